@@ -1,0 +1,25 @@
+"""The array types of the package's signatures."""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Indices = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def read_only(array: _Array) -> _Array:
+    """Lock an array that many objects share, and return it."""
+    array.flags.writeable = False
+    return array
+
+
+def smoothstep(share: Any) -> Any:
+    """Ease from 0 to 1 with no speed at either end, for a float or an array within 0..1."""
+    return share * share * (3.0 - 2.0 * share)

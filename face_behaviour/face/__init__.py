@@ -1,0 +1,1 @@
+"""What a face is: landmarks, regions, blendshapes, action units and the rig between them."""

@@ -1,0 +1,25 @@
+"""The gaze as two angles, and as the eight `eyeLook` weights that repeat it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from face_behaviour.arrays import Floats
+from face_behaviour.face import arkit
+
+FULL_LOOK = 0.61  # radians at a weight of 1, as Live Link Face's exports have it
+
+# Yaw and pitch of each weight, in the order of `arkit.GAZE`: down, in, out and up for each eye.
+_DIRECTIONS = np.array([(0, 1), (-1, 0), (1, 0), (0, -1), (0, 1), (1, 0), (-1, 0), (0, -1)])
+
+
+def look_weights(gaze: Floats) -> Floats:
+    """The weights (..., 8) at `arkit.GAZE` for yaw and pitch (..., 2)."""
+    weights: Floats = np.minimum(np.maximum(gaze @ _DIRECTIONS.T / FULL_LOOK, 0.0), 1.0)
+    return weights
+
+
+def gaze_angles(weights: Floats) -> Floats:
+    """Yaw and pitch (..., 2) from weights (..., 52), as the mean of both eyes."""
+    angles: Floats = weights[..., arkit.GAZE] @ _DIRECTIONS * (FULL_LOOK / 2)
+    return angles

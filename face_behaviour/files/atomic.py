@@ -1,0 +1,45 @@
+"""Writing a file whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from face_behaviour.errors import FileError
+from face_behaviour.files.text import PathLike
+
+
+def check_writable(path: PathLike) -> None:
+    """Refuse an output that cannot be written, before the work that would fill it."""
+    target = Path(path).expanduser()
+    if target.is_dir():
+        raise FileError(path, "is a folder; name a file to write")
+    if not target.parent.is_dir():
+        raise FileError(path, f"cannot be written: there is no folder {target.parent}")
+    if not os.access(target.parent, os.W_OK):
+        raise FileError(path, f"cannot be written: the folder {target.parent} is read-only")
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """A stream whose content takes the place of `path` if the block ends without an error."""
+    check_writable(path)
+    target = Path(path).expanduser().resolve()
+    if target.exists() and not target.is_file():
+        raise FileError(path, "is not a regular file; name a file to write")
+    temporary = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
+    try:
+        with temporary.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        temporary.replace(target)
+    except OSError as error:
+        raise FileError(path, f"cannot be written: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()

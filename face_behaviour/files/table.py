@@ -1,0 +1,189 @@
+"""Delimited text as trackers write it and spreadsheets save it again."""
+
+from __future__ import annotations
+
+import csv
+import logging
+import math
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from face_behaviour.arrays import Floats
+from face_behaviour.errors import FileError, quote
+from face_behaviour.files.text import PathLike
+
+log = logging.getLogger(__name__)
+
+Decimal = Literal["point", "comma"]
+
+DELIMITERS = (",", ";", "\t", "|", " ")
+_MOST_TITLE_LINES = 50
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "null", "none", "-", "?"}
+_LOST = math.nan
+
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand and more, or one and a bit
+_MARKED = re.compile(r"[-+]?(?:\d*|\d{1,3}(?:[.,' ]\d{3})+)([.,])\d+(?:[eE][-+]?\d+)?")
+_GROUPS = {
+    ".": re.compile(r"[-+]?\d{1,3}([,' ]\d{3})+(\.\d*)?"),
+    ",": re.compile(r"[-+]?\d{1,3}([.' ]\d{3})+(,\d*)?"),
+}
+
+
+class Row(NamedTuple):
+    """The cells of one line."""
+
+    line: int
+    cells: list[str]
+
+
+def key(name: str) -> str:
+    """The form in which column names are compared: `Peak Frame` is `peak_frame`."""
+    return re.sub(r"[\s_-]+", "_", name.strip().lstrip("#").strip().casefold())
+
+
+def split(lines: Sequence[str], delimiter: str, source: str, first: int = 0) -> Iterator[Row]:
+    """The rows that hold anything, from line index `first`."""
+    reader = csv.reader(islice(lines, first, None), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                yield Row(first + reader.line_num, cells)
+    except csv.Error as error:
+        problem = f"is not valid CSV ({error}); look for an unclosed quote"
+        raise FileError(source, problem, first + reader.line_num) from None
+
+
+class Table:
+    """The rows under a header. Titles, blank rows and comments are passed over.
+
+    Attributes:
+        source: The file, for messages.
+        names: The header's cells, as written.
+        keys: The same, as `key` gives them.
+    """
+
+    def __init__(
+        self, source: str, lines: list[str], header: Row, delimiter: str, decimal: Decimal | None
+    ) -> None:
+        self.source = source
+        self.names = [cell.strip() for cell in header.cells]
+        while self.names and not self.names[-1]:
+            self.names.pop()
+        self.keys = [key(name) for name in self.names]
+        self._lines, self._header, self._delimiter = lines, header, delimiter
+        self._decimal = decimal
+
+    @classmethod
+    def find(
+        cls,
+        path: PathLike,
+        text: str,
+        is_header: Callable[[list[str]], bool],
+        decimal: Decimal | None = None,
+    ) -> Table | None:
+        """The table under the first line whose column keys pass `is_header`, if there is one."""
+        source, lines = os.fspath(path), [line + "\n" for line in text.split("\n")]
+        for index, line in enumerate(lines[:_MOST_TITLE_LINES]):
+            for delimiter in (*sorted(DELIMITERS[:-1], key=line.count, reverse=True)[:2], " "):
+                for row in split([line], delimiter, source):
+                    if is_header([key(cell) for cell in row.cells]):
+                        return cls(source, lines, Row(index + 1, row.cells), delimiter, decimal)
+        return None
+
+    def column(self, *keys: str) -> int | None:
+        """The index of the first of these columns that exists."""
+        return next((self.keys.index(name) for name in keys if name in self.keys), None)
+
+    def rows(self) -> Iterator[Row]:
+        """The rows, however many cells each has."""
+        for row in split(self._lines, self._delimiter, self.source, self._header.line):
+            if row.cells != self._header.cells and not row.cells[0].startswith("# "):
+                yield row
+
+    def texts(self, column: int) -> list[str]:
+        """One column of the whole rows."""
+        return [row.cells[column].strip() for row in self._whole_rows()]
+
+    def numbers(self, columns: Sequence[int]) -> Floats:
+        """Some columns (rows, columns) of the whole rows. An empty or `NA` cell is NaN."""
+        values = np.empty((len(self.lines), len(columns)))
+        plain = self.decimal_mark == "."
+        for index, row in enumerate(self._whole_rows()):
+            cells = [row.cells[column] for column in columns]
+            try:
+                values[index] = [
+                    float(c if plain else c.replace(".", "?").replace(",", ".")) for c in cells
+                ]
+            except ValueError:
+                values[index] = [self.number(row, column) for column in columns]
+        values[np.isinf(values)] = _LOST
+        return values
+
+    def number(self, row: Row, column: int) -> float:
+        """One cell as a number."""
+        text = row.cells[column].strip() if column < len(row.cells) else ""
+        try:
+            return parse_number(text, self.decimal_mark)
+        except ValueError:
+            problem = f"column {self.names[column]!r} has {quote(text)}, which is not a number"
+            raise FileError(self.source, problem, row.line) from None
+
+    @cached_property
+    def lines(self) -> list[int]:
+        """The line number of each whole row. Only the last rows may be cut short."""
+        width, whole, short = len(self.names), [], None
+        for row in self.rows():
+            if any(cell.strip() for cell in row.cells[width:]):
+                hint = "; if they are decimal commas, save it with semicolons between the columns"
+                raise self._ragged(row, hint if self._delimiter == "," else "")
+            if len(row.cells) < width:
+                short = short or row
+            elif short:
+                raise self._ragged(short, "; mend or remove the row")
+            else:
+                whole.append(row.line)
+        if not whole:
+            raise self._ragged(short, "") if short else FileError(self.source, "has no rows")
+        if short:
+            log.warning("%s:%d: the row is cut short, and is left out", self.source, short.line)
+        return whole
+
+    @cached_property
+    def decimal_mark(self) -> str:
+        """Taken from the first number that leaves no doubt."""
+        if self._decimal:
+            return "." if self._decimal == "point" else ","
+        doubtful = None
+        for row in self.rows():
+            for cell in map(str.strip, row.cells):
+                if _GROUPED.fullmatch(cell):
+                    doubtful = doubtful or (cell, row.line)
+                elif (marked := _MARKED.fullmatch(cell)) and cell.count(marked[1]) == 1:
+                    return marked[1]
+        if doubtful and ("," in doubtful[0] or self._delimiter == ";"):
+            problem = f"{doubtful[0]} may have a decimal mark or a thousands separator"
+            raise FileError(self.source, f"{problem}; give --decimal point or comma", doubtful[1])
+        return "."
+
+    def _whole_rows(self) -> Iterator[Row]:
+        return islice(self.rows(), len(self.lines))
+
+    def _ragged(self, row: Row, hint: str) -> FileError:
+        problem = f"the row has {len(row.cells)} cells and the header {len(self.names)}{hint}"
+        return FileError(self.source, problem, row.line)
+
+
+def parse_number(text: str, mark: str) -> float:
+    """A number with the decimal mark `mark` and any grouping, or NaN for an empty or `NA` cell."""
+    text = text.strip().lstrip("'").replace("\N{MINUS SIGN}", "-").replace("\u202f", " ")
+    if text.casefold() in _MISSING:
+        return _LOST
+    if _GROUPS[mark].fullmatch(text):
+        text = re.sub(rf"[^-+\d{mark}]", "", text)
+    return float(text.replace(mark, "."))

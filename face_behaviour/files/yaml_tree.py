@@ -1,0 +1,130 @@
+"""YAML text to plain data, guided by a JSON Schema, remembering the line of every key.
+
+The schema says what each scalar is, so the text is never guessed at: a stimulus called `no` or
+`404` stays a name, `1e-3` and `0,7` are numbers, and `Decay:` is the key `decay`.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any
+
+import yaml
+
+from face_behaviour.errors import FileError, quote
+from face_behaviour.names import find, fold
+
+Keys = tuple[str | int, ...]
+Schema = dict[str, Any]
+
+MOST_VALUES = 200_000  # with aliases expanded, so that an alias bomb stops here
+DEEPEST_NESTING = 20
+
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_NULL = "tag:yaml.org,2002:null"
+_MERGE = "tag:yaml.org,2002:merge"
+
+
+class YamlTree:
+    """One parsed file: `data`, and the `lines` on which its keys stand."""
+
+    def __init__(self, text: str, source: str, schema: Schema) -> None:
+        self._source = source
+        self._definitions = schema.get("definitions", {})
+        self._values = 0
+        self.lines: dict[Keys, int] = {}
+        root = self._compose(text)
+        if root is None:
+            raise FileError(source, "is empty")
+        self.data = self._convert(root, schema, ())
+
+    def _compose(self, text: str) -> yaml.Node | None:
+        try:
+            root: yaml.Node | None = yaml.compose(text, Loader=yaml.SafeLoader)
+        except yaml.MarkedYAMLError as error:
+            problem = error.problem or ""
+            if "'\\t'" in problem:
+                problem = "it has a tab; indent and separate with spaces"
+            line = error.problem_mark.line + 1 if error.problem_mark else None
+            raise FileError(self._source, f"is not valid YAML: {problem}", line) from None
+        except yaml.YAMLError as error:
+            raise FileError(self._source, f"is not valid YAML: {error}") from None
+        except RecursionError:
+            raise FileError(self._source, f"is nested over {DEEPEST_NESTING} deep") from None
+        return root
+
+    def _error(self, node: yaml.Node, problem: str) -> FileError:
+        return FileError(self._source, problem, node.start_mark.line + 1)
+
+    def _count(self, node: yaml.Node, depth: int) -> None:
+        self._values += 1
+        if self._values > MOST_VALUES:
+            raise self._error(node, f"holds more than {MOST_VALUES} values")
+        if depth > DEEPEST_NESTING:
+            raise self._error(node, f"is nested over {DEEPEST_NESTING} deep")
+
+    def _convert(self, node: yaml.Node, schema: Schema, keys: Keys) -> Any:
+        self._count(node, len(keys))
+        self.lines.setdefault(keys, node.start_mark.line + 1)
+        if "$ref" in schema:
+            schema = self._definitions[schema["$ref"].rpartition("/")[2]]
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, schema, keys)
+        if isinstance(node, yaml.SequenceNode):
+            items = schema.get("items", {})
+            return [self._convert(item, items, (*keys, i)) for i, item in enumerate(node.value)]
+        return self._scalar(node, schema)
+
+    def _mapping(self, node: yaml.MappingNode, schema: Schema, keys: Keys) -> dict[str, Any]:
+        known = schema.get("properties", {})
+        others = schema.get("additionalProperties") or {}
+        mapping = {}
+        for key_node, value in self._entries(node, len(keys)).values():
+            key = find(key_node.value, known) or key_node.value.strip()
+            self.lines[(*keys, key)] = key_node.start_mark.line + 1
+            mapping[key] = self._convert(value, known.get(key, others), (*keys, key))
+        return mapping
+
+    def _entries(self, node: yaml.Node, depth: int) -> dict[str, tuple[yaml.Node, yaml.Node]]:
+        """A mapping's keys and values by folded name, with `<<` merged in."""
+        self._count(node, depth)
+        if not isinstance(node, yaml.MappingNode):
+            raise self._error(node, "'<<' can only merge a mapping")
+        merged: dict[str, tuple[yaml.Node, yaml.Node]] = {}
+        own: dict[str, tuple[yaml.Node, yaml.Node]] = {}
+        for key, value in node.value:
+            if key.tag == _MERGE:
+                for other in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                    merged = self._entries(other, depth + 1) | merged
+            elif not isinstance(key, yaml.ScalarNode) or not key.value.strip():
+                raise self._error(key, "a key must be a name")
+            elif node.flow_style and key.value.isdigit() and value.tag == _NULL:
+                raise self._error(key, "a decimal comma splits a number here; write 0.7, not 0,7")
+            elif fold(key.value) in own:
+                raise self._error(key, f"the key {quote(key.value)} is given twice; remove one")
+            else:
+                own[fold(key.value)] = (key, value)
+        return merged | own
+
+    def _scalar(self, node: yaml.Node, schema: Schema) -> Any:
+        text: str = node.value.strip()
+        types = schema.get("type", [])
+        types = [types] if isinstance(types, str) else types
+        if node.tag == _NULL:
+            return None
+        if "string" in types:
+            return find(text, schema.get("enum", ())) or text
+        if "boolean" in types and fold(text) in BOOLEANS:
+            return BOOLEANS[fold(text)]
+        digits = text.replace("\N{MINUS SIGN}", "-")
+        if ("number" in types or "integer" in types) and _NUMBER.fullmatch(digits):
+            if _THOUSANDS.fullmatch(digits):
+                point, plain = digits.replace(",", "."), digits.replace(",", "")
+                raise self._error(node, f"{text} is ambiguous; write {point} or {plain}")
+            number = float(digits.replace(",", "."))
+            if math.isfinite(number):
+                return int(digits) if digits.lstrip("+-").isdigit() else number
+        return text

@@ -1,0 +1,28 @@
+"""Names are matched without regard to letter case or surrounding space."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from face_behaviour.errors import UnknownNameError
+
+
+def fold(name: str) -> str:
+    """The form in which two names are compared."""
+    return name.strip().casefold()
+
+
+def find(name: str, choices: Collection[str]) -> str | None:
+    """The choice that `name` means, spelled as in `choices`."""
+    if name in choices:
+        return name
+    folded = fold(name)
+    return next((choice for choice in choices if fold(choice) == folded), None)
+
+
+def require(kind: str, name: str, choices: Collection[str]) -> str:
+    """Like `find`, but an unknown name is an error that lists the choices."""
+    found = find(name, choices)
+    if found is None:
+        raise UnknownNameError(kind, name, choices)
+    return found
