@@ -1,0 +1,1 @@
+"""Recordings of faces: what they hold, and one reader for each format."""

@@ -1,0 +1,84 @@
+"""A recording, and a labelled piece of one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from face_behaviour.arrays import Floats, Indices
+from face_behaviour.errors import FileError, unknown
+from face_behaviour.names import fold
+
+NEUTRAL = "neutral"
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """A face over time, as a tracker saw it. A value that the tracker lost is NaN.
+
+    It has landmarks, weights or both.
+
+    Attributes:
+        source: The file, for messages.
+        times: (frames,) seconds, rising.
+        landmarks: (frames, points, 3) along the face's axes, in any unit, head motion included.
+            Without depth, x is 0.
+        points: The name of each landmark.
+        weights: (frames, 52) ARKit weights.
+        angles: (frames, 5) head and gaze, in radians.
+        aligned: The landmarks are already in metres, without head motion.
+    """
+
+    source: str
+    times: Floats
+    landmarks: Floats | None = None
+    points: tuple[str, ...] = ()
+    weights: Floats | None = None
+    angles: Floats | None = None
+    aligned: bool = False
+
+    def select(self, points: Sequence[str]) -> Floats:
+        """The landmarks (frames, points, 3) that have those names."""
+        index = {fold(name): place for place, name in enumerate(self.points)}
+        missing = [name for name in points if fold(name) not in index]
+        if missing or self.landmarks is None:
+            problem = unknown("landmark", missing[0], self.points)
+            raise FileError(
+                self.source, f"needs a region file that names its landmarks (--regions): {problem}"
+            )
+        return self.landmarks[:, [index[fold(name)] for name in points]]
+
+    def cut(self, frames: slice | Indices, times: Floats | None = None) -> Recording:
+        """Some of the frames, at their own times or at the given ones."""
+
+        def kept(part: Floats | None) -> Floats | None:
+            return None if part is None else part[frames]
+
+        return replace(
+            self,
+            times=self.times[frames] if times is None else times,
+            landmarks=kept(self.landmarks),
+            weights=kept(self.weights),
+            angles=kept(self.angles),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """A performance that starts at rest and shows one expression, or several in turn.
+
+    Attributes:
+        name: Names its peaks in the graph.
+        labels: The expression of each peak.
+        peaks: The frame of each peak; empty if they are to be found.
+        spans: In a long take, the first and last frame of each label.
+        trimmed: The first frame is known to be the neutral start.
+    """
+
+    name: str
+    labels: tuple[str, ...]
+    recording: Recording = field(repr=False)
+    peaks: tuple[int, ...] = ()
+    spans: tuple[tuple[int, int], ...] = ()
+    subject: str = ""
+    trimmed: bool = False

@@ -1,0 +1,62 @@
+"""The clips to train on: from a manifest, a folder for each label, CK+, or one long take."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from pathlib import Path
+
+from face_behaviour.errors import FileError
+from face_behaviour.files.table import Table
+from face_behaviour.files.text import PathLike, read_text
+from face_behaviour.names import fold
+from face_behaviour.progress import Progress, silently
+from face_behaviour.recordings import ckplus, label_list, manifest
+from face_behaviour.recordings.clip import Clip, Recording
+from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
+from face_behaviour.recordings.read import is_recording, read_recording
+
+_SUFFIXES = (".csv", ".tsv", ".json")
+
+
+def read_clips(
+    path: PathLike,
+    options: ReadOptions | None = None,
+    labels: PathLike | None = None,
+    progress: Progress = silently,
+) -> list[Clip]:
+    """Read all the clips at `path`. With `labels`, it is one long take that the list cuts."""
+    options, place = options or ReadOptions(), Path(path).expanduser()
+    # Rows of a manifest that cut one file into pieces follow each other.
+    read: Callable[[Path], Recording] = lru_cache(1)(partial(read_recording, options=options))
+    if labels is not None:
+        return [label_list.cut(read(place), labels)]
+    if not place.is_dir():
+        return [entry.clip(read(entry.file)) for entry in progress(_entries(place), "Reading")]
+    if ckplus.is_database(place):
+        return list(ckplus.clips(place, options))
+    files = progress(_labelled_files(place), "Reading")
+    return [Clip(file.stem, (fold(file.parent.name),), read(file)) for file in files]
+
+
+def _entries(path: Path) -> list[manifest.Entry]:
+    text = read_text(path, LARGEST_RECORDING)
+    if table := Table.find(path, text, manifest.recognises):
+        return manifest.entries(table)
+    if text.lstrip().startswith("{") or Table.find(path, text, is_recording):
+        raise FileError(
+            path, "is one recording; say what it shows with --labels, or list it in a manifest"
+        )
+    raise FileError(path, "is not a manifest, which is a CSV with the columns file and label")
+
+
+def _labelled_files(folder: Path) -> list[Path]:
+    files = [
+        file
+        for file in sorted(folder.glob("[!._]*/[!.~]*"))
+        if (ckplus.is_sequence(file) if file.is_dir() else file.suffix.casefold() in _SUFFIXES)
+    ]
+    if not files:
+        problem = "has no recordings; it needs a folder for each label, such as happiness/take1.csv"
+        raise FileError(folder, problem)
+    return files

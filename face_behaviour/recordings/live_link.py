@@ -1,0 +1,79 @@
+"""Live Link Face CSV: ARKit weights, head and eyes, by timecode."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from face_behaviour.arrays import Floats
+from face_behaviour.errors import FileError, quote
+from face_behaviour.files.table import Table
+from face_behaviour.recordings import clock, columns
+from face_behaviour.recordings.clip import Recording
+from face_behaviour.recordings.options import ReadOptions
+
+_TIMECODE = re.compile(r"(\d+):(\d+):(\d+)[:;](\d+(?:[.,]\d+)?)")
+_RATES = (24, 25, 30, 50, 60, 120)
+_DAY = 86400
+
+# The columns that make each angle. The app's yaw is positive to the face's right.
+_ANGLES = (
+    {"headyaw": -1.0},
+    {"headpitch": 1.0},
+    {"headroll": 1.0},
+    {"lefteyeyaw": -0.5, "righteyeyaw": -0.5},
+    {"lefteyepitch": 0.5, "righteyepitch": 0.5},
+)
+
+
+def recognises(keys: list[str]) -> bool:
+    """Whether a header is Live Link Face's."""
+    return "timecode" in keys and columns.has_shapes(keys)
+
+
+def read(table: Table, options: ReadOptions) -> Recording:
+    """Read it."""
+    weights = columns.weights(table)
+    angles = np.zeros((len(weights), len(_ANGLES)))
+    for axis, parts in enumerate(_ANGLES):
+        if set(parts) <= set(table.keys):
+            angles[:, axis] = table.numbers([table.keys.index(name) for name in parts]) @ list(
+                parts.values()
+            )
+    times = clock.rising(_seconds(table, options.fps), table.source, table.lines)
+    return Recording(table.source, times, weights=weights, angles=angles)
+
+
+def _seconds(table: Table, fps: float | None) -> Floats:
+    fields = []
+    for line, text in zip(table.lines, table.texts(table.keys.index("timecode")), strict=True):
+        match = _TIMECODE.fullmatch(text)
+        if match is None:
+            raise FileError(table.source, f"the timecode {quote(text)} is not HH:MM:SS:FF", line)
+        fields.append([float(part.replace(",", ".")) for part in match.groups()])
+    whole, frames = np.array(fields)[:, :3] @ [3600, 60, 1], np.array(fields)[:, 3]
+    whole[1:] += _DAY * np.cumsum(np.diff(whole) < -_DAY / 2)  # past midnight
+    rate = fps or _rate(whole, frames, table.source)
+    if (beyond := frames >= np.ceil(rate)).any():
+        problem = f"frame {int(frames[beyond][0])} does not exist at {rate:g} frames a second"
+        raise FileError(
+            table.source,
+            f"{problem}; give the timecode's rate with --fps",
+            table.lines[beyond.argmax()],
+        )
+    seconds: Floats = whole + frames / rate
+    return seconds
+
+
+def _rate(whole: Floats, frames: Floats, source: str) -> float:
+    """The rate is not stored. It shows where the frame count starts again at a new second."""
+    rates = [rate for rate in _RATES if rate > frames.max()]
+    within, across = np.diff(frames)[np.diff(whole) == 0], np.diff(frames)[np.diff(whole) == 1]
+    if len(within) and len(across):
+        step = float(np.median(within))
+        if fitting := [rate for rate in rates if (np.abs(across + rate - step) < 0.5).any()]:
+            return fitting[0]
+    if len(frames) == 1 or rates[:1] == [60]:
+        return 60.0
+    raise FileError(source, "the rate of its timecode cannot be told from the file; give --fps")

@@ -1,0 +1,109 @@
+"""The manifest: a CSV that lists recordings with their labels."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+
+from face_behaviour.errors import FileError, quote
+from face_behaviour.files.table import Row, Table
+from face_behaviour.names import find, fold
+from face_behaviour.recordings.clip import Clip, Recording
+
+_SEVERAL = re.compile(r"\s*[;>|]\s*")  # between the labels, or the peaks, of one clip
+_FRAME = re.compile(r"(\d+)(?:[.,]0*)?")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row. Frames count from 0 in the whole file."""
+
+    manifest: str
+    line: int
+    file: Path
+    labels: tuple[str, ...]
+    subject: str
+    peaks: tuple[int, ...]
+    start: int | None
+    end: int | None
+
+    def clip(self, recording: Recording) -> Clip:
+        """The part of the file's recording that the row means."""
+        last = len(recording.times) - 1
+        start, end = self.start or 0, last if self.end is None else self.end
+        if max(start, end, *self.peaks) > last:
+            problem = f"frame {max(start, end, *self.peaks)} is past the end of {self.file.name}"
+            raise FileError(self.manifest, f"{problem}, whose frames are 0 to {last}", self.line)
+        order = [start, *self.peaks]
+        if order != sorted(set(order)) or order[-1] > end:
+            problem = (
+                f"peak_frame must come after start_frame ({start}) and not after end_frame ({end})"
+            )
+            raise FileError(self.manifest, problem, self.line)
+        peaks = tuple(peak - start for peak in self.peaks)
+        part = recording.cut(slice(start, end + 1))
+        return Clip(
+            self.file.stem, self.labels, part, peaks, (), self.subject, self.start is not None
+        )
+
+
+def recognises(keys: list[str]) -> bool:
+    """Whether a header is a manifest's."""
+    return "file" in keys and "label" in keys
+
+
+def entries(table: Table) -> list[Entry]:
+    """The rows of a manifest, with their files found."""
+    found = [_entry(table, row) for row in table.rows()]
+    if not found:
+        raise FileError(table.source, "lists no recordings")
+    return found
+
+
+def _entry(table: Table, row: Row) -> Entry:
+    cells = dict(zip(table.keys, map(str.strip, row.cells), strict=False))
+
+    def refuse(problem: str) -> FileError:
+        return FileError(table.source, problem, row.line)
+
+    def frames(column: str) -> tuple[int, ...]:
+        text = cells.get(column, "")
+        if fold(text) in ("", "na", "n/a", "nan", "-"):
+            return ()
+        matches = [_FRAME.fullmatch(part) for part in _SEVERAL.split(text)]
+        if not all(matches) or (len(matches) > 1 and column != "peak_frame"):
+            raise refuse(f"{column} is {quote(text)}, and must be a frame number, from 0")
+        return tuple(int(match[1]) for match in matches if match)
+
+    labels = tuple(fold(label) for label in _SEVERAL.split(cells.get("label", "")))
+    if not cells.get("file") or not all(labels):
+        raise refuse("the row needs both a file and a label")
+    file = _locate(Path(table.source).parent, cells["file"])
+    if file is None:
+        raise refuse(f"there is no file {cells['file']!r}; paths are relative to the manifest")
+    peaks = frames("peak_frame")
+    if peaks and len(peaks) != len(labels):
+        if len(labels) > 1:
+            raise refuse(
+                f"it has {len(labels)} labels and {len(peaks)} peak frame(s); give one for each"
+            )
+        labels *= len(peaks)
+    start, end = (next(iter(frames(column)), None) for column in ("start_frame", "end_frame"))
+    return Entry(table.source, row.line, file, labels, cells.get("subject", ""), peaks, start, end)
+
+
+def _locate(folder: Path, written: str) -> Path | None:
+    """The file that a path means, also if it was written on Windows, in any letter case."""
+    if (folder / Path(written).expanduser()).exists():
+        return folder / Path(written).expanduser()
+    path = PureWindowsPath(written)
+    # Of a path from another machine, the longest ending that exists beside the manifest is taken.
+    endings = [path.parts[n:] for n in range(1, len(path.parts))] if path.drive else [path.parts]
+    for parts in endings:
+        place = folder
+        for part in parts:
+            place /= find(part, [child.name for child in place.glob("*")]) or part
+        if place.exists():
+            return place
+    return None
