@@ -1,0 +1,60 @@
+"""Bridging what is no part of an expression: frames that the tracker lost, and blinks."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import ndimage
+
+from face_behaviour.arrays import Floats, Mask
+from face_behaviour.face import arkit, ibug
+from face_behaviour.graph.space import Space
+
+LONGEST_BLINK = 0.6  # seconds; lids that stay down for longer are part of the expression
+_BLINK_DEPTH = 0.25  # share of the open eye that a dip must close to be a blink
+_BLINK_EDGE = 0.04  # share of the open eye at which a blink is taken to begin and end
+
+
+def bridge(times: Floats, values: Floats, lost: Mask) -> Floats:
+    """Values (frames, size) with a straight line through each run of `lost` (frames, size)."""
+    bridged = values.copy()
+    for column in np.flatnonzero(lost.any(axis=0) & ~lost.all(axis=0)):
+        gap = lost[:, column]
+        bridged[gap, column] = np.interp(times[gap], times[~gap], values[~gap, column])
+    return bridged
+
+
+def without_blinks(times: Floats, faces: Floats, space: Space) -> Floats:
+    """Faces (frames, size), not yet relative to rest, with the eyes bridged across each blink."""
+    lids = _lids(faces, space)
+    if lids is None:
+        return faces
+    openness, columns = lids
+    lost = np.zeros(faces.shape, dtype=bool)
+    lost[:, columns] = _blinking(times, openness)[:, None]
+    return bridge(times, faces, lost)
+
+
+def _lids(faces: Floats, space: Space) -> tuple[Floats, list[int]] | None:
+    """How open the eyes are in each frame, and the columns that a blink disturbs."""
+    if space.kind == "blendshapes":
+        return 1.0 - faces[:, arkit.starting("eyeBlink")].mean(axis=1), list(space.regions["eyes"])
+    own = {match: point for point, match in space.rig.layout.matches.items()}
+    uppers, lowers = (
+        [own[i] for i in lid if i in own] for lid in (ibug.UPPER_LIDS, ibug.LOWER_LIDS)
+    )
+    if not uppers or not lowers:
+        return None
+    heights = faces[:, 2::3]
+    columns = [3 * own[point] + axis for point in ibug.EYES if point in own for axis in range(3)]
+    return heights[:, uppers].mean(axis=1) - heights[:, lowers].mean(axis=1), columns
+
+
+def _blinking(times: Floats, openness: Floats) -> Mask:
+    """The frames of every short, deep dip in `openness`."""
+    window = 2 * round(LONGEST_BLINK / np.median(np.diff(times)) / 2) + 1
+    # A morphological closing fills each dip that is narrower than the window, and nothing else.
+    # Mirroring the ends lets it fill a blink that the start or the end of the clip cuts short.
+    dip = ndimage.grey_closing(openness, size=window, mode="mirror") - openness
+    wide_open = np.percentile(openness, 90)
+    runs, _ = ndimage.label(dip > _BLINK_EDGE * wide_open)
+    return np.isin(runs, runs[(dip > _BLINK_DEPTH * wide_open) & (runs > 0)])

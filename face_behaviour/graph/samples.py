@@ -1,0 +1,157 @@
+"""Clips made ready for a graph: repaired, aligned, cut into moves and cleaned (Serra 2017, 3.3)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from face_behaviour.arrays import Floats
+from face_behaviour.errors import FileError, InputError
+from face_behaviour.face import arkit
+from face_behaviour.face.layout import Layout
+from face_behaviour.graph import align
+from face_behaviour.graph.episodes import Episode, find_episodes
+from face_behaviour.graph.repair import bridge, without_blinks
+from face_behaviour.graph.sigmoid import Motion, SigmoidFit
+from face_behaviour.graph.space import Kind, Space
+from face_behaviour.graph.timing import Timing
+from face_behaviour.recordings.clip import NEUTRAL, Clip, Recording
+
+LONGEST_GAP = 0.5  # seconds of lost tracking that a straight line may stand in for
+_FEWEST_FRAMES = 3
+_LEAST_MOTION = 0.0002  # metres, of the landmark that moves most
+
+
+class UnusableClipError(InputError):
+    """A clip that cannot be learned from. Training names it and goes on with the others."""
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """From rest, or from the peak before, to a peak.
+
+    Attributes:
+        times: (frames,) seconds from the start of the move.
+        aligned: (frames, size) poses as recorded.
+        cleaned: One sigmoid for each coordinate, without blinks.
+        offset: The pace of the way back to rest, where that was recorded.
+    """
+
+    label: str
+    times: Floats
+    aligned: Floats
+    cleaned: Motion
+    offset: Timing | None
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The moves of one episode, the first of them from rest."""
+
+    name: str
+    moves: tuple[Move, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """A clip's faces (frames, size) in a graph's units, before they are related to rest."""
+
+    clip: Clip
+    faces: Floats
+    steady: Floats  # the same without blinks
+    episodes: list[Episode]
+    left_out: list[str]  # why each other episode was
+
+    @property
+    def rests(self) -> Floats:
+        """The resting face (episodes, size) from which each episode starts."""
+        return self.steady[[episode.start for episode in self.episodes]]
+
+
+def track(recording: Recording, kind: Kind, layout: Layout) -> tuple[Floats, Floats]:
+    """A recording's faces (frames, size) with gaps bridged and the head held still.
+
+    Also returns, for each frame, the seconds between the tracked frames that it was reached by.
+    """
+    times, values = recording.times, _values(recording, kind, layout)
+    lost = ~np.isfinite(values)
+    if lost.all(axis=0).any():
+        raise UnusableClipError("tracking failed in every frame")
+    faces = bridge(times, values, lost)
+    if kind == "landmarks" and not recording.aligned:
+        faces = align.stabilise(faces.reshape(len(times), -1, 3), layout).reshape(faces.shape)
+    tracked = times[~lost.any(axis=1)]
+    gaps = np.diff(np.concatenate([times[:1], tracked, times[-1:]]))
+    return faces, gaps[np.searchsorted(tracked, times)]
+
+
+def take(clip: Clip, space: Space) -> Take:
+    """Repair and divide a clip."""
+    times = clip.recording.times
+    if len(times) < _FEWEST_FRAMES:
+        raise UnusableClipError(f"it has {len(times)} frame(s), and needs {_FEWEST_FRAMES}")
+    faces, gaps = track(clip.recording, space.kind, space.rig.layout)
+    steady = without_blinks(times, faces, space)
+    found = find_episodes(clip, times, space.displacements(steady))
+    if not clip.spans and sum(len(episode.apexes) for episode in found) < len(clip.labels):
+        raise UnusableClipError("the face does not show a peak for each label")
+    kept, left_out = [], []
+    for episode in found:
+        first, last = episode.start, episode.apexes[-1].arrival
+        when = f"from {times[first] - times[0]:.1f} s to {times[last] - times[0]:.1f} s"
+        moved = space.displacements(steady[first : last + 1] - steady[first])
+        if (gap := gaps[first + 1 : last + 1].max()) > LONGEST_GAP:
+            left_out.append(f"tracking failed for {gap:.1f} s, {when}")
+        elif np.abs(moved).max() < _LEAST_MOTION and episode.apexes[0].label != NEUTRAL:
+            left_out.append(f"the face does not move {when}")
+        else:
+            kept.append(episode)
+    return Take(clip, faces, steady, kept, left_out)
+
+
+def samples(taken: Take, space: Space) -> Iterator[Sample]:
+    """Each episode of a take, relative to its own resting face and cleaned."""
+    times = taken.clip.recording.times
+    for number, (episode, rest) in enumerate(zip(taken.episodes, taken.rests, strict=True), 1):
+        start: Floats = np.zeros(space.size)
+        moves, first = [], episode.start
+        for apex in episode.apexes:
+            frames, offset = slice(first, apex.arrival + 1), None
+            poses = _poses(taken.steady[frames], rest, space)
+            cleaned = _clean(times[frames], poses, start)
+            if apex is episode.apexes[-1] and episode.end is not None:
+                back = slice(apex.departure, episode.end + 1)
+                release = _poses(taken.steady[back], rest, space)
+                offset = Timing.of(_clean(times[back], release, release[0]), space.regions.values())
+            aligned = _poses(taken.faces[frames], rest, space)
+            moves.append(Move(apex.label, times[frames] - times[first], aligned, cleaned, offset))
+            first, start = apex.departure, cleaned.end
+        suffix = f"_{number}" if len(taken.episodes) > 1 else ""
+        yield Sample(taken.clip.name + suffix, tuple(moves))
+
+
+def _values(recording: Recording, kind: Kind, layout: Layout) -> Floats:
+    if kind == "blendshapes" and recording.weights is not None:
+        weights = recording.weights.copy()
+        weights[:, arkit.GAZE] = 0.0
+        return weights
+    if kind == "blendshapes" or recording.landmarks is None:
+        raise FileError(recording.source, f"has no {kind}; a graph is trained on one kind of data")
+    return recording.select(layout.points).reshape(len(recording.times), -1)
+
+
+def _poses(faces: Floats, rest: Floats, space: Space) -> Floats:
+    if space.kind == "blendshapes":
+        return np.clip(faces - rest, 0.0, 1.0)
+    moved = (faces - rest).reshape(len(faces), -1, 3)
+    rig = space.rig
+    return align.align_regions(moved, rest.reshape(-1, 3), rig.neutral, rig.layout).reshape(
+        faces.shape
+    )
+
+
+def _clean(times: Floats, poses: Floats, start: Floats) -> Motion:
+    duration = float(times[-1] - times[0])
+    return SigmoidFit((times - times[0]) / duration)(poses, start, poses[-1], duration)
