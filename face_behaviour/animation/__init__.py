@@ -1,0 +1,1 @@
+"""From reactions to frames: the player, and the layers over it."""

@@ -1,0 +1,43 @@
+"""The idle layer: the face is never quite still."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from face_behaviour.animation import channels
+from face_behaviour.animation.player import Player
+from face_behaviour.arrays import Floats, smoothstep
+from face_behaviour.graph.idle import hop
+from face_behaviour.graph.synthesise import Synthesiser
+
+_HOP_TIME = (0.45, 1.1)  # seconds; the thesis hops every 0.5
+
+
+class Idle:
+    """Glides from one small hop to the next, around whatever expression the player aims at.
+
+    It is added to the expression and never stops, so it needs no blending in or out.
+    """
+
+    def __init__(self, synthesiser: Synthesiser, player: Player, rng: np.random.Generator) -> None:
+        self._synthesiser, self._player, self._rng = synthesiser, player, rng
+        self._from = self._change = np.zeros(channels.size(synthesiser.graph.space))
+        self._start = self._end = 0.0
+
+    def apply(self, time: float, face: Floats) -> None:
+        """Add the idle motion to the channels, in place."""
+        if time - self._end > _HOP_TIME[1]:  # nobody saw the hops that were missed
+            self._end = time
+        while time >= self._end:
+            self._hop()
+        face += self._from + self._change * smoothstep(
+            (time - self._start) / (self._end - self._start)
+        )
+
+    def _hop(self) -> None:
+        pose, space = self._player.goal_pose, self._synthesiser.graph.space
+        change = hop(self._synthesiser, pose, self._player.goal.labels, self._rng)
+        still, moved = channels.from_poses(np.array([pose, pose + change]), space)
+        self._from = self._from + self._change
+        self._change = moved - still - self._from
+        self._start, self._end = self._end, self._end + self._rng.uniform(*_HOP_TIME)

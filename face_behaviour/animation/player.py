@@ -1,0 +1,171 @@
+"""The expression layer: plays a reaction's steps, holds each apex, and returns to rest."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from face_behaviour.animation import channels
+from face_behaviour.animation.track import Track
+from face_behaviour.arrays import Floats, smoothstep
+from face_behaviour.graph.synthesise import AT_REST, Synthesiser
+from face_behaviour.mind.events import Reaction, Step
+from face_behaviour.mind.mind_map import Expression
+from face_behaviour.recordings.clip import NEUTRAL
+
+APEX_HOLD = (0.2, 2.0)  # seconds (Serra 2017, 4.4)
+INSIGHT_HOLD = (0.3, 0.9)
+
+_KNOTS_PER_SECOND = 20
+_FEWEST_KNOTS = 12
+_POSE_SPREAD = 0.07  # standard deviation of a posed channel, as a share of its way from 0 or 1
+
+
+class Phase(str, Enum):
+    """Where a reaction has got to."""
+
+    ONSET = "onset"
+    APEX = "apex"
+    OFFSET = "offset"
+    IDLE = "idle"  # it is over, and the face is at rest
+    DROPPED = "dropped"  # it was refused, or cut short by another
+
+
+@dataclass(frozen=True)
+class Playback:
+    """A reaction entering a phase."""
+
+    time: float
+    reaction: Reaction
+    expression: str
+    phase: Phase
+
+
+Cue = tuple[Step, Expression]  # a step, and its expression in the graph's labels
+
+
+class Player:
+    """Each phase is one track, synthesised when it starts from whatever is then on display.
+
+    Args:
+        synthesiser: Makes the motion.
+        rng: For the motion into and out of states.
+        report: Is told of every change of phase.
+    """
+
+    def __init__(
+        self, synthesiser: Synthesiser, rng: np.random.Generator, report: Callable[[Playback], None]
+    ) -> None:
+        self._synthesiser, self._space = synthesiser, synthesiser.graph.space
+        self._own_rng = self._rng = rng
+        self._report = report
+        still = np.zeros(channels.size(self._space))
+        self._track = Track(0.0, math.inf, still[None], still)
+        self._phase = Phase.IDLE
+        self._reaction: Reaction | None = None
+        self._cues: deque[Cue] = deque()
+        self._step = Step(NEUTRAL)
+        self._home = Expression()
+        self.goal = AT_REST
+        self.goal_pose: Floats = np.zeros(self._space.size)
+
+    def sample(self, time: float) -> Floats:
+        """The channels at a time. Times must not go back."""
+        self._advance(time)
+        return self._track.at(time)
+
+    def play(
+        self, reaction: Reaction, cues: Sequence[Cue], time: float, rng: np.random.Generator
+    ) -> None:
+        """Start a reaction. An insight is dropped while any other is under way."""
+        self._advance(time)
+        if reaction.insight and self._reaction is not None:
+            self._report(Playback(time, reaction, cues[0][0].expression, Phase.DROPPED))
+            return
+        if self._reaction is not None:
+            self._enter(Phase.DROPPED, time)
+        self._reaction, self._cues, self._rng = reaction, deque(cues), rng
+        self._next_step(time)
+
+    def rest_on(self, home: Expression, time: float) -> None:
+        """Make an expression the face's rest. A real reaction first has its apex."""
+        self._advance(time)
+        self._home = home
+        if self._reaction is None:
+            self._rng = self._own_rng
+        if self._reaction is None or self._reaction.insight or self._phase is Phase.OFFSET:
+            self._go_home(time)
+
+    def _advance(self, time: float) -> None:
+        while time >= (end := self._track.end):
+            if self._phase is Phase.ONSET:
+                self._stay(end, self._hold())
+                self._enter(Phase.APEX, end)
+            elif self._phase is Phase.APEX:
+                self._next_step(end)
+            else:
+                self._stay(end, math.inf)
+                self._enter(Phase.IDLE, end)
+                self._reaction = None
+
+    def _next_step(self, time: float) -> None:
+        if not self._cues:
+            self._go_home(time)
+            return
+        self._step, look = self._cues.popleft()
+        if self._reaction is not None and self._reaction.insight:
+            self._move(time, look, self._step, under=self._home)
+        else:
+            self._move(time, look, self._step, under=Expression())
+        self._enter(Phase.ONSET, time)
+
+    def _go_home(self, time: float) -> None:
+        self._cues.clear()
+        self._move(time, self._home, Step(NEUTRAL), under=Expression())
+        if self._phase is not Phase.OFFSET:
+            self._enter(Phase.OFFSET, time)
+
+    def _enter(self, phase: Phase, time: float) -> None:
+        self._phase = phase
+        if self._reaction is not None:
+            self._report(Playback(time, self._reaction, self._step.expression, phase))
+
+    def _hold(self) -> float:
+        if self._step.hold is not None:
+            return self._step.hold
+        return self._rng.uniform(
+            *(INSIGHT_HOLD if self._reaction and self._reaction.insight else APEX_HOLD)
+        )
+
+    def _stay(self, time: float, duration: float) -> None:
+        self._track = Track(time, duration, self._track.at(time)[None], self._track.velocity(time))
+
+    def _move(self, time: float, look: Expression, step: Step, under: Expression) -> None:
+        """Set off for `look`, keeping the pose of `under`."""
+        shown, space = self._track.at(time), self._space
+        blend = {label: weight * step.intensity for label, weight in look.blend.items()}
+        goal = self._synthesiser.choose(blend, self._rng, step.share, after=self.goal)
+        motion = self._synthesiser.move(channels.to_pose(shown, space), self.goal, goal, self._rng)
+        shares = np.linspace(
+            0.0, 1.0, max(_FEWEST_KNOTS, round(motion.duration * _KNOTS_PER_SECOND))
+        )
+        knots = channels.from_poses(motion.at(shares * motion.duration), space)
+        # The graph knows nothing of angles and poses, so they are eased out and in beside it.
+        posed = self._posed(look) * (step.intensity * step.share) + self._posed(under)
+        eased = smoothstep(shares)[:, None]
+        knots += (shown - knots[0]) * (1 - eased) + posed * eased
+        self._track = Track(time, motion.duration, knots, self._track.velocity(time))
+        self.goal, self.goal_pose = goal, motion.end
+
+    def _posed(self, look: Expression) -> Floats | float:
+        """A pose's channels, a little different each time. A weight of 1 stays 1: shut is shut."""
+        if not look.pose:
+            return 0.0
+        posed = channels.from_names(look.pose, self._space)
+        room = np.minimum(np.abs(posed), np.abs(1 - posed))
+        return posed + room * self._rng.normal(0.0, _POSE_SPREAD, len(posed))

@@ -1,0 +1,35 @@
+"""How a mood returns to the personality (Serra 2017, 4.3.2)."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+_STEEPNESS = 10.0  # of the logistic curve: 90% of the decay falls in the middle 56% of its time
+
+
+def _sigmoid(share: float) -> float:
+    return 0.5 + 0.5 * math.tanh(_STEEPNESS * (share - 0.5) / 2) / math.tanh(_STEEPNESS / 4)
+
+
+# Each goes from 0 to 1 as the share of the duration does.
+CURVES: dict[str, Callable[[float], float]] = {
+    "linear": lambda share: share,
+    "quadratic": lambda share: share * share,
+    "sigmoid": _sigmoid,
+}
+
+
+@dataclass(frozen=True)
+class Decay:
+    """A closed form of time, so the mood does not depend on how often it is read."""
+
+    duration: float = 20.0  # seconds
+    curve: str = "sigmoid"
+
+    def progress(self, elapsed: float) -> float:
+        """How far the mood has returned, from 0 to 1, `elapsed` seconds after a stimulus."""
+        if elapsed >= self.duration:
+            return 1.0
+        return CURVES[self.curve](max(elapsed, 0.0) / self.duration)

@@ -1,0 +1,111 @@
+"""What goes into a mind and what comes out. Each checks itself, whoever made it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from face_behaviour.errors import InputError, quote
+
+LONGEST_NAME = 200  # characters of a label, a source or an id
+LONGEST_HOLD = 3600.0  # seconds
+MOST_STEPS = 32
+
+
+def check_name(what: str, name: str, required: bool = True) -> None:
+    """Refuse a name that is not text, is too long, or is missing."""
+    if not isinstance(name, str) or len(name) > LONGEST_NAME or (required and not name.strip()):
+        raise InputError(
+            f"{what} must be a name of up to {LONGEST_NAME} characters, not {quote(name)}"
+        )
+
+
+def check_range(what: str, value: float, most: float = 1.0) -> None:
+    """Refuse a number outside 0 to `most`, which NaN always is."""
+    if not 0.0 <= value <= most:
+        raise InputError(f"{what} must be from 0 to {most:g}, not {value}")
+
+
+@dataclass(frozen=True)
+class Stimulus:
+    """Something that happens to a character.
+
+    Attributes:
+        label: Its name in the mind map.
+        source: Who caused it.
+        intensity: From 0 to 1. It scales how far the mood moves.
+        weights: Emotions and their weights, which teach a label that the mind map lacks.
+        id: Lets a reaction name the stimulus that it answers.
+    """
+
+    label: str
+    source: str = ""
+    intensity: float = 1.0
+    weights: Mapping[str, float] = field(default_factory=dict)
+    id: str = ""
+
+    def __post_init__(self) -> None:
+        check_name("a stimulus's label", self.label)
+        check_name("a stimulus's source", self.source, required=False)
+        check_name("a stimulus's id", self.id, required=False)
+        check_range("a stimulus's intensity", self.intensity)
+        for emotion, weight in self.weights.items():
+            check_range(f"a stimulus's weight for {quote(emotion)}", weight)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One expression of a reaction.
+
+    Attributes:
+        expression: A label of the graph, or a name from the character's `expressions`.
+        intensity: From 0 to 1.
+        hold: Seconds at the apex, or None to have them drawn.
+        share: How much of the path to the peak is travelled, from 0 to 1.
+    """
+
+    expression: str
+    intensity: float = 1.0
+    hold: float | None = None
+    share: float = 1.0
+
+    def __post_init__(self) -> None:
+        check_name("a step's expression", self.expression)
+        check_range("a step's intensity", self.intensity)
+        check_range("a step's share", self.share)
+        check_range("a step's hold", self.hold or 0.0, LONGEST_HOLD)
+
+
+@dataclass(frozen=True)
+class Reaction:
+    """What a character does. With no steps it is not facial, and is for other nodes to act on.
+
+    Attributes:
+        name: Its name in the mind map.
+        steps: The expressions to show, in turn.
+        insight: It only hints at the mood, and gives way to any other reaction.
+        time: When it was decided, in the caller's seconds.
+        cause: The label of the stimulus behind it.
+        source: Who caused that.
+        explanation: Why it was chosen, in a sentence.
+        seed: Makes its motion repeatable. At 0 the animator draws one.
+    """
+
+    name: str
+    steps: tuple[Step, ...] = ()
+    insight: bool = False
+    time: float = 0.0
+    cause: str = ""
+    source: str = ""
+    explanation: str = ""
+    seed: int = 0
+    id: str = ""
+    stimulus_id: str = ""
+
+    def __post_init__(self) -> None:
+        check_name("a reaction's name", self.name, required=False)
+        if len(self.steps) > MOST_STEPS:
+            raise InputError(f"a reaction may have {MOST_STEPS} steps, not {len(self.steps)}")
+        if not math.isfinite(self.time):
+            raise InputError(f"a reaction's time must be finite, not {self.time}")

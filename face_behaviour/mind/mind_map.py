@@ -1,0 +1,121 @@
+"""A character as its author describes it (Serra 2017, 4.3)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from face_behaviour.arrays import Floats
+from face_behaviour.mind.decay import Decay
+
+EMOTIONS = ("neutral", "happiness", "sadness", "surprise", "anger", "fear", "disgust", "contempt")
+
+Interval = tuple[float, float]  # seconds, drawn evenly from the first to the second
+
+
+@dataclass(frozen=True)
+class Update:
+    """The weights of Eq. 4.1 to 4.3, each from 0 to 1.
+
+    Attributes:
+        alpha: The stimulus against the personality. At 1 the personality has no say.
+        beta: The new against the old. At 0.7, 30% of the mood survives a stimulus.
+        affection: λ, the feeling for the source against the stimulus itself.
+    """
+
+    alpha: float = 0.8
+    beta: float = 0.7
+    affection: float = 0.3
+
+
+@dataclass(frozen=True)
+class Action:
+    """A reaction node.
+
+    Attributes:
+        emotion: The emotion that can choose it; None if only a chain leads to it.
+        weight: The level of that emotion that it suits best.
+        expression: None if it is not facial.
+        hold: None leaves it to the character's `hold`.
+        insight: It stands for its emotion while the mood decays.
+        then: The action that follows it.
+    """
+
+    name: str
+    emotion: str | None = None
+    weight: float = 0.5
+    expression: str | None = None
+    intensity: float = 1.0
+    hold: Interval | None = None
+    insight: bool = False
+    then: str | None = None
+
+
+@dataclass(frozen=True)
+class Insight:
+    """When a decaying mood shows, and how much (Serra 2017, 4.4.1).
+
+    Attributes:
+        every: Seconds from one to the next.
+        at: Shares of the decay at which they come; if any, `every` is not used.
+        share: Of the path to the full expression. 0 switches insight off.
+    """
+
+    every: Interval = (3.0, 6.0)
+    at: tuple[float, ...] = ()
+    share: float = 0.35
+
+
+@dataclass(frozen=True)
+class Expression:
+    """A name for a blend of other expressions, with a pose of blendshapes and angles on top."""
+
+    blend: Mapping[str, float] = field(default_factory=dict)
+    pose: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class State:
+    """What the face rests on, in place of neutral, until it is released."""
+
+    look: Expression = field(default_factory=Expression)
+    blinks: bool = True
+    ignore_stimuli: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class MindMap:
+    """A checked character file. Every array has one weight for each of `emotions`.
+
+    Attributes:
+        text: The YAML that it was read from.
+        choice: Which emotion reacts: the mood's `dominant` one, as in the thesis, or the
+            strongest of those that the stimulus `stirred`.
+        fuzziness: Reactions whose weights miss the mood by this much more than the nearest one's
+            are as likely as it is.
+        hold: Of every apex whose reaction gives none. None leaves it to the animator.
+    """
+
+    name: str
+    text: str
+    emotions: tuple[str, ...]
+    personality: Floats
+    stimuli: Mapping[str, Floats]
+    actions: Mapping[str, Action]
+    update: Update
+    decay: Decay
+    insight: Insight
+    choice: Literal["stirred", "dominant"]
+    fuzziness: float
+    hold: Interval | None
+    blinks: bool
+    expressions: Mapping[str, Expression]
+    states: Mapping[str, State]
+
+    def chain(self, action: Action) -> Iterator[Action]:
+        """An action, and all that follow it."""
+        yield action
+        while action.then is not None:
+            action = self.actions[action.then]
+            yield action

@@ -1,0 +1,1 @@
+"""What frames become: joint commands, files and pictures."""

@@ -1,0 +1,59 @@
+"""An animated GIF of the drawn face."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image
+
+from face_behaviour.errors import InputError
+from face_behaviour.face import arkit
+from face_behaviour.face.frame import ANGLES, Frame
+from face_behaviour.face.rig import Rig
+from face_behaviour.outputs.picture import paint
+
+STEP = 0.04  # seconds a picture; a GIF counts in hundredths, so 30 a second is not to be had
+LONGEST_GIF = 300.0  # seconds; all its pictures are in memory at once
+
+_ALL_COLOURS = {"jawOpen": 0.6, "mouthSmileLeft": 1.0, "noseSneerRight": 0.6, "browInnerUp": 0.5}
+
+
+def write_gif(
+    frames: Iterable[Frame], stream: BinaryIO, caption: Callable[[float], str] | None = None
+) -> int:
+    """Write frames at their own pace, each with the caption for its time. Returns how many came."""
+    count, shown = 0, list[Frame]()
+    for count, frame in enumerate(frames, 1):  # noqa: B007 - the count is returned
+        elapsed = frame.time - shown[0].time if shown else 0.0
+        if elapsed > LONGEST_GIF:
+            raise InputError(f"a GIF can be {LONGEST_GIF:g} s long; shorten it, or write a .csv")
+        while len(shown) * STEP <= elapsed + STEP / 4:
+            shown.append(frame)
+    if not shown:
+        raise InputError("there are no frames to draw")
+    pictures = _pictures(shown, caption)
+    next(pictures).save(
+        stream, "GIF", save_all=True, append_images=pictures, duration=round(STEP * 1000), loop=0
+    )
+    return count
+
+
+def _pictures(
+    frames: Iterable[Frame], caption: Callable[[float], str] | None
+) -> Iterator[Image.Image]:
+    for frame in frames:
+        picture = paint(frame, caption=caption(frame.time) if caption else "")
+        yield picture.quantize(palette=_palette(), dither=Image.Dither.NONE)
+
+
+@cache
+def _palette() -> Image.Image:
+    """One palette for all pictures, so that flat colours do not flicker."""
+    samples = []
+    for weights in np.outer(np.linspace(0, 1, 6), arkit.vector(_ALL_COLOURS)):
+        frame = Frame(0.0, Rig().landmarks(weights), weights, np.zeros(len(ANGLES)))
+        samples.append(np.asarray(paint(frame, caption="Sample text")))
+    return Image.fromarray(np.vstack(samples)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
