@@ -1,0 +1,1 @@
+"""The `face-behaviour` command: one module for each of its commands."""

@@ -1,0 +1,69 @@
+"""`face-behaviour animate`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+import click
+
+from face_behaviour.animation.animator import Animator
+from face_behaviour.animation.player import Phase
+from face_behaviour.chance import settle_seed
+from face_behaviour.cli import options
+from face_behaviour.cli.writing import Destination, keep_apart, report
+from face_behaviour.face.frame import Frame
+from face_behaviour.graph.model import MotionGraph
+from face_behaviour.mind.character_file import load_mind_map
+from face_behaviour.mind.events import LONGEST_HOLD, Reaction, Step
+
+_LAST_REST = 0.3  # seconds at the end, in which the face settles
+
+
+@click.command()
+@click.argument("expressions", nargs=-1, required=True)
+@options.output("The frames: .csv or .gif.")
+@click.option("--intensity", type=options.Number(0, 1), default=1.0, help="Of every expression.")
+@click.option(
+    "--hold", type=options.Number(0, LONGEST_HOLD), help="Seconds at each apex. Default: drawn."
+)
+@options.together(
+    options.graph, options.character, options.servos, options.seed, options.fps, options.as_json
+)
+def animate(
+    expressions: tuple[str, ...],
+    output: Path,
+    intensity: float,
+    hold: float | None,
+    graph: Path | None,
+    character: Path | None,
+    servos: Path | None,
+    seed: int | None,
+    fps: float,
+    as_json: bool,
+) -> None:
+    """Make one clip from rest, through EXPRESSIONS, and back.
+
+    An expression may have an intensity, as in `happiness:0.5`, or be a blend, as in
+    `surprise:0.7+happiness:0.3`.
+    """
+    keep_apart([output], [graph, character, servos])
+    destination, seed = Destination(output, servos=servos), settle_seed(seed)
+    animator = Animator(MotionGraph.load(graph), load_mind_map(character), seed)
+    animator.play(Reaction("", tuple(Step(name, intensity, hold) for name in expressions)), 0.0)
+    showing = [(0.0, expressions[0])]
+
+    def frames() -> Iterator[Frame]:
+        end = float("inf")
+        for number in count():
+            if number / fps > end:
+                return
+            yield animator.frame(number / fps)
+            for change in animator.playback():
+                showing.append((change.time, change.expression))
+                end = change.time + _LAST_REST if change.phase is Phase.IDLE else end
+
+    written = destination.write(frames(), lambda time: max(s for s in showing if s[0] <= time)[1])
+    result = {"output": str(output), "frames": written, "seed": seed}
+    report(as_json, result, f"{output}: {written} frames, seed {seed}")

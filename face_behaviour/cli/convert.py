@@ -1,0 +1,41 @@
+"""`face-behaviour convert`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from face_behaviour.cli import options
+from face_behaviour.cli.writing import FORMATS, Destination, keep_apart, report
+from face_behaviour.face.region_file import load_layout
+from face_behaviour.graph.conversion import as_frames
+from face_behaviour.recordings.options import ReadOptions
+from face_behaviour.recordings.read import read_recording
+
+
+@click.command()
+@click.argument("recording", type=options.FILE)
+@options.output("The frames: .csv or .gif.")
+@click.option(
+    "--to", type=click.Choice(list(FORMATS)), help="The format, where the suffix does not say it."
+)
+@options.together(options.regions, options.servos, options.as_json)
+@options.reading
+def convert(
+    recording: Path,
+    output: Path,
+    to: str | None,
+    regions: Path | None,
+    servos: Path | None,
+    as_json: bool,
+    reading: ReadOptions,
+) -> None:
+    """Turn a RECORDING of any known format into frames, at its own times."""
+    keep_apart([output], [recording, regions, servos])
+    destination = Destination(output, to, servos)
+    read = read_recording(recording, reading)
+    written = destination.write(as_frames(read, load_layout(regions) if regions else None))
+    seconds = float(read.times[-1])
+    result = {"output": str(output), "frames": written, "seconds": seconds}
+    report(as_json, result, f"{output}: {written} frames, {seconds:.2f} s")

@@ -1,0 +1,58 @@
+"""`face-behaviour demo`."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import secrets
+from pathlib import Path
+
+import click
+
+from face_behaviour.cli import options
+from face_behaviour.cli.writing import Destination, keep_apart
+from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.graph.model import MotionGraph
+from face_behaviour.mind.character_file import load_mind_map
+from face_behaviour.nodes.loopback import LAST_DOMAIN, loopback
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=options.FILE,
+    default="demo.gif",
+    show_default=True,
+    help="What came back on the topics.",
+)
+@click.option(
+    "--domain",
+    type=click.IntRange(0, LAST_DOMAIN),
+    help="The ROS_DOMAIN_ID. Default: a random one.",
+)
+@options.together(options.graph, options.character, options.seed)
+def demo(
+    output: Path, domain: int | None, graph: Path | None, character: Path | None, seed: int | None
+) -> None:
+    """Start the nodes, tell them a short story, and draw what comes back. Needs ROS 2."""
+    if not importlib.util.find_spec("rclpy"):
+        raise FaceBehaviourError(
+            "the demo needs ROS 2; source it, or run scripts/demo in a checkout"
+        )
+    keep_apart([output], [graph, character])
+    destination = Destination(output)
+    MotionGraph.load(graph)  # so that a wrong file is one line, before any process starts
+    load_mind_map(character)
+    os.environ.update(
+        loopback(domain if domain is not None else 1 + secrets.randbelow(LAST_DOMAIN))
+    )
+
+    from face_behaviour.nodes.demo.show import run_show  # noqa: PLC0415 - needs ROS
+
+    files = {"graph": graph, "character": character}
+    parameters = {name: str(path.expanduser().resolve()) for name, path in files.items() if path}
+    frames, captions = run_show(parameters if seed is None else parameters | {"seed": str(seed)})
+    click.echo(f"Drawing {len(frames)} frames that came back on the topics…")
+    destination.write(frames, captions.at)
+    click.echo(f"Wrote {output}")

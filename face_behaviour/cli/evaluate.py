@@ -1,0 +1,63 @@
+"""`face-behaviour evaluate`."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+import numpy as np
+
+from face_behaviour.cli import options
+from face_behaviour.cli.training import Training, training
+from face_behaviour.cli.writing import Destination, report
+from face_behaviour.errors import FileError
+from face_behaviour.evaluation.fidelity import Resynthesis, figures, resynthesise
+from face_behaviour.face.frame import ANGLES, Frame
+from face_behaviour.graph.model import MotionGraph
+from face_behaviour.graph.space import Space
+
+
+@click.group(no_args_is_help=False)
+def evaluate() -> None:
+    """Measure the product against recordings."""
+
+
+@evaluate.command()
+@click.option(
+    "--dump",
+    type=options.FILE,
+    help="A folder for each clip's aligned, cleaned and synthesised frames.",
+)
+@options.as_json
+@training
+def graph(training: Training, dump: Path | None, as_json: bool) -> None:
+    """Train on RECORDINGS, synthesise each clip from the saved graph, and report the error."""
+    prepared, trained, _ = training.run()
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "graph.npz")
+        trained.save(file)
+        saved, size = MotionGraph.load(file), file.stat().st_size
+    moves = list(resynthesise(saved, prepared.samples))
+    if dump:
+        _dump(moves, saved.space, dump)
+    counts = {"clips": len(prepared.samples), "poses": saved.pose_count, "graph_bytes": size}
+    result = figures(saved, moves) | counts
+    report(
+        as_json, result, "\n".join(f"{key:28} {round(value, 3):g}" for key, value in result.items())
+    )
+
+
+def _dump(moves: Sequence[Resynthesis], space: Space, folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(folder, f"cannot be made: {error.strerror}") from None
+    for move in moves:
+        for stage in ("aligned", "cleaned", "synthesised"):
+            poses = getattr(move, stage)
+            landmarks = space.rig.neutral + space.displacements(poses).reshape(len(poses), -1, 3)
+            still = np.zeros((len(poses), len(ANGLES)))
+            frames = map(Frame, move.times.tolist(), landmarks, space.weights(poses), still)
+            Destination(folder / f"{move.name}.{stage}.csv").write(frames)

@@ -1,0 +1,92 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from face_behaviour.recordings.options import ReadOptions
+
+Command = Callable[..., Any]
+
+FILE = click.Path(path_type=Path)
+
+
+class Number(click.FloatRange):
+    """A range that NaN is not in."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """Check the range, and that the number is finite."""
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return number
+
+
+POSITIVE = Number(0, min_open=True)
+
+graph = click.option(
+    "--graph", type=FILE, help="A graph from `train`. Default: the built-in synthetic one."
+)
+character = click.option(
+    "--character", type=FILE, help="A character file. Default: the built-in one."
+)
+servos = click.option(
+    "--servos", type=FILE, help="A servo file: adds a column for each joint to a CSV."
+)
+regions = click.option(
+    "--regions", type=FILE, help="A region file, for landmarks other than the 68 of iBUG."
+)
+seed = click.option("--seed", type=click.IntRange(0), help="Makes the result repeatable.")
+fps = click.option(
+    "--fps", type=Number(1, 1000), default=30.0, show_default=True, help="Frames a second."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def output(what: str, required: bool = True) -> Callable[[Command], Command]:
+    """The `-o` option."""
+    return click.option("-o", "--output", type=FILE, required=required, help=what)
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several options as one decorator."""
+    return lambda command: functools.reduce(
+        lambda done, option: option(done), reversed(options), command
+    )
+
+
+def reading(command: Command) -> Command:
+    """The options that settle an ambiguous recording. The command gets them as one `reading`."""
+
+    @together(
+        click.option("--fps", type=POSITIVE, help="The rate at which the recordings count frames."),
+        click.option("--face", type=click.IntRange(0), help="Which of several faces."),
+        click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
+        click.option(
+            "--aspect", type=POSITIVE, help="Image width over height, for landmarks from 0 to 1."
+        ),
+        click.option(
+            "--au-scale", type=POSITIVE, help="The value of an action unit at full intensity."
+        ),
+        click.option(
+            "--swap",
+            multiple=True,
+            metavar="PAIR",
+            help="Swap a left and right shape, such as `mouth`.",
+        ),
+    )
+    @functools.wraps(command)
+    def gathered(**given: Any) -> Any:
+        options = ReadOptions(
+            **{field.name: given.pop(field.name) for field in fields(ReadOptions)}
+        )
+        return command(reading=options, **given)
+
+    return gathered

@@ -1,0 +1,70 @@
+"""`face-behaviour train`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from face_behaviour.cli import options
+from face_behaviour.cli.training import Training, training
+from face_behaviour.cli.writing import keep_apart, report
+from face_behaviour.evaluation.summary import summary
+from face_behaviour.files.atomic import check_writable
+from face_behaviour.graph.model import MotionGraph
+
+
+@click.command()
+@options.output("The graph, a .npz file.")
+@click.option(
+    "--extend",
+    type=options.FILE,
+    help="A graph to add the recordings to. It may also be the output.",
+)
+@click.option(
+    "--report", "page", type=options.FILE, help="Also write a page of pictures and curves: .html."
+)
+@options.as_json
+@training
+def train(
+    training: Training, output: Path, extend: Path | None, page: Path | None, as_json: bool
+) -> None:
+    """Build a motion graph from RECORDINGS.
+
+    RECORDINGS is a manifest (a CSV with the columns file and label), a folder with a folder for
+    each label, a CK+ folder, or one long take with --labels.
+    """
+    if extend and (training.regions or training.space):
+        raise click.UsageError("--extend keeps the graph's own regions and space; leave those out")
+    for path in filter(None, (output, page)):
+        check_writable(path)
+    prepared, graph, sources = training.run(MotionGraph.load(extend) if extend else None)
+    keep_apart([output, page], [training.recordings, training.labels, training.regions, *sources])
+    if page:
+        from face_behaviour.evaluation.graph_report import write_report  # noqa: PLC0415 - slow
+
+        keep_apart([page], [extend])
+        write_report(graph, prepared, page)
+    graph.save(output)
+    result = {"output": str(output), **summary(graph), "left_out": list(prepared.left_out)}
+    if not as_json:
+        _print_tables(result)
+    size = f"{output.expanduser().stat().st_size / 1000:.0f} kB"
+    sentence = f"{output}: {result['clips']} clips of {result['space']}, {result['poses']} poses"
+    report(as_json, result, f"{sentence}, compression {result['node_compression']:.3f}, {size}")
+
+
+def _print_tables(result: dict[str, Any]) -> None:
+    for part, heading in (("labels", "label"), ("regions", "region")):
+        rows = result[part]
+        table = Table(heading, box=box.SIMPLE_HEAD, show_edge=False)
+        for column in next(iter(rows.values())):
+            table.add_column(column.replace("_", " "), justify="right")
+        for name, row in rows.items():
+            table.add_row(Text(name), *(f"{round(value, 2):g}" for value in row.values()))
+        Console().print(table, "")

@@ -1,0 +1,115 @@
+"""What `train` and `evaluate graph` share: their options, and reading and building with a bar."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import click
+import rich.console
+import rich.progress
+
+from face_behaviour.cli import options
+from face_behaviour.face.layout import IBUG68
+from face_behaviour.face.region_file import load_layout
+from face_behaviour.graph.model import MotionGraph
+from face_behaviour.graph.space import Kind
+from face_behaviour.graph.train import Compression, Prepared, build, prepare
+from face_behaviour.progress import Item, Progress
+from face_behaviour.recordings.collection import read_clips
+from face_behaviour.recordings.options import ReadOptions
+
+_SHARE = options.Number(0, 1, max_open=True)
+
+
+@dataclass(frozen=True)
+class Training:
+    """The user's choices, as the options give them."""
+
+    recordings: Path
+    labels: Path | None
+    regions: Path | None
+    space: Kind | None
+    compression: float | None
+    tolerance: float
+    sample_compression: float | None
+    sample_tolerance: float
+    reading: ReadOptions
+
+    def run(self, base: MotionGraph | None = None) -> tuple[Prepared, MotionGraph, list[str]]:
+        """The samples, the graph, and the files that were read."""
+        total = self.compression
+        if total is None:
+            total = base.compression() if base else Compression.total
+        wanted = Compression(total, self.tolerance, self.sample_compression, self.sample_tolerance)
+        layout = load_layout(self.regions) if self.regions else IBUG68
+        with progress_bar() as progress:
+            clips = read_clips(self.recordings, self.reading, self.labels, progress)
+            prepared = prepare(clips, self.space, layout, base, progress)
+            graph = build(prepared, wanted, base, progress)
+        return prepared, graph, [clip.recording.source for clip in clips]
+
+
+def training(command: options.Command) -> options.Command:
+    """The options of training. The command gets them as one `training`."""
+
+    @click.argument("recordings", type=options.FILE)
+    @options.together(
+        click.option(
+            "--labels", type=options.FILE, help="A label list that cuts RECORDINGS, one long take."
+        ),
+        options.regions,
+        click.option(
+            "--space",
+            type=click.Choice(["landmarks", "blendshapes"]),
+            help="What to train on, if the recordings have both.",
+        ),
+        click.option(
+            "--compression", type=_SHARE, help=f"1 - nodes / poses.  [default: {Compression.total}]"
+        ),
+        click.option(
+            "--tolerance",
+            type=_SHARE,
+            default=Compression.tolerance,
+            show_default=True,
+            help="Of the compression.",
+        ),
+        click.option(
+            "--sample-compression", type=_SHARE, help="Within each clip, before clips are merged."
+        ),
+        click.option(
+            "--sample-tolerance",
+            type=_SHARE,
+            default=Compression.sample_tolerance,
+            show_default=True,
+            help="Of the sample compression.",
+        ),
+        click.option(
+            "--seed", type=int, expose_value=False, help="Has no effect: training is not random."
+        ),
+    )
+    @options.reading
+    @functools.wraps(command)
+    def gathered(**given: Any) -> Any:
+        chosen = Training(**{field.name: given.pop(field.name) for field in fields(Training)})
+        return command(training=chosen, **given)
+
+    return gathered
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on standard error, if that is a terminal."""
+    console = rich.console.Console(stderr=True)
+    with rich.progress.Progress(
+        console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+
+        def progress(items: Sequence[Item], step: str, /) -> Iterable[Item]:
+            return bar.track(items, description=step)
+
+        yield progress

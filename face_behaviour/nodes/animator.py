@@ -1,0 +1,77 @@
+"""The `animator` node: reactions in, frames out at a steady rate."""
+
+from __future__ import annotations
+
+from array import array
+from itertools import count
+from typing import Any
+
+from sensor_msgs.msg import JointState
+from std_msgs.msg import String
+
+from face_behaviour import msg
+from face_behaviour.animation.animator import Animator
+from face_behaviour.face import arkit
+from face_behaviour.face.frame import ANGLES
+from face_behaviour.graph.model import MotionGraph
+from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
+from face_behaviour.nodes import qos
+from face_behaviour.nodes.base import FaceNode
+from face_behaviour.nodes.conversions import from_reaction, to_float32, to_header, to_playback
+
+
+class AnimatorNode(FaceNode):
+    """Runs an `Animator`. It starts with its `character` parameter, then follows the mind's."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("animator", **options)
+        graph = MotionGraph.load(self.file_parameter("graph", "The motion graph."))
+        mind_map = load_mind_map(self.file_parameter("character", "The character file."))
+        seed, rate = self.seed_parameter(), self.rate_parameter()
+        self._animator = Animator(graph, mind_map, seed, self.get_namespace())
+        self._numbers = count(1)
+        # Made once: rclpy checks every name again in each new message.
+        self._landmarks = msg.Landmarks(layout=graph.space.rig.layout.name)
+        self._blendshapes = msg.Blendshapes(names=arkit.NAMES)
+        self._head = JointState(name=ANGLES)
+        self._outputs = [
+            (message, self.create_publisher(type(message), topic, qos.FRAMES))
+            for topic, message in (
+                ("landmarks", self._landmarks),
+                ("blendshapes", self._blendshapes),
+                ("head", self._head),
+            )
+        ]
+        self._playback = self.create_publisher(msg.Playback, "playback", qos.EVENTS)
+        self.listen(msg.Reaction, "reaction", self._on_reaction, qos.EVENTS)
+        self.listen(String, "state", self._on_state, qos.EVENTS)
+        self.listen(String, "character", self._on_character, qos.LATCHED)
+        self.create_timer(1 / rate, self._tick)
+        self.get_logger().info(f"{', '.join(graph.labels)} at {rate:g} Hz; seed {seed}")
+        if self._animator.warning:
+            self.get_logger().warning(self._animator.warning)
+
+    def _on_reaction(self, message: msg.Reaction) -> None:
+        self._animator.play(from_reaction(message, f"animator-{next(self._numbers)}"), self.now())
+
+    def _on_state(self, message: String) -> None:
+        self._animator.hold_state(message.data, self.now())
+
+    def _on_character(self, message: String) -> None:
+        if message.data != self._animator.map.text:
+            warned = self._animator.warning
+            self._animator.adopt(parse_mind_map(message.data, "the character topic"))
+            if self._animator.warning not in ("", warned):
+                self.get_logger().warning(self._animator.warning)
+
+    def _tick(self) -> None:
+        frame = self._animator.frame(self.now())
+        header = to_header(frame.time)
+        self._landmarks.xyz = to_float32(frame.landmarks)
+        self._blendshapes.weights = to_float32(frame.weights)
+        self._head.position = array("d", frame.angles.tobytes())
+        for message, publisher in self._outputs:
+            message.header = header
+            publisher.publish(message)
+        for change in self._animator.playback():
+            self._playback.publish(to_playback(change, header))

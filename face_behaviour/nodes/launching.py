@@ -1,0 +1,77 @@
+"""The launch arguments, checked before any process starts, so that a mistake is one line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from face_behaviour.chance import DEFAULT_NAMESPACE, settle_seed
+from face_behaviour.errors import InputError, UnknownNameError
+from face_behaviour.files.yaml_tree import BOOLEANS
+from face_behaviour.graph.model import MotionGraph
+from face_behaviour.mind.character_file import load_mind_map
+from face_behaviour.names import fold
+from face_behaviour.nodes.base import LARGEST_SEED, RATES
+from face_behaviour.nodes.main import NODES
+from face_behaviour.nodes.message_types import check_field
+from face_behaviour.outputs.servos import load_head
+from face_behaviour.perception.rules_file import load_rules
+from face_behaviour.ros_names import topic_name
+
+# Each argument's default and description.
+ARGUMENTS = {
+    "character": ("", "The character file. Empty: the built-in character."),
+    "graph": ("", "A motion graph from `face-behaviour train`. Empty: the built-in synthetic one."),
+    "servos": ("", "The servo file. Empty: a small generic head."),
+    "rules": ("", "The perception rules. Empty: the shipped ones."),
+    "seed": ("-1", "Makes the behaviour repeatable; -1 draws a seed."),
+    "rate": ("60", "Frames and joint commands a second."),
+    "use_sim_time": ("false", "Follow /clock."),
+    "namespace": (DEFAULT_NAMESPACE, "One namespace is one character."),
+    "composed": ("false", "Run the nodes in one process."),
+}
+
+_READERS: dict[str, Callable[[Path], object]] = {
+    "character": load_mind_map,
+    "graph": MotionGraph.load,
+    "servos": load_head,
+    "rules": partial(load_rules, inspect=check_field),
+}
+
+
+class Settings:
+    """What the launch arguments ask for."""
+
+    def __init__(self, given: Mapping[str, str]) -> None:
+        self._given = given
+        name = given["namespace"].rstrip("/")
+        self.namespace = topic_name(name) if name else "/"
+        self.executables = ("composed",) if self._flag("composed") else NODES
+        seed = int(self._number("seed", int, -1, LARGEST_SEED))
+        self.parameters: dict[str, str | float | bool] = {
+            "seed": settle_seed(None if seed < 0 else seed),  # one for all, to be given next time
+            "rate": self._number("rate", float, *RATES),
+            "use_sim_time": self._flag("use_sim_time"),
+        }
+        for name, read in _READERS.items():
+            if given[name]:
+                path = Path(given[name]).expanduser().absolute()
+                read(path)
+                self.parameters[name] = str(path)
+
+    def _flag(self, name: str) -> bool:
+        flag = {**BOOLEANS, "1": True, "0": False}.get(fold(self._given[name]))
+        if flag is None:
+            raise UnknownNameError(f"value of {name}", self._given[name], ("true", "false"))
+        return flag
+
+    def _number(self, name: str, kind: Callable[[str], float], low: float, high: float) -> float:
+        try:
+            if low <= (number := kind(self._given[name])) <= high:
+                return number
+        except ValueError:
+            pass
+        raise InputError(
+            f"{name} must be a number from {low:g} to {high:g}, not {self._given[name]!r}"
+        )

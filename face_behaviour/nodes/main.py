@@ -1,0 +1,53 @@
+"""The entry point of every node's executable."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from threading import Event
+
+from face_behaviour.errors import FaceBehaviourError
+
+NODES = ("perception", "mind", "animator", "servos")
+WRONG_INPUT = 2  # the exit status of a node that was given a wrong file or parameter
+
+_LONGEST_WAIT = 0.1  # seconds; Python sees a signal only when the executor's wait returns
+
+
+def main(executable: str) -> int:
+    """Run one of `NODES`, or all of them for `composed`, until a signal comes."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow down small matrices
+    stop = stop_on_signal()
+    try:
+        _spin(NODES if executable == "composed" else (executable,), stop)
+    except FaceBehaviourError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return WRONG_INPUT
+    finally:
+        # Under `ros2 launch` Ctrl-C comes twice, the second perhaps while Python is closing.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    return 0
+
+
+def stop_on_signal() -> Event:
+    """An event that Ctrl-C or SIGTERM sets, in place of an exception at any point."""
+    stop = Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    return stop
+
+
+def _spin(names: Sequence[str], stop: Event) -> None:
+    # Imported here, where Ctrl-C is already quiet and the number of BLAS threads is set.
+    from face_behaviour.nodes.running import running  # noqa: PLC0415
+
+    with running() as executor:
+        for name in names:
+            executor.add_node(
+                getattr(import_module(f"face_behaviour.nodes.{name}"), f"{name.title()}Node")()
+            )
+        while not stop.is_set():
+            executor.spin_once(timeout_sec=_LONGEST_WAIT)
