@@ -14,6 +14,7 @@ from face_behaviour.cli.training import Training, training
 from face_behaviour.cli.writing import Destination, report
 from face_behaviour.errors import FileError
 from face_behaviour.evaluation.fidelity import Resynthesis, figures, resynthesise
+from face_behaviour.evaluation.variety import variety
 from face_behaviour.face.frame import ANGLES, Frame
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.graph.space import Space
@@ -44,9 +45,11 @@ def graph(training: Training, dump: Path | None, as_json: bool) -> None:
         _dump(moves, saved.space, dump)
     counts = {"clips": len(prepared.samples), "poses": saved.pose_count, "graph_bytes": size}
     result = figures(saved, moves) | counts
-    report(
-        as_json, result, "\n".join(f"{key:28} {round(value, 3):g}" for key, value in result.items())
-    )
+    varied = variety(saved, np.random.default_rng(training.seed))
+    lines = [f"{key:28} {round(value, 3):g}" for key, value in result.items()]
+    for label, row in varied.items():
+        lines.append(f"{label:28} " + ", ".join(f"{key} {value:.2f}" for key, value in row.items()))
+    report(as_json, {**result, "variety": varied}, "\n".join(lines))
 
 
 def _dump(moves: Sequence[Resynthesis], space: Space, folder: Path) -> None:

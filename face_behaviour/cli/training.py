@@ -38,6 +38,7 @@ class Training:
     tolerance: float
     sample_compression: float | None
     sample_tolerance: float
+    seed: int
     reading: ReadOptions
 
     def run(self, base: MotionGraph | None = None) -> tuple[Prepared, MotionGraph, list[str]]:
@@ -89,7 +90,10 @@ def training(command: options.Command) -> options.Command:
             help="Of the sample compression.",
         ),
         click.option(
-            "--seed", type=int, expose_value=False, help="Has no effect: training is not random."
+            "--seed",
+            type=click.IntRange(0),
+            default=0,
+            help="For measuring variety. Training is not random.",
         ),
     )
     @options.reading

@@ -62,7 +62,7 @@ def _between(values: Floats, one: Floats, other: Floats) -> Floats:
     return np.minimum(np.maximum(values, np.minimum(one, other)), np.maximum(one, other))
 
 
-def _savitzky_golay(count: int) -> Floats:
+def savitzky_golay(count: int) -> Floats:
     """The filter as a matrix. Importing scipy.signal for it would double a node's start-up."""
     powers = np.vander(np.arange(_WINDOW), _DEGREE + 1)
     fitted = powers @ np.linalg.pinv(powers)
@@ -73,5 +73,5 @@ def _savitzky_golay(count: int) -> Floats:
     return matrix
 
 
-_FILTER = _savitzky_golay(len(SHARES))
+_FILTER = savitzky_golay(len(SHARES))
 _FIT = SigmoidFit(SHARES)

@@ -16,7 +16,8 @@ from face_behaviour.graph.timing import SHARES, Timing
 from face_behaviour.names import require
 from face_behaviour.recordings.clip import NEUTRAL
 
-SHORTEST_MOVE, LONGEST_MOVE = 0.3, 2.5  # seconds; a macro expression lasts 0.5 to 4 in all
+# Seconds, before noise. A macro expression lasts 0.5 to 4 in all (Serra 2017, 4.4).
+SHORTEST_MOVE, LONGEST_MOVE = 0.35, 2.0
 
 _PARTNER_SHARE = (0.15, 0.5)  # range of a second peak's part in an expression
 _STRENGTH_SPREAD = 0.05  # standard deviation of each region's strength
@@ -78,7 +79,7 @@ class Synthesiser:
 
         Each label becomes a mix of two of its peaks, so that it is no replay, and the same two
         in every region, so that it still reads as the label. A peak that was recorded straight
-        after the expression on display is preferred.
+        after the expression on display sets the pace if there is one, else one from rest.
         """
         peaks = []
         for name, intensity in sorted(blend.items(), key=lambda item: -item[1]):
@@ -86,7 +87,8 @@ class Synthesiser:
             if label == NEUTRAL or intensity <= 0 or share <= 0:
                 continue
             options = self._peaks[label]
-            leads = [peak for peak in options if self._follows(peak, after)] or options
+            leads = [peak for peak in options if self._follows(peak, after)]
+            leads = leads or [peak for peak in options if peak.after is None] or options
             lead = leads[rng.integers(len(leads))]
             strength = intensity * rng.normal(1.0, _STRENGTH_SPREAD, len(self.finders))
             if others := [peak for peak in options if peak is not lead]:
@@ -181,5 +183,5 @@ class Synthesiser:
         paced = goal if goal.lead else origin
         spread = self._tempo_spread[paced.lead.label] if paced.lead else _LEAST_TEMPO_SPREAD
         # A small movement is slower than its share of a large one.
-        duration *= (0.6 + 0.4 * paced.share) * rng.lognormal(0.0, spread)
-        return float(min(max(duration, SHORTEST_MOVE), LONGEST_MOVE))
+        duration = min(max(duration * (0.6 + 0.4 * paced.share), SHORTEST_MOVE), LONGEST_MOVE)
+        return float(duration * np.exp(spread * min(max(rng.normal(), -1.5), 1.5)))

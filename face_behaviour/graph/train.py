@@ -124,11 +124,11 @@ def build(
             onset = Timing.of(move.cleaned, space.regions.values())
             peaks.append(Peak(move.label, sample.name, (), after, onset, move.offset))
 
+    leeway = min(wanted.sample_tolerance, wanted.total - wanted.within_samples)
     regions, nodes = {}, []
     for index, name in enumerate(progress(list(space.regions), "Merging")):
         graphs = [
-            sample_graph(course, name, space, wanted.within_samples, wanted.sample_tolerance)
-            for course in courses
+            sample_graph(course, name, space, wanted.within_samples, leeway) for course in courses
         ]
         if base:
             graphs.insert(0, (base.regions[name], np.array([p.nodes[index] for p in base.peaks])))
@@ -136,7 +136,14 @@ def build(
         regions[name], apexes = merge_graphs(graphs, space, wanted.total, wanted.tolerance, settled)
         nodes.append(apexes.tolist())
     placed = zip(peaks, zip(*nodes, strict=True), strict=True)
-    return MotionGraph(space, regions, tuple(replace(peak, nodes=at) for peak, at in placed))
+    graph = MotionGraph(space, regions, tuple(replace(peak, nodes=at) for peak, at in placed))
+    if wanted.total - graph.compression() > wanted.tolerance + 1 / graph.pose_count:
+        log.warning(
+            "a compression of %g cannot be reached, as peaks are never merged; it is %.3f",
+            wanted.total,
+            graph.compression(),
+        )
+    return graph
 
 
 def _empty_space(clips: Sequence[Clip], kind: Kind | None, layout: Layout) -> Space:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 import numpy as np
+from scipy.special import ndtri
 
 from face_behaviour.arrays import Floats, smoothstep
 from face_behaviour.face import arkit
@@ -77,6 +78,9 @@ _SIDE = np.array([name.endswith("Left") - name.endswith("Right") for name in ark
 
 def performances(rng: np.random.Generator, actors: int = 12) -> Iterator[Clip]:
     """One clip of each emotion by each actor: onset, a short apex, and offset."""
+    # Evenly spaced quantiles, shuffled, so that a few actors still have the real median.
+    quantiles = ndtri((np.arange(actors) + 0.5) / actors)
+    tempos = {label: np.exp(_TEMPO_SPREAD * rng.permutation(quantiles)) for label in PROTOTYPES}
     for actor in range(actors):
         lean = rng.normal(0.0, _ASYMMETRY)
         for label, variants in PROTOTYPES.items():
@@ -87,11 +91,13 @@ def performances(rng: np.random.Generator, actors: int = 12) -> Iterator[Clip]:
                 unit: ACTION_UNITS[unit] * sides[unit] * intensity * rng.uniform(0.82, 1.08)
                 for unit, intensity in variants[actor % len(variants)].items()
             }
-            yield _perform(f"synthetic_{label}_{actor}", label, units, rng)
+            onset = RISE_TIMES[label] / _RISE_SHARE * tempos[label][actor]
+            yield _perform(f"synthetic_{label}_{actor}", label, onset, units, rng)
 
 
-def _perform(name: str, label: str, units: Mapping[int, Floats], rng: np.random.Generator) -> Clip:
-    onset = RISE_TIMES[label] / _RISE_SHARE * rng.lognormal(0.0, _TEMPO_SPREAD)
+def _perform(
+    name: str, label: str, onset: float, units: Mapping[int, Floats], rng: np.random.Generator
+) -> Clip:
     offset = 0.5 * onset + rng.uniform(0.4, 0.9)
     times = np.arange(0.0, onset + _HOLD + offset + 0.2, 1 / _FPS)
     weights = np.zeros((len(times), arkit.COUNT))

@@ -1,0 +1,75 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from kit import faces
+
+from face_behaviour.cli.main import main
+from face_behaviour.graph.model import MotionGraph
+from face_behaviour.graph.train import train
+from face_behaviour.recordings.collection import read_clips
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """Other people's real files, which cannot ship. See docs/development.md."""
+    beside = Path(__file__).resolve().parents[2] / "shared" / "data"
+    folder = Path(os.environ.get("FACE_BEHAVIOUR_DATA", beside))
+    if not folder.is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no real recordings in {folder}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def built_in():
+    return MotionGraph.load()
+
+
+@pytest.fixture(scope="session")
+def tracked():
+    """A graph of landmarks, from synthetic actors in front of a noisy camera."""
+    return train(faces.filmed_clips(actors=4))
+
+
+@pytest.fixture(scope="session")
+def real_clips(data):
+    return read_clips(data / "pedfe" / "seventy.csv")
+
+
+@pytest.fixture(scope="session")
+def real(real_clips):
+    return train(real_clips)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    """Runs the command line in a scratch folder, and returns its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        status = main([str(word) for word in words])
+        return status, *capsys.readouterr()
+
+    return run

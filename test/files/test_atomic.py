@@ -1,0 +1,28 @@
+import pytest
+
+from face_behaviour.errors import FileError
+from face_behaviour.files.atomic import replacing
+
+
+@pytest.mark.parametrize(
+    ("failure", "raised"),
+    [(OSError(28, "No space left on device"), FileError), (KeyboardInterrupt(), KeyboardInterrupt)],
+)
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(write, failure, raised):
+    path = write("kept", "old")
+
+    def fail():
+        with replacing(path) as stream:
+            stream.write(b"half")
+            raise failure
+
+    with pytest.raises(raised):
+        fail()
+    assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+
+
+def test_a_link_is_written_through(write, tmp_path):
+    (tmp_path / "link").symlink_to(write("target", "old"))
+    with replacing(tmp_path / "link") as stream:
+        stream.write(b"new")
+    assert (tmp_path / "target").read_text() == "new"

@@ -1,0 +1,135 @@
+"""Real nodes in their own processes, and a node of the test's own to talk to them."""
+
+import json
+import signal
+import subprocess
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import rclpy
+from ament_index_python import get_package_prefix
+from rclpy.executors import SingleThreadedExecutor
+from sensor_msgs.msg import JointState
+
+from face_behaviour import msg
+from face_behaviour.nodes import qos
+
+PATIENCE = 40.0  # seconds; only a failing test waits this long
+
+TYPES = {
+    "stimulus": msg.Stimulus,
+    "mood": msg.Mood,
+    "reaction": msg.Reaction,
+    "playback": msg.Playback,
+    "landmarks": msg.Landmarks,
+    "blendshapes": msg.Blendshapes,
+    "head": JointState,
+    "joint_commands": JointState,
+}
+
+
+def seconds(message):
+    return message.header.stamp.sec + message.header.stamp.nanosec / 1e9
+
+
+def weight(message, name):
+    return message.weights[list(getattr(message, "names", None) or message.emotions).index(name)]
+
+
+class Process:
+    def __init__(self, command, log):
+        self._log = log
+        with log.open("wb") as stream:
+            self.popen = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=stream, stderr=stream
+            )
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def stop(self, number=signal.SIGINT):
+        self.popen.send_signal(number)
+        try:
+            return self.popen.wait(PATIENCE)
+        finally:
+            self.popen.kill()
+
+
+class Stage:
+    def __init__(self, namespace, folder):
+        self.namespace, self._folder = namespace, folder
+        self._context = rclpy.Context()
+        rclpy.init(context=self._context, args=[])
+        self.node = rclpy.create_node("test", namespace=namespace, context=self._context)
+        self._executor = SingleThreadedExecutor(context=self._context)
+        self._executor.add_node(self.node)
+        self._publishers = {}
+        self.processes = []
+        self.heard = defaultdict(list)
+
+    def start(self, executable, namespace=None, **parameters):
+        path = Path(get_package_prefix("face_behaviour"), "lib", "face_behaviour", executable)
+        command = [str(path), "--ros-args", "-r", f"__ns:={namespace or self.namespace}"]
+        for name, value in parameters.items():
+            command += ["-p", f"{name}:={json.dumps(value, default=str)}"]
+        return self.run(command)
+
+    def run(self, command):
+        self.processes.append(Process(command, self._folder / f"process{len(self.processes)}.log"))
+        return self.processes[-1]
+
+    def listen(self, *topics, message_type=None, profile=None):
+        for topic in topics:
+            name = topic.rpartition("/")[2]
+            chosen = profile or (qos.LATCHED if name == "mood" else qos.EVENTS)
+            self.node.create_subscription(
+                message_type or TYPES[name], topic, self.heard[topic].append, chosen
+            )
+
+    def publish(self, topic, message, subscribers=1, profile=qos.EVENTS):
+        if topic not in self._publishers:
+            self._publishers[topic] = self.node.create_publisher(type(message), topic, profile)
+        publisher = self._publishers[topic]
+        self.until(lambda: publisher.get_subscription_count() >= subscribers)
+        publisher.publish(message)
+
+    def repeat(self, topic, message, condition, every=0.3, **options):
+        """Publish until something has come of it: discovery completes at each end separately."""
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, self._logs()
+            self.publish(topic, message, **options)
+            again = time.monotonic() + every
+            self.until(lambda again=again: condition() or time.monotonic() > again)
+
+    def call(self, service, service_type, request):
+        client = self.node.create_client(service_type, service)
+        self.until(client.service_is_ready)
+        future = client.call_async(request)
+        self.until(future.done)
+        self.node.destroy_client(client)
+        return future.result()
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not (result := condition()):
+            assert time.monotonic() < deadline, self._logs()
+            self._executor.spin_once(timeout_sec=0.01)
+        return result
+
+    def first(self, topic, matches=lambda message: True):
+        return self.until(lambda: next(filter(matches, self.heard[topic]), None))
+
+    def close(self):
+        for process in self.processes:
+            process.popen.send_signal(signal.SIGINT)
+        for process in self.processes:
+            process.stop()
+        self._executor.shutdown()
+        self.node.destroy_node()
+        rclpy.shutdown(context=self._context)
+
+    def _logs(self):
+        return "waited in vain\n" + "\n".join(process.output for process in self.processes)

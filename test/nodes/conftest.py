@@ -1,0 +1,27 @@
+import importlib.util
+import os
+from itertools import count
+
+import pytest
+
+from face_behaviour.nodes.loopback import LAST_DOMAIN, loopback
+
+if importlib.util.find_spec("rclpy") is None:
+    if os.environ.get("CI"):
+        raise RuntimeError("ROS 2 is missing; run the tests with scripts/test")
+    collect_ignore_glob = ["*.py"]
+
+os.environ.update(loopback(1 + os.getpid() % LAST_DOMAIN))
+_NUMBERS = count()
+
+
+@pytest.fixture
+def stage(tmp_path, monkeypatch):
+    from kit.live import Stage  # noqa: PLC0415 - needs ROS
+
+    monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path))
+    stage = Stage(f"/test_{os.getpid()}_{next(_NUMBERS)}", tmp_path)
+    yield stage
+    stage.close()
+    for process in stage.processes:
+        assert "Traceback" not in process.output

@@ -1,0 +1,68 @@
+import shutil
+
+import pytest
+from kit.examples import ADA
+from kit.live import PATIENCE
+
+from face_behaviour import msg
+from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.nodes.launching import ARGUMENTS, Settings
+
+DEFAULTS = {name: default for name, (default, _) in ARGUMENTS.items()}
+
+
+@pytest.fixture
+def launch(stage):
+    pytest.importorskip("launch_ros", reason="launch_ros comes only with a full ROS 2")
+    if not shutil.which("ros2"):
+        pytest.skip("there is no ros2 command")
+    command = [
+        "ros2",
+        "launch",
+        "face_behaviour",
+        "face.launch.py",
+        f"namespace:={stage.namespace}",
+    ]
+    return lambda *arguments: stage.run([*command, *arguments])
+
+
+@pytest.mark.parametrize("composed", ["false", "true"])
+def test_the_launch_file_starts_a_face_that_answers(stage, launch, write, composed):
+    stage.listen("playback", "joint_commands")
+    process = launch(f"character:={write('my ada.yaml', ADA)}", "rate:=30", f"composed:={composed}")
+    stage.first("joint_commands")
+    stage.repeat("stimulus", msg.Stimulus(label="gift"), lambda: stage.heard["playback"])
+    assert "ada knows 2 stimuli" in process.output
+    assert process.stop() == 0
+
+
+def test_a_wrong_file_stops_the_launch_before_any_node_starts(launch, write):
+    process = launch(f"character:={write('wrong.yaml', ADA.replace('sigmoid', 'steep'))}")
+    assert process.popen.wait(PATIENCE) != 0
+    assert process.output.count("decay.curve") == 1
+    assert "process started" not in process.output
+
+
+def test_all_nodes_get_one_seed_and_absolute_paths(write, monkeypatch):
+    path = write("ada.yaml", ADA)
+    monkeypatch.chdir(path.parent)
+    settings = Settings(DEFAULTS | {"character": "ada.yaml", "use_sim_time": "True"})
+    assert settings.parameters["character"] == str(path)
+    assert settings.parameters["seed"] >= 0
+    assert settings.parameters["use_sim_time"] is True
+    assert settings.executables == ("perception", "mind", "animator", "servos")
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"rate": "0"},
+        {"rate": "nan"},
+        {"seed": "1.5"},
+        {"composed": "maybe"},
+        {"namespace": "9 lives"},
+    ],
+)
+def test_a_wrong_argument_is_refused_by_its_value(wrong):
+    with pytest.raises(FaceBehaviourError, match=next(iter(wrong.values()))):
+        Settings(DEFAULTS | wrong)
