@@ -1,4 +1,4 @@
-"""Building and synthesis, beside the thesis as printed and a straight line, and at ten times the size."""
+"""Building and synthesis, beside the thesis as printed and a straight line, and at scale."""
 
 from __future__ import annotations
 
@@ -78,7 +78,7 @@ def compare(clips: list[Clip]) -> None:
 
 
 def scale(clips: list[Clip]) -> None:
-    """Ten times the clips: each again with every coordinate's motion scaled, so that none is a copy."""
+    """Ten times the clips, with every coordinate's motion scaled so that none is a copy."""
     rng, more = np.random.default_rng(0), []
     for clip in clips * 10:
         points = clip.recording.landmarks

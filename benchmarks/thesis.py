@@ -9,6 +9,7 @@ Coordinates are pixels on a face 270 wide, which its least step of 1 assumes.
 from __future__ import annotations
 
 import copy
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -25,6 +26,8 @@ from face_behaviour.face.layout import IBUG68
 FACE_WIDTH = 270.0
 SAMPLE, MERGE = (0.7, 0.1), (0.7, 0.2)  # compression and tolerance: Table 3.4, row 14
 FIRST_THRESHOLD, FIRST_STEP, LEAST_STEP = 1.0, 4.0, 1.0  # the first is for each landmark
+warnings.filterwarnings("ignore", "Number of calls to function")  # a coordinate that is all noise
+
 REGIONS = [list(points) for points in IBUG68.regions.values()]
 
 
@@ -45,7 +48,7 @@ def fit_sigmoids(poses: Floats) -> Floats:
     fitted = []
     for y in columns:
         guess = [y[-1], 8 / len(x), x[np.abs(y - y[-1] / 2).argmin()]]
-        b = leastsq(residuals, guess, (y,), jacobian, col_deriv=True, full_output=True)[0]
+        b, _ = leastsq(residuals, guess, (y,), jacobian, col_deriv=True)
         fitted.append(residuals(b, y) + y)
     return np.array(fitted).T.reshape(poses.shape)
 
@@ -118,7 +121,7 @@ def search(
 
 
 class Thesis:
-    """The region graphs of clips, which are displacements (frames, 68, 3) from neutral to a peak."""
+    """The region graphs of clips, each displacements (frames, 68, 3) from neutral to a peak."""
 
     def __init__(self, clips: list[Floats]) -> None:
         self.cleaned = [fit_sigmoids(clip) for clip in clips]

@@ -12,6 +12,10 @@ from face_behaviour.graph.synthesise import Synthesiser
 
 _HOP_TIME = (0.45, 1.1)  # seconds; the thesis hops every 0.5
 
+# Metres. Each region's hops are long and short by turns, so that it moves even if two in a row
+# go the same way.
+_NEAR, _FAR = 0.00015, 0.0006
+
 
 class Idle:
     """Glides from one small hop to the next, around whatever expression the player aims at.
@@ -23,6 +27,7 @@ class Idle:
         self._synthesiser, self._player, self._rng = synthesiser, player, rng
         self._from = self._change = np.zeros(channels.size(synthesiser.graph.space))
         self._start = self._end = 0.0
+        self._far = np.arange(len(synthesiser.finders)) % 2 == 0
 
     def apply(self, time: float, face: Floats) -> None:
         """Add the idle motion to the channels, in place."""
@@ -36,7 +41,9 @@ class Idle:
 
     def _hop(self) -> None:
         pose, space = self._player.goal_pose, self._synthesiser.graph.space
-        change = hop(self._synthesiser, pose, self._player.goal.labels, self._rng)
+        self._far = ~self._far
+        reach = np.where(self._far, _FAR, _NEAR) * self._rng.uniform(0.8, 1.1, len(self._far))
+        change = hop(self._synthesiser, pose, self._player.goal.labels, reach, self._rng)
         still, moved = channels.from_poses(np.array([pose, pose + change]), space)
         self._from = self._from + self._change
         self._change = moved - still - self._from

@@ -11,11 +11,12 @@ FULL_LOOK = 0.61  # radians at a weight of 1, as Live Link Face's exports have i
 
 # Yaw and pitch of each weight, in the order of `arkit.GAZE`: down, in, out and up for each eye.
 _DIRECTIONS = np.array([(0, 1), (-1, 0), (1, 0), (0, -1), (0, 1), (1, 0), (-1, 0), (0, -1)])
+_WEIGHT_PER_RADIAN = _DIRECTIONS.T / FULL_LOOK
 
 
 def look_weights(gaze: Floats) -> Floats:
     """The weights (..., 8) at `arkit.GAZE` for yaw and pitch (..., 2)."""
-    weights: Floats = np.minimum(np.maximum(gaze @ _DIRECTIONS.T / FULL_LOOK, 0.0), 1.0)
+    weights: Floats = np.minimum(np.maximum(gaze @ _WEIGHT_PER_RADIAN, 0.0), 1.0)
     return weights
 
 

@@ -55,9 +55,9 @@ class Rig:
         feedback = _ADMM_PENALTY * inverse
         weights, dual = np.zeros_like(start), np.zeros_like(start)
         for _ in range(_ADMM_STEPS):
-            free = start + (weights - dual) @ feedback + dual
-            weights = np.minimum(np.maximum(free, 0.0), 1.0)
-            dual = free - weights
+            dual += start + (weights - dual) @ feedback
+            np.minimum(np.maximum(dual, 0.0, out=weights), 1.0, out=weights)
+            dual -= weights
         return weights
 
     @cached_property

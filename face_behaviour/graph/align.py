@@ -13,30 +13,24 @@ FEWEST_MATCHES = 3  # that fix a face's place, size and turn
 # Holds a rotation at none where the points do not decide it: those on a line, or without depth.
 _STIFFNESS = 1e-6
 _REGION_STIFFNESS = 0.02
+_MIRROR = np.array([1.0, 1.0, -1.0])
 _MIRROR_GAIN = 0.6  # a mirror image is taken only if its misfit is under this share
 
 
 def is_flat(landmarks: Floats) -> bool:
     """Whether landmarks (..., 3) have no depth."""
-    return not np.nan_to_num(landmarks[..., 0]).any()
+    return not (np.abs(landmarks[..., 0]) > 0).any()
 
 
-def procrustes(
-    points: Floats, target: Floats, stiffness: float = _STIFFNESS
-) -> tuple[Floats, Floats]:
+def procrustes(points: Floats, target: Floats) -> tuple[Floats, Floats]:
     """The rotations (..., 3, 3) and scales (...) that lay points (..., n, 3) on a target (n, 3).
 
     Both are taken about their centres, and a rotation multiplies from the right.
     """
-    centred, goal = points - points.mean(axis=-2, keepdims=True), target - target.mean(axis=0)
-    covariance = centred.swapaxes(-1, -2) @ goal
-    size = np.linalg.norm(covariance, axis=(-2, -1), keepdims=True)
-    # Without depth, x must stay x: turning a picture over is not a rotation of the head.
-    prior = np.diag([2.0, stiffness, stiffness]) if is_flat(points) else stiffness * np.eye(3)
-    left, _, right = np.linalg.svd(covariance + size * prior)
-    left[..., -1] *= np.sign(np.linalg.det(left @ right))[..., None]
-    rotation = left @ right
-    spread = np.maximum((centred**2).sum(axis=(-2, -1)), np.finfo(float).tiny)
+    centred = points - _centre(points)
+    covariance = centred.swapaxes(-1, -2) @ target
+    rotation = _rotation(covariance, _STIFFNESS, is_flat(points))
+    spread = np.maximum((centred**2).sum(axis=(-2, -1)), 1e-300)
     return rotation, (covariance * rotation).sum(axis=(-2, -1)) / spread
 
 
@@ -47,9 +41,8 @@ def stabilise(landmarks: Floats, layout: Layout, reference: int = 0) -> Floats:
     leans towards the camera grows. The reference frame is then laid on the built-in face.
     """
     anchors = list(layout.anchors)
-    still = (
-        _lay(landmarks, anchors, landmarks[reference, anchors], landmarks) if anchors else landmarks
-    )
+    held = landmarks[:, anchors]
+    still = _lay(landmarks, held, held[reference]) if anchors else landmarks
     if len(layout.matches) < FEWEST_MATCHES:
         centred: Floats = still - still[reference].mean(axis=0)
         return centred * (anatomy.WIDTH / np.ptp(still[reference, :, 1]))
@@ -71,20 +64,40 @@ def with_depth(neutral: Floats, layout: Layout) -> Floats:
 
 def align_regions(displacements: Floats, rest: Floats, neutral: Floats, layout: Layout) -> Floats:
     """One person's displacements (frames, n, 3) from `rest`, as they would be on `neutral`."""
-    target = neutral * [0, 1, 1] if is_flat(rest) else neutral
-    aligned = np.empty_like(displacements)
-    for points in map(list, layout.regions.values()):
-        rotation, _ = procrustes(rest[points], target[points], _REGION_STIFFNESS)
-        aligned[:, points] = displacements[:, points] @ rotation
+    flat, regions = is_flat(rest), [list(points) for points in layout.regions.values()]
+    target = neutral * [not flat, 1, 1]
+    covariances = np.array([(rest[r] - _centre(rest[r])).T @ target[r] for r in regions])
+    rotations = np.empty((len(rest), 3, 3))
+    for points, rotation in zip(
+        regions, _rotation(covariances, _REGION_STIFFNESS, flat), strict=True
+    ):
+        rotations[points] = rotation
+    aligned: Floats = (displacements.swapaxes(0, 1) @ rotations).swapaxes(0, 1)
     return aligned
 
 
-def _lay(points: Floats, handles: list[int], target: Floats, measured: Floats) -> Floats:
-    """Move `points` as `measured` must move for its handles to lie on the target."""
-    held = measured[..., handles, :]
+def _centre(points: Floats) -> Floats:
+    count = points.shape[-2]
+    centre: Floats = np.full((1, count), 1 / count) @ points
+    return centre
+
+
+def _rotation(covariance: Floats, stiffness: float, flat: bool) -> Floats:
+    """Kabsch's solution (..., 3, 3)."""
+    size = np.sqrt((covariance**2).sum(axis=(-2, -1), keepdims=True))
+    # Without depth, x must stay x: turning a picture over is not a rotation of the head.
+    prior = np.diag([2.0 if flat else stiffness, stiffness, stiffness])
+    left, _, right = np.linalg.svd(covariance + size * prior)
+    left[..., -1] *= np.sign(np.linalg.det(left @ right))[..., None]
+    rotation: Floats = left @ right
+    return rotation
+
+
+def _lay(points: Floats, held: Floats, target: Floats) -> Floats:
+    """Move `points` as the points `held` must move to lie on the target."""
     rotation, scale = procrustes(held, target)
-    centred = points - held.mean(axis=-2, keepdims=True)
-    laid: Floats = centred @ (rotation * scale[..., None, None]) + target.mean(axis=0)
+    turn = rotation * scale[..., None, None]
+    laid: Floats = points @ turn + (_centre(target) - _centre(held) @ turn)
     return laid
 
 
@@ -93,8 +106,8 @@ def _upright(still: Floats, layout: Layout, reference: int) -> Floats:
     handles, template = list(layout.matches), anatomy.NEUTRAL[list(layout.matches.values())]
     if is_flat(still):
         template = template * [0, 1, 1]
-    direct, mirrored = (
-        _lay(clip, handles, template, clip[reference]) for clip in (still, still * [1, 1, -1])
-    )
-    misfits = [np.linalg.norm(clip[reference, handles] - template) for clip in (direct, mirrored)]
-    return mirrored if misfits[1] < _MIRROR_GAIN * misfits[0] else direct
+    face = still[reference, handles]
+    both = np.array([face, face * _MIRROR])
+    direct, mirrored = np.linalg.norm(_lay(both, both, template) - template, axis=(1, 2))
+    clip = still * _MIRROR if mirrored < _MIRROR_GAIN * direct else still
+    return _lay(clip, clip[reference, handles], template)

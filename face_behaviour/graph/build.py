@@ -1,151 +1,142 @@
-"""Building one region's graph: a small graph for each sample, then all of them merged."""
+"""Building one region's graph: a chain for each sample, merged within samples and then across."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from face_behaviour.arrays import Floats, Indices, Mask
-from face_behaviour.graph import threshold
+from face_behaviour.arrays import Floats, Indices
 from face_behaviour.graph.model import REST, RegionGraph
 from face_behaviour.graph.samples import Sample
 from face_behaviour.graph.similarity import directions, similarity
 from face_behaviour.graph.space import Space
+from face_behaviour.graph.threshold import Candidates
 
-_LOOK_BACK = 48  # poses before it in its sample that a pose is compared with
-_NEIGHBOURS = 24  # candidates that the KD-tree finds for each node, at first
-_MOST_NEIGHBOURS = 768
+_LOOK_BACK = 4  # mean nodes' worth of poses before it in its sample that a pose is compared with
+_MOST_LOOK_BACK = 64
+_NEIGHBOURS = 16  # candidates that the KD-tree finds for each node, at first
+_MOST_NEIGHBOURS = 512
 _TREE_DIMENSIONS = 8  # principal components that it searches; in more it is no faster than a scan
-_PAIRS_AT_ONCE = 20_000
+_PAIRS_AT_ONCE = 500  # few enough to stay in the processor's cache
 
 # A sample's own next node is nearly always nearer than any of another sample's, yet only merges
 # across samples make new motion possible. So in the second stage it counts as this much further.
 _OWN_SAMPLE_HANDICAP = 10.0
 
+SETTLED = -1  # the owner of the nodes that stay as they are: rest, and a graph being extended
+
 
 @dataclass(frozen=True, eq=False)
-class Course:
-    """A sample's cleaned poses, one after another.
+class Draft:
+    """A graph that is still being merged.
 
     Attributes:
-        poses: (frames, size).
-        velocities: (frames, size) per second.
-        steps: (frames,) seconds since the pose before.
-        peaks: (frames,) index of the peak that each pose leads to.
-        apexes: The frames that are those peaks.
+        apexes: (peaks,) the node of each peak.
+        owners: (nodes,) the sample that founded each node, in rising order, or `SETTLED`.
     """
 
-    poses: Floats
-    velocities: Floats
-    steps: Floats
-    peaks: Indices
+    graph: RegionGraph
     apexes: Indices
+    owners: Indices
 
-    @classmethod
-    def of(cls, sample: Sample, first_peak: int) -> Course:
-        """Lay a sample's moves end to end, and number its peaks from `first_peak`."""
-        moves = sample.moves
-        poses = np.vstack([moves[0].cleaned.start, *(m.cleaned.at(m.times[1:]) for m in moves)])
-        steps = np.concatenate([[0.0], *(np.diff(move.times) for move in moves)])
-        velocities = np.zeros_like(poses)
-        velocities[1:] = np.diff(poses, axis=0) / steps[1:, None]
-        apexes = np.cumsum([len(move.times) - 1 for move in moves])
-        peaks = first_peak + np.searchsorted(apexes, np.arange(len(poses)))
-        return cls(poses, velocities, steps, peaks, apexes)
+    def part(self, columns: Indices) -> Draft:
+        """One region of a draft of the whole face."""
+        poses, velocities = self.graph.poses[:, columns], self.graph.velocities[:, columns]
+        return replace(self, graph=replace(self.graph, poses=poses, velocities=velocities))
 
 
-def sample_graph(
-    course: Course, region: str, space: Space, compression: float, tolerance: float
-) -> tuple[RegionGraph, Indices]:
-    """One sample's graph in one region, at its own threshold, and the nodes of its peaks."""
-    columns, count = space.regions[region], len(course.poses)
-    frames = np.arange(count)
-    chain = RegionGraph(
-        poses=course.poses[:, columns],
-        velocities=course.velocities[:, columns],
-        dwells=course.steps,
-        edges=np.column_stack([frames[:-1], frames[1:]]),
-        members=np.column_stack([frames, course.peaks, np.ones_like(frames)]),
+def chains(samples: Sequence[Sample]) -> Draft:
+    """The whole face with a node for every cleaned pose, and the samples joined only at rest."""
+    moves = [move for sample in samples for move in sample.moves]
+    courses = [move.cleaned.at(move.times) for move in moves]
+    rest = np.zeros_like(courses[0][:1])
+    steps = np.concatenate([[0.0], *(np.diff(move.times) for move in moves)])
+    velocities = np.vstack([rest, *(np.diff(course, axis=0) for course in courses)])
+    velocities[1:] /= steps[1:, None]
+
+    lengths = [len(move.times) - 1 for move in moves]
+    peaks = np.repeat(np.arange(len(moves)), lengths)
+    owners = np.repeat(np.arange(len(samples)), [len(sample.moves) for sample in samples])[peaks]
+    nodes, first = np.arange(1, len(steps)), np.diff(owners, prepend=SETTLED) > 0
+    held = np.column_stack([nodes, peaks, np.ones_like(nodes)])
+    graph = RegionGraph(
+        poses=np.vstack([rest, *(course[1:] for course in courses)]),
+        velocities=velocities,
+        dwells=steps,
+        edges=np.column_stack([np.where(first, REST, nodes - 1), nodes]),
+        members=np.vstack([held[first] * [REST, 1, 1], held]),
     )
-    earlier = frames[:, None] - np.arange(1, min(count, _LOOK_BACK + 1))
-    values = _compare(chain, earlier, np.isin(frames, course.apexes), space)
-    choices = threshold.candidates(earlier, values)
-    founders = threshold.merge_to(choices, (1 - compression) * count, max(tolerance * count, 0.5))
-    graph, nodes = _contract(chain, founders, consecutive=True)
-    return graph, nodes[course.apexes]
+    return Draft(graph, np.cumsum(lengths), np.concatenate([[SETTLED], owners]))
 
 
-def merge_graphs(
-    graphs: Sequence[tuple[RegionGraph, Indices]],
-    space: Space,
-    compression: float,
-    tolerance: float,
-    settled: int = 1,
-) -> tuple[RegionGraph, Indices]:
-    """Graphs and their peaks' nodes as one, with `1 - compression` nodes for each recorded pose.
+def merge_within(draft: Draft, space: Space, compression: float, tolerance: float) -> Draft:
+    """Make each chain a sample graph, at the threshold that gives that sample the compression."""
+    nodes = np.arange(len(draft.owners))
+    starts = np.searchsorted(draft.owners, draft.owners)
+    lags = np.arange(1, min(math.ceil(_LOOK_BACK / (1 - compression)), _MOST_LOOK_BACK) + 1)
+    places = (nodes - starts + 1)[:, None] - lags  # in the node's own sample, where rest is 0
+    others = np.where(places > 0, nodes[:, None] - lags, places)
+    values = _compare(draft, others, space)
+    founders = [REST]
+    for start, length in zip(*np.unique(starts[1:], return_counts=True), strict=True):
+        own, poses = [REST, *range(start, start + length)], length + 1
+        merged = Candidates(places[own], values[own]).merge_to(
+            (1 - compression) * poses, max(tolerance * poses, 0.5)
+        )
+        founders += [own[place] for place in merged[1:]]
+    return _contract(draft, founders, consecutive=True)
 
-    The first `settled` nodes of the first graph are kept apart from each other.
-    """
-    union, apexes = _union(graphs)
-    count, poses = len(union.poses), int(union.members[:, 2].sum())
-    is_peak = np.isin(np.arange(count), apexes)
-    owner = np.repeat(np.arange(-1, len(graphs)), [1, *(len(g.poses) - 1 for g, _ in graphs)])
-    kept = np.count_nonzero(is_peak[settled:]) + settled  # whatever the threshold
-    centred = union.poses - union.poses.mean(axis=0)
-    _, axes = np.linalg.eigh(centred.T @ centred)
-    projected = centred @ axes[:, -_TREE_DIMENSIONS:]
-    tree = KDTree(projected)
+
+def extending(base: RegionGraph, apexes: Indices, draft: Draft) -> Draft:
+    """A finished graph with the nodes of its peaks, and a draft beside it, joined only at rest."""
+    new = draft.graph
+    nodes = np.concatenate([[REST], len(base.poses) + np.arange(len(new.poses) - 1)])
+    members = np.column_stack([nodes[new.members[:, 0]], new.members[:, 1:] + [len(apexes), 0]])
+    graph = RegionGraph(
+        poses=np.vstack([base.poses, new.poses[1:]]),
+        velocities=np.vstack([base.velocities, new.velocities[1:]]),
+        dwells=np.concatenate([base.dwells, new.dwells[1:]]),
+        edges=np.vstack([base.edges, nodes[new.edges]]),
+        members=np.vstack([base.members, members]),
+    )
+    owners = np.concatenate([np.full(len(base.poses), SETTLED), draft.owners[1:]])
+    return Draft(graph, np.concatenate([apexes, nodes[draft.apexes]]), owners)
+
+
+def merge_across(draft: Draft, space: Space, compression: float, tolerance: float) -> Draft:
+    """Merge the sample graphs, at the one threshold that gives the whole the compression."""
+    owners, poses = draft.owners, int(draft.graph.members[:, 2].sum())
     wanted, slack = (1 - compression) * poses, max(tolerance * poses, 0.5)
-    neighbours = _NEIGHBOURS
+    kept = np.count_nonzero(owners == SETTLED) + np.count_nonzero(owners[draft.apexes] != SETTLED)
+    centred = draft.graph.poses - draft.graph.poses.mean(axis=0)
+    projected = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -_TREE_DIMENSIONS:]
+    tree, neighbours = KDTree(projected), _NEIGHBOURS
     while True:
-        _, near = tree.query(projected, k=list(range(1, min(neighbours, count) + 1)))
-        near[:settled] = -1
-        handicap = np.where(owner[near] == owner[:, None], _OWN_SAMPLE_HANDICAP, 1.0)
-        choices = threshold.candidates(near, handicap * _compare(union, near, is_peak, space))
-        fewest = len(set(threshold.merge(choices, np.inf)))
+        _, near = tree.query(projected, k=list(range(1, min(neighbours, len(owners)) + 1)))
+        handicap = np.where(owners[near] == owners[:, None], _OWN_SAMPLE_HANDICAP, 1.0)
+        choices = Candidates(near, handicap * _compare(draft, near, space))
         # With too few candidates the threshold stops mattering, and unlike poses are merged.
-        if fewest - kept <= 0.7 * (wanted - kept) or neighbours >= min(count, _MOST_NEIGHBOURS):
-            break
+        enough = len(set(choices.merge(np.inf))) - kept <= 0.7 * (wanted - kept)
+        if enough or neighbours >= min(len(owners), _MOST_NEIGHBOURS):
+            return _contract(draft, choices.merge_to(wanted, slack), consecutive=False)
         neighbours *= 2
-    graph, nodes = _contract(union, threshold.merge_to(choices, wanted, slack), consecutive=False)
-    return graph, nodes[apexes]
 
 
-def _union(graphs: Sequence[tuple[RegionGraph, Indices]]) -> tuple[RegionGraph, Indices]:
-    """Graphs side by side, joined only at rest, and the nodes of all their peaks."""
-    edges, members, apexes, offset = [], [], [], 0
-    for graph, peaks in graphs:
-        renamed = np.concatenate([[REST], offset + np.arange(1, len(graph.poses))])
-        edges.append(renamed[graph.edges])
-        members.append(np.column_stack([renamed[graph.members[:, 0]], graph.members[:, 1:]]))
-        apexes.append(renamed[peaks])
-        offset += len(graph.poses) - 1
-
-    def stacked(field: str) -> Floats:
-        parts = [getattr(graph, field) for graph, _ in graphs]
-        return np.concatenate([parts[0][:1], *(part[1:] for part in parts)])
-
-    union = RegionGraph(
-        stacked("poses"),
-        stacked("velocities"),
-        stacked("dwells"),
-        np.vstack(edges),
-        np.vstack(members),
-    )
-    return union, np.concatenate(apexes)
-
-
-def _compare(graph: RegionGraph, others: Indices, is_peak: Mask, space: Space) -> Floats:
-    """Each node's similarity to `others` (nodes, k); infinite to a later node, and for a peak."""
-    nodes = np.arange(len(others))[:, None]
-    allowed = (others >= 0) & (others < nodes) & ~is_peak[:, None] & ~is_peak[others]
-    points, headings = space.points(graph.poses), directions(space.points(graph.velocities))
+def _compare(draft: Draft, others: Indices, space: Space) -> Floats:
+    """Each node's similarity to `others` (nodes, k). Infinite to a later node, and for a peak."""
+    nodes = np.arange(len(others))
+    free = ~np.isin(nodes, draft.apexes)
+    allowed = (others >= 0) & (others < nodes[:, None]) & free[np.maximum(others, 0)]
+    rows, columns = np.nonzero(allowed & (free & (draft.owners != SETTLED))[:, None])
+    # Single precision is plenty to rank by, and twice as fast.
+    points = space.points(draft.graph.poses).astype(np.float32)
+    headings = directions(space.points(draft.graph.velocities)).astype(np.float32)
     values = np.full(others.shape, np.inf)
-    rows, columns = np.nonzero(allowed)
     for start in range(0, len(rows), _PAIRS_AT_ONCE):
         a, k = rows[start : start + _PAIRS_AT_ONCE], columns[start : start + _PAIRS_AT_ONCE]
         b = others[a, k]
@@ -153,17 +144,18 @@ def _compare(graph: RegionGraph, others: Indices, is_peak: Mask, space: Space) -
     return values
 
 
-def _contract(
-    graph: RegionGraph, founders: list[int], consecutive: bool
-) -> tuple[RegionGraph, Indices]:
-    """Make one node of each founder and its followers. Also returns each old node's new number.
+def _contract(draft: Draft, founders: list[int], consecutive: bool) -> Draft:
+    """Make one node of each founder and its followers.
 
     Dwells add up where the nodes are consecutive in one sample, and are averaged otherwise.
     """
+    graph = draft.graph
     kept, nodes = np.unique(founders, return_inverse=True)
-    held = np.bincount(graph.members[:, 0], graph.members[:, 2], len(nodes))
-    share = held / np.bincount(nodes, held)[nodes]
-    mean = sparse.csr_matrix((share, (nodes, np.arange(len(nodes)))))
+    old, peaks, counts = graph.members.T
+    held = np.bincount(old, counts, len(nodes))
+    mean = sparse.csr_matrix(
+        (held / np.bincount(nodes, held)[nodes], (nodes, np.arange(len(nodes))))
+    )
     # An offset runs against an onset; unless it is turned round, their velocities cancel.
     against = (graph.velocities * graph.velocities[founders]).sum(axis=1) < 0
     poses = mean @ graph.poses
@@ -171,16 +163,14 @@ def _contract(
     dwells = (mean.sign() if consecutive else mean) @ graph.dwells
     poses[REST] = velocities[REST] = dwells[REST] = 0.0
 
-    links = np.unique(nodes[graph.edges] @ [len(kept), 1])
-    edges = np.column_stack(np.divmod(links, len(kept)))
-    peak_count = int(graph.members[:, 1].max()) + 1
-    pairs, row = np.unique(
-        nodes[graph.members[:, 0]] * peak_count + graph.members[:, 1], return_inverse=True
-    )
-    members = np.column_stack(
-        [*np.divmod(pairs, peak_count), np.bincount(row, graph.members[:, 2])]
-    )
-    merged = RegionGraph(
-        poses, velocities, dwells, edges[edges[:, 0] != edges[:, 1]], members.astype(np.intp)
-    )
-    return merged, nodes
+    sources, sinks = nodes[graph.edges].T
+    edges = _tally(sources, sinks, np.ones_like(sources))[:, :2]
+    edges = edges[edges[:, 0] != edges[:, 1]]
+    merged = RegionGraph(poses, velocities, dwells, edges, _tally(nodes[old], peaks, counts))
+    return Draft(merged, nodes[draft.apexes], draft.owners[kept])
+
+
+def _tally(firsts: Indices, seconds: Indices, counts: Indices) -> Indices:
+    """Each distinct pair with the sum of its counts, as (pairs, 3)."""
+    summed = sparse.csr_matrix((counts, (firsts, seconds))).tocoo()
+    return np.column_stack([summed.row, summed.col, summed.data]).astype(np.intp)

@@ -68,7 +68,7 @@ def _landmarks(recording: Recording, layout: Layout) -> tuple[Floats, Floats]:
         faces, _ = track(recording, "landmarks", layout)
     except UnusableClipError as error:
         raise FileError(recording.source, str(error)) from None
-    still = faces.reshape(len(faces), -1, 3)
+    still = faces.reshape(len(faces), -1, 3).copy()
     head = np.zeros((len(still), 3))
     if recording.aligned or not layout.anchors:
         return still, head

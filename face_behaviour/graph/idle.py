@@ -8,15 +8,16 @@ from face_behaviour.arrays import Floats
 from face_behaviour.graph.paths import Labels, PathFinder
 from face_behaviour.graph.synthesise import Synthesiser
 
-_REACH = (0.0002, 0.0006)  # metres that a hop moves the fastest landmark of a region
 _FEWEST_CHOICES = 3
 
 
-def hop(synthesiser: Synthesiser, pose: Floats, labels: Labels, rng: np.random.Generator) -> Floats:
+def hop(
+    synthesiser: Synthesiser, pose: Floats, labels: Labels, reach: Floats, rng: np.random.Generator
+) -> Floats:
     """A small change (size,) to a pose, towards a neighbouring node in each region.
 
-    Only the direction comes from the graph. The size is fixed, since how far apart neighbours
-    are depends on the compression.
+    Only the direction comes from the graph. How far apart neighbours are depends on the
+    compression, so `reach` (regions,) gives the metres by which each region moves at most.
     """
     space = synthesiser.graph.space
     changes = np.zeros((len(synthesiser.finders), space.size))
@@ -27,7 +28,6 @@ def hop(synthesiser: Synthesiser, pose: Floats, labels: Labels, rng: np.random.G
         change[columns] = finder.region.poses[_neighbour(finder, node, labels, rng)]
         change[columns] -= finder.region.poses[node]
     sizes = np.abs(space.displacements(changes)).max(axis=1)
-    reach = rng.uniform(*_REACH, len(sizes))
     # A region whose nodes differ by less than rounding has no direction worth following.
     total: Floats = np.where(sizes > 1e-6, reach / np.maximum(sizes, 1e-6), 0.0) @ changes
     return total

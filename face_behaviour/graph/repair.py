@@ -16,6 +16,8 @@ _BLINK_EDGE = 0.04  # share of the open eye at which a blink is taken to begin a
 
 def bridge(times: Floats, values: Floats, lost: Mask) -> Floats:
     """Values (frames, size) with a straight line through each run of `lost` (frames, size)."""
+    if not lost.any():
+        return values
     bridged = values.copy()
     for column in np.flatnonzero(lost.any(axis=0) & ~lost.all(axis=0)):
         gap = lost[:, column]
@@ -55,6 +57,6 @@ def _blinking(times: Floats, openness: Floats) -> Mask:
     # A morphological closing fills each dip that is narrower than the window, and nothing else.
     # Mirroring the ends lets it fill a blink that the start or the end of the clip cuts short.
     dip = ndimage.grey_closing(openness, size=window, mode="mirror") - openness
-    wide_open = np.percentile(openness, 90)
+    wide_open = np.sort(openness)[int(0.9 * len(openness))]
     runs, _ = ndimage.label(dip > _BLINK_EDGE * wide_open)
     return np.isin(runs, runs[(dip > _BLINK_DEPTH * wide_open) & (runs > 0)])

@@ -116,18 +116,19 @@ def samples(taken: Take, space: Space) -> Iterator[Sample]:
     times = taken.clip.recording.times
     for number, (episode, rest) in enumerate(zip(taken.episodes, taken.rests, strict=True), 1):
         start: Floats = np.zeros(space.size)
-        moves, first = [], episode.start
+        span = slice(episode.start, (episode.end or episode.apexes[-1].arrival) + 1)
+        seconds = times[span]
+        steady, recorded = _poses(np.array([taken.steady[span], taken.faces[span]]), rest, space)
+        moves, first = [], 0
         for apex in episode.apexes:
-            frames, offset = slice(first, apex.arrival + 1), None
-            poses = _poses(taken.steady[frames], rest, space)
-            cleaned = _clean(times[frames], poses, start)
+            frames, offset = slice(first, apex.arrival - span.start + 1), None
+            cleaned = _clean(seconds[frames], steady[frames], start)
+            first, start = apex.departure - span.start, cleaned.end
             if apex is episode.apexes[-1] and episode.end is not None:
-                back = slice(apex.departure, episode.end + 1)
-                release = _poses(taken.steady[back], rest, space)
-                offset = Timing.of(_clean(times[back], release, release[0]), space.regions.values())
-            aligned = _poses(taken.faces[frames], rest, space)
-            moves.append(Move(apex.label, times[frames] - times[first], aligned, cleaned, offset))
-            first, start = apex.departure, cleaned.end
+                release = _clean(seconds[first:], steady[first:], steady[first])
+                offset = Timing.of(release, space.regions.values())
+            elapsed = seconds[frames] - seconds[frames.start]
+            moves.append(Move(apex.label, elapsed, recorded[frames], cleaned, offset))
         suffix = f"_{number}" if len(taken.episodes) > 1 else ""
         yield Sample(taken.clip.name + suffix, tuple(moves))
 
@@ -145,7 +146,7 @@ def _values(recording: Recording, kind: Kind, layout: Layout) -> Floats:
 def _poses(faces: Floats, rest: Floats, space: Space) -> Floats:
     if space.kind == "blendshapes":
         return np.clip(faces - rest, 0.0, 1.0)
-    moved = (faces - rest).reshape(len(faces), -1, 3)
+    moved = (faces - rest).reshape(-1, len(rest) // 3, 3)
     rig = space.rig
     return align.align_regions(moved, rest.reshape(-1, 3), rig.neutral, rig.layout).reshape(
         faces.shape

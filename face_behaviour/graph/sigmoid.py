@@ -23,7 +23,10 @@ _CENTRE, _STEEPNESS = (
 
 def _curves(shares: Floats, chosen: Indices | slice) -> Floats:
     """Curves of the bank (samples, chosen), from 0 to 1, at shares (samples,) of their length."""
-    centre, slope = _CENTRE[chosen], _STEEPNESS[chosen] / 2
+    centre, slope = (
+        _CENTRE[chosen].astype(shares.dtype),
+        _STEEPNESS[chosen].astype(shares.dtype) / 2,
+    )
     low, high = np.tanh(-slope * centre), np.tanh(slope * (1 - centre))
     curves: Floats = (np.tanh(slope * (shares[:, None] - centre)) - low) / (high - low)
     return curves
@@ -53,7 +56,7 @@ class SigmoidFit:
     """Fits motions that are sampled at the given shares (samples,) of their length."""
 
     def __init__(self, shares: Floats) -> None:
-        bank = _curves(shares, slice(None))
+        bank = _curves(shares.astype(np.float32), slice(None))  # plenty to rank by, and faster
         # The squared error is least where `2 y·s - s·s` is most; the last row adds the `s·s`.
         self._bank = np.vstack([2 * bank, -(bank**2).sum(axis=0)])
 
@@ -61,7 +64,7 @@ class SigmoidFit:
         """The motion from `start` to `end` that is nearest to poses (samples, size)."""
         change = end - start
         moving = np.flatnonzero(np.abs(change) > 1e-12)
-        shapes = np.ones((len(moving), len(self._bank)))
+        shapes = np.ones((len(moving), len(self._bank)), dtype=np.float32)
         shapes[:, :-1] = ((poses - start)[:, moving] / change[moving]).T
         allowed = max(1, int(np.searchsorted(_SLOPE, FASTEST * duration)))
         curves = np.zeros(len(change), dtype=np.intp)

@@ -32,5 +32,9 @@ def similarity(a: Floats, a_heading: Floats, b: Floats, b_heading: Floats) -> Fl
 
 
 def _dot(a: Floats, b: Floats) -> Floats:
-    product: Floats = np.einsum("...i,...i->...", a, b)
+    # NumPy sums a short last axis far more slowly than it multiplies by a matrix.
+    terms = a * b
+    product: Floats = (terms.reshape(-1, a.shape[-1]) @ np.ones(a.shape[-1], a.dtype)).reshape(
+        terms.shape[:-1]
+    )
     return product

@@ -2,63 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from face_behaviour.arrays import Floats, Indices
 
-Candidates = Sequence[Sequence[tuple[float, int]]]
-
 _TIE_BREAK = 1e-14
 
 
-def candidates(others: Indices, similarities: Floats) -> Candidates:
-    """For each item, the earlier items that it may merge into, the most similar first.
+class Candidates:
+    """For each item, the earlier items that it may merge into.
 
-    Both arrays are (items, k); an infinite similarity rules a pair out.
+    Args:
+        others: (items, k) of those items.
+        similarities: (items, k). An infinite one rules a pair out.
     """
-    # Equal poses would all merge at one threshold, and the search could not stop between them.
-    similarities = similarities + _TIE_BREAK * np.arange(len(others))[:, None]
-    order = np.argsort(similarities, axis=1, kind="stable")
-    counts = np.isfinite(similarities).sum(axis=1).tolist()
-    values = np.take_along_axis(similarities, order, axis=1).tolist()
-    items = np.take_along_axis(others, order, axis=1).tolist()
-    return [
-        list(zip(v[:n], i, strict=False)) for v, i, n in zip(values, items, counts, strict=True)
-    ]
 
+    def __init__(self, others: Indices, similarities: Floats) -> None:
+        # Equal poses would all merge at one threshold, and the search could not stop between them.
+        values = similarities + _TIE_BREAK * np.arange(len(others))[:, None]
+        rows, order = np.arange(len(others))[:, None], np.argsort(values, axis=1, kind="stable")
+        self._values = values[rows, order]
+        self._others: list[list[int]] = others[rows, order].tolist()
 
-def merge(choices: Candidates, threshold: float) -> list[int]:
-    """Algorithm 1: each item joins the most similar node within the threshold, or founds one.
+    def merge(self, threshold: float) -> list[int]:
+        """Algorithm 1: each item joins the most similar node under the threshold, or founds one.
 
-    Returns the founder of each item's node. A node is compared by its founder, so similarities
-    are computed once however many thresholds are tried.
-    """
-    founders = list(range(len(choices)))
-    for item, options in enumerate(choices):
-        for value, other in options:
-            if value > threshold:
-                break
-            if founders[other] == other:
-                founders[item] = other
-                break
-    return founders
+        Returns the founder of each item's node. A node is compared by its founder, so
+        similarities are computed once however many thresholds are tried.
+        """
+        founders = list(range(len(self._others)))
+        for item, count in enumerate((self._values < threshold).sum(axis=1).tolist()):
+            for other in self._others[item][:count]:
+                if founders[other] == other:
+                    founders[item] = other
+                    break
+        return founders
 
+    def merge_to(self, nodes: float, tolerance: float) -> list[int]:
+        """Merge at the threshold that leaves `nodes` nodes, within a tolerance if any does.
 
-def merge_to(choices: Candidates, nodes: float, tolerance: float) -> list[int]:
-    """Merge at the threshold that leaves `nodes` nodes, within a tolerance or as near as can be.
-
-    Only a threshold equal to some similarity changes the result, so it bisects among those.
-    """
-    thresholds = [-1.0, *sorted(value for options in choices for value, _ in options)]
-    low, high = 0, len(thresholds) - 1
-    best, least = list(range(len(choices))), float("inf")
-    while low <= high and least > tolerance:
-        middle = (low + high) // 2
-        founders = merge(choices, thresholds[middle])
-        excess = len(set(founders)) - nodes
-        if abs(excess) < least:
-            best, least = founders, abs(excess)
-        low, high = (middle + 1, high) if excess > 0 else (low, middle - 1)
-    return best
+        The result changes only as the threshold passes a similarity, so it bisects among those.
+        """
+        thresholds = np.unique(np.append(self._values, np.inf))
+        low, high = 0, len(thresholds) - 1
+        best, least = list[int](), float("inf")
+        while low <= high and least > tolerance:
+            middle = (low + high) // 2
+            founders = self.merge(thresholds[middle])
+            excess = len(set(founders)) - nodes
+            if abs(excess) < least:
+                best, least = founders, abs(excess)
+            low, high = (middle + 1, high) if excess > 0 else (low, middle - 1)
+        return best

@@ -13,7 +13,7 @@ from face_behaviour.face import ibug
 from face_behaviour.face.layout import IBUG68, Layout
 from face_behaviour.face.rig import Rig
 from face_behaviour.graph import align
-from face_behaviour.graph.build import Course, merge_graphs, sample_graph
+from face_behaviour.graph.build import chains, extending, merge_across, merge_within
 from face_behaviour.graph.model import MotionGraph, Peak
 from face_behaviour.graph.samples import Sample, Take, UnusableClipError, samples, take
 from face_behaviour.graph.space import Kind, Space
@@ -116,25 +116,23 @@ def build(
     """Merge prepared samples into a new graph, or into a copy of `base`."""
     space, wanted = prepared.space, compression or Compression()
     peaks = list(base.peaks if base else ())
-    courses = []
     for sample in prepared.samples:
-        courses.append(Course.of(sample, len(peaks)))
         for move in sample.moves:
             after = None if move is sample.moves[0] else len(peaks) - 1
             onset = Timing.of(move.cleaned, space.regions.values())
             peaks.append(Peak(move.label, sample.name, (), after, onset, move.offset))
 
+    whole = chains(prepared.samples)
     leeway = min(wanted.sample_tolerance, wanted.total - wanted.within_samples)
     regions, nodes = {}, []
     for index, name in enumerate(progress(list(space.regions), "Merging")):
-        graphs = [
-            sample_graph(course, name, space, wanted.within_samples, leeway) for course in courses
-        ]
+        draft = merge_within(whole.part(space.regions[name]), space, wanted.within_samples, leeway)
         if base:
-            graphs.insert(0, (base.regions[name], np.array([p.nodes[index] for p in base.peaks])))
-        settled = len(base.regions[name].poses) if base else 1
-        regions[name], apexes = merge_graphs(graphs, space, wanted.total, wanted.tolerance, settled)
-        nodes.append(apexes.tolist())
+            apexes = np.array([peak.nodes[index] for peak in base.peaks])
+            draft = extending(base.regions[name], apexes, draft)
+        draft = merge_across(draft, space, wanted.total, wanted.tolerance)
+        regions[name] = draft.graph
+        nodes.append(draft.apexes.tolist())
     placed = zip(peaks, zip(*nodes, strict=True), strict=True)
     graph = MotionGraph(space, regions, tuple(replace(peak, nodes=at) for peak, at in placed))
     if wanted.total - graph.compression() > wanted.tolerance + 1 / graph.pose_count:

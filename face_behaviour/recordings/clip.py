@@ -39,6 +39,8 @@ class Recording:
 
     def select(self, points: Sequence[str]) -> Floats:
         """The landmarks (frames, points, 3) that have those names."""
+        if self.landmarks is not None and points == self.points:
+            return self.landmarks
         index = {fold(name): place for place, name in enumerate(self.points)}
         missing = [name for name in points if fold(name) not in index]
         if missing or self.landmarks is None:

@@ -7,11 +7,12 @@ from scipy.signal import savgol_filter
 
 from face_behaviour.face import anatomy
 from face_behaviour.face.layout import IBUG68
-from face_behaviour.graph import align, threshold
+from face_behaviour.graph import align
 from face_behaviour.graph.model import RegionGraph
 from face_behaviour.graph.reconstruct import bend, savitzky_golay, unfold
 from face_behaviour.graph.sigmoid import FASTEST, SigmoidFit
 from face_behaviour.graph.similarity import directions, similarity
+from face_behaviour.graph.threshold import Candidates
 
 
 @pytest.mark.parametrize(
@@ -29,9 +30,9 @@ def test_an_item_joins_the_most_similar_node_within_the_threshold():
     places = np.array([0.0, 1.0, 3.0, 2.2, 9.0])
     earlier = np.tri(5, k=-1, dtype=bool)
     values = np.where(earlier, np.abs(places[:, None] - places), np.inf)
-    choices = threshold.candidates(np.tile(np.arange(5), (5, 1)), values)
-    assert threshold.merge(choices, 2.5) == [0, 0, 2, 2, 4]
-    assert [len(set(threshold.merge_to(choices, n, 0))) for n in (5, 4, 3, 2, 1)] == [5, 4, 3, 2, 1]
+    choices = Candidates(np.tile(np.arange(5), (5, 1)), values)
+    assert choices.merge(2.5) == [0, 0, 2, 2, 4]
+    assert [len(set(choices.merge_to(n, 0))) for n in (5, 4, 3, 2, 1)] == [5, 4, 3, 2, 1]
 
 
 def test_a_sigmoid_is_recovered_from_noise_with_its_ends_exact():

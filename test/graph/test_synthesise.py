@@ -159,10 +159,13 @@ def test_idle_hops_vary_around_every_peak_however_poorly_it_is_connected(compres
     made, rng = Synthesiser(graph), np.random.default_rng(0)
     for peak in graph.peaks:
         hops = np.array(
-            [hop(made, graph.pose(peak), frozenset([peak.label]), rng) for _ in range(5)]
+            [
+                hop(made, graph.pose(peak), frozenset([peak.label]), np.full(5, 0.0005), rng)
+                for _ in range(5)
+            ]
         )
-        assert 0.0002 <= np.abs(hops).max(axis=1).min() <= np.abs(hops).max() <= 0.0006
-        assert pdist(hops).min() > 0
+        assert np.abs(hops).max(axis=1) == pytest.approx(0.0005)
+        assert pdist(hops).max() > 0.0005
 
 
 def test_real_expressions_vary_like_the_people_are_no_replays_and_keep_their_label(real):

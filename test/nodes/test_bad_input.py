@@ -69,7 +69,7 @@ def test_bad_messages_are_dropped_with_few_warnings_and_the_nodes_go_on(stage):
 
     assert stage.first("playback", lambda p: (p.stimulus_id, p.phase) == ("good", "apex"))
     assert face.output.count("flood_") <= 1
-    assert len({tuple(mood.weights) for mood in stage.heard["mood"] if mood.weights[1] < 0.3}) == 1
+    assert {r.stimulus_id for r in stage.heard["reaction"] if r.origin} == {"good"}
     assert np.isfinite([command.position for command in stage.heard["joint_commands"]]).all()
 
 

@@ -113,7 +113,12 @@ def test_on_simulated_time_everything_follows_the_clock(stage, write):
         def shown():
             return stage.heard["head"] and seconds(stage.heard["head"][-1]) == pytest.approx(time)
 
-        stage.repeat("/clock", Clock(clock=to_header(time).stamp), shown, subscribers=3)
+        def tick(at):
+            return Clock(clock=to_header(at).stamp)
+
+        # A timer that learns of a jump first fires one period later.
+        stage.publish("/clock", tick(time - 0.05), subscribers=3)
+        stage.repeat("/clock", tick(time), shown)
 
     def mood_at(time):
         def found():
@@ -134,8 +139,8 @@ def test_on_simulated_time_everything_follows_the_clock(stage, write):
     assert mood_at(110.0) == pytest.approx([0.504, 0.412, 0.084, 0, 0])
 
     # A bag loops: the clock jumps back, and all goes on from where it was.
-    for time in (1.0, 1.1, 1.2, 1.3):
-        advance(time)
+    for step in range(11, 20):
+        advance(step / 10)
     assert weight(stage.first("mood", lambda m: 1 <= seconds(m) < 2), "happiness") == pytest.approx(
         0.41, abs=0.01
     )

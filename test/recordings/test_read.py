@@ -244,8 +244,8 @@ def test_real_exports_become_whole_frames(data, name, fps, frames, seconds, land
 
 
 def test_openfaces_own_head_angles_agree_with_those_of_its_landmarks(data):
-    recording = read_recording(data / "openface" / "demo.csv")
+    recording = read_recording(data / "py-feat" / "OpenFace_Test.csv")
     bare = type(recording)("", recording.times, recording.landmarks, recording.points)
     derived = np.array([frame.head for frame in as_frames(bare)])
     for axis in range(3):
-        assert np.corrcoef(derived[:, axis], recording.angles[:, axis])[0, 1] > 0.7
+        assert np.corrcoef(derived[:, axis], recording.angles[:, axis])[0, 1] > 0.9
