@@ -1,7 +1,8 @@
-"""Names are matched without regard to letter case or surrounding space."""
+"""Names match whatever their letter case, surrounding space or how an accent is stored."""
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Collection
 
 from face_behaviour.errors import UnknownNameError
@@ -9,7 +10,7 @@ from face_behaviour.errors import UnknownNameError
 
 def fold(name: str) -> str:
     """The form in which two names are compared."""
-    return name.strip().casefold()
+    return unicodedata.normalize("NFC", name.strip().casefold())
 
 
 def find(name: str, choices: Collection[str]) -> str | None:

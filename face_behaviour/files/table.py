@@ -47,6 +47,12 @@ def key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().lstrip("#").strip().casefold())
 
 
+def place(name: str, keys: Sequence[str]) -> int | None:
+    """Where a column is, however its words are parted: `HeadYaw` is `head_yaw` too."""
+    squeezed = name.replace("_", "")
+    return next((i for i, other in enumerate(keys) if other.replace("_", "") == squeezed), None)
+
+
 def split(lines: Sequence[str], delimiter: str, source: str, first: int = 0) -> Iterator[Row]:
     """The rows that hold anything, from line index `first`."""
     reader = csv.reader(islice(lines, first, None), delimiter=delimiter, skipinitialspace=True)
@@ -98,7 +104,12 @@ class Table:
 
     def column(self, *keys: str) -> int | None:
         """The index of the first of these columns that exists."""
-        return next((self.keys.index(name) for name in keys if name in self.keys), None)
+        return next((index for name in keys if (index := place(name, self.keys)) is not None), None)
+
+    def values(self, *keys: str) -> Floats | None:
+        """The numbers (rows,) in the first of these columns that exists."""
+        column = self.column(*keys)
+        return None if column is None else self.numbers([column])[:, 0]
 
     def rows(self) -> Iterator[Row]:
         """The rows, however many cells each has."""
@@ -138,7 +149,7 @@ class Table:
     def lines(self) -> list[int]:
         """The line number of each whole row. Only the last rows may be cut short."""
         width, whole, short = len(self.names), [], None
-        for row in self.rows():
+        for row in self._measured_rows():
             if any(cell.strip() for cell in row.cells[width:]):
                 hint = "; if they are decimal commas, save it with semicolons between the columns"
                 raise self._ragged(row, hint if self._delimiter == "," else "")
@@ -172,7 +183,16 @@ class Table:
         return "."
 
     def _whole_rows(self) -> Iterator[Row]:
-        return islice(self.rows(), len(self.lines))
+        return islice(self._measured_rows(), len(self.lines))
+
+    def _measured_rows(self) -> Iterator[Row]:
+        """The rows, less a first one of units: words, and not one digit."""
+        rows = self.rows()
+        for first in islice(rows, 1):
+            words = [cell for cell in map(key, first.cells) if cell not in _MISSING and cell != "_"]
+            if not words or any(character.isdigit() for character in "".join(words)):
+                yield first
+        yield from rows
 
     def _ragged(self, row: Row, hint: str) -> FileError:
         problem = f"the row has {len(row.cells)} cells and the header {len(self.names)}{hint}"

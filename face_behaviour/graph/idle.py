@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from face_behaviour.arrays import Floats
+from face_behaviour.graph.model import REST
 from face_behaviour.graph.paths import Labels, PathFinder
 from face_behaviour.graph.synthesise import Synthesiser
 
@@ -24,19 +25,21 @@ def hop(
     for change, finder, columns in zip(
         changes, synthesiser.finders, space.regions.values(), strict=True
     ):
-        node = finder.nearest(pose[columns], labels)
-        change[columns] = finder.region.poses[_neighbour(finder, node, labels, rng)]
-        change[columns] -= finder.region.poses[node]
+        change[columns] = _direction(finder, finder.nearest(pose[columns], labels), labels, rng)
     sizes = np.abs(space.displacements(changes)).max(axis=1)
     # A region whose nodes differ by less than rounding has no direction worth following.
     total: Floats = np.where(sizes > 1e-6, reach / np.maximum(sizes, 1e-6), 0.0) @ changes
     return total
 
 
-def _neighbour(finder: PathFinder, node: int, labels: Labels, rng: np.random.Generator) -> int:
-    """A neighbour of the same expression. Where there are few, a second hop widens the choice."""
+def _direction(finder: PathFinder, node: int, labels: Labels, rng: np.random.Generator) -> Floats:
+    """Towards a neighbour of the same expression.
+
+    A peak often has only the one that it was reached from. It then also borrows the small steps
+    that lead away from rest, where every recording begins.
+    """
     near = finder.neighbours(node, labels or None)
-    if 0 < len(near) < _FEWEST_CHOICES:
-        near = np.concatenate([near, *(finder.neighbours(other, labels or None) for other in near)])
-        near = near[near != node]
-    return int(near[rng.integers(len(near))]) if len(near) else node
+    choice = rng.integers(max(len(near), _FEWEST_CHOICES))
+    if choice < len(near):
+        return np.asarray(finder.region.poses[near[choice]] - finder.region.poses[node])
+    return np.asarray(finder.region.poses[rng.choice(finder.neighbours(REST))])

@@ -77,8 +77,10 @@ def track(recording: Recording, kind: Kind, layout: Layout) -> tuple[Floats, Flo
     """
     times, values = recording.times, _values(recording, kind, layout)
     lost = ~np.isfinite(values)
-    if lost.all(axis=0).any():
-        raise UnusableClipError("tracking failed in every frame")
+    if (never := lost.all(axis=0)).any():
+        some = kind == "landmarks" and not never.reshape(-1, 3).any(axis=1).all()
+        which = f" for the landmark {layout.points[never.argmax() // 3]}" if some else ""
+        raise UnusableClipError(f"tracking failed in every frame{which}")
     faces = bridge(times, values, lost)
     if kind == "landmarks" and not recording.aligned:
         faces = align.stabilise(faces.reshape(len(times), -1, 3), layout).reshape(faces.shape)

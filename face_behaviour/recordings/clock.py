@@ -40,8 +40,7 @@ def clock_seconds(text: str) -> float | None:
 
 def frame_numbers(table: Table) -> Floats | None:
     """The frame of each row, if the table counts them."""
-    column = table.column(*_FRAME_COLUMNS)
-    return None if column is None else table.numbers([column])[:, 0]
+    return table.values(*_FRAME_COLUMNS)
 
 
 def times(table: Table, options: ReadOptions, rows: Indices | None = None) -> Floats:
@@ -74,15 +73,16 @@ def rising(seconds: Floats, source: str, lines: list[int]) -> Floats:
 
 
 def _time_column(table: Table, rows: Indices) -> Floats | None:
-    column = table.column(*_TIME_COLUMNS)
+    named = ((table.column(name), unit) for name, unit in _TIME_COLUMNS.items())
+    column, unit = next((pair for pair in named if pair[0] is not None), (None, 1.0))
     if column is None:
         _assume(table, "it has no time column")
         return None
     seconds: Floats
-    if ":" in next(table.rows()).cells[column]:
-        seconds = np.array([clock_seconds(text) for text in table.texts(column)], dtype=float)[rows]
+    if ":" in (texts := table.texts(column))[0]:
+        seconds = np.array([clock_seconds(text) for text in texts], dtype=float)[rows]
     else:
-        seconds = table.numbers([column])[rows, 0] * _TIME_COLUMNS[table.keys[column]]
+        seconds = table.numbers([column])[rows, 0] * unit
     steps = np.diff(seconds)
     if not (steps > 0).any():
         if len(steps) and not steps.any():

@@ -38,6 +38,7 @@ def coordinates(table: Table, points: Sequence[int]) -> Floats:
     """Numbered landmarks (rows, points, 3) in the file's own axes; z is 0 if it has none."""
     found = numbered_points(table.keys)
     axes = "xyz" if (points[0], "z") in found else "xy"
+    capitals = axes == "xyz" and table.names[found[points[0], "z"][0]][0].isupper()
     columns = []
     for point in points:
         for axis in axes:
@@ -45,7 +46,7 @@ def coordinates(table: Table, points: Sequence[int]) -> Floats:
                 raise FileError(table.source, f"has no column for {axis} of landmark {point}")
             # OpenFace has both x_0 in pixels and X_0 in millimetres, and only the second has a Z.
             options = found[point, axis]
-            columns.append(max(options, key=lambda c: (table.names[c][0].isupper(), c)))
+            columns.append(max(options, key=lambda c: (table.names[c][0].isupper() == capitals, c)))
     values = np.zeros((len(table.lines), len(points), 3))
     values[..., : len(axes)] = table.numbers(columns).reshape(len(values), len(points), -1)
     values[(values == values[:, :1]).all(axis=(1, 2))] = np.nan  # all zeros, or all -1: no face
@@ -80,6 +81,9 @@ def by_name(names: Sequence[str], values: Floats, source: str) -> Floats:
             if index in indices[:column]:
                 raise FileError(source, f"has {arkit.NAMES[index]} twice; remove one")
             weights[:, index] = values[:, column]
+    empty = np.isnan(weights).all(axis=0)
+    if not np.isnan(values).all():  # a column that this tracker never fills
+        weights[:, empty] = 0.0
     most = np.nan_to_num(weights).max(axis=0)
     if most.max() > _OVERSHOOT:
         if (

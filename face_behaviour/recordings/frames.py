@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from face_behaviour.face.frame import ANGLES
-from face_behaviour.files.table import Table
+from face_behaviour.files.table import Table, place
 from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import ReadOptions
@@ -11,7 +11,7 @@ from face_behaviour.recordings.options import ReadOptions
 
 def recognises(keys: list[str]) -> bool:
     """Whether a header is the project's own. Other programs also name a column `landmark_0_x`."""
-    return "landmark_0_z" in keys and set(ANGLES) <= set(keys)
+    return "landmark_0_z" in keys and all(place(name, keys) is not None for name in ANGLES)
 
 
 def read(table: Table, options: ReadOptions) -> Recording:
@@ -23,6 +23,6 @@ def read(table: Table, options: ReadOptions) -> Recording:
         columns.coordinates(table, range(count)),
         tuple(map(str, range(count))),
         columns.weights(table) if columns.has_shapes(table.keys) else None,
-        table.numbers([table.keys.index(name) for name in ANGLES]),
+        table.numbers([table.column(name) or 0 for name in ANGLES]),
         aligned=True,
     )

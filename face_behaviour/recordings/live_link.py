@@ -8,7 +8,7 @@ import numpy as np
 
 from face_behaviour.arrays import Floats
 from face_behaviour.errors import FileError, quote
-from face_behaviour.files.table import Table
+from face_behaviour.files.table import Table, place
 from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import ReadOptions
@@ -29,7 +29,7 @@ _ANGLES = (
 
 def recognises(keys: list[str]) -> bool:
     """Whether a header is Live Link Face's."""
-    return "timecode" in keys and columns.has_shapes(keys)
+    return place("timecode", keys) is not None and columns.has_shapes(keys)
 
 
 def read(table: Table, options: ReadOptions) -> Recording:
@@ -37,17 +37,16 @@ def read(table: Table, options: ReadOptions) -> Recording:
     weights = columns.weights(table)
     angles = np.zeros((len(weights), len(_ANGLES)))
     for axis, parts in enumerate(_ANGLES):
-        if set(parts) <= set(table.keys):
-            angles[:, axis] = table.numbers([table.keys.index(name) for name in parts]) @ list(
-                parts.values()
-            )
+        for name, share in parts.items():
+            if (values := table.values(name)) is not None:
+                angles[:, axis] += share * values
     times = clock.rising(_seconds(table, options.fps), table.source, table.lines)
     return Recording(table.source, times, weights=weights, angles=angles)
 
 
 def _seconds(table: Table, fps: float | None) -> Floats:
     fields = []
-    for line, text in zip(table.lines, table.texts(table.keys.index("timecode")), strict=True):
+    for line, text in zip(table.lines, table.texts(table.column("timecode") or 0), strict=True):
         match = _TIMECODE.fullmatch(text)
         if match is None:
             raise FileError(table.source, f"the timecode {quote(text)} is not HH:MM:SS:FF", line)

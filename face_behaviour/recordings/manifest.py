@@ -11,6 +11,7 @@ from face_behaviour.files.table import Row, Table
 from face_behaviour.names import find, fold
 from face_behaviour.recordings.clip import Clip, Recording
 
+_COLUMNS = ("file", "label", "subject", "peak_frame", "start_frame", "end_frame")
 _SEVERAL = re.compile(r"\s*[;>|]\s*")  # between the labels, or the peaks, of one clip
 _FRAME = re.compile(r"(\d+)(?:[.,]0*)?")
 
@@ -62,7 +63,8 @@ def entries(table: Table) -> list[Entry]:
 
 
 def _entry(table: Table, row: Row) -> Entry:
-    cells = dict(zip(table.keys, map(str.strip, row.cells), strict=False))
+    texts = dict(enumerate(map(str.strip, row.cells)))
+    cells = {name: texts.get(at, "") for name in _COLUMNS if (at := table.column(name)) is not None}
 
     def refuse(problem: str) -> FileError:
         return FileError(table.source, problem, row.line)

@@ -41,11 +41,9 @@ def recognises(keys: list[str]) -> bool:
 
 def read(table: Table, options: ReadOptions) -> Recording:
     """Read it. Of the whole mesh, the 68 iBUG landmarks are kept."""
-    id_column = table.column("face_id", "face_index", "face")
-    frames = clock.frame_numbers(table)
-    if frames is None and id_column is not None and "timestamp" in table.keys:
-        frames = table.numbers([table.keys.index("timestamp")])[:, 0]
-    ids = None if id_column is None else table.numbers([id_column])[:, 0]
+    ids, frames = table.values("face_id", "face_index", "face"), clock.frame_numbers(table)
+    if frames is None and ids is not None:
+        frames = table.values("timestamp", "timestamp_ms", "time")
     rows = columns.one_face(table, frames, ids, options.face)
     numbers = sorted({point for point, _ in columns.numbered_points(table.keys)})
     if len(numbers) in MESH_SIZES:

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 LEAST_CONFIDENCE = 0.5
 _FULL_INTENSITY = 5.0
-_UNIT = re.compile(r"au(\d+)_([rc])")
+_UNIT = re.compile(r"au_?(\d+)_?([rc])")
 
 
 def recognises(keys: list[str]) -> bool:
@@ -33,9 +33,9 @@ def recognises(keys: list[str]) -> bool:
 def read(table: Table, options: ReadOptions) -> Recording:
     """Read it, with depth if it has any."""
     frames = clock.frame_numbers(table)
-    ids = _column(table, "face_id")
+    ids = table.values("face_id")
     rows = columns.one_face(
-        table, _column(table, "timestamp") if frames is None else frames, ids, options.face
+        table, table.values("timestamp") if frames is None else frames, ids, options.face
     )
     landmarks = None
     if "x_0" in table.keys:
@@ -46,7 +46,7 @@ def read(table: Table, options: ReadOptions) -> Recording:
     angles = _angles(table)
     failed = np.zeros(len(table.lines), dtype=bool)
     for name, least in (("success", 1.0), ("confidence", LEAST_CONFIDENCE)):
-        if (values := _column(table, name)) is not None:
+        if (values := table.values(name)) is not None:
             failed |= ~(values >= least)
     for part in (landmarks, weights, angles):
         if part is not None:
@@ -54,10 +54,6 @@ def read(table: Table, options: ReadOptions) -> Recording:
     points = () if landmarks is None else IBUG68.points
     whole = Recording(table.source, np.zeros(len(failed)), landmarks, points, weights, angles)
     return whole.cut(rows, clock.times(table, options, rows))
-
-
-def _column(table: Table, name: str) -> Floats | None:
-    return table.numbers([table.keys.index(name)])[:, 0] if name in table.keys else None
 
 
 def _action_units(table: Table, options: ReadOptions, from_zero: bool) -> Floats | None:
@@ -86,14 +82,14 @@ def _action_units(table: Table, options: ReadOptions, from_zero: bool) -> Floats
 
 
 def _angles(table: Table) -> Floats | None:
-    names = ("pose_rx", "pose_ry", "pose_rz")
-    if not set(names) <= set(table.keys):
+    turns = [turn for axis in "xyz" if (turn := table.values(f"pose_r{axis}")) is not None]
+    if len(turns) < 3:
         return None
-    pose = np.nan_to_num(table.numbers([table.keys.index(name) for name in names]))
+    pose = np.nan_to_num(np.column_stack(turns))
     angles = np.zeros((len(pose), 5))
     # The camera's x, y and z are the face's y, -z and -x.
     angles[:, :3] = Rotation.from_euler("YZX", pose * [1, -1, -1]).as_euler("ZYX")
     for axis, name in enumerate(("gaze_angle_x", "gaze_angle_y")):
-        if (gaze := _column(table, name)) is not None:
+        if (gaze := table.values(name)) is not None:
             angles[:, 3 + axis] = gaze - angles[:, axis]  # OpenFace's is relative to the camera
     return angles

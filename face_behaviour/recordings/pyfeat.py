@@ -10,25 +10,28 @@ from face_behaviour.arrays import Floats
 from face_behaviour.errors import FileError
 from face_behaviour.face import ibug
 from face_behaviour.face.layout import IBUG68
-from face_behaviour.files.table import Table
+from face_behaviour.files.table import Table, place
 from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import ReadOptions
 
-_UNIT = re.compile(r"au(\d+)")
+_UNIT = re.compile(r"au_?(\d+)")
 
 
 def recognises(keys: list[str]) -> bool:
     """Whether a header is Py-Feat's."""
-    return "facerectx" in keys
+    return place("face_rect_x", keys) is not None
 
 
 def read(table: Table, options: ReadOptions) -> Recording:
     """Read it. Its faces have no ids, so they are numbered from the left of the image."""
     frames = clock.frame_numbers(table)
-    lefts = table.numbers([table.keys.index("facerectx")])[:, 0]
+    lefts = table.values("face_rect_x")
     rows = columns.one_face(
-        table, frames, None if frames is None else _places(frames, lefts), options.face
+        table,
+        frames,
+        None if frames is None or lefts is None else _places(frames, lefts),
+        options.face,
     )
     units = {int(m[1]): i for i, name in enumerate(table.keys) if (m := _UNIT.fullmatch(name))}
     intensities = table.numbers(list(units.values())).T / (options.au_scale or 1.0)
@@ -39,7 +42,7 @@ def read(table: Table, options: ReadOptions) -> Recording:
     elif weights is None:
         raise FileError(table.source, "has neither landmarks nor action units")
     points = () if landmarks is None else IBUG68.points
-    whole = Recording(table.source, np.zeros(len(lefts)), landmarks, points, weights)
+    whole = Recording(table.source, np.zeros(len(table.lines)), landmarks, points, weights)
     return whole.cut(rows, clock.times(table, options, rows))
 
 

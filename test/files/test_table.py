@@ -26,6 +26,7 @@ def numbers(write):
         CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
         CLEAN.replace("\n", "\r"),
         SEMICOLONS,
+        CLEAN.replace("Open\n", "Open\ns,(mm)\n"),
         SEMICOLONS.replace("-0,25", "-0.25"),
         "sep=;\n" + SEMICOLONS.replace("1250", "1.250"),
         CLEAN.upper().replace(",", " , "),

@@ -131,6 +131,11 @@ def test_a_stimulus_from_the_past_does_not_turn_time_back():
     assert mind.perceive(BANG, 40.0)[0].time == 50.0
 
 
+def test_a_label_matches_however_its_accents_are_stored():
+    mind = Mind(ada(stimuli={"caf\u00e9": {"happiness": 1}}), seed=0)
+    assert mind.perceive(Stimulus("CAFE\u0301"), 0.0)[0].cause == "caf\u00e9"
+
+
 def test_an_unknown_label_is_answered_with_those_that_exist_and_changes_nothing():
     mind = Mind(ada(), seed=0)
     with pytest.raises(UnknownNameError, match=r"'gfit' \(did you mean 'gift'\?\).*gift, bang"):

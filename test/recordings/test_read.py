@@ -50,7 +50,7 @@ def test_openface_has_depth_only_from_its_millimetre_columns(read):
     pixels = columns("xy", POINTS * 7)
     assert not read(text(openface(**pixels))).landmarks[..., 0].any()
     both = text(openface(**pixels, **columns("XYZ")))
-    for spelling in (both, both.upper(), both.lower()):
+    for spelling in (both, both.upper(), both.lower(), both.swapcase()):
         assert read(spelling).landmarks == pytest.approx(FILMED.landmarks)
 
 
@@ -149,6 +149,13 @@ def test_one_pair_can_be_swapped_and_the_eyes_are_left_alone(read):
     assert recording.weights[0] == pytest.approx(
         arkit.vector({"mouthRight": 0.7, "eyeBlinkLeft": 0.1})
     )
+
+
+def test_a_header_may_part_its_words_and_a_column_may_be_empty(read):
+    recording = read("Time code,Jaw Open,Tongue Out,Head Pitch\n0:0:0:58,0.5,,0.2\n")
+    assert recording.weights[0] == pytest.approx(arkit.vector({"jawOpen": 0.5}))
+    assert recording.angles[0, 1] == 0.2
+    assert read("Face Rect X,AU 26\n1,1\n").weights[0, arkit.INDEX["jawOpen"]] == 0.5
 
 
 def test_audio2face(read):
