@@ -14,6 +14,7 @@ from rich.text import Text
 from face_behaviour.cli import options
 from face_behaviour.cli.training import Training, training
 from face_behaviour.cli.writing import keep_apart, report
+from face_behaviour.errors import FileError, unknown
 from face_behaviour.evaluation.summary import summary
 from face_behaviour.files.atomic import check_writable
 from face_behaviour.graph.model import MotionGraph
@@ -41,6 +42,9 @@ def train(
     """
     if extend and (training.regions or training.space):
         raise click.UsageError("--extend keeps the graph's own regions and space; leave those out")
+    for path, suffixes in ((output, [".npz"]), (page, [".html", ".htm"])):
+        if path and path.suffix.lower() not in suffixes:
+            raise FileError(path, unknown("suffix", path.suffix, suffixes))
     for path in filter(None, (output, page)):
         check_writable(path)
     prepared, graph, sources = training.run(MotionGraph.load(extend) if extend else None)

@@ -22,6 +22,8 @@ def load_layout(path: PathLike) -> Layout:
             points[fold(name)] = name
         regions[region] = tuple(range(len(points) - len(names), len(points)))
     order = list(points.values())
+    if len(order) < 3:
+        raise document.error(("regions",), "a face needs at least three landmarks")
 
     def index(name: str, *keys: str | int) -> int:
         return order.index(document.choose(keys, "landmark", name, order))

@@ -45,7 +45,7 @@ def stabilise(landmarks: Floats, layout: Layout, reference: int = 0) -> Floats:
     still = _lay(landmarks, held, held[reference]) if anchors else landmarks
     if len(layout.matches) < FEWEST_MATCHES:
         centred: Floats = still - still[reference].mean(axis=0)
-        return centred * (anatomy.WIDTH / np.ptp(still[reference, :, 1]))
+        return centred * (anatomy.WIDTH / max(float(np.ptp(still[reference, :, 1])), 1e-9))
     upright = _upright(still, layout, reference)
     if layout == IBUG68:
         face = upright[reference]

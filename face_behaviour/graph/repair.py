@@ -37,18 +37,23 @@ def without_blinks(times: Floats, faces: Floats, space: Space) -> Floats:
 
 
 def _lids(faces: Floats, space: Space) -> tuple[Floats, list[int]] | None:
-    """How open the eyes are in each frame, and the columns that a blink disturbs."""
+    """How open the more open eye is, since a wink is no blink, and the columns of the eyes."""
     if space.kind == "blendshapes":
-        return 1.0 - faces[:, arkit.starting("eyeBlink")].mean(axis=1), list(space.regions["eyes"])
-    own = {match: point for point, match in space.rig.layout.matches.items()}
-    uppers, lowers = (
-        [own[i] for i in lid if i in own] for lid in (ibug.UPPER_LIDS, ibug.LOWER_LIDS)
+        return 1.0 - faces[:, arkit.starting("eyeBlink")].min(axis=1), list(space.regions["eyes"])
+    own, heights, gaps = (
+        {match: point for point, match in space.rig.layout.matches.items()},
+        faces[:, 2::3],
+        [],
     )
-    if not uppers or not lowers:
-        return None
-    heights = faces[:, 2::3]
+    for lids in (
+        (ibug.RIGHT_UPPER_LID, ibug.RIGHT_LOWER_LID),
+        (ibug.LEFT_UPPER_LID, ibug.LEFT_LOWER_LID),
+    ):
+        upper, lower = ([own[point] for point in lid[1:-1] if point in own] for lid in lids)
+        if upper and lower:
+            gaps.append(heights[:, upper].mean(axis=1) - heights[:, lower].mean(axis=1))
     columns = [3 * own[point] + axis for point in ibug.EYES if point in own for axis in range(3)]
-    return heights[:, uppers].mean(axis=1) - heights[:, lowers].mean(axis=1), columns
+    return (np.max(gaps, axis=0), columns) if gaps else None
 
 
 def _blinking(times: Floats, openness: Floats) -> Mask:

@@ -21,7 +21,8 @@ from face_behaviour.recordings.clip import NEUTRAL, Clip, Recording
 
 LONGEST_GAP = 0.5  # seconds of lost tracking that a straight line may stand in for
 _FEWEST_FRAMES = 3
-_LEAST_MOTION = 0.0002  # metres, of the landmark that moves most
+_LEAST_MOTION = 0.0005  # metres, of the landmark that moves most
+_OVER_NOISE = 3.0  # times the tracker's jitter that a peak must be from rest
 
 
 class UnusableClipError(InputError):
@@ -96,18 +97,28 @@ def take(clip: Clip, space: Space) -> Take:
         raise UnusableClipError(f"it has {len(times)} frame(s), and needs {_FEWEST_FRAMES}")
     faces, gaps = track(clip.recording, space.kind, space.rig.layout)
     steady = without_blinks(times, faces, space)
-    found = find_episodes(clip, times, space.displacements(steady))
+    found = find_episodes(
+        clip, space.displacements(steady), steady if space.kind == "blendshapes" else None
+    )
     if not clip.spans and sum(len(episode.apexes) for episode in found) < len(clip.labels):
-        raise UnusableClipError("the face does not show a peak for each label")
-    kept, left_out = [], []
+        raise UnusableClipError(
+            "the face does not rise from rest to a peak for each label; "
+            "if it does, give peak_frame in a manifest"
+        )
+    kept, left_out, noise = [], [], _noise(space.displacements(steady))
     for episode in found:
         first, last = episode.start, episode.apexes[-1].arrival
         when = f"from {times[first] - times[0]:.1f} s to {times[last] - times[0]:.1f} s"
-        moved = space.displacements(steady[first : last + 1] - steady[first])
+        peaks = steady[[apex.arrival for apex in episode.apexes]] - steady[first]
+        moved = space.displacements(np.maximum(peaks, 0) if space.kind == "blendshapes" else peaks)
+        faint = (
+            np.abs(moved).max() < _LEAST_MOTION
+            or np.linalg.norm(moved, axis=1).max() < _OVER_NOISE * noise
+        )
         if (gap := gaps[first + 1 : last + 1].max()) > LONGEST_GAP:
             left_out.append(f"tracking failed for {gap:.1f} s, {when}")
-        elif np.abs(moved).max() < _LEAST_MOTION and episode.apexes[0].label != NEUTRAL:
-            left_out.append(f"the face does not move {when}")
+        elif faint and episode.apexes[0].label != NEUTRAL:
+            left_out.append(f"the face does not rise from rest {when}")
         else:
             kept.append(episode)
     return Take(clip, faces, steady, kept, left_out)
@@ -143,6 +154,13 @@ def _values(recording: Recording, kind: Kind, layout: Layout) -> Floats:
     if kind == "blendshapes" or recording.landmarks is None:
         raise FileError(recording.source, f"has no {kind}; a graph is trained on one kind of data")
     return recording.select(layout.points).reshape(len(recording.times), -1)
+
+
+def _noise(displacements: Floats) -> float:
+    """The length of a frame's jitter. In a short clip, motion cannot be told from it."""
+    if len(displacements) < 5 * _FEWEST_FRAMES:
+        return 0.0
+    return float(np.median(np.linalg.norm(np.diff(displacements, 2, axis=0), axis=1)) / np.sqrt(6))
 
 
 def _poses(faces: Floats, rest: Floats, space: Space) -> Floats:

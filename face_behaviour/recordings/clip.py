@@ -39,7 +39,9 @@ class Recording:
 
     def select(self, points: Sequence[str]) -> Floats:
         """The landmarks (frames, points, 3) that have those names."""
-        if self.landmarks is not None and points == self.points:
+        # This package's own frames have a layout's landmarks in its order, without their names.
+        in_order = points == self.points or (self.aligned and len(points) == len(self.points))
+        if self.landmarks is not None and in_order:
             return self.landmarks
         index = {fold(name): place for place, name in enumerate(self.points)}
         missing = [name for name in points if fold(name) not in index]

@@ -9,6 +9,7 @@ import pytest
 from kit import faces
 
 from face_behaviour.face import anatomy
+from face_behaviour.files.shipped import shipped
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.recordings.read import read_recording
 
@@ -100,3 +101,11 @@ def test_at_the_thesis_compression_real_clips_still_come_back(run, data):
     assert figures["shared_nodes"] >= 0.15
     assert figures["error_percent"] <= 0.40
     assert figures["duration_error_frames"] == 0
+
+
+def test_converted_frames_train_with_the_region_file_that_made_them(run, takes):
+    regions = ["--regions", shipped("regions/thesis23.yaml")]
+    Path("few/happiness").mkdir(parents=True)
+    run("convert", "takes/happiness/one.csv", "-o", "few/happiness/one.csv", *regions)
+    assert run("train", "few", "-o", "g.npz", *regions)[0] == 0
+    assert "valid choices: .npz" in run("train", "few", "-o", "g.csv", *regions)[2]

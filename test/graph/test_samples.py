@@ -152,3 +152,79 @@ def test_found_peaks_of_real_clips_are_near_those_of_the_manifest(real_clips):
         cosines.append(one @ other / np.linalg.norm(one) / np.linalg.norm(other))
     assert np.median(cosines) > 0.9
     assert np.percentile(cosines, 10) > 0.6
+
+
+def test_expressions_with_rests_between_them_get_their_labels_in_order_however_faint(prepared):
+    shown = (GASP, SMILE * 0.5, FROWN)
+    keys = [
+        (3 * n + at, w * face)
+        for n, face in enumerate(shown)
+        for at, w in ((0, 0), (0.5, 0), (1, 1), (2, 1), (2.6, 0))
+    ]
+    result = prepared(faces.clip("surprise happiness anger", *keys))
+    for sample, truth in zip(result.samples, shown, strict=True):
+        assert off_by(result, sample.moves[0], truth) < 1.8
+
+
+def test_one_expression_is_not_taken_for_two(prepared):
+    with pytest.raises(InputError, match="give peak_frame"):
+        prepared(faces.clip("happiness anger", (0, REST), (1, SMILE), (2, SMILE * 0.8)))
+
+
+def test_an_apex_label_finds_rest_in_a_take_that_is_mostly_the_expression(prepared):
+    result = prepared(
+        faces.clip("happiness", (0, REST), (0.2, REST), (1, SMILE), (6, SMILE), spans=((90, 100),))
+    )
+    assert off_by(result, result.samples[0].moves[0], SMILE) < 1.2
+
+
+def test_weights_that_start_on_the_expression_use_only_its_next_showing():
+    keys = (0, SMILE), (1, SMILE), (1.5, REST), (2, REST)
+    result = prepare(
+        [faces.clip("happiness", *keys, (3, SMILE), (4, SMILE)), faces.clip("happiness", *keys)]
+    )
+    ((move,),) = [sample.moves for sample in result.samples]
+    assert off_by(result, move, SMILE) < 1.2
+    assert len(result.left_out) == 1
+
+
+def test_another_movement_in_a_take_is_not_taken_for_a_repeat(prepared):
+    keys = (0, REST), (1, GASP), (2, REST), (3, SMILE), (4, REST)
+    assert len(prepared(faces.clip("surprise", *keys)).samples) == 1
+
+
+def test_a_wink_is_no_blink(prepared):
+    wink = arkit.vector({"eyeBlinkLeft": 1})
+    result = prepared(
+        faces.clip("wink", (0, REST), (0.5, REST), (0.7, wink), (0.9, wink), (1.1, REST), (2, REST))
+    )
+    assert off_by(result, result.samples[0].moves[0], wink) < 1.2
+
+
+@pytest.mark.parametrize("peaks", [(), (50,)])
+def test_tracker_noise_is_no_expression(prepared, peaks):
+    still = faces.clip("anger", (0, REST), (3, REST), peaks=peaks)
+    noise = np.random.default_rng(0).normal(0.1, 0.02, still.recording.weights.shape)
+    with pytest.raises(InputError, match="does not rise from rest"):
+        prepared(replace(still, recording=replace(still.recording, weights=noise)))
+
+
+def test_apex_labels_of_real_people_give_their_peaks(real_clips):
+    def cosine(one, other):
+        return one @ other / np.linalg.norm(one) / np.linalg.norm(other)
+
+    truth = {s.name: s.moves[0].cleaned.end for s in prepare(real_clips).samples}
+    labelled = [
+        replace(c, peaks=(), spans=((max(c.peaks[0] - 6, 1), c.peaks[0]),)) for c in real_clips
+    ]
+    found = prepare(labelled).samples
+    assert np.mean([cosine(s.moves[0].cleaned.end, truth[s.name]) > 0.7 for s in found]) > 0.9
+    assert (
+        np.mean(
+            [
+                np.linalg.norm(s.moves[0].cleaned.end) > np.linalg.norm(truth[s.name]) / 2
+                for s in found
+            ]
+        )
+        > 0.9
+    )
