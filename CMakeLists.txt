@@ -14,6 +14,8 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Reaction.msg
   msg/Step.msg
   msg/Stimulus.msg
+  srv/Forget.srv
+  srv/LoadCharacter.srv
   DEPENDENCIES std_msgs
 )
 

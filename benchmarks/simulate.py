@@ -30,8 +30,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         story, destination = Path(folder, "story.yaml"), Destination(Path(folder, "frames.csv"))
         story.write_text(json.dumps({"duration": DURATION, "events": events}))
-        whole, _ = harness.timed(lambda: destination.write(Scenario(story).play(character, FPS)))
-        frames = list(Scenario(story).play(Character.load(graph=graph, seed=1), FPS))
+        scenario = Scenario(story)
+        casts = [scenario.cast(character.animator.graph, seed=1) for _ in range(2)]
+        whole, _ = harness.timed(
+            lambda: destination.write(frame for (frame,) in scenario.play(casts[0], FPS))
+        )
+        frames = [frame for (frame,) in scenario.play(casts[1], FPS)]
         writing, _ = harness.timed(lambda: destination.write(frames))
     harness.machine()
     harness.row("writing the CSV alone", f"{DURATION / writing:.0f} times real time")

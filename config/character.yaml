@@ -2,13 +2,14 @@
 version: 1
 name: milo
 personality: {neutral: 0.8, happiness: 0.2}
-update: {alpha: 0.85, beta: 0.75, lambda: 0.3}
+update: {alpha: 0.85, beta: 0.75, lambda: 0.5}
+learn: {affection: true}
 decay: {duration: 20, curve: sigmoid}
 insight: {every: [3, 6], share: 0.4}
 hold: [0.8, 1.6]
 
 stimuli:
-  greeting:   {happiness: 0.6, surprise: 0.1}
+  greeting:   {happiness: 0.4, surprise: 0.1}
   gift:       {happiness: 0.8, surprise: 0.2}
   compliment: {happiness: 0.9, surprise: 0.1}
   thanks:     {happiness: 0.6}
@@ -22,7 +23,7 @@ stimuli:
   insult:     {anger: 0.8, sadness: 0.2}
   hit:        {anger: 0.6, fear: 0.4}
   interrupted: {anger: 0.5, contempt: 0.2}
-  bang:       {fear: 0.8, surprise: 0.2}
+  bang:       {fear: 0.9, surprise: 0.2}
   threat:     {fear: 0.9, anger: 0.1}
   too_close:  {surprise: 0.6, fear: 0.4}
   novelty:    {surprise: 0.9, happiness: 0.1}
@@ -30,10 +31,17 @@ stimuli:
   mess:       {disgust: 0.6, anger: 0.2}
   boast:      {contempt: 0.8}
   lie:        {contempt: 0.6, anger: 0.4}
+  # The reactions of other characters
+  smile:      {happiness: 0.7}
+  beam:       {happiness: 0.9}
+  glare:      {anger: 0.5, fear: 0.3}
+  startle:    {surprise: 0.6, fear: 0.4}
+  sorrow:     {sadness: 0.7}
 
 reactions:
-  smile:    {emotion: happiness, weight: 0.45, expression: happiness, intensity: 0.75, insight: true}
-  beam:     {emotion: happiness, weight: 0.75, expression: happiness}
+  half_smile: {emotion: happiness, weight: 0.25, expression: happiness, intensity: 0.35}
+  smile:    {emotion: happiness, weight: 0.52, expression: happiness, intensity: 0.8, insight: true}
+  beam:     {emotion: happiness, weight: 0.85, expression: happiness}
   pout:     {emotion: sadness, weight: 0.3, expression: sadness, intensity: 0.75, insight: true}
   sorrow:   {emotion: sadness, weight: 0.6, expression: sadness, hold: [1.5, 2.0]}
   wonder:   {emotion: surprise, weight: 0.3, expression: surprise, intensity: 0.7, insight: true}

@@ -31,6 +31,21 @@ expressions:
   thinking:     {pose: {browDownRight: 0.35, browOuterUpLeft: 0.45, eyeSquintRight: 0.3, mouthPressLeft: 0.5, mouthPressRight: 0.5, mouthLeft: 0.25, head_roll: 0.06, gaze_yaw: 0.35, gaze_pitch: -0.25}}
   empathetic:   {pose: {browInnerUp: 0.65, mouthSmileLeft: 0.3, mouthSmileRight: 0.3, mouthPressLeft: 0.3, mouthPressRight: 0.3, eyeSquintLeft: 0.25, eyeSquintRight: 0.25, head_roll: 0.12}}
   sleepy:       {pose: {eyeBlinkLeft: 0.66, eyeBlinkRight: 0.62, browOuterUpLeft: 0.35, browOuterUpRight: 0.35, jawOpen: 0.14, head_pitch: 0.1, head_roll: 0.1}}
+  # The OCC emotions, beside fear and anger
+  joy: happiness
+  distress: sadness
+  disappointment: disappointed
+  hope:         {pose: {browInnerUp: 0.55, browOuterUpLeft: 0.4, browOuterUpRight: 0.4, eyeWideLeft: 0.3, eyeWideRight: 0.3, mouthSmileLeft: 0.35, mouthSmileRight: 0.35, head_pitch: -0.08, gaze_pitch: -0.15}}
+  relief:       {pose: {browInnerUp: 0.45, eyeBlinkLeft: 0.85, eyeBlinkRight: 0.85, mouthSmileLeft: 0.35, mouthSmileRight: 0.35, mouthFunnel: 0.3, jawOpen: 0.1, head_pitch: -0.1}}
+  pride:        {pose: {mouthSmileLeft: 0.6, mouthSmileRight: 0.6, mouthPressLeft: 0.5, mouthPressRight: 0.5, eyeBlinkLeft: 0.25, eyeBlinkRight: 0.25, browOuterUpLeft: 0.35, browOuterUpRight: 0.35, head_pitch: -0.22, gaze_pitch: 0.15}}
+  gratitude:    {blend: {happiness: 0.6}, pose: {browInnerUp: 0.55, head_pitch: 0.14, gaze_pitch: -0.1}}
+  love:         {blend: {happiness: 0.65}, pose: {browInnerUp: 0.3, eyeBlinkLeft: 0.25, eyeBlinkRight: 0.25, head_roll: 0.2}}
+  happy_for:    {blend: {happiness: 0.8}, pose: {browInnerUp: 0.25, browOuterUpLeft: 0.45, browOuterUpRight: 0.45, head_roll: -0.08}}
+  gloating:     {blend: {happiness: 0.6}, pose: {browDownLeft: 0.6, browDownRight: 0.6, mouthSmileLeft: 0.35, eyeSquintLeft: 0.3, eyeSquintRight: 0.3, head_pitch: -0.08}}
+  remorse:      {blend: {sadness: 0.75}, pose: {mouthPressLeft: 0.5, mouthPressRight: 0.5, head_pitch: 0.28, gaze_pitch: 0.25}}
+  hate:         {blend: {anger: 0.65, disgust: 0.5}}
+  sorry_for:    {blend: {sadness: 0.55}, pose: {browInnerUp: 0.3, head_roll: 0.16}}
+  resentment:   {blend: {anger: 0.5, sadness: 0.3}, pose: {mouthPressLeft: 0.5, mouthPressRight: 0.5, head_yaw: -0.22, head_pitch: 0.08, gaze_yaw: 0.4}}
 
 states:
   listening: {pose: {browInnerUp: 0.15, browOuterUpLeft: 0.3, browOuterUpRight: 0.3, eyeWideLeft: 0.15, eyeWideRight: 0.15, mouthSmileLeft: 0.18, mouthSmileRight: 0.18, head_roll: 0.07}}

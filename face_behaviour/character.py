@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from itertools import count
-from typing import Literal
 
 from face_behaviour.animation.animator import Animator
 from face_behaviour.chance import DEFAULT_NAMESPACE, settle_seed
@@ -14,30 +12,19 @@ from face_behaviour.face.frame import Frame
 from face_behaviour.files.text import PathLike
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
-from face_behaviour.mind.events import Reaction, Stimulus
-from face_behaviour.mind.mind import Mind, Mood
+from face_behaviour.mind.database import Database
+from face_behaviour.mind.events import Event, Mood, Reaction, Stimulus
+from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Event:
-    """Something that a character perceived or did, and its mood afterwards."""
-
-    time: float
-    type: Literal["stimulus", "reaction", "insight"]
-    name: str
-    source: str
-    mood: Mood
-    explanation: str = ""
 
 
 class Character:
     """A face with a mind, without ROS. It runs the same code as the nodes.
 
     Every method takes `now` in seconds, on any clock. The same seed and the same calls give the
-    same frames.
+    same frames. One with a `memory` file is to be closed, or used in a `with` block.
 
     >>> ada = Character.load(seed=7)
     >>> ada.perceive("gift", now=0.0, source="sam").cause
@@ -47,7 +34,7 @@ class Character:
 
     Attributes:
         seed: The one in use, also when none was given.
-        listeners: Functions that are called with every `Event`.
+        onlookers: Other characters, to whom this one's reactions are stimuli.
     """
 
     def __init__(
@@ -56,11 +43,15 @@ class Character:
         graph: MotionGraph,
         seed: int | None = None,
         namespace: str = DEFAULT_NAMESPACE,
+        memory: PathLike | None = None,
     ) -> None:
-        self.seed = settle_seed(seed)
-        self.mind = Mind(mind_map, self.seed, namespace)
+        self.seed, self.namespace = settle_seed(seed), namespace
         self.animator = Animator(graph, mind_map, self.seed, namespace)
-        self.listeners: list[Callable[[Event], None]] = []
+        self._database = Database(memory) if memory else None
+        self.mind = Mind(
+            mind_map, self.seed, namespace, self._database.memory if self._database else None
+        )
+        self.onlookers: list[Character] = []
         self._numbers = count(1)
         if self.animator.warning:
             log.warning("%s", self.animator.warning)
@@ -73,13 +64,25 @@ class Character:
         graph: MotionGraph | PathLike | None = None,
         seed: int | None = None,
         namespace: str = DEFAULT_NAMESPACE,
+        memory: PathLike | None = None,
     ) -> Character:
         """Read a character file. Without `path` or `graph`, the built-in ones are used.
 
         Characters with one seed and different namespaces move differently.
         """
         loaded = graph if isinstance(graph, MotionGraph) else MotionGraph.load(graph)
-        return cls(load_mind_map(path), loaded, seed, namespace)
+        return cls(load_mind_map(path), loaded, seed, namespace, memory)
+
+    def __enter__(self) -> Character:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def listeners(self) -> list[Callable[[Event], None]]:
+        """Functions that are called with every `Event`."""
+        return self.mind.listeners
 
     def perceive(
         self,
@@ -89,30 +92,33 @@ class Character:
         intensity: float = 1.0,
         weights: Mapping[str, float] | None = None,
     ) -> Reaction | None:
-        """Let a stimulus happen, and return the reaction to it, if any."""
+        """Let a stimulus happen, and return the reaction, if any. `weights` teach a new label."""
         stimulus = Stimulus(
             label, source, intensity, weights or {}, f"stimulus-{next(self._numbers)}"
         )
-        self._catch_up(now)
+        self.advance(now)
         reactions = self.mind.perceive(stimulus, now)
-        self._tell(now, "stimulus", label, source)
-        for reaction in reactions:
-            self._play(reaction)
+        self._play(reactions)
         return reactions[0] if reactions else None
 
     def express(self, expression: str, now: float) -> Reaction:
         """Show an expression, whatever the mood, and without moving it."""
         self.animator.repertoire.resolve(expression)
-        self._catch_up(now)
+        self.advance(now)
         reaction = self.mind.express(expression, now)
-        self._play(reaction)
+        self._play([reaction])
         return reaction
 
     def hold_state(self, name: str, now: float) -> None:
         """Rest on a state such as `asleep` until an empty name releases it."""
-        self._catch_up(now)
+        self.advance(now)
         self.mind.hold_state(name)
         self.animator.hold_state(name, now)
+
+    def set_context(self, name: str, now: float) -> None:
+        """Enter a background context, or leave it with an empty name."""
+        self.advance(now)
+        self.mind.set_context(name)
 
     def mood(self, now: float) -> Mood:
         """The mood."""
@@ -120,25 +126,34 @@ class Character:
 
     def frame(self, now: float) -> Frame:
         """The face."""
-        self._catch_up(now)
+        self.advance(now)
         return self.animator.frame(now)
 
-    def _catch_up(self, now: float) -> None:
-        for insight in self.mind.tick(now):
-            self._play(insight)
+    def advance(self, now: float) -> None:
+        """Do what has fallen due. The other methods do this first."""
+        self._play(self.mind.tick(now))
 
-    def _play(self, reaction: Reaction) -> None:
-        self.animator.play(reaction, reaction.time)
-        kind: Literal["reaction", "insight"] = "insight" if reaction.insight else "reaction"
-        self._tell(reaction.time, kind, reaction.name, reaction.source, reaction.explanation)
+    def forget(self, source: str) -> bool:
+        """Erase a person, from the file too, and say whether they were remembered."""
+        known = self.mind.forget(source)
+        if self._database:
+            self._database.scrub().result()
+        return known
 
-    def _tell(
-        self,
-        now: float,
-        kind: Literal["stimulus", "reaction", "insight"],
-        name: str,
-        source: str,
-        why: str = "",
-    ) -> None:
-        for listener in self.listeners:
-            listener(Event(now, kind, name, source, self.mind.mood(now), why))
+    def reset(self) -> None:
+        """Return mood, habits and choices to the start, and unlearn labels. People stay."""
+        self.mind.reset()
+
+    def close(self) -> None:
+        """Write the last of the memory, and let go of its file."""
+        if self._database:
+            self._database.close()
+            self._database = None
+
+    def _play(self, reactions: list[Reaction]) -> None:
+        for reaction in reactions:
+            self.animator.play(reaction, reaction.time)
+            for other in self.onlookers:
+                other.mind.overhear(
+                    reaction, self.namespace.strip("/"), self.mind.map, reaction.time
+                )

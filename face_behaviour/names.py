@@ -13,12 +13,17 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip().casefold())
 
 
+def loose(name: str) -> str:
+    """`fold`, with one way to part words: `Bad news` and `bad-news` are `bad_news`."""
+    return fold(name).replace(" ", "_").replace("-", "_")
+
+
 def find(name: str, choices: Collection[str]) -> str | None:
     """The choice that `name` means, spelled as in `choices`."""
     if name in choices:
         return name
-    folded = fold(name)
-    return next((choice for choice in choices if fold(choice) == folded), None)
+    wanted = loose(name)
+    return next((choice for choice in choices if loose(choice) == wanted), None)
 
 
 def require(kind: str, name: str, choices: Collection[str]) -> str:

@@ -1,34 +1,43 @@
-"""A scenario: events in time, played to a character offline."""
+"""A scenario: events in time, played offline to one character or to several."""
 
 from __future__ import annotations
 
 import logging
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
+from face_behaviour.chance import DEFAULT_NAMESPACE, settle_seed
 from face_behaviour.character import Character
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.document import Document
 from face_behaviour.files.text import PathLike
+from face_behaviour.graph.model import MotionGraph
+from face_behaviour.mind.character_file import locate_character
 from face_behaviour.mind.events import Stimulus
+from face_behaviour.mind.mind import Mind
 from face_behaviour.names import require
+from face_behaviour.ros_names import token
 
 log = logging.getLogger(__name__)
 
-KINDS = ("stimulus", "express", "state", "say")
+KINDS = ("stimulus", "express", "state", "context", "say")
 _AFTERMATH = 10.0  # seconds after its last event that a scenario without a duration goes on
+
+Cast = Mapping[str, Character]  # by name; the name of a scenario's only character is empty
 
 
 @dataclass(frozen=True)
 class Cue:
-    """One event of a scenario: its place in the file, one of `KINDS`, and what it names."""
+    """One event: its place in the file, one of `KINDS`, what it names, and whom it is for."""
 
     time: float
     index: int
     kind: str
     name: str
     stimulus: Stimulus | None
+    to: tuple[str, ...]
 
 
 class Scenario:
@@ -36,6 +45,13 @@ class Scenario:
 
     def __init__(self, path: PathLike) -> None:
         self._document = document = Document.load("scenario", path)
+        self._files: dict[str, Path | None] = {}
+        for name, file in document.data.get("characters", {}).items():
+            with document.blame(("characters", name)):
+                self._files[token(name)] = (
+                    locate_character(file, Path(path).parent) if file else None
+                )
+        self._files = self._files or {"": None}
         cues = [self._cue(index) for index in range(len(document.data["events"]))]
         self.cues = sorted(cues, key=lambda cue: cue.time)
         last = max((cue.time for cue in cues), default=0.0)
@@ -45,30 +61,62 @@ class Scenario:
                 problem = f"is after the scenario's duration, {self.duration:g} s"
                 raise document.error(("events", cue.index, "time"), problem)
 
-    def check(self, character: Character) -> None:
-        """Refuse any name that this character does not know, before any work is done."""
-        mind_map = character.mind.map
+    def cast(
+        self, graph: MotionGraph, seed: int | None = None, default: PathLike | None = None
+    ) -> Cast:
+        """Its characters, who all see each other, checked against its events.
+
+        `default` is the character file of those for whom it names none.
+        """
+        seed = settle_seed(seed)
+        cast = {
+            name: Character.load(
+                file or default,
+                graph=graph,
+                seed=seed,
+                namespace=f"/{name}" if name else DEFAULT_NAMESPACE,
+            )
+            for name, file in self._files.items()
+        }
+        for character in cast.values():
+            character.onlookers = [other for other in cast.values() if other is not character]
+        self._check(cast)
+        return cast
+
+    def play(self, cast: Cast, fps: float) -> Iterator[list[Frame]]:
+        """Everyone's frame, at each time from 0 to the duration."""
+        waiting = deque(self.cues)
+
+        def until(now: float) -> None:
+            while waiting and waiting[0].time <= now:
+                cue = waiting.popleft()
+                for name in cue.to:
+                    _happen(cue, cast[name])
+
+        for number in range(int(self.duration * fps + 1e-9) + 1):
+            until(number / fps)
+            yield [character.frame(number / fps) for character in cast.values()]
+        until(self.duration)
+
+    def _check(self, cast: Cast) -> None:
+        """Rehearse, so that an unknown name is refused before any work is done."""
+        understudies = {name: Mind(character.mind.map, 0) for name, character in cast.items()}
         for cue in self.cues:
             with self._document.blame(("events", cue.index, cue.kind)):
-                if cue.stimulus:
-                    require("stimulus", cue.name, mind_map.stimuli)
-                elif cue.kind == "express":
-                    character.animator.repertoire.resolve(cue.name)
-                elif cue.kind == "state" and cue.name:
-                    require("state", cue.name, mind_map.states)
+                for name in cue.to:
+                    mind = understudies[name]
+                    if cue.stimulus:
+                        mind.perceive(cue.stimulus, cue.time)
+                    elif cue.kind == "express":
+                        cast[name].animator.repertoire.resolve(cue.name)
+                    elif cue.kind != "say" and cue.name:
+                        require(
+                            cue.kind,
+                            cue.name,
+                            mind.map.states if cue.kind == "state" else mind.map.contexts,
+                        )
         if any(cue.kind == "say" for cue in self.cues):
             log.warning("%s: the face cannot speak, so `say` is skipped", self._document.source)
-
-    def play(self, character: Character, fps: float) -> Iterator[Frame]:
-        """The frames from 0 to the duration."""
-        self.check(character)
-        waiting = deque(self.cues)
-        for number in range(int(self.duration * fps + 1e-9) + 1):
-            while waiting and waiting[0].time <= number / fps:
-                _happen(waiting.popleft(), character)
-            yield character.frame(number / fps)
-        for cue in waiting:  # after the last frame, yet within the duration
-            _happen(cue, character)
 
     def _cue(self, index: int) -> Cue:
         keys = ("events", index)
@@ -76,17 +124,26 @@ class Scenario:
         kinds = [kind for kind in KINDS if kind in row]
         if len(kinds) != 1:
             raise self._document.error(keys, f"needs exactly one of: {', '.join(KINDS)}")
-        extras = {key: row[key] for key in ("source", "intensity") if key in row}
+        extras = {key: row[key] for key in ("source", "intensity", "weights") if key in row}
         if extras and kinds != ["stimulus"]:
-            raise self._document.error((*keys, *list(extras)[:1]), "belongs only to a stimulus")
+            raise self._document.error((*keys, next(iter(extras))), "belongs only to a stimulus")
         stimulus = Stimulus(row["stimulus"], **extras) if "stimulus" in row else None
-        return Cue(row["time"], index, kinds[0], row[kinds[0]] or "", stimulus)
+        to = (
+            [self._document.choose((*keys, "to"), "character", row["to"], self._files)]
+            if "to" in row
+            else self._files
+        )
+        return Cue(row["time"], index, kinds[0], row[kinds[0]] or "", stimulus, tuple(to))
 
 
 def _happen(cue: Cue, character: Character) -> None:
-    if cue.stimulus:
-        character.perceive(cue.name, cue.time, cue.stimulus.source, cue.stimulus.intensity)
+    if stimulus := cue.stimulus:
+        character.perceive(
+            cue.name, cue.time, stimulus.source, stimulus.intensity, stimulus.weights
+        )
     elif cue.kind == "express":
         character.express(cue.name, cue.time)
     elif cue.kind == "state":
         character.hold_state(cue.name, cue.time)
+    elif cue.kind == "context":
+        character.set_context(cue.name, cue.time)

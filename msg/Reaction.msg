@@ -13,6 +13,7 @@ string name         # its name in the mind map
 string cause        # the label of the stimulus
 string source       # who caused that
 string explanation  # why it was chosen
+uint8 hops          # how many characters' reactions in a row it follows; keeps a crowd from echoing
 
 uint64 seed         # makes its motion repeatable; 0 leaves it to the animator
 Step[] steps        # shown in turn; empty if the reaction is not facial

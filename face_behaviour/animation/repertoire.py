@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from face_behaviour.errors import UnknownNameError
-from face_behaviour.mind.character_file import common
+from face_behaviour.mind.expression_file import common
 from face_behaviour.mind.mind_map import Expression, MindMap
-from face_behaviour.names import fold
+from face_behaviour.names import loose
 
-_PART = r"[^+:]+(:\s*(0?\.\d+|[01](\.0*)?))?\s*"
+_PART = r"[^+:]+(:_*(0?\.\d+|[01](\.0*)?)_*)?"
 _WRITTEN_BLEND = re.compile(rf"{_PART}(\+{_PART})*")
 
 
@@ -24,11 +24,11 @@ class Repertoire:
     """
 
     def __init__(self, labels: Collection[str], own: Mapping[str, Expression]) -> None:
-        self._labels = {fold(label): label for label in labels}
+        self._labels = {loose(label): label for label in labels}
         shared = {
-            name: look for name, look in common()[0].items() if fold(name) not in self._labels
+            name: look for name, look in common()[0].items() if loose(name) not in self._labels
         }
-        self._defined = {fold(name): look for name, look in (*shared.items(), *own.items())}
+        self._defined = {loose(name): look for name, look in (*shared.items(), *own.items())}
         self._resolved: dict[str, Expression] = {}
 
     @property
@@ -40,7 +40,7 @@ class Repertoire:
         """An expression whose blend names only labels of the graph."""
         if lacking := self.lacks(name):
             raise UnknownNameError("expression", lacking[0], self.names)
-        return self._flatten(fold(name), ())
+        return self._flatten(loose(name), ())
 
     def combine(self, look: Expression) -> Expression:
         """`resolve` for an expression without a name. Parts that the graph lacks are left out."""
@@ -51,10 +51,13 @@ class Repertoire:
 
     def lacks(self, name: str) -> list[str]:
         """The labels that the name needs and the graph does not have."""
-        return [label for label in self._flatten(fold(name), ()).blend if label not in self._labels]
+        return [
+            label for label in self._flatten(loose(name), ()).blend if label not in self._labels
+        ]
 
     def _flatten(self, name: str, trail: tuple[str, ...]) -> Expression:
-        if name in trail or (name not in self._defined and not _WRITTEN_BLEND.fullmatch(name)):
+        plain = name in self._labels or not _WRITTEN_BLEND.fullmatch(name)
+        if name in trail or (plain and name not in self._defined):
             return Expression({name: 1.0})
         if name not in self._defined:
             return self._sum(_written_blend(name), (*trail, name))
@@ -66,7 +69,7 @@ class Repertoire:
         blend: Counter[str] = Counter()
         pose = Counter(look.pose)
         for name, share in look.blend.items():
-            part = self._flatten(fold(name), trail)
+            part = self._flatten(loose(name), trail)
             blend.update({label: share * weight for label, weight in part.blend.items()})
             pose.update({channel: share * value for channel, value in part.pose.items()})
         return Expression(dict(blend), dict(pose))
@@ -75,7 +78,9 @@ class Repertoire:
 def _written_blend(text: str) -> Expression:
     """Parts without an intensity share the whole equally."""
     parts = [part.partition(":") for part in text.split("+")]
-    return Expression({name: float(share or 1 / len(parts)) for name, _, share in parts})
+    return Expression(
+        {name.strip("_"): float(share.strip("_") or 1 / len(parts)) for name, _, share in parts}
+    )
 
 
 def unplayable(mind_map: MindMap, repertoire: Repertoire) -> dict[str, list[str]]:
@@ -86,10 +91,27 @@ def unplayable(mind_map: MindMap, repertoire: Repertoire) -> dict[str, list[str]
 
 
 def unplayable_warning(mind_map: MindMap, repertoire: Repertoire) -> str:
-    """One sentence that names them all, or nothing."""
-    lacking = unplayable(mind_map, repertoire)
-    if not lacking:
-        return ""
-    labels = sorted({label for labels in lacking.values() for label in labels})
-    skipped = ", ".join(lacking)
-    return f"the graph has no {', '.join(labels)}, so these reactions are skipped: {skipped}"
+    """One sentence that names those reactions, and the file's own expressions and states too."""
+    own = {
+        name: state for name, state in mind_map.states.items() if state is not common()[1].get(name)
+    }
+    looks = {name: state.look for name, state in own.items()} | dict(mind_map.expressions)
+    partial = {
+        name: [label for part in look.blend for label in repertoire.lacks(part)]
+        for name, look in looks.items()
+    }
+    findings, labels = [], set[str]()
+    for what, lacking in (
+        ("these reactions are skipped", unplayable(mind_map, repertoire)),
+        (
+            "these expressions and states cannot be shown in full",
+            {name: found for name, found in partial.items() if found},
+        ),
+    ):
+        labels.update(*lacking.values())
+        findings += [f"{what}: {', '.join(lacking)}"] if lacking else []
+    return (
+        f"the graph has no {', '.join(sorted(labels))}, so {'; and '.join(findings)}"
+        if findings
+        else ""
+    )

@@ -13,7 +13,6 @@ from pathlib import Path
 import click
 
 from face_behaviour.animation.repertoire import Repertoire, unplayable_warning
-from face_behaviour.character import Character
 from face_behaviour.cli import options
 from face_behaviour.cli.main import MISTAKE
 from face_behaviour.errors import FaceBehaviourError
@@ -21,6 +20,7 @@ from face_behaviour.face.region_file import load_layout
 from face_behaviour.files.document import kind_of
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
+from face_behaviour.mind.review import review
 from face_behaviour.names import find
 from face_behaviour.outputs.servos import load_head
 from face_behaviour.perception.rules_file import Inspector, load_rules
@@ -41,10 +41,10 @@ class _Checker:
     def character(self, path: Path) -> list[str]:
         mind_map = load_mind_map(path)
         warning = unplayable_warning(mind_map, Repertoire(self._graph.labels, mind_map.expressions))
-        return [warning] if warning else []
+        return [*filter(None, [warning]), *review(mind_map)]
 
     def scenario(self, path: Path) -> list[str]:
-        Scenario(path).check(Character.load(self.character_file, graph=self._graph))
+        Scenario(path).cast(self._graph, default=self.character_file)
         return []
 
     def rules(self, path: Path) -> list[str]:

@@ -35,7 +35,7 @@ graph = click.option(
     "--graph", type=FILE, help="A graph from `train`. Default: the built-in synthetic one."
 )
 character = click.option(
-    "--character", type=FILE, help="A character file. Default: the built-in one."
+    "--character", type=FILE, help="A character file, or the name of a shipped one."
 )
 servos = click.option(
     "--servos", type=FILE, help="A servo file: adds a column for each joint to a CSV."

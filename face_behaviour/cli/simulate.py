@@ -3,32 +3,38 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
-from face_behaviour.character import Character, Event
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import Destination, keep_apart, report
+from face_behaviour.evaluation.history import History
+from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
-from face_behaviour.outputs.captions import Captions
+from face_behaviour.graph.model import MotionGraph
+from face_behaviour.outputs.spool import Spool
 from face_behaviour.scenario import Scenario
 
 
 @click.command()
 @click.argument("scenario", type=options.FILE)
-@options.output("The frames: .csv or .gif.")
-@click.option(
-    "--events", "events_file", type=options.FILE, help="Also write what happened, as JSON Lines."
-)
+@options.output("The frames. With several characters, each one's name goes before the suffix.")
+@click.option("--events", type=options.FILE, help="Also write what happened, as JSON Lines.")
+@click.option("--plot", type=options.FILE, help="Also draw the mood over time: .png, .svg or .pdf.")
+@click.option("--explain", is_flag=True, help="Say why each reaction was chosen.")
 @options.together(
     options.graph, options.character, options.servos, options.seed, options.fps, options.as_json
 )
 def simulate(
     scenario: Path,
     output: Path,
-    events_file: Path | None,
+    events: Path | None,
+    plot: Path | None,
+    explain: bool,
     graph: Path | None,
     character: Path | None,
     servos: Path | None,
@@ -36,33 +42,68 @@ def simulate(
     fps: float,
     as_json: bool,
 ) -> None:
-    """Play the events of SCENARIO to a whole character, offline."""
-    keep_apart([output, events_file], [scenario, graph, character, servos])
-    destination = Destination(output, servos=servos)
-    if events_file:
-        check_writable(events_file)
-    story, actor = Scenario(scenario), Character.load(character, graph=graph, seed=seed)
-    events: list[Event] = []
-    captions = Captions()
-    actor.listeners += [
-        events.append,
-        lambda event: captions.add(event.time, event.type, event.name),
-    ]
-    written = destination.write(story.play(actor, fps), captions.at)
-    if events_file:
-        write_events(events, events_file)
-    result = {"output": str(output), "frames": written, "events": len(events), "seed": actor.seed}
-    report(as_json, result, f"{output}: {written} frames, {len(events)} events, seed {actor.seed}")
+    """Play the events of SCENARIO to a whole character, or several, offline."""
+    story = Scenario(scenario)
+    cast = story.cast(MotionGraph.load(graph), seed, character)
+    paths = [output.with_suffix(f".{name}{output.suffix}") if name else output for name in cast]
+    keep_apart([*paths, events, plot], [scenario, graph, character, servos])
+    destinations = [Destination(path, servos=servos) for path in paths]
+    for path in filter(None, (events, plot)):
+        check_writable(path)
+    if plot:
+        from face_behaviour.evaluation import mood_plot  # noqa: PLC0415 - Matplotlib is slow to import
+
+        mood_plot.check_suffix(plot)
+
+    histories = {name: History(actor, moods=bool(plot)) for name, actor in cast.items()}
+    written = _write(story.play(cast, fps), destinations, list(histories.values()))
+    happened = sorted(
+        ((e, name) for name, d in histories.items() for e in d.events),
+        key=lambda pair: pair[0].time,
+    )
+    if events:
+        with replacing(events) as stream:
+            stream.writelines(
+                json.dumps(event.plain(name, explain)).encode() + b"\n" for event, name in happened
+            )
+    if plot:
+        mood_plot.write_plot(histories, plot)
+    for event, name in happened if explain else ():
+        click.echo(event.sentence(name), err=as_json)
+    used = next(iter(cast.values())).seed
+    result = {
+        "outputs": list(map(str, paths)),
+        "frames": written,
+        "events": len(happened),
+        "seed": used,
+    }
+    report(
+        as_json,
+        result,
+        f"{', '.join(map(str, paths))}: {written} frames, {len(happened)} events, seed {used}",
+    )
 
 
-def write_events(events: Sequence[Event], path: Path) -> None:
-    """Write events as JSON Lines."""
-    with replacing(path) as stream:
-        for event in events:
-            fields = {
-                "time": event.time,
-                "type": event.type,
-                "name": event.name,
-                "source": event.source,
-            }
-            stream.write(json.dumps(fields | {"mood": event.mood.weights}).encode() + b"\n")
+def _write(
+    moments: Iterator[list[Frame]],
+    destinations: Sequence[Destination],
+    histories: Sequence[History],
+) -> int:
+    """The first character's frames are written as they come, and the others' wait on disk."""
+    with ExitStack() as stack:
+        spools = [Spool(stack.enter_context(tempfile.TemporaryFile())) for _ in destinations[1:]]
+
+        def first() -> Iterator[Frame]:
+            for frames in moments:
+                for history in histories:
+                    history.note_mood(frames[0].time)
+                for spool, frame in zip(spools, frames[1:], strict=True):
+                    spool.append(frame)
+                yield frames[0]
+
+        sources: list[Iterable[Frame]] = [first(), *spools]
+        streams = zip(destinations, sources, histories, strict=True)
+        return max(
+            destination.write(frames, history.captions.at)
+            for destination, frames, history in streams
+        )

@@ -12,7 +12,7 @@ from face_behaviour.animation import channels
 from face_behaviour.animation.constraints import Constraints
 from face_behaviour.arrays import Floats
 from face_behaviour.evaluation.fidelity import Resynthesis, figures, resynthesise
-from face_behaviour.evaluation.page import Page
+from face_behaviour.evaluation.page import Page, literal
 from face_behaviour.evaluation.summary import summary
 from face_behaviour.face import anatomy
 from face_behaviour.files.text import PathLike
@@ -83,7 +83,7 @@ def _regions(graph: MotionGraph) -> Figure:
         plot.scatter(*places[REST], s=120, marker="+", color="red")
         plot.set_title(name)
     for number, label in enumerate(labels):
-        plots[len(graph.regions)].scatter([], [], color=f"C{number}", label=_literal(label))
+        plots[len(graph.regions)].scatter([], [], color=f"C{number}", label=literal(label))
     plots[len(graph.regions)].legend(loc="center", frameon=False)
     for plot in plots:
         plot.set_axis_off()
@@ -101,21 +101,16 @@ def _curves(graph: MotionGraph, moves: Sequence[Resynthesis]) -> Figure:
 
     for label, row in zip(labels, plots, strict=True):
         own = [move for move in moves if move.label == label]
-        row[0].set_ylabel(f"{_literal(label)}, mm")
+        row[0].set_ylabel(f"{literal(label)}, mm")
         for plot, move in zip(row, own, strict=False):
             most = distances(move.cleaned[-1:])[0].argmax()
             plot.plot(
                 move.times, distances(move.aligned)[:, most], ".", color="0.6", label="recorded"
             )
             plot.plot(move.times, distances(move.synthesised)[:, most], label="synthesised")
-            plot.set_title(_literal(move.name), fontsize=9)
+            plot.set_title(literal(move.name), fontsize=9)
         for plot in row[len(own) :]:
             plot.set_axis_off()
     plots[0, 0].legend(frameon=False, fontsize=8)
     plots[-1, 0].set_xlabel("seconds")
     return figure
-
-
-def _literal(text: str) -> str:
-    """Matplotlib reads what stands between dollar signs as mathematics."""
-    return text.replace("$", r"\$")

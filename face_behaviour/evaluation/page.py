@@ -71,6 +71,11 @@ class Page:
             )
 
 
+def literal(text: str) -> str:
+    """Text for a plot. Matplotlib would read what stands between dollar signs as mathematics."""
+    return text.replace("$", r"\$")
+
+
 def _image(png: io.BytesIO, description: str) -> str:
     data = base64.b64encode(png.getvalue()).decode()
     return f'<img alt="{escape(description)}" src="data:image/png;base64,{data}">'

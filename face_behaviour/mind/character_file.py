@@ -2,37 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache
-from typing import Any
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from face_behaviour.arrays import Floats, read_only
-from face_behaviour.face import arkit
-from face_behaviour.face.frame import CHANNELS
+from face_behaviour.errors import FileError
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import shipped
 from face_behaviour.files.text import PathLike
 from face_behaviour.files.yaml_tree import Keys
+from face_behaviour.mind import pad
 from face_behaviour.mind.decay import Decay
-from face_behaviour.mind.events import MOST_STEPS
+from face_behaviour.mind.expression_file import common, read_expressions, read_states, refuse_loops
+from face_behaviour.mind.habituation import Habituation
 from face_behaviour.mind.mind_map import (
     EMOTIONS,
     Action,
-    Expression,
     Insight,
     Interval,
     MindMap,
-    State,
     Update,
+    Well,
 )
-from face_behaviour.names import find, fold
+from face_behaviour.mind.person import Person, Relationships
+from face_behaviour.names import find, fold, loose
+from face_behaviour.recordings.clip import NEUTRAL
+
+AFFECTION_RATE = 0.4  # five stimuli make up 92% of a feeling
+EMOTION_SETS = {"basic": EMOTIONS, "occ": (NEUTRAL, *pad.OCC)}
+
+_Settings = TypeVar("_Settings")
+
+
+def locate_character(name: PathLike, folder: Path = Path()) -> Path:
+    """A file, relative to a folder; or, if there is none, the shipped character of that name."""
+    path = folder / Path(name).expanduser()
+    known = {file.stem: file for file in sorted(shipped("characters").glob("*.yaml"))}
+    if path.is_file() or Path(name).suffix or len(Path(name).parts) != 1:
+        return path
+    if (found := find(os.fspath(name), known)) is None:
+        raise FileError(name, f"no such file, nor a shipped character: {', '.join(known)}")
+    return known[found]
 
 
 def load_mind_map(path: PathLike | None = None) -> MindMap:
-    """Read a character file, or the built-in character."""
-    return _mind_map(Document.load("character", path or shipped("character.yaml")))
+    """Read a character file, a shipped character by name, or the built-in character."""
+    return _mind_map(
+        Document.load("character", locate_character(path) if path else shipped("character.yaml"))
+    )
 
 
 def parse_mind_map(text: str, source: str) -> MindMap:
@@ -40,27 +61,25 @@ def parse_mind_map(text: str, source: str) -> MindMap:
     return _mind_map(Document("character", text, source))
 
 
-@cache
-def common() -> tuple[dict[str, Expression], dict[str, State]]:
-    """The expressions and the states that every character has, unless it has its own."""
-    document = Document.load("character", shipped("expressions.yaml"), required=False)
-    return _expressions(document), _states(document)
-
-
 def _mind_map(document: Document) -> MindMap:
-    data = document.data
-    emotions = tuple(data.get("emotions", EMOTIONS))
-    if len({fold(name) for name in emotions}) < len(emotions):
-        raise document.error(("emotions",), "an emotion is listed twice")
-    personality = _weights(document, ("personality",), emotions)
-    update = data.get("update", {})
-    states = _states(document)
+    data, emotions = document.data, _emotions(document)
+    points = _points(document, emotions)
+    personality, temperament = _personality(document, emotions, points)
+    update, states = data.get("update", {}), read_states(document)
+    learn = data.get("learn", {})
+    learn = dict.fromkeys(("affection", "stimuli"), learn) if isinstance(learn, bool) else learn
+    rate = learn.get("affection", False)
+
+    def section(name: str) -> dict[str, Floats]:
+        return {key: _weights(document, (name, key), emotions) for key in data.get(name, {})}
+
+    contexts = section("contexts")
     return MindMap(
         name=data.get("name", "character"),
         text=document.text,
         emotions=emotions,
-        personality=read_only(personality / personality.sum()),
-        stimuli={name: _weights(document, ("stimuli", name), emotions) for name in data["stimuli"]},
+        personality=read_only(personality),
+        stimuli=section("stimuli"),
         actions=_actions(document, emotions),
         update=Update(**{key.replace("lambda", "affection"): update[key] for key in update}),
         decay=Decay(**data.get("decay", {})),
@@ -69,9 +88,92 @@ def _mind_map(document: Document) -> MindMap:
         fuzziness=data.get("fuzziness", 0.05),
         hold=_interval(document, ("hold",)),
         blinks=data.get("life", {}).get("blinks", True),
-        expressions=_expressions(document),
+        expressions=read_expressions(document),
         states=states | {name: s for name, s in common()[1].items() if not find(name, states)},
+        points=read_only(points),
+        temperament=read_only(temperament),
+        contexts=contexts,
+        context=document.choose(("context",), "context", data["context"], contexts)
+        if "context" in data
+        else "",
+        affection={
+            fold(name): Person(dict(zip(emotions, weights.tolist(), strict=True)), familiarity=1.0)
+            for name, weights in section("affection").items()
+        },
+        affection_rate=AFFECTION_RATE if rate is True else float(rate),
+        learns_stimuli=learn.get("stimuli", True),
+        habituation=_switched(data.get("habituation", False), Habituation),
+        relationships=_switched(data.get("relationships", False), Relationships),
+        wells=_wells(document, emotions, points),
     )
+
+
+def _switched(
+    given: bool | dict[str, float], settings: Callable[..., _Settings]
+) -> _Settings | None:
+    """`false` is off, `true` is on with the defaults, and a mapping is on with those values."""
+    return None if given is False else settings(**({} if given is True else given))
+
+
+def _emotions(document: Document) -> tuple[str, ...]:
+    given = document.data.get("emotions", EMOTIONS)
+    if isinstance(given, str):
+        return EMOTION_SETS[document.choose(("emotions",), "set of emotions", given, EMOTION_SETS)]
+    if len({loose(name) for name in given}) < len(given):
+        raise document.error(("emotions",), "an emotion is listed twice")
+    return tuple(given)
+
+
+def _points(document: Document, emotions: tuple[str, ...]) -> Floats:
+    """An emotion of the author's own lies at the origin, unless the file places it."""
+    points = np.array([pad.POINTS.get(loose(name), (0.0, 0.0, 0.0)) for name in emotions])
+    for name, point in document.data.get("pad", {}).items():
+        points[emotions.index(document.choose(("pad", name), "emotion", name, emotions))] = point
+    return points
+
+
+def _personality(
+    document: Document, emotions: tuple[str, ...], points: Floats
+) -> tuple[Floats, Floats]:
+    """The weights and the PAD point, whichever of the two ways it is written in."""
+    given, keys = document.data["personality"], ("personality",)
+    if not set(given) & set(pad.TRAITS):
+        weights = _weights(document, keys, emotions)
+        return weights / weights.sum(), weights @ points / weights.sum()
+    for name in given:
+        document.choose((*keys, name), "trait", name, pad.TRAITS)
+    if (neutral := find(NEUTRAL, emotions)) is None:
+        raise document.error(keys, "traits need neutral among the emotions")
+    temperament = pad.temperament(given)
+    return pad.resting_mood(temperament, points, emotions.index(neutral)), temperament
+
+
+def _wells(
+    document: Document, emotions: tuple[str, ...], points: Floats
+) -> tuple[Well, ...] | None:
+    if "biases" not in document.data:
+        return None
+    if "contexts" in document.data:
+        raise document.error(
+            ("contexts",), "have no part in a mood with biases; remove one or the other"
+        )
+    wells = []
+    for index, row in enumerate(document.data["biases"]):
+        centre = row["at"]
+        if isinstance(centre, str):
+            centre = points[
+                emotions.index(
+                    document.choose(("biases", index, "at"), "emotion", centre, emotions)
+                )
+            ]
+        wells.append(
+            Well(
+                (centre[0], centre[1]),
+                row.get("radius", Well.radius),
+                row.get("height", Well.height),
+            )
+        )
+    return tuple(wells)
 
 
 def _weights(document: Document, keys: Keys, emotions: tuple[str, ...]) -> Floats:
@@ -122,63 +224,10 @@ def _actions(document: Document, emotions: tuple[str, ...]) -> dict[str, Action]
                 problem = f"{other.name!r} is the insight of {action.emotion} already; keep one"
                 raise document.error((*keys, "insight"), problem)
         actions[name] = action
-    _refuse_loops(document, "reactions", lambda name: filter(None, [actions[name].then]))
+    refuse_loops(document, "reactions", lambda name: filter(None, [actions[name].then]))
+    if set(pad.OCC) <= set(map(loose, emotions)):  # too many to have to write a reaction for each
+        for emotion in emotions:
+            unanswered = all(action.emotion != emotion for action in actions.values())
+            if unanswered and loose(emotion) in pad.OCC and not find(emotion, actions):
+                actions[emotion] = Action(emotion, emotion, expression=emotion, insight=True)
     return actions
-
-
-def _expressions(document: Document) -> dict[str, Expression]:
-    rows = document.data.get("expressions", {})
-    expressions = {name: _look(document, ("expressions", name)) for name in rows}
-
-    def parts(name: str) -> Iterable[str]:  # its own name in a blend means the graph's label
-        return filter(
-            None, (find(part, rows) for part in expressions[name].blend if fold(part) != fold(name))
-        )
-
-    _refuse_loops(document, "expressions", parts)
-    return expressions
-
-
-def _look(document: Document, keys: Keys) -> Expression:
-    row: Mapping[str, Any] | str = document.at(keys) or {}
-    if isinstance(row, str):
-        return Expression({row: 1.0})
-    blend = dict(row.get("blend", {}))
-    if "expression" in row:
-        blend[row["expression"]] = row.get("intensity", 1.0)
-    pose = {f"gaze_{axis}": angle for axis, angle in row.get("gaze", {}).items()}
-    for name, value in row.get("pose", {}).items():
-        channel = document.choose((*keys, "pose", name), "blendshape or angle", name, CHANNELS)
-        if channel in arkit.INDEX and not 0 <= value <= 1:
-            raise document.error((*keys, "pose", name), f"must be from 0 to 1, not {value}")
-        pose[channel] = value
-    return Expression(blend, pose)
-
-
-def _states(document: Document) -> dict[str, State]:
-    states = {}
-    for name, row in document.data.get("states", {}).items():
-        flags = {key: row[key] for key in ("blinks", "ignore_stimuli") if key in row}
-        states[name] = State(_look(document, ("states", name)), **flags)
-    return states
-
-
-def _refuse_loops(
-    document: Document, section: str, following: Callable[[str], Iterable[str]]
-) -> None:
-    depths: dict[str, int] = {}
-
-    def depth(name: str, trail: tuple[str, ...]) -> int:
-        if name in trail:
-            loop = " -> ".join((*trail[trail.index(name) :], name))
-            raise document.error((section, name), f"it loops: {loop}; remove one link")
-        if name not in depths and len(trail) < MOST_STEPS:
-            depths[name] = 1 + max((depth(n, (*trail, name)) for n in following(name)), default=0)
-        if len(trail) + depths.get(name, 1) > MOST_STEPS:
-            raise document.error(
-                (section, (*trail, name)[0]), f"it has more than {MOST_STEPS} links"
-            )
-        return depths[name]
-
-    for name in document.data.get(section, {}):
-        depth(name, ())

@@ -5,16 +5,21 @@ from __future__ import annotations
 import numpy as np
 
 from face_behaviour.arrays import Floats
+from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.mind_map import Action, MindMap
 
 _FADED = 0.05  # a mood this near to the personality has nothing left to show
 
 
-def reacting_emotion(mind_map: MindMap, mood: Floats, stimulus: Floats) -> int:
-    """The index of the emotion that answers a stimulus."""
+def reacting_emotion(mind_map: MindMap, mood: Floats, stimulus: Floats, felt: Floats) -> int:
+    """The index of the emotion that answers a stimulus, which is `felt` so from its source.
+
+    A feeling for the source counts as stirred only where it outweighs the stimulus itself. So a
+    grudge can sour a greeting, and a friend's bang still startles.
+    """
     if mind_map.choice == "dominant":
         return int(mood.argmax())
-    return int(np.where(stimulus > 0, mood, -1.0).argmax())
+    return int(np.where((stimulus > 0) | (felt == felt.max()), mood, -1.0).argmax())
 
 
 def candidates(mind_map: MindMap, emotion: str, level: float) -> list[Action]:
@@ -35,3 +40,32 @@ def insight_action(mind_map: MindMap, mood: Floats) -> Action | None:
         return None
     emotion = mind_map.emotions[int((mood if mind_map.choice == "dominant" else raised).argmax())]
     return next((a for a in mind_map.actions.values() if a.insight and a.emotion == emotion), None)
+
+
+def explanation(
+    mind_map: MindMap,
+    stimulus: Stimulus,
+    freshness: float,
+    before: Floats,
+    after: Floats,
+    emotion: int,
+    options: list[Action],
+    chosen: Action | None,
+) -> str:
+    """The stimulus, the mood before and after it, the candidates and the choice, in one line."""
+    name, dulled = (
+        mind_map.emotions[emotion],
+        f", dulled to {freshness:.0%}" if freshness < 1 else "",
+    )
+    moods = zip(mind_map.emotions, before.tolist(), after.tolist(), strict=True)
+    moved = ", ".join(
+        f"{each} {old:.2f} > {new:.2f}" for each, old, new in moods if max(old, new) >= 0.005
+    )
+    own = [action for action in mind_map.actions.values() if action.emotion == name]
+    listed = ", ".join(f"{action.name} {action.weight:g}" for action in own)
+    how = "nearest" if len(options) == 1 else f"drawn from the {len(options)} nearest"
+    verdict = (
+        f"candidates: {listed}; chose {chosen.name} ({how})" if chosen else "it has no reaction"
+    )
+    cause = f"{stimulus.label} at {stimulus.intensity:.2g}{dulled}"
+    return f"{cause}; mood: {moved}; {name} reacts; {verdict}"

@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from face_behaviour.errors import InputError, quote
 
 LONGEST_NAME = 200  # characters of a label, a source or an id
 LONGEST_HOLD = 3600.0  # seconds
 MOST_STEPS = 32
+MOST_EMOTIONS = 64
 
 
 def check_name(what: str, name: str, required: bool = True) -> None:
@@ -37,6 +39,7 @@ class Stimulus:
         intensity: From 0 to 1. It scales how far the mood moves.
         weights: Emotions and their weights, which teach a label that the mind map lacks.
         id: Lets a reaction name the stimulus that it answers.
+        hops: How many characters' reactions in a row it follows.
     """
 
     label: str
@@ -44,13 +47,19 @@ class Stimulus:
     intensity: float = 1.0
     weights: Mapping[str, float] = field(default_factory=dict)
     id: str = ""
+    hops: int = 0
 
     def __post_init__(self) -> None:
         check_name("a stimulus's label", self.label)
         check_name("a stimulus's source", self.source, required=False)
         check_name("a stimulus's id", self.id, required=False)
         check_range("a stimulus's intensity", self.intensity)
+        if len(self.weights) > MOST_EMOTIONS:
+            raise InputError(
+                f"a stimulus may have {MOST_EMOTIONS} weights, not {len(self.weights)}"
+            )
         for emotion, weight in self.weights.items():
+            check_name("a stimulus's emotion", emotion)
             check_range(f"a stimulus's weight for {quote(emotion)}", weight)
 
 
@@ -90,6 +99,7 @@ class Reaction:
         source: Who caused that.
         explanation: Why it was chosen, in a sentence.
         seed: Makes its motion repeatable. At 0 the animator draws one.
+        hops: How many characters' reactions in a row it follows.
     """
 
     name: str
@@ -102,6 +112,7 @@ class Reaction:
     seed: int = 0
     id: str = ""
     stimulus_id: str = ""
+    hops: int = 0
 
     def __post_init__(self) -> None:
         check_name("a reaction's name", self.name, required=False)
@@ -109,3 +120,46 @@ class Reaction:
             raise InputError(f"a reaction may have {MOST_STEPS} steps, not {len(self.steps)}")
         if not math.isfinite(self.time):
             raise InputError(f"a reaction's time must be finite, not {self.time}")
+
+
+@dataclass(frozen=True)
+class Mood:
+    """A mood at one time: weights that sum to 1, and the same on three axes from -1 to 1."""
+
+    weights: dict[str, float]
+    pleasure: float
+    arousal: float
+    dominance: float
+
+    @property
+    def dominant(self) -> str:
+        """The emotion with the most weight."""
+        return max(self.weights, key=self.weights.__getitem__)
+
+    def __getitem__(self, emotion: str) -> float:
+        return self.weights[emotion]
+
+
+@dataclass(frozen=True)
+class Event:
+    """A `stimulus`, a `reaction` or an `insight`, and the character's mood afterwards."""
+
+    time: float
+    type: str
+    name: str
+    source: str
+    mood: Mood
+    explanation: str = ""
+
+    def plain(self, character: str = "", explained: bool = False) -> dict[str, Any]:
+        """As a line of an events file."""
+        fields = {"time": self.time, "type": self.type, "name": self.name, "source": self.source}
+        who = {"character": character} if character else {}
+        why = {"explanation": self.explanation} if explained else {}
+        return {**fields, "mood": self.mood.weights, **who, **why}
+
+    def sentence(self, character: str = "") -> str:
+        """As a line for a person to read."""
+        source = f" from {self.source}" if self.source and self.type == "stimulus" else ""
+        why = f": {self.explanation}" if self.explanation else ""
+        return f"{self.time:7.2f} s {character} {self.type:8} {self.name}{source}{why}"

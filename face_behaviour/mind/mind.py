@@ -2,65 +2,92 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import count, takewhile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import accumulate, count
+from math import inf
 
 from face_behaviour.chance import DEFAULT_NAMESPACE, stream
-from face_behaviour.mind import choice, pad
-from face_behaviour.mind.events import Reaction, Step, Stimulus
+from face_behaviour.errors import InputError
+from face_behaviour.mind import choice
+from face_behaviour.mind.appraisal import Appraiser, teaching
+from face_behaviour.mind.biases import BiasedMood
+from face_behaviour.mind.events import Event, Mood, Reaction, Step, Stimulus
+from face_behaviour.mind.habituation import Habits
+from face_behaviour.mind.memory import Memory
 from face_behaviour.mind.mind_map import Action, MindMap, State
-from face_behaviour.mind.mood import WeightedMood, felt, traits
-from face_behaviour.names import require
+from face_behaviour.mind.mood import MoodModel, WeightedMood, traits
+from face_behaviour.names import find, fold, require
 from face_behaviour.timeline import Timeline
 
+# Between characters. Each answer to an answer is weaker, and the last is not answered, so any
+# exchange ends. One thing is noticed at a time, so a crowd cannot multiply it.
+NOTICING = 0.8  # seconds
+MOST_HOPS = 4
+_FADING = 0.7
 
-@dataclass(frozen=True)
-class Mood:
-    """A mood at one time: weights that sum to 1, and their mean point in PAD space."""
-
-    weights: dict[str, float]
-    pleasure: float
-    arousal: float
-    dominance: float
-
-    @property
-    def dominant(self) -> str:
-        """The emotion with the most weight."""
-        return max(self.weights, key=self.weights.__getitem__)
-
-    def __getitem__(self, emotion: str) -> float:
-        return self.weights[emotion]
-
-    def __str__(self) -> str:
-        ranked = sorted(self.weights.items(), key=lambda item: -item[1])
-        return ", ".join(f"{name} {weight:.2f}" for name, weight in ranked if weight >= 0.005)
+_NOTHING = Stimulus("nothing")
 
 
 class Mind:
-    """Decides what a character does. It reads no clock: every call is told the time, in seconds."""
+    """Decides what a character does. It reads no clock: every call is told the time, in seconds.
 
-    def __init__(self, mind_map: MindMap, seed: int, namespace: str = DEFAULT_NAMESPACE) -> None:
+    Attributes:
+        listeners: Functions that are called with every `Event`.
+    """
+
+    _last: Stimulus  # the one that the mood is decaying from
+    _overheard: tuple[float, Stimulus] | None  # and when it will be noticed
+    _next_insight: float
+
+    def __init__(
+        self,
+        mind_map: MindMap,
+        seed: int,
+        namespace: str = DEFAULT_NAMESPACE,
+        memory: Memory | None = None,
+    ) -> None:
+        self.memory = memory or Memory()
+        self.listeners: list[Callable[[Event], None]] = []
+        self.state = self.context = ""
+        self._seed, self._namespace = seed, namespace
+        self._timeline, self._numbers = Timeline(), count(1)
+        self.memory.labels.watchers.append(
+            lambda label, kept: None if kept else self._habits.drop(label)
+        )
+        self.memory.people.watchers.append(
+            lambda name, kept: None if kept else self._appraiser.part(name)
+        )
+        self.adopt(mind_map)
+
+    def adopt(self, mind_map: MindMap) -> None:
+        """Become another character, in its resting mood. The memory stays."""
         self.map = mind_map
-        self.state = ""
-        self._points = pad.points(mind_map.emotions)
-        self._mood = WeightedMood(mind_map)
-        self._timeline = Timeline()
-        self._choosing = stream(seed, "choice", namespace)
-        self._hinting = stream(seed, "insight", namespace)
-        self._seeding = stream(seed, "reactions", namespace)
-        self._numbers = count(1)
-        self._last = Stimulus("none")
-        self._insights: deque[float] = deque()
+        self.state = find(self.state, mind_map.states) or ""
+        self.context = find(self.context, mind_map.contexts) or mind_map.context
+        self._appraiser = Appraiser(mind_map, self.memory)
+        self._start()
+
+    def reset(self) -> None:
+        """Return mood, habits and random streams to the start, and unlearn all labels."""
+        for label in list(self.memory.labels):
+            self.memory.labels.remove(label)
+        self._start()
+
+    def forget(self, source: str) -> bool:
+        """Forget a person, and say whether they were remembered."""
+        if fold(self._last.source) == fold(source):
+            self._last = replace(self._last, source="")
+        return self.memory.people.remove(fold(source))
+
+    def knows(self, label: str) -> bool:
+        """Whether a stimulus needs no weights to be understood."""
+        return self._appraiser.known(label) is not None
 
     def mood(self, now: float) -> Mood:
         """The mood. Asking changes nothing."""
-        weights = self._mood.at(self._timeline.peek(now))
-        return Mood(
-            dict(zip(self.map.emotions, weights.tolist(), strict=True)),
-            *(weights @ self._points).tolist(),
-        )
+        return self._mood_at(self._timeline.peek(now))
 
     def perceive(self, stimulus: Stimulus, now: float) -> list[Reaction]:
         """Let a stimulus move the mood, and return the answer.
@@ -68,81 +95,141 @@ class Mind:
         The answer is empty if the emotion has no reaction. It has several if a chain holds
         reactions that are not facial: each of those is its own, so that other nodes see it.
         """
-        label = require("stimulus", stimulus.label, self.map.stimuli)
-        time = self._timeline.place(now)
-        if self._held.ignore_stimuli or stimulus.intensity == 0:
-            return []
-        action_weights, before = self.map.stimuli[label], self.mood(now)
-        stirring = felt(action_weights, None, self.map.update)
-        self._mood.stir(stirring, traits(self.map.personality, None), stimulus.intensity, time)
-        self._last = replace(stimulus, label=label)
-        self._insights = deque(self._insight_times(time))
+        label = self._appraiser.label(stimulus)
+        return self._feel(replace(stimulus, label=label), self._timeline.place(now))
 
-        mood = self._mood.at(time)
-        index = choice.reacting_emotion(self.map, mood, action_weights)
-        emotion = self.map.emotions[index]
-        options = choice.candidates(self.map, emotion, mood[index])
-        if not options:
-            return []
-        action = options[self._choosing.integers(len(options))]
-        near = ", ".join(f"{option.name} ({option.weight:g})" for option in options)
-        explanation = (
-            f"{label} moved the mood from [{before}] to [{self.mood(now)}]; {emotion} reacts, "
-            f"at {mood[index]:.2f}; nearest: {near}; chose {action.name}"
+    def overhear(
+        self, reaction: Reaction, source: str, teacher: MindMap | None, now: float
+    ) -> None:
+        """Notice another character's reaction, as a stimulus of its name, at a later `tick`.
+
+        An unknown name is learned from the other's mind map. If that lacks it too, it is ignored.
+        """
+        if reaction.insight or not reaction.name.strip() or reaction.hops >= MOST_HOPS:
+            return
+        if self._overheard and self._overheard[1].hops <= reaction.hops + 1:
+            return
+        weights = (
+            teaching(teacher, reaction.name) if teacher and not self.knows(reaction.name) else {}
         )
-        return self._perform(action, time, explanation)
+        stimulus = Stimulus(
+            reaction.name,
+            source,
+            _FADING ** (reaction.hops + 1),
+            weights,
+            reaction.id,
+            reaction.hops + 1,
+        )
+        with suppress(InputError):
+            noticed = replace(stimulus, label=self._appraiser.label(stimulus))
+            self._overheard = (self._timeline.place(now) + NOTICING, noticed)
 
     def tick(self, now: float) -> list[Reaction]:
-        """The insights that have fallen due. Each bears its own time, not `now`."""
-        until, due = self._timeline.read(now), []
-        while self._insights and self._insights[0] <= until:
-            time = self._insights.popleft()
-            action = choice.insight_action(self.map, self._mood.at(time))
-            if action and action.expression and not self._held.ignore_stimuli:
-                step = Step(action.expression, action.intensity, share=self.map.insight.share)
-                why = f"{action.emotion} lingers after {self._last.label}"
-                due.append(
-                    self._answer(Reaction(action.name, (step,), True, explanation=why), time)
-                )
-        return due
+        """The insights and answers that have fallen due. Each bears its own time, not `now`."""
+        until, due = self._timeline.read(now), list[Reaction]()
+        while True:
+            insight = self._next_insight
+            if self._overheard and self._overheard[0] <= min(insight, until):
+                (time, stimulus), self._overheard = self._overheard, None
+                due += self._feel(stimulus, self._timeline.place(self._timeline.clock(time)))
+            elif insight <= until:
+                self._next_insight = next(self._insights, inf)
+                due += self._hint(insight)
+            else:
+                return due
 
     def express(self, expression: str, now: float) -> Reaction:
         """The reaction that shows an expression, whatever the mood, and without moving it."""
-        step = Step(expression.strip(), hold=self._hold(Action("")))
-        reaction = Reaction(step.expression, (step,), cause="express", explanation="asked for")
-        return self._issue(reaction, self._timeline.place(now))
+        steps = (Step(expression.strip(), hold=self._hold(Action(""))),)
+        return self._issue(
+            steps[0].expression, steps, Stimulus("express"), self._timeline.place(now), "asked for"
+        )
 
     def hold_state(self, name: str) -> None:
         """Enter a state, or release it with an empty name."""
         self.state = require("state", name, self.map.states) if name.strip() else ""
 
+    def set_context(self, name: str) -> None:
+        """Enter a background context, or leave it with an empty name."""
+        self.context = require("context", name, self.map.contexts) if name.strip() else ""
+
+    def _start(self) -> None:
+        self._mood: MoodModel = (
+            WeightedMood(self.map) if self.map.wells is None else BiasedMood(self.map)
+        )
+        self._habits = Habits(self.map.habituation)
+        self._choosing, self._hinting, self._seeding = (
+            stream(self._seed, purpose, self._namespace)
+            for purpose in ("choice", "insight", "reactions")
+        )
+        self._last = _NOTHING
+        self._insights: Iterator[float] = iter(())
+        self._next_insight = inf
+        self._overheard = None
+
     @property
-    def _held(self) -> State:
-        return self.map.states.get(self.state) or State()
+    def _ignoring(self) -> bool:
+        return (self.map.states.get(self.state) or State()).ignore_stimuli
+
+    def _mood_at(self, time: float) -> Mood:
+        weights = dict(zip(self.map.emotions, self._mood.at(time).tolist(), strict=True))
+        return Mood(weights, *self._mood.pad(time).tolist())
+
+    def _feel(self, stimulus: Stimulus, time: float) -> list[Reaction]:
+        mind_map, label = self.map, stimulus.label
+        if self._ignoring:
+            self._tell("stimulus", label, stimulus, time, f"ignored while {self.state}")
+            return []
+        appraisal = self._appraiser.appraise(
+            label, stimulus.source, stimulus.intensity, self._timeline.clock(time)
+        )
+        freshness = self._habits.expose(label, stimulus.intensity, time)
+        if appraisal.intensity * freshness <= 0 or not appraisal.felt.any():
+            self._tell("stimulus", label, stimulus, time, "too weak to move the mood")
+            return []
+        before = self._mood.at(time)
+        background = traits(mind_map.personality, mind_map.contexts.get(self.context))
+        self._mood.stir(appraisal.felt, background, appraisal.intensity * freshness, time)
+        self._last, self._insights = stimulus, self._insight_times(time)
+        self._next_insight = next(self._insights, inf)
+
+        mood = self._mood.at(time)
+        index = choice.reacting_emotion(mind_map, mood, appraisal.weights, appraisal.felt)
+        options = choice.candidates(mind_map, mind_map.emotions[index], mood[index])
+        action = options[self._choosing.integers(len(options))] if options else None
+        why = choice.explanation(
+            mind_map, stimulus, freshness, before, mood, index, options, action
+        )
+        self._tell("stimulus", label, stimulus, time, "" if action else why)
+        return self._perform(action, freshness, time, why) if action else []
+
+    def _hint(self, time: float) -> list[Reaction]:
+        action = choice.insight_action(self.map, self._mood.at(time))
+        if action is None or action.expression is None or self._ignoring:
+            return []
+        steps = (Step(action.expression, action.intensity, share=self.map.insight.share),)
+        why = f"{action.emotion} lingers after {self._last.label}"
+        return [self._issue(action.name, steps, self._last, time, why, insight=True)]
 
     def _insight_times(self, start: float) -> Iterator[float]:
+        """They are drawn as they are needed, since a long decay has very many."""
         insight, duration = self.map.insight, self.map.decay.duration
+        drawn = accumulate(self._hinting.uniform(*insight.every) for _ in count())
+        for delay in (share * duration for share in insight.at) if insight.at else drawn:
+            if delay >= duration or insight.share == 0:
+                return
+            yield start + delay
 
-        def intervals() -> Iterator[float]:
-            elapsed = 0.0
-            while True:
-                elapsed += self._hinting.uniform(*insight.every)
-                yield elapsed
-
-        delays = (share * duration for share in insight.at) if insight.at else intervals()
-        return (
-            start + delay
-            for delay in takewhile(lambda d: insight.share > 0 and d < duration, delays)
-        )
-
-    def _perform(self, action: Action, time: float, explanation: str) -> list[Reaction]:
+    def _perform(self, action: Action, freshness: float, time: float, why: str) -> list[Reaction]:
         links = list(self.map.chain(action))
-        steps = tuple(Step(a.expression, a.intensity, self._hold(a)) for a in links if a.expression)
+        steps = tuple(
+            Step(a.expression, a.intensity * freshness, self._hold(a))
+            for a in links
+            if a.expression
+        )
         facial = next((link for link in links if link.expression), None)
         return [
-            self._answer(
-                Reaction(link.name, steps if link is facial else (), explanation=explanation), time
-            )
+            self._issue(link.name, steps if link is facial else (), self._last, time, why)
             for link in links
             if link is facial or link.expression is None
         ]
@@ -151,14 +238,34 @@ class Mind:
         interval = action.hold or self.map.hold
         return None if interval is None else self._choosing.uniform(*interval)
 
-    def _answer(self, reaction: Reaction, time: float) -> Reaction:
-        last = self._last
-        return self._issue(
-            replace(reaction, cause=last.label, source=last.source, stimulus_id=last.id), time
+    def _issue(
+        self,
+        name: str,
+        steps: tuple[Step, ...],
+        cause: Stimulus,
+        time: float,
+        why: str,
+        insight: bool = False,
+    ) -> Reaction:
+        self._tell("insight" if insight else "reaction", name, cause, time, why)
+        return Reaction(
+            name=name,
+            steps=steps,
+            insight=insight,
+            time=self._timeline.clock(time),
+            cause=cause.label,
+            source=cause.source,
+            explanation=why,
+            seed=int(self._seeding.integers(1, 2**32)),
+            id=f"reaction-{next(self._numbers)}",
+            stimulus_id=cause.id,
+            hops=cause.hops,
         )
 
-    def _issue(self, reaction: Reaction, time: float) -> Reaction:
-        seed, number = int(self._seeding.integers(1, 2**32)), next(self._numbers)
-        return replace(
-            reaction, time=self._timeline.clock(time), seed=seed, id=f"reaction-{number}"
-        )
+    def _tell(self, kind: str, name: str, cause: Stimulus, time: float, why: str) -> None:
+        for listener in self.listeners:
+            listener(
+                Event(
+                    self._timeline.clock(time), kind, name, cause.source, self._mood_at(time), why
+                )
+            )

@@ -6,8 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
 from face_behaviour.arrays import Floats
 from face_behaviour.mind.decay import Decay
+from face_behaviour.mind.habituation import Habituation
+from face_behaviour.mind.person import Person, Relationships
+from face_behaviour.names import find
 
 EMOTIONS = ("neutral", "happiness", "sadness", "surprise", "anger", "fear", "disgust", "contempt")
 
@@ -84,6 +89,20 @@ class State:
     ignore_stimuli: bool = False
 
 
+@dataclass(frozen=True)
+class Well:
+    """An emotional bias (Serra 2017, appendix C).
+
+    Attributes:
+        centre: Valence and arousal.
+        height: From 0 to 1: how much of a stimulus it takes away at its centre.
+    """
+
+    centre: tuple[float, float]
+    radius: float = 1.0
+    height: float = 0.7
+
+
 @dataclass(frozen=True, eq=False)
 class MindMap:
     """A checked character file. Every array has one weight for each of `emotions`.
@@ -95,6 +114,12 @@ class MindMap:
         fuzziness: Reactions whose weights miss the mood by this much more than the nearest one's
             are as likely as it is.
         hold: Of every apex whose reaction gives none. None leaves it to the animator.
+        points: (emotions, 3) in pleasure, arousal and dominance.
+        temperament: (3,) the same of the personality.
+        context: The one of `contexts` that it starts in, or empty.
+        affection: By the folded name of a source, as the file gives it.
+        affection_rate: How fast affection is learned; at 0 it is not.
+        wells: If not None, the mood follows appendix C in place of Eq. 4.3.
     """
 
     name: str
@@ -112,6 +137,35 @@ class MindMap:
     blinks: bool
     expressions: Mapping[str, Expression]
     states: Mapping[str, State]
+    points: Floats
+    temperament: Floats
+    contexts: Mapping[str, Floats]
+    context: str
+    affection: Mapping[str, Person]
+    affection_rate: float
+    learns_stimuli: bool
+    habituation: Habituation | None
+    relationships: Relationships | None
+    wells: tuple[Well, ...] | None
+
+    def vector(self, weights: Mapping[str, float]) -> Floats:
+        """Named weights as an array, less those of emotions that the character lacks."""
+        vector = np.zeros(len(self.emotions))
+        for name, weight in weights.items():
+            if emotion := find(name, self.emotions):
+                vector[self.emotions.index(emotion)] = weight
+        return vector
+
+    def named(self, weights: Floats) -> dict[str, float]:
+        """An array's weights by emotion, less those of 0."""
+        return {name: w for name, w in zip(self.emotions, weights.tolist(), strict=True) if w}
+
+    def pad(self, weights: Floats) -> Floats:
+        """A mood in PAD: the temperament, moved as far as the weights are from the personality."""
+        point: Floats = np.clip(
+            self.temperament + (weights - self.personality) @ self.points, -1, 1
+        )
+        return point
 
     def chain(self, action: Action) -> Iterator[Action]:
         """An action, and all that follow it."""

@@ -1,16 +1,29 @@
-"""The mood: how a stimulus moves it, and how it decays."""
+"""The mood of chapter 4: how a stimulus moves it, and how it decays."""
 
 from __future__ import annotations
+
+from typing import Protocol
 
 from face_behaviour.arrays import Floats
 from face_behaviour.mind.mind_map import MindMap, Update
 
 
-def felt(action: Floats, affection: Floats | None, update: Update) -> Floats:
-    """Serra 2017, Eq. 4.1: a stimulus, coloured by the feeling for its source if there is any."""
-    if affection is None:
-        return action
-    return (1 - update.affection) * action + update.affection * affection
+class MoodModel(Protocol):
+    """A mood as a closed form of time, which only a stimulus changes."""
+
+    def at(self, time: float) -> Floats:
+        """The weights (emotions,), which sum to 1."""
+
+    def pad(self, time: float) -> Floats:
+        """Pleasure, arousal and dominance."""
+
+    def stir(self, stimulus: Floats, traits: Floats, intensity: float, time: float) -> None:
+        """Move the mood, and start its decay anew."""
+
+
+def felt(action: Floats, affection: Floats, weight: float) -> Floats:
+    """Serra 2017, Eq. 4.1: a stimulus, coloured by the feeling for its source, with λ `weight`."""
+    return (1 - weight) * action + weight * affection
 
 
 def traits(personality: Floats, context: Floats | None) -> Floats:
@@ -29,7 +42,7 @@ def updated(
 
 
 class WeightedMood:
-    """The mood of chapter 4: a weight for each emotion, which decays to the personality."""
+    """A `MoodModel`: a weight for each emotion, which decays to the personality."""
 
     def __init__(self, mind_map: MindMap) -> None:
         self._map = mind_map
@@ -37,11 +50,15 @@ class WeightedMood:
         self._since = 0.0
 
     def at(self, time: float) -> Floats:
-        """The weights (emotions,), which sum to 1."""
+        """The stirred mood, on its way back."""
         progress = self._map.decay.progress(time - self._since)
         return (1 - progress) * self._stirred + progress * self._map.personality
 
+    def pad(self, time: float) -> Floats:
+        """That of the weights."""
+        return self._map.pad(self.at(time))
+
     def stir(self, stimulus: Floats, traits: Floats, intensity: float, time: float) -> None:
-        """Move the mood, and start its decay anew."""
+        """Apply Eq. 4.3."""
         self._stirred = updated(self.at(time), stimulus, traits, intensity, self._map.update)
         self._since = time

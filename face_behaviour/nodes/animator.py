@@ -25,8 +25,8 @@ class AnimatorNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("animator", **options)
-        graph = MotionGraph.load(self.file_parameter("graph", "The motion graph."))
-        mind_map = load_mind_map(self.file_parameter("character", "The character file."))
+        graph = MotionGraph.load(self.text_parameter("graph", "The motion graph."))
+        mind_map = load_mind_map(self.text_parameter("character", "The character file."))
         seed, rate = self.seed_parameter(), self.rate_parameter()
         self._animator = Animator(graph, mind_map, seed, self.get_namespace())
         self._numbers = count(1)

@@ -41,9 +41,9 @@ class FaceNode(Node):
         """The node's clock, in seconds."""
         return float(self.get_clock().now().nanoseconds / 1e9)
 
-    def file_parameter(self, name: str, description: str) -> str | None:
-        """Declare a path. Empty, which is None here, means the file that ships."""
-        return str(self._declare(name, "", "a path", description)) or None
+    def text_parameter(self, name: str, description: str) -> str | None:
+        """Declare a text, such as a path. Empty, its default, is None here."""
+        return str(self._declare(name, "", "text", description)) or None
 
     def seed_parameter(self) -> int:
         """Declare `seed`, and return the one to use."""

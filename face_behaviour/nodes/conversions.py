@@ -13,8 +13,7 @@ from face_behaviour import msg
 from face_behaviour.animation.player import Playback
 from face_behaviour.arrays import Floats
 from face_behaviour.errors import InputError
-from face_behaviour.mind.events import Reaction, Step, Stimulus
-from face_behaviour.mind.mind import Mood
+from face_behaviour.mind.events import Mood, Reaction, Step, Stimulus
 
 
 def to_seconds(stamp: Time) -> float:
@@ -100,6 +99,7 @@ def from_reaction(message: msg.Reaction, spare_id: str) -> Reaction:
         seed=message.seed,
         id=message.id or spare_id,
         stimulus_id=message.stimulus_id,
+        hops=message.hops,
     )
 
 
@@ -125,6 +125,7 @@ def to_reaction(reaction: Reaction, origin: str) -> msg.Reaction:
         source=reaction.source,
         explanation=reaction.explanation,
         seed=reaction.seed,
+        hops=reaction.hops,
         steps=steps,
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -10,26 +11,43 @@ from face_behaviour.chance import DEFAULT_NAMESPACE, settle_seed
 from face_behaviour.errors import InputError, UnknownNameError
 from face_behaviour.files.yaml_tree import BOOLEANS
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.mind.character_file import load_mind_map
+from face_behaviour.mind.character_file import load_mind_map, locate_character
 from face_behaviour.names import fold
 from face_behaviour.nodes.base import LARGEST_SEED, RATES
 from face_behaviour.nodes.main import NODES
 from face_behaviour.nodes.message_types import check_field
 from face_behaviour.outputs.servos import load_head
 from face_behaviour.perception.rules_file import load_rules
-from face_behaviour.ros_names import topic_name
+from face_behaviour.ros_names import namespaces, token, topic_name
 
 # Each argument's default and description.
 ARGUMENTS = {
-    "character": ("", "The character file. Empty: the built-in character."),
+    "character": (
+        "",
+        "A character file, or the name of a shipped one. Empty: the built-in character.",
+    ),
     "graph": ("", "A motion graph from `face-behaviour train`. Empty: the built-in synthetic one."),
     "servos": ("", "The servo file. Empty: a small generic head."),
     "rules": ("", "The perception rules. Empty: the shipped ones."),
+    "memory": ("", "An SQLite file in which the character remembers people. Empty: none."),
+    "peers": ("", "Namespaces of characters to react to, with commas between."),
     "seed": ("-1", "Makes the behaviour repeatable; -1 draws a seed."),
     "rate": ("60", "Frames and joint commands a second."),
     "use_sim_time": ("false", "Follow /clock."),
     "namespace": (DEFAULT_NAMESPACE, "One namespace is one character."),
     "composed": ("false", "Run the nodes in one process."),
+}
+CROWD_ARGUMENTS = {
+    "characters": (
+        "cheerful,grumpy,shy",
+        "Files or shipped names, with commas between; each may be NAME=FILE.",
+    ),
+    "memory": ("", "A folder for a memory file of each character. Empty: none."),
+    **{
+        name: ARGUMENTS[name]
+        for name in ("graph", "servos", "rules", "seed", "rate", "use_sim_time")
+    },
+    "composed": ("true", "Run each character's nodes in one process."),
 }
 
 _READERS: dict[str, Callable[[Path], object]] = {
@@ -38,6 +56,36 @@ _READERS: dict[str, Callable[[Path], object]] = {
     "servos": load_head,
     "rules": partial(load_rules, inspect=check_field),
 }
+
+
+def crowd(given: Mapping[str, str]) -> list[dict[str, str]]:
+    """The arguments of face.launch.py for each of a crowd's characters, checked."""
+    files: dict[str, str] = {}
+    for entry in filter(None, map(str.strip, given["characters"].split(","))):
+        named, _, file = entry.rpartition("=")
+        name = token(named or re.sub(r"\W", "_", Path(file).stem))
+        if name in files:
+            raise InputError(f"two characters are called {name}; name one, as in other={file}")
+        files[name] = file
+    if not files:
+        raise InputError("characters is empty; give some, as in characters:=cheerful,grumpy")
+    shared = {name: default for name, (default, _) in ARGUMENTS.items()} | {
+        name: given[name] for name in CROWD_ARGUMENTS
+    }
+    members = []
+    for name, file in files.items():
+        memory = given["memory"] and str(Path(given["memory"], f"{name}.db"))
+        members.append(
+            shared
+            | {
+                "namespace": f"/{name}",
+                "character": file,
+                "peers": ",".join(files),
+                "memory": memory,
+            }
+        )
+        Settings(members[-1])
+    return members
 
 
 class Settings:
@@ -54,9 +102,17 @@ class Settings:
             "rate": self._number("rate", float, *RATES),
             "use_sim_time": self._flag("use_sim_time"),
         }
+        if given["memory"]:
+            self.parameters["memory"] = str(Path(given["memory"]).expanduser().absolute())
+        if peers := namespaces(given["peers"]):
+            self.parameters["peers"] = ",".join(peers)
         for name, read in _READERS.items():
             if given[name]:
-                path = Path(given[name]).expanduser().absolute()
+                path = (
+                    (locate_character if name == "character" else Path)(given[name])
+                    .expanduser()
+                    .absolute()
+                )
                 read(path)
                 self.parameters[name] = str(path)
 

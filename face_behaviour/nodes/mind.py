@@ -6,15 +6,21 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any
 
+from rclpy.logging import LoggingSeverity
 from std_msgs.msg import String
 
 from face_behaviour import msg
+from face_behaviour.errors import FileError
 from face_behaviour.mind.character_file import load_mind_map
-from face_behaviour.mind.events import Reaction
-from face_behaviour.mind.mind import Mind, Mood
+from face_behaviour.mind.database import Database
+from face_behaviour.mind.events import Event, Mood, Reaction, Stimulus
+from face_behaviour.mind.mind import Mind
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.conversions import from_stimulus, to_mood, to_reaction, to_seconds
+from face_behaviour.nodes.mind_services import MindServices
+from face_behaviour.nodes.peers import Peers
+from face_behaviour.ros_names import namespaces
 
 _TICK = 0.1  # seconds between readings of a decaying mood
 _HEARTBEAT = 1.0  # seconds between those of a settled one
@@ -26,52 +32,91 @@ class MindNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("mind", **options)
-        mind_map = load_mind_map(self.file_parameter("character", "The character file."))
+        mind_map = load_mind_map(self.text_parameter("character", "The character file."))
         seed = self.seed_parameter()
-        self._mind = Mind(mind_map, seed, self.get_namespace())
+        watched = namespaces(
+            self.text_parameter("peers", "Namespaces to react to, with commas between.") or ""
+        )
+        self._database, fault = self._open_memory(
+            self.text_parameter("memory", "The memory's SQLite file.")
+        )
+        self._mind = mind = Mind(
+            mind_map, seed, self.get_namespace(), self._database.memory if self._database else None
+        )
+        mind.listeners.append(self._log)
         self._numbers = count(1)
         self._published: tuple[float, Mood] | None = None
         self._reactions = self.create_publisher(msg.Reaction, "reaction", qos.EVENTS)
         self._moods = self.create_publisher(msg.Mood, "mood", qos.LATCHED)
         self._character = self.create_publisher(String, "character", qos.LATCHED)
+        # Of messages that arrive together, those of the subscriptions made first are taken first.
+        self.listen(String, "state", lambda message: mind.hold_state(message.data), qos.EVENTS)
+        self.listen(String, "context", lambda message: mind.set_context(message.data), qos.EVENTS)
         self.listen(msg.Stimulus, "stimulus", self._on_stimulus, qos.EVENTS)
         self.listen(String, "express", self._on_express, qos.EVENTS)
-        self.listen(
-            String, "state", lambda message: self._mind.hold_state(message.data), qos.EVENTS
-        )
+        self._peers = Peers(self, mind, watched, self._perceive)
+        MindServices(self, mind, self._database, fault, self._announce)
         self.create_timer(_TICK, self._tick)
-        self._character.publish(String(data=mind_map.text))
-        self._tick()
+        self._announce()
         self.get_logger().info(
             f"{mind_map.name} knows {len(mind_map.stimuli)} stimuli; seed {seed}"
         )
 
+    def destroy_node(self) -> None:
+        """Write the last of the memory first."""
+        if self._database:
+            self._database.close()
+        super().destroy_node()
+
+    def _open_memory(self, path: str | None) -> tuple[Database | None, str]:
+        """The database, or why it cannot be used."""
+        try:
+            return Database(path, self.get_logger().warning) if path else None, ""
+        except FileError as error:
+            self.get_logger().error(f"{error}; it is left untouched, and nothing will be stored")
+            return None, str(error)
+
     def _on_stimulus(self, message: msg.Stimulus) -> None:
-        stimulus = from_stimulus(message, f"stimulus-{next(self._numbers)}")
-        now, stamp = self._catch_up(), to_seconds(message.header.stamp)
-        time = stamp if stamp and 0 <= now - stamp < _STALE else now
-        self._publish(self._mind.perceive(stimulus, time))
+        stimulus: Stimulus | None = from_stimulus(message, f"stimulus-{next(self._numbers)}")
+        if stimulus and not stimulus.weights and not self._mind.knows(stimulus.label):
+            stimulus = self._peers.taught(stimulus, message.origin)
+        if stimulus:
+            self._perceive(stimulus, to_seconds(message.header.stamp))
+
+    def _perceive(self, stimulus: Stimulus, stamp: float = 0.0) -> None:
+        now = self._catch_up()
+        self._publish(
+            self._mind.perceive(stimulus, stamp if stamp and 0 <= now - stamp < _STALE else now)
+        )
         self._publish_mood(now)
 
     def _on_express(self, message: String) -> None:
         self._publish([self._mind.express(message.data, self._catch_up())])
 
+    def _announce(self) -> None:
+        self._character.publish(String(data=self._mind.map.text))
+        self._tick()
+
     def _tick(self) -> None:
+        self._peers.release()
         self._publish_mood(self._catch_up())
 
     def _catch_up(self) -> float:
-        """Publish the insights that are due, and return the time."""
+        """Publish what has fallen due, and return the time."""
         now = self.now()
-        self._publish(insight for insight in self._mind.tick(now) if now - insight.time < _STALE)
+        self._publish(due for due in self._mind.tick(now) if now - due.time < _STALE)
         return now
 
     def _publish(self, reactions: Iterable[Reaction]) -> None:
         for reaction in reactions:
             self._reactions.publish(to_reaction(reaction, self.origin))
-            self.get_logger().debug(f"{reaction.name}: {reaction.explanation}")
 
     def _publish_mood(self, time: float) -> None:
         mood, last = self._mind.mood(time), self._published
         if last is None or mood != last[1] or not 0 <= time - last[0] < _HEARTBEAT:
             self._moods.publish(to_mood(mood, time))
             self._published = (time, mood)
+
+    def _log(self, event: Event) -> None:
+        if self.get_logger().is_enabled_for(LoggingSeverity.DEBUG):
+            self.get_logger().debug(event.sentence())

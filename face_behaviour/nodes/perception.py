@@ -21,7 +21,7 @@ class PerceptionNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("perception", **options)
-        rules = load_rules(self.file_parameter("rules", "The perception rules."), check_field)
+        rules = load_rules(self.text_parameter("rules", "The perception rules."), check_field)
         self._numbers = count(1)
         self._stimuli = self.create_publisher(msg.Stimulus, "stimulus", qos.EVENTS)
         topics = {rule.topic: rule.message_type for rule in rules}

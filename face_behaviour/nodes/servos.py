@@ -22,7 +22,7 @@ class ServosNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("servos", **options)
-        head = load_head(self.file_parameter("servos", "The servo file."))
+        head = load_head(self.text_parameter("servos", "The servo file."))
         rate = self.rate_parameter()
         self._servos = Servos(head)
         self._channels = np.zeros(len(CHANNELS))

@@ -184,3 +184,12 @@ def test_of_a_chain_only_the_link_that_the_graph_lacks_is_skipped(built_in):
     animator.play(Reaction("a", (Step("dread"), Step("fear"))), 0.0)
     assert animator.warning == "the graph has no dread, so these reactions are skipped: a"
     assert [p.expression for p in animator.playback()] == ["fear"]
+
+
+def test_a_misspelt_expression_in_a_state_or_a_blend_is_warned_of(built_in):
+    mind_map = ada(
+        states={"glad": {"expression": "hapiness"}}, expressions={"wow": {"blend": {"suprise": 1}}}
+    )
+    assert Animator(built_in, mind_map, seed=1).warning == (
+        "the graph has no hapiness, suprise, so these expressions and states cannot be shown in full: glad, wow"
+    )

@@ -102,7 +102,7 @@ def test_a_gif_lasts_as_long_as_the_motion(run):
             ["simulate", "story.yaml", "-o", "out.csv", "--events", "story.yaml"],
             ["already an input"],
         ),
-        (["simulate", "ada.yaml", "-o", "out.csv"], ["ada.yaml", "duration, events"]),
+        (["simulate", "ada.yaml", "-o", "out.csv"], ["ada.yaml", "duration, characters, events"]),
         (["dance"], ["dance"]),
     ],
 )

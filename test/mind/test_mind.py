@@ -10,7 +10,7 @@ from face_behaviour.errors import InputError, UnknownNameError
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.mind import Mind
-from face_behaviour.mind.mind_map import EMOTIONS, Update
+from face_behaviour.mind.mind_map import EMOTIONS
 from face_behaviour.mind.mood import felt, traits
 
 GIFT, BANG = Stimulus("gift"), Stimulus("bang", intensity=0.5)
@@ -56,7 +56,7 @@ def test_a_bang_after_a_gift_is_answered_by_the_rule_of_choice(choice, name):
 
 def test_affection_and_context_enter_as_in_eq_4_1_and_4_2():
     one, other = np.array([1.0, 0.0]), np.array([0.2, 0.8])
-    assert felt(one, other, Update(affection=0.25)) == pytest.approx([0.8, 0.2])
+    assert felt(one, other, 0.25) == pytest.approx([0.8, 0.2])
     assert traits(one, other) == pytest.approx([0.6, 0.4])
 
 

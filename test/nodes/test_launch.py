@@ -6,7 +6,7 @@ from kit.live import PATIENCE
 
 from face_behaviour import msg
 from face_behaviour.errors import FaceBehaviourError
-from face_behaviour.nodes.launching import ARGUMENTS, Settings
+from face_behaviour.nodes.launching import ARGUMENTS, CROWD_ARGUMENTS, Settings, crowd
 
 DEFAULTS = {name: default for name, (default, _) in ARGUMENTS.items()}
 
@@ -66,3 +66,32 @@ def test_all_nodes_get_one_seed_and_absolute_paths(write, monkeypatch):
 def test_a_wrong_argument_is_refused_by_its_value(wrong):
     with pytest.raises(FaceBehaviourError, match=next(iter(wrong.values()))):
         Settings(DEFAULTS | wrong)
+
+
+def test_a_crowd_gives_each_character_a_namespace_its_peers_and_a_memory(write, tmp_path):
+    given = {name: default for name, (default, _) in CROWD_ARGUMENTS.items()} | {
+        "memory": str(tmp_path)
+    }
+    members = crowd(given | {"characters": f"shy, {write('my ada.yaml', ADA)}, twin=shy"})
+    assert [member["namespace"] for member in members] == ["/shy", "/my_ada", "/twin"]
+    assert Settings(members[2]).parameters["peers"] == "/shy,/my_ada,/twin"
+    assert members[2]["memory"] == str(tmp_path / "twin.db")
+    with pytest.raises(FaceBehaviourError, match="two characters are called shy"):
+        crowd(given | {"characters": "shy,shy"})
+
+
+@pytest.mark.usefixtures("launch")
+def test_the_crowd_launch_file_starts_characters_that_answer_each_other(stage):
+    stage.listen("/sour/reaction")
+    stage.run(
+        [
+            "ros2",
+            "launch",
+            "face_behaviour",
+            "crowd.launch.py",
+            "characters:=sunny=cheerful,sour=grumpy",
+        ]
+    )
+    heard = stage.heard["/sour/reaction"]
+    stage.repeat("/sunny/stimulus", msg.Stimulus(label="joke"), lambda: heard, every=2)
+    assert (heard[0].cause, heard[0].source) == ("beam", "sunny")

@@ -1,0 +1,31 @@
+"""Frames that wait in a file, so that a long run takes no more memory than a short one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import IO
+
+import numpy as np
+
+from face_behaviour.face import arkit
+from face_behaviour.face.frame import CHANNELS, Frame
+
+
+class Spool:
+    """Takes frames, then gives them back in order."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._size = file, 0
+
+    def append(self, frame: Frame) -> None:
+        """Add a frame."""
+        row = np.concatenate([[frame.time], frame.weights, frame.angles, frame.landmarks.ravel()])
+        self._size = self._file.write(row.tobytes())
+
+    def __iter__(self) -> Iterator[Frame]:
+        self._file.seek(0)
+        while row := self._file.read(self._size):
+            time, weights, angles, points = np.split(
+                np.frombuffer(row), [1, 1 + arkit.COUNT, 1 + len(CHANNELS)]
+            )
+            yield Frame(float(time[0]), points.reshape(-1, 3), weights, angles)

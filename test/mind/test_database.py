@@ -1,0 +1,137 @@
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from kit.examples import ada
+
+from face_behaviour import Character
+from face_behaviour.errors import FileError
+from face_behaviour.mind.database import Database
+from face_behaviour.mind.person import Person
+
+VERSION_1 = Path(__file__).parents[1] / "stored" / "memory_v1.db"
+
+
+@pytest.fixture
+def path(tmp_path):
+    return Path(shutil.copy(VERSION_1, tmp_path / "memory.db"))
+
+
+def remembered(path):
+    with closing(Database(path)) as database:
+        return dict(database.memory.people), dict(database.memory.labels)
+
+
+def test_a_memory_of_schema_version_1_opens_whole(path):
+    people, labels = remembered(path)
+    assert labels == {"thunder": {"fear": 1.0}}
+    assert (people["sam"].affection, people["sam"].familiarity) == ({"fear": 1.0}, 0.4)
+    assert people["sam"].episodes[0].after == pytest.approx((-0.125, -0.15))
+
+
+def test_all_that_was_learned_comes_back_also_under_another_character(tmp_path, built_in):
+    file = tmp_path / "new.db"
+    with Character(ada(learn=True, relationships=True), built_in, memory=file) as first:
+        for source in ("b", "Zoë'; --", "a", "b"):
+            first.perceive("boo", 1.8e9, source, weights={"fear": 0.5})
+    with Character.load("grumpy", memory=file) as other:  # it has no fear
+        other.perceive("gift", 0.0, "c")
+    people, labels = remembered(file)
+    assert list(people) == ["zoë'; --", "a", "b", "c"]
+    assert people["b"] == first.mind.memory.people["b"]
+    assert labels == {"boo": {"fear": 0.5}}
+    assert file.stat().st_mode & 0o077 == 0
+
+
+def test_someone_forgotten_is_nowhere_in_the_files(tmp_path, built_in):
+    with Character(
+        ada(learn=True, relationships=True), built_in, memory=tmp_path / "m.db"
+    ) as character:
+        for n in range(400):
+            character.mind.memory.people.put(f"other{n}", Person({"fear": 1}, 1))
+        character.perceive("gift", 0.0, "secret_name")
+        character.forget("nobody")
+        assert b"secret_name" in (tmp_path / "m.db").read_bytes()
+        assert character.forget("Secret_Name")
+        assert not any(b"secret_name" in file.read_bytes() for file in tmp_path.iterdir())
+    assert len(remembered(tmp_path / "m.db")[0]) == 400
+
+
+WRITER = """
+import itertools, sys, time
+from face_behaviour.mind.database import Database
+from face_behaviour.mind.person import Person
+people = Database(sys.argv[1]).memory.people
+for n in itertools.count():
+    people.put(str(n), Person({"fear": 1}, 1))
+    print(n, time.monotonic(), flush=True)
+    time.sleep(0.001)
+"""
+
+
+@pytest.mark.parametrize("lasts", [1.1, 1.26])
+def test_a_kill_loses_at_most_the_last_second(tmp_path, lasts):
+    written = []
+    with subprocess.Popen(
+        [sys.executable, "-c", WRITER, tmp_path / "m.db"], stdout=subprocess.PIPE, text=True
+    ) as writer:
+        while not written or written[-1][1] - written[0][1] < lasts:
+            name, when = writer.stdout.readline().split()
+            written.append((name, float(when)))
+        writer.send_signal(signal.SIGKILL)
+    assert {name for name, when in written if when < written[-1][1] - 1} <= set(
+        remembered(tmp_path / "m.db")[0]
+    )
+
+
+def run_sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(statement)
+
+
+@pytest.mark.parametrize(
+    ("harm", "message"),
+    [
+        (lambda path: path.write_text("my notes"), "is corrupt, or is not a memory"),
+        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "is corrupt"),
+        (lambda path: run_sql(path, "PRAGMA application_id = 7"), "is not a memory"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "schema version 2"),
+        (lambda path: run_sql(path, "DROP TABLE labels"), "is corrupt"),
+        (lambda path: run_sql(path, "UPDATE people SET affection = '[1'"), "is corrupt"),
+        (lambda path: run_sql(path, """UPDATE labels SET weights = '{"a": NaN}'"""), "is corrupt"),
+    ],
+    ids=range(7),
+)
+def test_a_corrupt_foreign_or_newer_file_is_refused_and_left_untouched(path, harm, message):
+    harm(path)
+    before = path.read_bytes()
+    with pytest.raises(FileError, match=message):
+        Database(path)
+    assert [file.read_bytes() for file in path.parent.iterdir()] == [before]
+
+
+def test_a_file_that_another_program_or_another_mind_holds_is_refused(path):
+    with closing(sqlite3.connect(path, isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(FileError, match="is locked"):
+            Database(path)
+    with closing(Database(path)), pytest.raises(FileError, match="is locked"):
+        Database(path)
+
+
+def test_what_cannot_be_written_for_a_while_is_said_once_and_written_later(path):
+    warnings = []
+    with closing(Database(path, warnings.append)) as database:
+        with closing(sqlite3.connect(path, isolation_level=None)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            database.memory.people.put("late", Person())
+            for _ in range(2):
+                with pytest.raises(FileError, match="cannot be written"):
+                    database.scrub().result()
+    assert len(warnings) == 1
+    assert "late" in remembered(path)[0]
