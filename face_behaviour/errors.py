@@ -22,6 +22,13 @@ class FileError(FaceBehaviourError):
         super().__init__(f"{place}: {' '.join(problem.split())}")
 
 
+class MissingExtraError(FaceBehaviourError):
+    """An optional library is not installed."""
+
+    def __init__(self, extra: str, library: str) -> None:
+        super().__init__(f"this needs the extra {extra!r}; install it with: pip install {library}")
+
+
 class InputError(FaceBehaviourError, ValueError):
     """An argument, or a field of a message, has a value that cannot be used."""
 
