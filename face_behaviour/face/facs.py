@@ -1,4 +1,4 @@
-"""Action units of the Facial Action Coding System, as ARKit blendshapes."""
+"""Action units of the Facial Action Coding System, to and from ARKit blendshapes."""
 
 from __future__ import annotations
 
@@ -46,3 +46,43 @@ def _weights(shapes: Mapping[str, float]) -> Floats:
 
 
 ACTION_UNITS = {unit: _weights(shapes) for unit, shapes in _UNITS.items()}  # each (52,)
+
+# What `to_action_units` gives. One frame cannot tell shut eyes (43) from a blink (45).
+UNITS: tuple[int, ...] = tuple(unit for unit in _UNITS if unit != 43)
+
+_AT = {unit: place for place, unit in enumerate(UNITS)}
+_BASIS = np.array([ACTION_UNITS[unit] for unit in UNITS])  # (units, 52)
+_LEADS = np.array([_weights(dict([next(iter(_UNITS[unit].items()))])) for unit in UNITS])
+_ALONE = (_LEADS / (_LEADS**2).sum(axis=1, keepdims=True)).T  # each unit by its first shape only
+
+# The units that also pull the shapes of other units: which, and by how much.
+_SHARED = {
+    unit: [(_AT[other], float(ACTION_UNITS[unit] @ _ALONE[:, _AT[other]])) for other in others]
+    for unit, others in {6: (7,), 23: (24, 18), 25: (16, 10), 26: (27,)}.items()
+}
+_COMPOUND = (23, 25)  # they have no shape of their own, and show only where all of theirs do
+
+
+def to_action_units(weights: Floats) -> Floats:
+    """The intensities (..., len(UNITS)), 0 to 1, of weights (..., 52), as the mean of both sides.
+
+    Where two units share a shape, the more particular one takes its part first and the other gets
+    the rest, so that the sum of the units makes the same face again. The jaw drops (26) as far as
+    half open, and only what is beyond that is a stretch (27).
+    """
+    units: Floats = weights @ _ALONE
+    for unit, shares in _SHARED.items():
+        taken = np.minimum(units[..., _AT[unit]], 1.0)
+        if unit in _COMPOUND:
+            for other, share in shares:
+                taken = np.minimum(taken, units[..., other] / share)
+        units[..., _AT[unit]] = taken
+        for other, share in shares:
+            units[..., other] -= share * taken
+    return np.minimum(np.maximum(units, 0.0), 1.0)
+
+
+def to_weights(units: Floats) -> Floats:
+    """The weights (..., 52) that intensities (..., len(UNITS)) make."""
+    weights: Floats = np.minimum(np.maximum(units @ _BASIS, 0.0), 1.0)
+    return weights
