@@ -17,7 +17,7 @@ from face_behaviour.cli import options
 from face_behaviour.cli.main import MISTAKE
 from face_behaviour.errors import FaceBehaviourError
 from face_behaviour.face.region_file import load_layout
-from face_behaviour.files.document import kind_of
+from face_behaviour.files.document import Document, kind_of
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.review import review
@@ -70,6 +70,10 @@ class _Checker:
         matched = load_layout(path).matches
         return [] if matched else ["it has no matches, so a graph's blendshapes will stay at 0"]
 
+    def landmarks(self, path: Path) -> list[str]:
+        Document.load("landmarks", path)
+        return []
+
     def graph(self, path: Path) -> list[str]:
         MotionGraph.load(path)
         return []
@@ -104,7 +108,7 @@ class _Result:
 def check(
     files: tuple[Path, ...], graph: Path | None, character: Path | None, as_json: bool
 ) -> int:
-    """Validate character, servo, rule, scenario, region and graph FILES.
+    """Validate character, servo, rule, scenario, region, landmark and graph FILES.
 
     Scenarios and rules are checked against --character, or else a character among FILES.
     """

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -33,6 +34,44 @@ NAMES = (
 )
 COUNT = len(NAMES)
 INDEX = {name: index for index, name in enumerate(NAMES)}
+
+_SPELLED = {name.casefold(): index for name, index in INDEX.items()}
+_HALVES = {
+    (name + side).casefold(): INDEX[name] for name in ("browInnerUp", "cheekPuff") for side in SIDES
+}
+_PREFIX = re.compile(r"^(?:.*[.:|](?=..)|[\s#]+)?(?:(?:arkit|ar|bs|a\d\d)[\s_-]+)?")
+_SIDE_FIRST = re.compile(r"(?:([lr])[\s_-]|(left|right))(.*)")
+_SIDE_LAST = re.compile(r"(.*)[\s_.-]([lr])")
+_SIDE_WORDS = {"l": "left", "r": "right"}
+
+
+def _spelling(name: str) -> str:
+    """A name in lower case, with no tool's prefix, nothing between words, and its side last."""
+    text = re.sub(r"\.(left|right)$", r"\1", name.strip().casefold())
+    text = _PREFIX.sub("", text, count=1)
+    if last := _SIDE_LAST.fullmatch(text):
+        text = last[1] + _SIDE_WORDS[last[2]]
+    elif first := _SIDE_FIRST.fullmatch(text):
+        text = first[3] + (first[2] or _SIDE_WORDS[first[1]])
+    text = re.sub(r"[\s_-]", "", text)
+    return next((text + rest for rest in ("eft", "ight") if text + rest in _SPELLED), text)
+
+
+def shape_index(name: str) -> int | None:
+    """The index for `jawOpen`, `Jaw_Open`, `eyeBlink_L`, `shapes.eyeBlinkLeft` and the like."""
+    return _SPELLED.get(_spelling(name))
+
+
+def target_indices(names: Sequence[str]) -> list[int | None]:
+    """The shape that drives each of a mesh's morph targets, if any does.
+
+    `browInnerUp` and `cheekPuff` may come as a left and a right half. A shape that the mesh has
+    twice, or both whole and in halves, is driven once.
+    """
+    spelled = [_spelling(name) for name in names]
+    whole = {_SPELLED.get(name) for name in spelled}
+    known = _SPELLED | {name: index for name, index in _HALVES.items() if index not in whole}
+    return [None if name in spelled[:n] else known.get(name) for n, name in enumerate(spelled)]
 
 
 def starting(*prefixes: str) -> Indices:

@@ -12,7 +12,7 @@ from face_behaviour.arrays import Floats, Indices
 from face_behaviour.errors import FileError, unknown
 from face_behaviour.face import arkit
 from face_behaviour.face.facs import ACTION_UNITS
-from face_behaviour.files.table import Table, key
+from face_behaviour.files.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -20,8 +20,6 @@ _NUMBERED = (
     re.compile(r"(?P<axis>[xyz])_?(?P<point>\d+)"),
     re.compile(r"(?:face_?)?(?:landmark|lm|point)?_?(?P<point>\d+)[_.](?P<axis>[xyz])"),
 )
-_SIDED = re.compile(r"(.*)[_.]([lr])")
-_SHAPES = {name.casefold(): index for name, index in arkit.INDEX.items()}
 _OVERSHOOT = 1.5  # trackers pass 1 by a little; beyond this, weights are percentages
 
 
@@ -59,23 +57,15 @@ def from_image(points: Floats) -> Floats:
     return turned
 
 
-def shape_index(name: str) -> int | None:
-    """The ARKit index for `jawOpen`, `JawOpen`, `jaw_open`, `eyeBlink_L` and the like."""
-    spelled = key(name)
-    if sided := _SIDED.fullmatch(spelled):
-        spelled = sided[1] + {"l": "left", "r": "right"}[sided[2]]
-    return _SHAPES.get(spelled.rpartition(".")[2].replace("_", ""))
-
-
 def has_shapes(keys: Sequence[str]) -> bool:
     """Whether any column is a blendshape."""
-    return any(shape_index(name) is not None for name in keys)
+    return any(arkit.shape_index(name) is not None for name in keys)
 
 
 def by_name(names: Sequence[str], values: Floats, source: str) -> Floats:
     """Weights (rows, 52) from values (rows, names). A shape that is not named stays 0."""
     weights = np.zeros((len(values), arkit.COUNT))
-    indices = [shape_index(name) for name in names]
+    indices = [arkit.shape_index(name) for name in names]
     for column, index in enumerate(indices):
         if index is not None:
             if index in indices[:column]:
@@ -99,7 +89,7 @@ def by_name(names: Sequence[str], values: Floats, source: str) -> Floats:
 
 def weights(table: Table) -> Floats:
     """The blendshape columns (rows, 52), matched by name."""
-    columns = [i for i, name in enumerate(table.names) if shape_index(name) is not None]
+    columns = [i for i, name in enumerate(table.names) if arkit.shape_index(name) is not None]
     return by_name([table.names[i] for i in columns], table.numbers(columns), table.source)
 
 
