@@ -9,13 +9,12 @@ import numpy as np
 from face_behaviour.arrays import Floats, read_only
 from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.face.layout import IBUG68, Layout
+from face_behaviour.face.solver import Solver, Tuning
 
-# The solver works in millimetres, so these costs are in square millimetres.
-RIDGE = 2.0  # of a weight of 1, squared: shares the work between shapes that look alike
-SPARSITY = 1.0  # of a weight of 1: leaves shapes at 0 that would only fit tracker noise
 DEPTH_TRUST = 0.25  # a single camera measures depth far worse than the image plane
-_ADMM_PENALTY = 20.0
-_ADMM_STEPS = 30
+# For a tracked face on shapes that are not its own. The heavy penalty stops short of fitting
+# what only the difference between two similar shapes could make.
+TRACKED = Tuning(ridge=2.0, sparsity=1.0, steps=30, penalty=20.0, penalty_share=0.0, relaxation=1.0)
 
 # Landmarks cannot tell these apart from others: gaze from lids, `mouthClose` from a shut jaw.
 _UNSOLVED = np.concatenate([arkit.GAZE, arkit.starting("mouthClose", "tongueOut")])
@@ -46,30 +45,26 @@ class Rig:
     def solve(self, displacements: Floats, flat: bool = False) -> Floats:
         """The weights (frames, 52) in 0..1 that best make displacements (frames, landmarks * 3).
 
-        Bounded, regularised least squares (Serra 2017, A.1), for all frames at once by ADMM.
-        A fixed number of steps makes the answer a continuous function of the question, so a
-        smooth motion gives smooth weights. `flat` displacements have no depth to fit.
+        A smooth motion gives smooth weights. `flat` displacements have no depth to fit.
         """
-        project, inverse = self._solvers[flat]
-        start = (displacements @ project - SPARSITY) @ inverse
-        feedback = _ADMM_PENALTY * inverse
-        weights, dual = np.zeros_like(start), np.zeros_like(start)
-        for _ in range(_ADMM_STEPS):
-            dual += start + (weights - dual) @ feedback
-            np.minimum(np.maximum(dual, 0.0, out=weights), 1.0, out=weights)
-            dual -= weights
-        return weights
+        return self._solvers[flat].solve(displacements)
 
     @cached_property
-    def _solvers(self) -> dict[bool, tuple[Floats, Floats]]:
-        return {False: self._factorise(DEPTH_TRUST), True: self._factorise(0.0)}
+    def _solvers(self) -> dict[bool, Solver]:
+        shapes = self.shapes.reshape(arkit.COUNT, -1, 3)
+        return {flat: tracked_solver(shapes, flat) for flat in (False, True)}
 
-    def _factorise(self, depth_trust: float) -> tuple[Floats, Floats]:
-        scale = np.tile([depth_trust, 1.0, 1.0], len(self.neutral)) / anatomy.MILLIMETRE
-        basis = self.shapes * scale
-        basis[_UNSOLVED] = 0.0
-        normal = basis @ basis.T + (RIDGE + _ADMM_PENALTY) * np.eye(arkit.COUNT)
-        return (basis * scale).T, np.linalg.inv(normal)
+
+def distinct(shapes: Floats) -> Floats:
+    """Shapes (52, landmarks, 3), with those at 0 that tracked landmarks cannot tell from others."""
+    kept = shapes.copy()
+    kept[_UNSOLVED] = 0.0
+    return kept
+
+
+def tracked_solver(shapes: Floats, flat: bool = False) -> Solver:
+    """A solver of any ARKit shapes (52, landmarks, 3) for a person in front of one camera."""
+    return Solver(distinct(shapes), TRACKED, np.array([0.0 if flat else DEPTH_TRUST, 1.0, 1.0]))
 
 
 def _fit_blinks(shapes: Floats, neutral: Floats) -> None:

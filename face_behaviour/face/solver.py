@@ -1,0 +1,132 @@
+"""Landmarks to blendshape weights by bounded, regularised least squares (Serra 2017, A.1).
+
+The solver works in millimetres, so its costs are in square millimetres.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from face_behaviour.arrays import Floats
+from face_behaviour.errors import InputError
+from face_behaviour.face.anatomy import MILLIMETRE
+
+_LEAST_RIDGE = 1e-4  # α of Eq. A.2
+# Costs for each square millimetre of tracker noise. They suit weights that are mostly 0, and
+# otherwise about a third.
+_RIDGE_PER_NOISE, _SPARSITY_PER_NOISE = 8.0, 4.0
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What a weight costs, and how the answer is reached. The default fits as closely as it can.
+
+    Attributes:
+        ridge: The cost of a weight of 1, squared. Shares the work between shapes that look alike.
+        sparsity: Half the cost of a weight of 1. Leaves shapes at 0 that would only fit noise.
+        steps: Of ADMM. A fixed number makes the answer a continuous function of the question, so
+            a smooth motion gives smooth weights.
+        penalty: ADMM's penalty for a shape that moves nothing.
+        penalty_share: The share of a shape's squared size that adds to its penalty, so that large
+            and small shapes converge alike.
+        relaxation: From 1, plain ADMM, to below 2.
+    """
+
+    ridge: float = _LEAST_RIDGE
+    sparsity: float = 0.0
+    steps: int = 40
+    penalty: float = 0.04
+    penalty_share: float = 0.04
+    relaxation: float = 1.6
+
+    @classmethod
+    def for_noise(cls, noise: float) -> Tuning:
+        """For landmarks that a tracker places within `noise` metres, as a standard deviation."""
+        variance = (noise / MILLIMETRE) ** 2
+        return cls(_LEAST_RIDGE + _RIDGE_PER_NOISE * variance, _SPARSITY_PER_NOISE * variance)
+
+
+CLOSEST = Tuning()
+
+
+class BoundedProblem:
+    """Minimises ½ wᵀ(H + ridge I)w − (g − sparsity)ᵀw over 0 ≤ w ≤ 1, for any g, by ADMM.
+
+    Args:
+        normal: H, either (k, k) for every g (..., k), or (frames, k, k) for g (frames, 1, k).
+    """
+
+    def __init__(self, normal: Floats, tuning: Tuning) -> None:
+        identity = np.eye(normal.shape[-1])
+        sizes = np.diagonal(normal, axis1=-2, axis2=-1)[..., None]
+        penalty = tuning.penalty + tuning.penalty_share * sizes
+        inverse = np.linalg.inv(normal + (tuning.ridge + penalty) * identity)
+        self._tuning = tuning
+        self._inverse = tuning.relaxation * inverse
+        self._feedback = tuning.relaxation * (penalty * inverse - identity / 2)
+
+    def descend(self, gradient: Floats, state: Floats | None = None) -> Floats:
+        """The state after the tuning's steps, from rest or from that of a similar problem.
+
+        A state is the weights plus their scaled duals: `bounded` gives the weights alone.
+        """
+        start = (gradient - self._tuning.sparsity) @ self._inverse
+        state = np.zeros_like(start) if state is None else state.copy()
+        mirrored, kept = np.empty_like(start), 1.0 - self._tuning.relaxation / 2
+        for _ in range(self._tuning.steps):
+            np.minimum(np.maximum(state, 0.0, out=mirrored), 1.0, out=mirrored)
+            mirrored += mirrored
+            mirrored -= state
+            state *= kept
+            state += start
+            state += mirrored @ self._feedback
+        return state
+
+
+def bounded(state: Floats) -> Floats:
+    """The weights, in 0..1, of a state."""
+    return np.minimum(np.maximum(state, 0.0), 1.0)
+
+
+class Solver:
+    """Finds the weights that make given displacements from any shapes (Serra 2017, Eq. A.2).
+
+    Args:
+        shapes: (k, landmarks, 3) metres at a weight of 1.
+        trust: Scales the misfit of each axis (3,) or coordinate (landmarks, 3); 0 ignores it.
+    """
+
+    def __init__(
+        self, shapes: Floats, tuning: Tuning = CLOSEST, trust: Floats | float = 1.0
+    ) -> None:
+        if shapes.ndim != 3 or shapes.shape[2] != 3 or not np.isfinite(shapes).all():
+            raise InputError(f"shapes must be finite and (shapes, landmarks, 3): {shapes.shape}")
+        scale = np.broadcast_to(trust, shapes.shape[1:]).ravel() / MILLIMETRE
+        basis = shapes.reshape(len(shapes), -1) * scale
+        self._project = (basis * scale).T
+        self._problem = BoundedProblem(basis @ basis.T, tuning)
+        self._state: Floats = np.zeros(len(shapes))
+
+    def solve(self, displacements: Floats) -> Floats:
+        """The weights (frames, k) for displacements (frames, landmarks * 3), all at once."""
+        return bounded(self._problem.descend(self._gradient(displacements)))
+
+    def follow(self, displacements: Floats) -> Floats:
+        """The weights (k,) for the next live frame (landmarks * 3,), starting from the last one's.
+
+        A frame with a lost landmark repeats the last weights.
+        """
+        if np.isfinite(displacements).all():
+            self._state = self._problem.descend(self._gradient(displacements), self._state)
+        return bounded(self._state)
+
+    def _gradient(self, displacements: Floats) -> Floats:
+        if displacements.shape[-1] != len(self._project):
+            raise InputError(
+                f"a frame must be a row of {len(self._project)} numbers, three for each landmark, "
+                f"not of {displacements.shape[-1]}"
+            )
+        gradient: Floats = displacements @ self._project
+        return gradient
