@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from face_behaviour.arrays import Floats
 from face_behaviour.errors import FileError
@@ -15,8 +14,8 @@ from face_behaviour.face.gaze import gaze_angles, look_weights
 from face_behaviour.face.layout import IBUG68, Layout
 from face_behaviour.face.rig import Rig
 from face_behaviour.graph import align
+from face_behaviour.graph.fitting import fit_person, held_still, is_pictured
 from face_behaviour.graph.repair import bridge
-from face_behaviour.graph.samples import UnusableClipError, track
 from face_behaviour.recordings.clip import Recording
 
 
@@ -28,7 +27,7 @@ def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Fr
     """
     count = len(recording.times)
     weights = _bridged(recording, recording.weights)
-    angles = _bridged(recording, recording.angles)
+    angles = recorded_angles(recording)
     head: Floats = np.zeros((count, 3))
     if recording.landmarks is None:
         weights = np.zeros((count, arkit.COUNT)) if weights is None else weights
@@ -37,16 +36,19 @@ def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Fr
         layout = layout or (
             IBUG68 if recording.points == IBUG68.points else _as_they_are(recording)
         )
-        landmarks, head = _landmarks(recording, layout)
-        if weights is None:
-            moved = (landmarks - landmarks[0]).reshape(count, -1)
-            weights = Rig(landmarks[0], layout).solve(moved, align.is_flat(recording.landmarks))
+        landmarks, head, solved = _from_landmarks(recording, layout)
+        weights = solved if weights is None else weights
     if angles is None:
         angles = np.zeros((count, len(ANGLES)))
         angles[:, :3], angles[:, 3:] = head, gaze_angles(weights)
     elif not weights[:, arkit.GAZE].any():
         weights[:, arkit.GAZE] = look_weights(angles[:, 3:])
     return map(Frame, recording.times.tolist(), landmarks, weights, angles)
+
+
+def recorded_angles(recording: Recording) -> Floats | None:
+    """The tracker's own head and gaze (frames, 5) with gaps bridged, if it gave any."""
+    return _bridged(recording, recording.angles)
 
 
 def _bridged(recording: Recording, values: Floats | None) -> Floats | None:
@@ -62,20 +64,12 @@ def _as_they_are(recording: Recording) -> Layout:
     return Layout("markers", recording.points, {"face": everything}, (), {})
 
 
-def _landmarks(recording: Recording, layout: Layout) -> tuple[Floats, Floats]:
-    """Landmarks (frames, n, 3) with the head held still, and its angles (frames, 3)."""
-    try:
-        faces, _ = track(recording, "landmarks", layout)
-    except UnusableClipError as error:
-        raise FileError(recording.source, str(error)) from None
-    still = faces.reshape(len(faces), -1, 3).copy()
-    head = np.zeros((len(still), 3))
-    if recording.aligned or not layout.anchors:
-        return still, head
-    seen = recording.select(layout.points).reshape(len(still), -1)
-    seen = bridge(recording.times, seen, np.isnan(seen)).reshape(still.shape)
-    anchors = list(layout.anchors)
-    undo, _ = align.procrustes(seen[:, anchors], still[0, anchors])
-    if align.is_flat(still):
-        still[..., 0] = align.with_depth(still[0], layout)[:, 0]
-    return still, Rotation.from_matrix(undo).as_euler("ZYX")
+def _from_landmarks(recording: Recording, layout: Layout) -> tuple[Floats, Floats, Floats]:
+    """Landmarks (frames, n, 3) with the head held still, its angles (frames, 3), and weights."""
+    if layout == IBUG68 and is_pictured(recording):
+        fit = fit_person(recording)
+        return fit.landmarks, fit.head, fit.weights
+    still, head = held_still(recording, layout)
+    moved = (still - still[0]).reshape(len(still), -1)
+    flat = align.is_flat(recording.select(layout.points))
+    return still, head, Rig(still[0], layout).solve(moved, flat)
