@@ -1,0 +1,75 @@
+"""`face-behaviour solve`."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+
+import click
+
+from face_behaviour.cli import options
+from face_behaviour.cli.writing import FORMATS, Destination, keep_apart, report
+from face_behaviour.face.anatomy import MILLIMETRE
+from face_behaviour.face.camera import Lens
+from face_behaviour.face.mesh_rig import load_landmark_basis
+from face_behaviour.graph.head_fit import act
+from face_behaviour.recordings.options import ReadOptions
+from face_behaviour.recordings.read import read_recording
+
+
+@click.command()
+@click.argument("recording", type=options.FILE)
+@options.output("The frames. The suffix picks the format.")
+@click.option(
+    "--to", type=click.Choice(list(FORMATS)), help="The format, where the suffix does not say it."
+)
+@click.option(
+    "--head", type=options.FILE, help="A glTF head with ARKit shapes. Default: the built-in rig."
+)
+@click.option("--landmarks", type=options.FILE, help="Where the 68 landmarks are on that head.")
+@click.option(
+    "--fov",
+    type=options.Number(1, 170),
+    metavar="DEGREES",
+    help="The camera's view across the picture's width, for landmarks without depth.",
+)
+@click.option(
+    "--size",
+    type=(options.POSITIVE, options.POSITIVE),
+    metavar="WIDTH HEIGHT",
+    help="The picture's size. Default: the face is taken to be in its middle.",
+)
+@options.together(options.servos, options.as_json)
+@options.reading
+def solve(
+    recording: Path,
+    output: Path,
+    to: str | None,
+    head: Path | None,
+    landmarks: Path | None,
+    fov: float | None,
+    size: tuple[float, float] | None,
+    servos: Path | None,
+    as_json: bool,
+    reading: ReadOptions,
+) -> None:
+    """Find the blendshape weights and head angles that make a RECORDING's landmarks."""
+    if landmarks and not head:
+        raise click.UsageError("--landmarks places the landmarks on a head; give --head too")
+    keep_apart([output], [recording, head, landmarks, servos])
+    destination = Destination(output, to, servos)
+    basis = load_landmark_basis(head, landmarks) if head else None
+    lens = Lens(None if fov is None else math.radians(fov), size)
+    acted = act(read_recording(recording, reading), basis, lens)
+    written, seconds = destination.write(acted.frames()), float(acted.times[-1])
+    misfit = acted.misfit / MILLIMETRE
+    result = {
+        "output": str(output),
+        "frames": written,
+        "seconds": seconds,
+        "misfit_mm": misfit,
+        "rest": "head" if acted.own else "first frame",
+    }
+    rest = "the head's own rest" if acted.own else "rest in the first frame"
+    sentence = f"{written} frames, {seconds:.2f} s, a misfit of {misfit:.2f} mm from {rest}"
+    report(as_json, result, f"{output}: {sentence}")
