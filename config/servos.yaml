@@ -1,6 +1,7 @@
 # A small generic head with hobby servos, in radians. It has not run on hardware: before it drives
 # yours, put in your own joints' names, directions and limits.
 version: 1
+feedback: none
 joints:
   brow_left:
     <<: &small {rest: 0.0, max_velocity: 5.0, max_acceleration: 80.0, deadband: 0.004}

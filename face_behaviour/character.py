@@ -127,7 +127,9 @@ class Character:
     def frame(self, now: float) -> Frame:
         """The face."""
         self.advance(now)
-        return self.animator.frame(now)
+        frame = self.animator.frame(now)
+        frame.mood[:] = self.mind.pad(now)
+        return frame
 
     def advance(self, now: float) -> None:
         """Do what has fallen due. The other methods do this first."""

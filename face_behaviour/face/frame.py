@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from face_behaviour.arrays import Floats
 from face_behaviour.face import arkit
 
 ANGLES = ("head_yaw", "head_pitch", "head_roll", "gaze_yaw", "gaze_pitch")
+MOOD_AXES = ("pleasure", "arousal", "dominance")
 CHANNELS = (*arkit.NAMES, *ANGLES)  # all that a pose can set, and that can drive a joint
 
 
@@ -41,12 +44,14 @@ class Frame:
         weights: (52,) in 0..1, in the order of `arkit.NAMES`.
         angles: (5,) radians, in the order of `ANGLES`. Positive yaw is left, positive pitch is
             down, and the gaze is relative to the head.
+        mood: (3,) in the order of `MOOD_AXES`; zeros where no mind is behind the face.
     """
 
     time: float
     landmarks: Floats
     weights: Floats
     angles: Floats
+    mood: Floats = field(default_factory=lambda: np.zeros(len(MOOD_AXES)))
 
     @property
     def blendshapes(self) -> Blendshapes:

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
+
+from face_behaviour.errors import FileError
+from face_behaviour.files.text import PathLike
+from face_behaviour.names import find
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -11,3 +16,14 @@ def shipped(name: str) -> Path:
     """The path of a file that comes with the package, such as `rules.yaml`."""
     installed = _PACKAGE / "config"
     return (installed if installed.is_dir() else _PACKAGE.parent / "config") / name
+
+
+def locate(name: PathLike, collection: str, folder: Path = Path()) -> Path:
+    """A file, relative to a folder; or, if there is none, the one of that name in config/`collection`."""
+    path = folder / Path(name).expanduser()
+    if path.is_file() or Path(name).suffix or len(Path(name).parts) != 1:
+        return path
+    known = {file.stem: file for file in sorted(shipped(collection).glob("*.yaml"))}
+    if (found := find(os.fspath(name), known)) is None:
+        raise FileError(name, f"no such file, nor one of the shipped {collection}: {', '.join(known)}")
+    return known[found]

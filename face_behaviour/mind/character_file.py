@@ -12,7 +12,7 @@ import numpy as np
 from face_behaviour.arrays import Floats, read_only
 from face_behaviour.errors import FileError
 from face_behaviour.files.document import Document
-from face_behaviour.files.shipped import shipped
+from face_behaviour.files.shipped import locate, shipped
 from face_behaviour.files.text import PathLike
 from face_behaviour.files.yaml_tree import Keys
 from face_behaviour.mind import pad
@@ -40,13 +40,7 @@ _Settings = TypeVar("_Settings")
 
 def locate_character(name: PathLike, folder: Path = Path()) -> Path:
     """A file, relative to a folder; or, if there is none, the shipped character of that name."""
-    path = folder / Path(name).expanduser()
-    known = {file.stem: file for file in sorted(shipped("characters").glob("*.yaml"))}
-    if path.is_file() or Path(name).suffix or len(Path(name).parts) != 1:
-        return path
-    if (found := find(os.fspath(name), known)) is None:
-        raise FileError(name, f"no such file, nor a shipped character: {', '.join(known)}")
-    return known[found]
+    return locate(name, "characters", folder)
 
 
 def load_mind_map(path: PathLike | None = None) -> MindMap:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import accumulate, count
 from math import inf
 
+from face_behaviour.arrays import Floats
 from face_behaviour.chance import DEFAULT_NAMESPACE, stream
 from face_behaviour.errors import InputError
 from face_behaviour.mind import choice
@@ -88,6 +89,10 @@ class Mind:
     def mood(self, now: float) -> Mood:
         """The mood. Asking changes nothing."""
         return self._mood_at(self._timeline.peek(now))
+
+    def pad(self, now: float) -> Floats:
+        """Only the pleasure, arousal and dominance of `mood`."""
+        return self._mood.pad(self._timeline.peek(now))
 
     def perceive(self, stimulus: Stimulus, now: float) -> list[Reaction]:
         """Let a stimulus move the mood, and return the answer.

@@ -162,10 +162,8 @@ class MindMap:
 
     def pad(self, weights: Floats) -> Floats:
         """A mood in PAD: the temperament, moved as far as the weights are from the personality."""
-        point: Floats = np.clip(
-            self.temperament + (weights - self.personality) @ self.points, -1, 1
-        )
-        return point
+        point: Floats = self.temperament + (weights - self.personality) @ self.points
+        return np.minimum(np.maximum(point, -1.0), 1.0)
 
     def chain(self, action: Action) -> Iterator[Action]:
         """An action, and all that follow it."""

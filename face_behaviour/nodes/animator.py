@@ -18,6 +18,7 @@ from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.conversions import from_reaction, to_float32, to_header, to_playback
+from face_behaviour.nodes.markers import FaceMarkers
 
 
 class AnimatorNode(FaceNode):
@@ -43,6 +44,7 @@ class AnimatorNode(FaceNode):
             )
         ]
         self._playback = self.create_publisher(msg.Playback, "playback", qos.EVENTS)
+        self._markers = FaceMarkers(self)
         self.listen(msg.Reaction, "reaction", self._on_reaction, qos.EVENTS)
         self.listen(String, "state", self._on_state, qos.EVENTS)
         self.listen(String, "character", self._on_character, qos.LATCHED)
@@ -75,3 +77,4 @@ class AnimatorNode(FaceNode):
             publisher.publish(message)
         for change in self._animator.playback():
             self._playback.publish(to_playback(change, header))
+        self._markers.show(frame, header.stamp)

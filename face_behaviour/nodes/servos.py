@@ -2,47 +2,63 @@
 
 from __future__ import annotations
 
-from array import array
 from typing import Any
 
 import numpy as np
 from sensor_msgs.msg import JointState
 
 from face_behaviour import msg
+from face_behaviour.errors import InputError
 from face_behaviour.face import arkit
-from face_behaviour.face.frame import ANGLES, CHANNELS
+from face_behaviour.face.frame import ANGLES, CHANNELS, MOOD_AXES
+from face_behaviour.graph.model import MotionGraph
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.conversions import ordered, paired, to_header
-from face_behaviour.outputs.servos import Servos, load_head
+from face_behaviour.nodes.conversions import ordered, paired
+from face_behaviour.nodes.joints import JointsNode
+from face_behaviour.outputs.servos import Servos
 
 
-class ServosNode(FaceNode):
-    """Runs `Servos` on its own timer, so commands stay smooth when frames come unevenly."""
+class ServosNode(JointsNode):
+    """The callbacks store the face's signals, and the tick aims by them."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__("servos", **options)
-        head = load_head(self.text_parameter("servos", "The servo file."))
-        rate = self.rate_parameter()
-        self._servos = Servos(head)
-        self._channels = np.zeros(len(CHANNELS))
-        self._command = JointState(name=head.joints)
-        self._commands = self.create_publisher(JointState, "joint_commands", qos.FRAMES)
+        drive = self.head.drive
+        graph = self.text_parameter("graph", "The motion graph, whose resting face landmarks count from.")
+        self._channels, self._mood = np.zeros(len(CHANNELS)), np.zeros(len(MOOD_AXES))
+        self._fresh = False
+        self._resting = np.zeros(0)
         self.listen(msg.Blendshapes, "blendshapes", self._on_blendshapes, qos.FRAMES)
         self.listen(JointState, "head", self._on_head, qos.FRAMES)
-        self.create_timer(1 / rate, self._tick)
-        self.get_logger().info(f"{len(head.joints)} joints at {rate:g} Hz")
+        if drive.uses(MOOD_AXES):
+            self.listen(msg.Mood, "mood", self._on_mood, qos.LATCHED)
+        if drive.landmark_gains.size:
+            self._resting = np.ravel(MotionGraph.load(graph).space.rig.neutral)
+            drive.check_landmarks(len(self._resting) // 3)
+            self.listen(msg.Landmarks, "landmarks", self._on_landmarks, qos.FRAMES)
+        self._displacements = np.zeros_like(self._resting)
+        self.get_logger().info(f"{len(self.head.joints)} joints")
+
+    def aim(self, servos: Servos, now: float) -> bool:
+        """Aim at the newest frame."""
+        if self._fresh:
+            servos.aim(self.head.drive.offsets(self._channels, self._mood, self._displacements))
+        self._fresh = False
+        return True
 
     def _on_blendshapes(self, message: msg.Blendshapes) -> None:
         weights = paired(message.names, message.weights, "names and weights")
-        self._channels[: arkit.COUNT] = ordered(weights, arkit.NAMES)
+        self._channels[: arkit.COUNT], self._fresh = ordered(weights, arkit.NAMES), True
 
     def _on_head(self, message: JointState) -> None:
         angles = paired(message.name, message.position, "name and position")
-        self._channels[arkit.COUNT :] = ordered(angles, ANGLES)
+        self._channels[arkit.COUNT :], self._fresh = ordered(angles, ANGLES), True
 
-    def _tick(self) -> None:
-        now = self.now()
-        self._command.header = to_header(now)
-        self._command.position = array("d", self._servos.command(self._channels, now).tobytes())
-        self._commands.publish(self._command)
+    def _on_mood(self, message: msg.Mood) -> None:
+        axes = paired(MOOD_AXES, [getattr(message, axis) for axis in MOOD_AXES], "the mood's axes")
+        self._mood[:] = ordered(axes, MOOD_AXES)
+
+    def _on_landmarks(self, message: msg.Landmarks) -> None:
+        if len(message.xyz) != len(self._resting) or not np.isfinite(message.xyz).all():
+            raise InputError(f"xyz must be {len(self._resting)} finite numbers, as in the graph")
+        self._displacements[:], self._fresh = np.asarray(message.xyz) - self._resting, True

@@ -8,7 +8,7 @@ from typing import IO
 import numpy as np
 
 from face_behaviour.face import arkit
-from face_behaviour.face.frame import CHANNELS, Frame
+from face_behaviour.face.frame import ANGLES, MOOD_AXES, Frame
 
 
 class Spool:
@@ -19,13 +19,12 @@ class Spool:
 
     def append(self, frame: Frame) -> None:
         """Add a frame."""
-        row = np.concatenate([[frame.time], frame.weights, frame.angles, frame.landmarks.ravel()])
+        row = np.concatenate([[frame.time], frame.weights, frame.angles, frame.mood, frame.landmarks.ravel()])
         self._size = self._file.write(row.tobytes())
 
     def __iter__(self) -> Iterator[Frame]:
         self._file.seek(0)
+        cuts = np.cumsum([1, arkit.COUNT, len(ANGLES), len(MOOD_AXES)])
         while row := self._file.read(self._size):
-            time, weights, angles, points = np.split(
-                np.frombuffer(row), [1, 1 + arkit.COUNT, 1 + len(CHANNELS)]
-            )
-            yield Frame(float(time[0]), points.reshape(-1, 3), weights, angles)
+            time, weights, angles, mood, points = np.split(np.frombuffer(row), cuts)
+            yield Frame(float(time[0]), points.reshape(-1, 3), weights, angles, mood)

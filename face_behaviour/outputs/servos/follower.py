@@ -1,0 +1,91 @@
+"""Following the face: safely from the start, through lost frames, and across a hold."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from face_behaviour.arrays import Floats, smoothstep
+from face_behaviour.face.frame import Frame
+from face_behaviour.outputs.servos import urdf
+from face_behaviour.outputs.servos.head import Head
+from face_behaviour.outputs.servos.limiter import Limiter
+from face_behaviour.outputs.servos.stretch import Stretch
+
+STALE = 0.5  # seconds without a target after which the joints go to rest
+GLIDE = 1.0  # seconds over which they go there, or take the face up again
+
+_DISPLACED = 0.05  # share of its range by which a held joint was moved, and is not just sagging
+
+
+class Servos:
+    """Turns targets into commands that keep a head's limits. It reads no clock.
+
+    Args:
+        head: The joints.
+        position: (joints,) where they are. None is at rest.
+        period: The seconds that the first command covers, which has none before it.
+    """
+
+    def __init__(self, head: Head, position: Floats | None = None, period: float = 0.0) -> None:
+        self.head = urdf.checked(head)
+        self.enabled = True
+        self._limiter = Limiter(head.limits, head.rest if position is None else position)
+        self._stretch = Stretch(head)
+        self._period = period
+        self._last: float | None = None
+        self._target, self._age = head.rest, -math.inf  # never stale before the first target
+        self._glide_from, self._glided = head.rest, GLIDE
+        self._resting_face: Floats | None = None
+
+    def aim(self, offsets: Floats) -> None:
+        """Set the targets, as offsets (joints,) from rest. If one is not finite, all are ignored."""
+        if np.isfinite(offsets).all():
+            if self._age > STALE:
+                self._glide()
+            self._target, self._age = self.head.rest + offsets, 0.0
+
+    def command(self, now: float) -> Floats:
+        """The positions (joints,) to send. They hold unless time has advanced."""
+        if not math.isfinite(now):
+            return self._limiter.position
+        seconds, self._last = self._period if self._last is None else now - self._last, now
+        if seconds < 1e-6:
+            return self._limiter.position
+        if not self.enabled:
+            return self._limiter.step(None, seconds)
+        # A target that came during a stall of the caller's is not yet stale.
+        fresh, self._age = self._age <= STALE, self._age + min(seconds, STALE / 2)
+        if fresh and self._age > STALE:
+            self._target = self.head.rest
+            self._glide()
+        self._glided = min(self._glided + seconds, GLIDE)
+        eased = self._glide_from + smoothstep(self._glided / GLIDE) * (self._target - self._glide_from)
+        return self._limiter.step(self._stretch.goal(eased, self._limiter.position, seconds), seconds)
+
+    def follow(self, frame: Frame) -> Floats:
+        """`aim` and `command` for a frame. Landmarks count from those of the first frame."""
+        drive, points = self.head.drive, frame.landmarks.ravel()
+        if self._resting_face is None or not np.isfinite(self._resting_face).all():
+            drive.check_landmarks(len(frame.landmarks))
+            self._resting_face = points
+        channels = np.concatenate([frame.weights, frame.angles])
+        with np.errstate(invalid="ignore"):
+            self.aim(drive.offsets(channels, frame.mood, points - self._resting_face))
+        return self.command(frame.time)
+
+    def enable(self, enabled: bool, measured: Floats | None = None) -> None:
+        """Brake and hold, or go on from where the joints are `measured` to be."""
+        if enabled and not self.enabled:
+            limits, limiter = self.head.limits, self._limiter
+            if measured is not None:
+                moved = np.abs(measured - limiter.position) > _DISPLACED * (limits.high - limits.low)
+                moved &= limiter.velocity == 0
+                limiter.position = np.where(moved, measured, limiter.position)
+            self._glide()
+        self.enabled = enabled
+
+    def _glide(self) -> None:
+        self._glide_from, self._glided = self._limiter.position, 0.0
+        self._stretch.abandon()

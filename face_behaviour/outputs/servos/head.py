@@ -1,0 +1,73 @@
+"""A robot's head: its joints, what moves them, and where their commands go."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from face_behaviour.arrays import Floats
+from face_behaviour.outputs.servos.drive import Drive
+from face_behaviour.outputs.servos.limiter import Limits
+from face_behaviour.perception.fields import FieldPath
+
+DESCRIPTION = "robot_description"  # as a servo file's `urdf`: the robot publishes it
+
+
+@dataclass(frozen=True)
+class Controller:
+    """A controller of ros2_control.
+
+    Attributes:
+        trajectory: It takes `JointTrajectory`, and not `Float64MultiArray`.
+        joints: Indices, in the controller's own order.
+        rate: Messages a second; None is one for each command.
+    """
+
+    topic: str
+    trajectory: bool
+    joints: tuple[int, ...]
+    rate: float | None
+
+
+@dataclass(frozen=True)
+class Output:
+    """One joint's own message, whose `field` is `offset + scale * position`."""
+
+    joint: int
+    topic: str
+    message_type: str
+    field: FieldPath
+    constants: Mapping[FieldPath, str]
+    scale: float
+    offset: float
+    rate: float | None
+
+    def value(self, position: float) -> float:
+        """The field's value for a position in radians or metres."""
+        return self.offset + self.scale * position
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    """A checked servo file, in radians or metres.
+
+    Attributes:
+        source: The file, for messages.
+        rest: (joints,).
+        stretch: (joints,) whether a joint is given the time to reach a peak.
+        feedback: The topic of the measured positions, or None to start from rest.
+        awaits_description: Its limits are not final until the robot has published its URDF.
+        unit: The radians or metres in one of the file's units.
+    """
+
+    source: str
+    joints: tuple[str, ...]
+    rest: Floats
+    drive: Drive
+    limits: Limits
+    stretch: Floats
+    feedback: str | None
+    awaits_description: bool
+    controllers: tuple[Controller, ...]
+    outputs: tuple[Output, ...]
+    unit: float
