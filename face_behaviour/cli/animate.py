@@ -12,7 +12,7 @@ from face_behaviour.animation.animator import Animator
 from face_behaviour.animation.player import Phase
 from face_behaviour.chance import settle_seed
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import Destination, keep_apart, report
+from face_behaviour.cli.writing import Destination, format_options, keep_apart, report
 from face_behaviour.face.frame import Frame
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
@@ -23,7 +23,8 @@ _LAST_REST = 0.3  # seconds at the end, in which the face settles
 
 @click.command()
 @click.argument("expressions", nargs=-1, required=True)
-@options.output("The frames: .csv or .gif.")
+@options.output("The frames: .csv, .fap, .glb or .gif.")
+@format_options
 @click.option("--intensity", type=options.Number(0, 1), default=1.0, help="Of every expression.")
 @click.option(
     "--hold", type=options.Number(0, LONGEST_HOLD), help="Seconds at each apex. Default: drawn."
@@ -34,6 +35,8 @@ _LAST_REST = 0.3  # seconds at the end, in which the face settles
 def animate(
     expressions: tuple[str, ...],
     output: Path,
+    to: str | None,
+    head: Path | None,
     intensity: float,
     hold: float | None,
     graph: Path | None,
@@ -49,7 +52,7 @@ def animate(
     `surprise:0.7+happiness:0.3`.
     """
     keep_apart([output], [graph, character, servos])
-    destination, seed = Destination(output, servos=servos), settle_seed(seed)
+    destination, seed = Destination(output, to, servos, head), settle_seed(seed)
     animator = Animator(MotionGraph.load(graph), load_mind_map(character), seed)
     animator.play(Reaction("", tuple(Step(name, intensity, hold) for name in expressions)), 0.0)
     showing = [(0.0, expressions[0])]

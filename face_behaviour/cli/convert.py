@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import FORMATS, Destination, keep_apart, report
+from face_behaviour.cli.writing import Destination, format_options, keep_apart, report
 from face_behaviour.face.region_file import load_layout
 from face_behaviour.graph.conversion import as_frames
 from face_behaviour.recordings.options import ReadOptions
@@ -16,16 +16,15 @@ from face_behaviour.recordings.read import read_recording
 
 @click.command()
 @click.argument("recording", type=options.FILE)
-@options.output("The frames: .csv or .gif.")
-@click.option(
-    "--to", type=click.Choice(list(FORMATS)), help="The format, where the suffix does not say it."
-)
+@options.output("The frames: .csv, .fap, .glb or .gif.")
+@format_options
 @options.together(options.regions, options.servos, options.as_json)
 @options.reading
 def convert(
     recording: Path,
     output: Path,
     to: str | None,
+    head: Path | None,
     regions: Path | None,
     servos: Path | None,
     as_json: bool,
@@ -33,7 +32,7 @@ def convert(
 ) -> None:
     """Turn a RECORDING of any known format into frames, at its own times."""
     keep_apart([output], [recording, regions, servos])
-    destination = Destination(output, to, servos)
+    destination = Destination(output, to, servos, head)
     read = read_recording(recording, reading)
     written = destination.write(as_frames(read, load_layout(regions) if regions else None))
     seconds = float(read.times[-1])

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import Destination, keep_apart, report
+from face_behaviour.cli.writing import Destination, format_options, keep_apart, report
 from face_behaviour.evaluation.history import History
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
@@ -23,6 +23,7 @@ from face_behaviour.scenario import Scenario
 @click.command()
 @click.argument("scenario", type=options.FILE)
 @options.output("The frames. With several characters, each one's name goes before the suffix.")
+@format_options
 @click.option("--events", type=options.FILE, help="Also write what happened, as JSON Lines.")
 @click.option("--plot", type=options.FILE, help="Also draw the mood over time: .png, .svg or .pdf.")
 @click.option("--explain", is_flag=True, help="Say why each reaction was chosen.")
@@ -32,6 +33,8 @@ from face_behaviour.scenario import Scenario
 def simulate(
     scenario: Path,
     output: Path,
+    to: str | None,
+    head: Path | None,
     events: Path | None,
     plot: Path | None,
     explain: bool,
@@ -46,8 +49,8 @@ def simulate(
     story = Scenario(scenario)
     cast = story.cast(MotionGraph.load(graph), seed, character)
     paths = [output.with_suffix(f".{name}{output.suffix}") if name else output for name in cast]
-    keep_apart([*paths, events, plot], [scenario, graph, character, servos])
-    destinations = [Destination(path, servos=servos) for path in paths]
+    keep_apart([*paths, events, plot], [scenario, graph, character, servos, head])
+    destinations = [Destination(path, to, servos, head) for path in paths]
     for path in filter(None, (events, plot)):
         check_writable(path)
     if plot:

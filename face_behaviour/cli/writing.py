@@ -10,10 +10,14 @@ from typing import Any, BinaryIO
 
 import click
 
+from face_behaviour.cli import options
 from face_behaviour.errors import FileError, unknown
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
+from face_behaviour.outputs.facs_csv import write_facs
+from face_behaviour.outputs.fap import write_fap
 from face_behaviour.outputs.frames_csv import write_csv
+from face_behaviour.outputs.live_link import write_live_link
 from face_behaviour.outputs.servos import Servos, load_head
 
 
@@ -23,6 +27,10 @@ class Extras:
 
     servos: Servos | None = None
     caption: Callable[[float], str] | None = None
+    head: Path | None = None
+
+
+Writer = Callable[[Iterable[Frame], BinaryIO, Extras], int]
 
 
 def _csv(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
@@ -35,15 +43,57 @@ def _gif(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
     return write_gif(frames, stream, extras.caption)
 
 
+def _glb(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
+    from face_behaviour.outputs.glb import write_glb  # noqa: PLC0415 - only this format needs meshes
+
+    assert extras.head is not None  # `Destination` has seen to it
+    return write_glb(frames, stream, extras.head)
+
+
+def _check_head(head: Path) -> None:
+    from face_behaviour.face.mesh import Mesh  # noqa: PLC0415 - only a .glb needs meshes
+
+    Mesh(head).require_shapes()
+
+
+def _plain(write: Callable[[Iterable[Frame], BinaryIO], int]) -> Writer:
+    """The writer of a format that holds nothing beside the frames."""
+    return lambda frames, stream, _: write(frames, stream)
+
+
 # Each format's suffix and writer. The first with a suffix is that suffix's default.
-FORMATS = {"csv": (".csv", _csv), "gif": (".gif", _gif)}
+FORMATS: dict[str, tuple[str, Writer]] = {
+    "csv": (".csv", _csv),
+    "live-link": (".csv", _plain(write_live_link)),
+    "facs": (".csv", _plain(write_facs)),
+    "fap": (".fap", _plain(write_fap)),
+    "glb": (".glb", _glb),
+    "gif": (".gif", _gif),
+}
 SUFFIXES = list(dict.fromkeys(suffix for suffix, _ in FORMATS.values()))
+
+format_options = options.together(
+    click.option(
+        "--to",
+        type=click.Choice(list(FORMATS), case_sensitive=False),
+        help="The format, where the suffix does not say it.",
+    ),
+    click.option(
+        "--head", type=options.FILE, help="For a .glb: your glTF head, with ARKit morph targets."
+    ),
+)
 
 
 class Destination:
     """A file to write frames to. It is checked at once, and is written whole or not at all."""
 
-    def __init__(self, path: Path, to: str | None = None, servos: Path | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        to: str | None = None,
+        servos: Path | None = None,
+        head: Path | None = None,
+    ) -> None:
         named = (
             name
             for name, (suffix, _) in FORMATS.items()
@@ -53,23 +103,33 @@ class Destination:
         if self._format not in FORMATS:
             raise FileError(path, unknown("suffix", path.suffix, SUFFIXES))
         check_writable(path)
+        if self._format == "glb" and head is None:
+            raise FileError(path, "a .glb animates your own glTF head; name it with --head FILE")
+        if head is not None:
+            if self._format != "glb":
+                raise FileError(path, "cannot hold a head; write a .glb, or leave out --head")
+            keep_apart([path], [head])
+            _check_head(head)
+        self._head = head
         self._servos = Servos(load_head(servos)) if servos else None
 
     def write(self, frames: Iterable[Frame], caption: Callable[[float], str] | None = None) -> int:
         """Write the frames, and return how many there were."""
         with replacing(self.path) as stream:
-            return FORMATS[self._format][1](frames, stream, Extras(self._servos, caption))
+            return FORMATS[self._format][1](
+                frames, stream, Extras(self._servos, caption, self._head)
+            )
 
 
 def keep_apart(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:
     """Refuse to write over an input, or to write two things to one file."""
-    taken = {Path(path).resolve() for path in inputs if path}
+    taken = {Path(path).expanduser().resolve() for path in inputs if path}
     for path in filter(None, outputs):
-        if path.resolve() in taken:
+        if path.expanduser().resolve() in taken:
             raise FileError(
                 path, "is already an input or an output of this command; name another file"
             )
-        taken.add(path.resolve())
+        taken.add(path.expanduser().resolve())
 
 
 def report(as_json: bool, result: Mapping[str, Any], sentence: str) -> None:

@@ -15,7 +15,12 @@ from face_behaviour.recordings.options import ReadOptions
 
 _TIMECODE = re.compile(r"(\d+):(\d+):(\d+)[:;](\d+(?:[.,]\d+)?)")
 _RATES = (24, 25, 30, 50, 60, 120)
-_DAY = 86400
+DAY = 86400  # seconds, after which a timecode starts again
+
+# The columns that follow the weights.
+ROTATIONS = tuple(
+    part + axis for part in ("Head", "LeftEye", "RightEye") for axis in ("Yaw", "Pitch", "Roll")
+)
 
 # The columns that make each angle. The app's yaw is positive to the face's right.
 _ANGLES = (
@@ -25,6 +30,13 @@ _ANGLES = (
     {"lefteyeyaw": -0.5, "righteyeyaw": -0.5},
     {"lefteyepitch": 0.5, "righteyepitch": 0.5},
 )
+_SIGNS = np.sign([[parts.get(name.lower(), 0.0) for name in ROTATIONS] for parts in _ANGLES])
+
+
+def to_rotations(angles: Floats) -> Floats:
+    """The app's `ROTATIONS` (..., 9) for the head and the gaze (..., 5)."""
+    rotations: Floats = angles @ _SIGNS
+    return rotations
 
 
 def recognises(keys: list[str]) -> bool:
@@ -52,7 +64,7 @@ def _seconds(table: Table, fps: float | None) -> Floats:
             raise FileError(table.source, f"the timecode {quote(text)} is not HH:MM:SS:FF", line)
         fields.append([float(part.replace(",", ".")) for part in match.groups()])
     whole, frames = np.array(fields)[:, :3] @ [3600, 60, 1], np.array(fields)[:, 3]
-    whole[1:] += _DAY * np.cumsum(np.diff(whole) < -_DAY / 2)  # past midnight
+    whole[1:] += DAY * np.cumsum(np.diff(whole) < -DAY / 2)  # past midnight
     rate = fps or _rate(whole, frames, table.source)
     if (beyond := frames >= np.ceil(rate)).any():
         problem = f"frame {int(frames[beyond][0])} does not exist at {rate:g} frames a second"

@@ -14,6 +14,7 @@ from face_behaviour.names import require
 from face_behaviour.recordings import (
     audio2face,
     ckplus,
+    fap,
     frames,
     live_link,
     markers,
@@ -30,8 +31,8 @@ TABLE_FORMATS = (frames, live_link, pyfeat, openface, mediapipe, markers)
 _PAIRS = [name.removesuffix("Left") for name in arkit.NAMES if name.endswith("Left")]
 _NOT_A_RECORDING = (
     "is not a recording of a known format: OpenFace, Py-Feat, MediaPipe, Live Link Face, "
-    "Audio2Face, markers, a CK+ sequence, or this package's frames. A table needs a header with "
-    "columns such as x_0, jawOpen, AU12_r or Chin_x"
+    "Audio2Face, MPEG-4 FAP, markers, a CK+ sequence, or this package's frames. A table needs a "
+    "header with columns such as x_0, jawOpen, AU12_r or Chin_x"
 )
 
 
@@ -49,6 +50,8 @@ def _read(path: PathLike, options: ReadOptions) -> Recording:
     text = read_text(path, LARGEST_RECORDING)
     if text.lstrip().startswith("{"):
         return audio2face.read(os.fspath(path), text, options)
+    if fap.recognises(text):
+        return fap.read(os.fspath(path), text, options)
     table = Table.find(path, text, is_recording, options.decimal)
     if table is None:
         raise FileError(path, _NOT_A_RECORDING if text.strip() else "is empty")

@@ -89,7 +89,7 @@ def test_a_gif_lasts_as_long_as_the_motion(run):
     ("words", "clues"),
     [
         (["animate", "glee", "-o", "out.csv"], ["'glee'", "happiness"]),
-        (["animate", "fear", "-o", "out.mp3"], ["out.mp3", ".csv, .gif"]),
+        (["animate", "fear", "-o", "out.mp3"], ["out.mp3", ".csv, .fap, .glb, .gif"]),
         (["animate", "fear", "-o", "gone/out.csv"], ["no folder gone"]),
         (["animate", "fear", "-o", "out.csv", "--fps", "nan"], ["--fps"]),
         (["animate", "fear", "-o", "out.csv", "--graph", "ada.yaml"], ["not a motion graph"]),
