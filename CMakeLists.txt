@@ -35,7 +35,7 @@ function(add_python_executable name module arguments destination)
   install(PROGRAMS "${file}" DESTINATION ${destination})
 endfunction()
 
-foreach(node perception mind animator servos composed)
+foreach(node perception mind animator servos avatar composed)
   add_python_executable(${node} nodes.main "\"${node}\"" lib/${PROJECT_NAME})
 endforeach()
 add_python_executable(face-behaviour cli.main "" bin)

@@ -1,4 +1,4 @@
-"""Start one character: perception, mind, animator and servos."""
+"""Start one character: perception, mind, animator, servos and, if asked for, avatar."""
 
 from __future__ import annotations
 

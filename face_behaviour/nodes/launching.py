@@ -16,7 +16,9 @@ from face_behaviour.names import fold
 from face_behaviour.nodes.base import LARGEST_SEED, RATES
 from face_behaviour.nodes.main import NODES
 from face_behaviour.nodes.message_types import check_field
+from face_behaviour.outputs import live_link, vmc
 from face_behaviour.outputs.servos import load_head
+from face_behaviour.outputs.udp import parse_address
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.ros_names import namespaces, token, topic_name
 
@@ -31,6 +33,9 @@ ARGUMENTS = {
     "rules": ("", "The perception rules. Empty: the shipped ones."),
     "memory": ("", "An SQLite file in which the character remembers people. Empty: none."),
     "peers": ("", "Namespaces of characters to react to, with commas between."),
+    "live_link": ("", "Send to Unreal: true for this machine, or HOST[:PORT]. Empty: off."),
+    "vmc": ("", "Send to a VMC renderer: true for this machine, or HOST[:PORT]. Empty: off."),
+    "vmc_names": ("arkit", f"The VMC avatar's names for its shapes: {', '.join(vmc.NAMINGS)}."),
     "seed": ("-1", "Makes the behaviour repeatable; -1 draws a seed."),
     "rate": ("60", "Frames and joint commands a second."),
     "use_sim_time": ("false", "Follow /clock."),
@@ -45,7 +50,7 @@ CROWD_ARGUMENTS = {
     "memory": ("", "A folder for a memory file of each character. Empty: none."),
     **{
         name: ARGUMENTS[name]
-        for name in ("graph", "servos", "rules", "seed", "rate", "use_sim_time")
+        for name in ("graph", "servos", "rules", "live_link", "seed", "rate", "use_sim_time")
     },
     "composed": ("true", "Run each character's nodes in one process."),
 }
@@ -95,12 +100,15 @@ class Settings:
         self._given = given
         name = given["namespace"].rstrip("/")
         self.namespace = topic_name(name) if name else "/"
-        self.executables = ("composed",) if self._flag("composed") else NODES
+        avatars = self._avatars()
+        nodes = (*NODES, "avatar") if avatars else NODES
+        self.executables = ("composed",) if self._flag("composed") else nodes
         seed = int(self._number("seed", int, -1, LARGEST_SEED))
         self.parameters: dict[str, str | float | bool] = {
             "seed": settle_seed(None if seed < 0 else seed),  # one for all, to be given next time
             "rate": self._number("rate", float, *RATES),
             "use_sim_time": self._flag("use_sim_time"),
+            **avatars,
         }
         if given["memory"]:
             self.parameters["memory"] = str(Path(given["memory"]).expanduser().absolute())
@@ -115,6 +123,18 @@ class Settings:
                 )
                 read(path)
                 self.parameters[name] = str(path)
+
+    def _avatars(self) -> dict[str, str]:
+        """The parameters of the avatar node; none if it is not asked for."""
+        parameters = {
+            name: str(address)
+            for name, port in (("live_link", live_link.PORT), ("vmc", vmc.PORT))
+            if (address := parse_address(name, self._given[name], port))
+        }
+        if "vmc" in parameters:
+            parameters["vmc_names"] = self._given["vmc_names"]
+            vmc.VmcEncoder(parameters["vmc_names"])  # refuses wrong names, or a missing library
+        return parameters
 
     def _flag(self, name: str) -> bool:
         flag = {**BOOLEANS, "1": True, "0": False}.get(fold(self._given[name]))

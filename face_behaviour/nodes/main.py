@@ -9,20 +9,25 @@ from collections.abc import Sequence
 from importlib import import_module
 from threading import Event
 
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.errors import FaceBehaviourError, InputError
 
 NODES = ("perception", "mind", "animator", "servos")
+OPTIONAL_NODES = ("avatar",)  # these run only if a parameter gives them something to do
 WRONG_INPUT = 2  # the exit status of a node that was given a wrong file or parameter
 
 _LONGEST_WAIT = 0.1  # seconds; Python sees a signal only when the executor's wait returns
 
 
+class NotAskedForError(InputError):
+    """One of `OPTIONAL_NODES` has nothing to do."""
+
+
 def main(executable: str) -> int:
-    """Run one of `NODES`, or all of them for `composed`, until a signal comes."""
+    """Run one node, or all of them for `composed`, until a signal comes."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow down small matrices
     stop = stop_on_signal()
     try:
-        _spin(NODES if executable == "composed" else (executable,), stop)
+        _spin(NODES + OPTIONAL_NODES if executable == "composed" else (executable,), stop)
     except FaceBehaviourError as error:
         print(f"error: {error}", file=sys.stderr)
         return WRONG_INPUT
@@ -46,8 +51,11 @@ def _spin(names: Sequence[str], stop: Event) -> None:
 
     with running() as executor:
         for name in names:
-            executor.add_node(
-                getattr(import_module(f"face_behaviour.nodes.{name}"), f"{name.title()}Node")()
-            )
+            module = import_module(f"face_behaviour.nodes.{name}")
+            try:
+                executor.add_node(getattr(module, f"{name.title()}Node")())
+            except NotAskedForError:
+                if len(names) == 1:
+                    raise
         while not stop.is_set():
             executor.spin_once(timeout_sec=_LONGEST_WAIT)

@@ -53,6 +53,14 @@ def test_all_nodes_get_one_seed_and_absolute_paths(write, monkeypatch):
     assert settings.executables == ("perception", "mind", "animator", "servos")
 
 
+def test_the_avatar_node_is_started_only_when_it_has_somewhere_to_send():
+    assert "avatar" not in Settings(DEFAULTS | {"live_link": "false"}).executables
+    settings = Settings(DEFAULTS | {"live_link": "true", "vmc": "localhost"})
+    assert settings.executables[-1] == "avatar"
+    assert settings.parameters["live_link"] == "127.0.0.1:11111"
+    assert settings.parameters["vmc"] == "localhost:39539"
+
+
 @pytest.mark.parametrize(
     "wrong",
     [
@@ -60,6 +68,8 @@ def test_all_nodes_get_one_seed_and_absolute_paths(write, monkeypatch):
         {"rate": "nan"},
         {"seed": "1.5"},
         {"composed": "maybe"},
+        {"live_link": "localhost:99999"},
+        {"vmc_names": "vrm9", "vmc": "true"},
         {"namespace": "9 lives"},
     ],
 )
