@@ -74,7 +74,7 @@ class PoseSolver:
                 f"not {neutral.shape} and {shapes.shape}"
             )
         self._neutral, self._shapes, self._camera = neutral, shapes, camera
-        self._tuning = replace(tuning, steps=_STEPS_A_ROUND)
+        self._tuning = replace(tuning, warm_steps=_STEPS_A_ROUND)
         self._gain = np.full(len(neutral), 1.0 / MILLIMETRE)
         if len(neutral) == ibug.COUNT:
             self._gain[list(ibug.JAW)] *= JAW_TRUST

@@ -28,6 +28,7 @@ class Tuning:
         sparsity: Half the cost of a weight of 1. Leaves shapes at 0 that would only fit noise.
         steps: Of ADMM. A fixed number makes the answer a continuous function of the question, so
             a smooth motion gives smooth weights.
+        warm_steps: As many, where they start from the answer to a similar question.
         penalty: ADMM's penalty for a shape that moves nothing.
         penalty_share: The share of a shape's squared size that adds to its penalty, so that large
             and small shapes converge alike.
@@ -37,6 +38,7 @@ class Tuning:
     ridge: float = _LEAST_RIDGE
     sparsity: float = 0.0
     steps: int = 40
+    warm_steps: int = 20
     penalty: float = 0.04
     penalty_share: float = 0.04
     relaxation: float = 1.6
@@ -73,9 +75,10 @@ class BoundedProblem:
         A state is the weights plus their scaled duals: `bounded` gives the weights alone.
         """
         start = (gradient - self._tuning.sparsity) @ self._inverse
+        steps = self._tuning.steps if state is None else self._tuning.warm_steps
         state = np.zeros_like(start) if state is None else state.copy()
         mirrored, kept = np.empty_like(start), 1.0 - self._tuning.relaxation / 2
-        for _ in range(self._tuning.steps):
+        for _ in range(steps):
             np.minimum(np.maximum(state, 0.0, out=mirrored), 1.0, out=mirrored)
             mirrored += mirrored
             mirrored -= state
@@ -107,7 +110,7 @@ class Solver:
         basis = shapes.reshape(len(shapes), -1) * scale
         self._project = (basis * scale).T
         self._problem = BoundedProblem(basis @ basis.T, tuning)
-        self._state: Floats = np.zeros(len(shapes))
+        self._state: Floats | None = None
 
     def solve(self, displacements: Floats) -> Floats:
         """The weights (frames, k) for displacements (frames, landmarks * 3), all at once."""
@@ -120,7 +123,7 @@ class Solver:
         """
         if np.isfinite(displacements).all():
             self._state = self._problem.descend(self._gradient(displacements), self._state)
-        return bounded(self._state)
+        return np.zeros(self._project.shape[1]) if self._state is None else bounded(self._state)
 
     def _gradient(self, displacements: Floats) -> Floats:
         if displacements.shape[-1] != len(self._project):

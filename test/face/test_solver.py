@@ -56,7 +56,7 @@ def test_any_basis_gets_the_bounded_minimum_of_the_stated_cost():
 
 
 def test_live_frames_go_on_from_the_last_and_a_lost_one_repeats_it():
-    solver, target = Solver(anatomy.SHAPES, Tuning(steps=3)), SMILE @ RIG.shapes
+    solver, target = Solver(anatomy.SHAPES, Tuning(steps=3, warm_steps=3)), SMILE @ RIG.shapes
     found = [solver.follow(target) for _ in range(10)]
     assert found[-1] == pytest.approx(Solver(anatomy.SHAPES, Tuning(steps=30)).solve(target))
     assert solver.follow(np.full(204, np.nan)) == pytest.approx(found[-1])
