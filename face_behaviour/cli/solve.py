@@ -19,9 +19,11 @@ from face_behaviour.recordings.read import read_recording
 
 @click.command()
 @click.argument("recording", type=options.FILE)
-@options.output("The frames. The suffix picks the format.")
+@options.output("The frames: .csv, .fap, .gif, or .glb for the --head itself, animated.")
 @click.option(
-    "--to", type=click.Choice(list(FORMATS)), help="The format, where the suffix does not say it."
+    "--to",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help="The format, where the suffix does not say it.",
 )
 @click.option(
     "--head", type=options.FILE, help="A glTF head with ARKit shapes. Default: the built-in rig."
@@ -57,7 +59,8 @@ def solve(
     if landmarks and not head:
         raise click.UsageError("--landmarks places the landmarks on a head; give --head too")
     keep_apart([output], [recording, head, landmarks, servos])
-    destination = Destination(output, to, servos)
+    holds_head = to == "glb" if to else output.suffix.lower() == ".glb"
+    destination = Destination(output, to, servos, head if holds_head else None)
     basis = load_landmark_basis(head, landmarks) if head else None
     lens = Lens(None if fov is None else math.radians(fov), size)
     acted = act(read_recording(recording, reading), basis, lens)

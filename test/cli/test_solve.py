@@ -37,6 +37,8 @@ def test_a_users_head_is_fitted_through_the_camera_that_they_name(run, write, da
     out = read_recording("out.csv")
     assert out.angles[:, :3] == pytest.approx(angles, abs=0.005)
     assert out.landmarks == pytest.approx(truth, abs=0.001)
+    assert run("solve", "in.csv", "-o", "out.glb", "--head", head)[0] == 0
+    assert b'"path":"weights"' in Path("out.glb").read_bytes().replace(b" ", b"")
 
 
 @pytest.mark.parametrize(
