@@ -150,7 +150,6 @@ class Character:
         """Write the last of the memory, and let go of its file."""
         if self._database:
             self._database.close()
-            self._database = None
 
     def _play(self, reactions: list[Reaction]) -> None:
         for reaction in reactions:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from face_behaviour.chance import DEFAULT_NAMESPACE, settle_seed
@@ -14,10 +14,11 @@ from face_behaviour.face.frame import Frame
 from face_behaviour.files.document import Document
 from face_behaviour.files.text import PathLike
 from face_behaviour.graph.model import MotionGraph
+from face_behaviour.mind.appraisal import teaching
 from face_behaviour.mind.character_file import locate_character
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.mind import Mind
-from face_behaviour.names import require
+from face_behaviour.names import find, require
 from face_behaviour.ros_names import token
 
 log = logging.getLogger(__name__)
@@ -91,7 +92,7 @@ class Scenario:
             while waiting and waiting[0].time <= now:
                 cue = waiting.popleft()
                 for name in cue.to:
-                    _happen(cue, cast[name])
+                    _happen(cue, cast[name], cast)
 
         for number in range(int(self.duration * fps + 1e-9) + 1):
             until(number / fps)
@@ -106,7 +107,7 @@ class Scenario:
                 for name in cue.to:
                     mind = understudies[name]
                     if cue.stimulus:
-                        mind.perceive(cue.stimulus, cue.time)
+                        mind.perceive(_taught(cue.stimulus, mind, cast), cue.time)
                     elif cue.kind == "express":
                         cast[name].animator.repertoire.resolve(cue.name)
                     elif cue.kind != "say" and cue.name:
@@ -136,8 +137,17 @@ class Scenario:
         return Cue(row["time"], index, kinds[0], row[kinds[0]] or "", stimulus, tuple(to))
 
 
-def _happen(cue: Cue, character: Character) -> None:
-    if stimulus := cue.stimulus:
+def _taught(stimulus: Stimulus, mind: Mind, cast: Cast) -> Stimulus:
+    """An unknown stimulus from one of the cast, with the weights in that one's mind map."""
+    sender = find(stimulus.source, cast) if stimulus.source else None
+    if sender is None or stimulus.weights or mind.knows(stimulus.label):
+        return stimulus
+    return replace(stimulus, weights=teaching(cast[sender].mind.map, stimulus.label))
+
+
+def _happen(cue: Cue, character: Character, cast: Cast) -> None:
+    if cue.stimulus:
+        stimulus = _taught(cue.stimulus, character.mind, cast)
         character.perceive(
             cue.name, cue.time, stimulus.source, stimulus.intensity, stimulus.weights
         )

@@ -23,7 +23,7 @@ class Timeline:
         """The time of a clock reading, such as a timer's tick."""
         time = self._since_origin(now)
         if time < self._reading:
-            self._origin = now - self._reading
+            self._origin = float(now) - self._reading
         else:
             self._reading = time
         return self._reading
@@ -45,5 +45,5 @@ class Timeline:
         if not math.isfinite(seconds):
             raise InputError(f"time must be a finite number of seconds, not {seconds}")
         if self._origin is None:
-            self._origin = seconds
-        return seconds - self._origin
+            self._origin = float(seconds)
+        return float(seconds) - self._origin

@@ -102,3 +102,12 @@ def test_a_wrong_scenario_is_one_line(run, write, story, clue):
     status, _, errors = run("simulate", write("s.yaml", story), "-o", "f.csv")
     assert (status, errors.count("\n")) == (2, 1)
     assert clue in errors
+
+
+def test_a_stimulus_from_one_of_the_cast_is_learned_from_its_mind_map(write, built_in):
+    write("touchy.yaml", TOUCHY)
+    story = "characters: {rex: touchy.yaml, bo: shy}\nevents: [{time: 1, stimulus: snarl, source: rex, to: bo}]"
+    assert [(who, e.name) for who, e in happenings(write("s.yaml", story), built_in)][:2] == [
+        ("bo", "snarl"),
+        ("bo", "startle"),
+    ]

@@ -6,11 +6,13 @@ emotions: occ
 personality: {openness: 0.6, conscientiousness: 0.5, extraversion: 0.4, agreeableness: 0.7, neuroticism: -0.3}
 decay: {duration: 25, curve: sigmoid}
 relationships: true
+update: {lambda: 0.55}
+learn: {affection: true}
 
 stimuli:
   arrived:     {joy: 0.3, hope: 0.2}
   left:        {disappointment: 0.3}
-  greeting:    {joy: 0.6}
+  greeting:    {joy: 0.4}
   farewell:    {disappointment: 0.5}
   gift:        {gratitude: 0.8, joy: 0.2}
   compliment:  {pride: 0.8, gratitude: 0.2}
@@ -24,7 +26,7 @@ stimuli:
   own_mistake: {remorse: 0.9}
   rival_wins:  {resentment: 0.8}
   rival_loses: {gloating: 0.8}
-  insult:      {anger: 0.7, distress: 0.3}
+  insult:      {anger: 0.9, distress: 0.2}
   cruelty:     {hate: 0.8, anger: 0.2}
   hit:         {distress: 0.8, fear: 0.2}
   bang:        {fear: 0.9}

@@ -4,7 +4,7 @@ name: shy
 emotions: [neutral, happiness, embarrassment, sadness, fear]
 pad: {embarrassment: [0.1, 0.4, -0.7]}
 personality: {neutral: 0.75, embarrassment: 0.15, fear: 0.1}
-update: {alpha: 0.85, beta: 0.8, lambda: 0.5}
+update: {alpha: 0.85, beta: 0.8, lambda: 0.55}
 decay: {duration: 25, curve: sigmoid}
 learn: {affection: true}
 habituation: {rate: 0.2, recovery: 90}
@@ -13,7 +13,7 @@ contexts:
   home:  {happiness: 0.6, neutral: 0.4}
 
 stimuli:
-  greeting:   {embarrassment: 0.5, happiness: 0.3}
+  greeting:   {embarrassment: 0.3, happiness: 0.15}
   gift:       {happiness: 0.7, embarrassment: 0.3}
   compliment: {embarrassment: 0.9, happiness: 0.4}
   thanks:     {happiness: 0.5, embarrassment: 0.3}

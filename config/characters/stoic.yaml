@@ -3,7 +3,8 @@ version: 1
 name: stoic
 emotions: [neutral, happiness, sadness, surprise, anger]
 personality: {neutral: 1.0}
-update: {alpha: 0.7, beta: 0.35}
+update: {alpha: 0.7, beta: 0.35, lambda: 0.65}
+learn: {affection: true}
 decay: {duration: 8, curve: linear}
 insight: false
 hold: [0.4, 0.8]
@@ -20,7 +21,7 @@ stimuli:
   good_news:  {happiness: 0.6}
   farewell:   {sadness: 0.3}
   bad_news:   {sadness: 0.8}
-  insult:     {anger: 0.5}
+  insult:     {anger: 0.9}
   bang:       {surprise: 0.8}
   too_close:  {surprise: 0.5}
 

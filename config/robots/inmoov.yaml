@@ -11,7 +11,7 @@ joints:
     min: 0
     max: 5
     max_velocity: 15
-    max_acceleration: 200
+    max_acceleration: 900
     deadband: 0.1
     output:
       <<: &pulse {type: std_msgs/msg/UInt16, rate: 20}

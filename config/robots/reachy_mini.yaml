@@ -6,7 +6,7 @@ controllers:
   - {topic: /position_controller/commands, type: Float64MultiArray, joints: [yaw_body, left_antenna, right_antenna]}
 joints:
   left_antenna:
-    <<: &antenna {max_velocity: 6.0, max_acceleration: 60.0, deadband: 0.02}
+    <<: &antenna {max_velocity: 6.0, max_acceleration: 60.0, deadband: 0.008}
     drive: {pleasure: 0.7, arousal: 0.4, browOuterUpLeft: 0.5, browDownLeft: -0.6, mouthFrownLeft: -0.9, head_pitch: -2.0}
     rest: -0.5
     min: -2.4

@@ -21,17 +21,30 @@ from face_behaviour.graph.model import MotionGraph
 @options.output("The servo file to write: .yaml.")
 @click.option("--servos", type=options.FILE, help="A servo file whose limits and outputs are kept.")
 @options.together(options.graph, options.as_json)
-def calibrate(poses: Path, output: Path, servos: Path | None, graph: Path | None, as_json: bool) -> None:
+def calibrate(
+    poses: Path, output: Path, servos: Path | None, graph: Path | None, as_json: bool
+) -> None:
     """Solve a head's drive weights from POSES: its joint values in a few expressions."""
     keep_apart([output], [poses, servos, graph])
     base = Document.load("servos", locate(servos, "robots")).data if servos else None
-    result = calibrating.calibrate(Document.load("calibration", poses), MotionGraph.load(graph), base)
-    text = yaml.safe_dump(result.servos, sort_keys=False, default_flow_style=None, allow_unicode=True)
-    guessed = "" if base else "# The ranges are those of the poses, and the speeds are guesses: check both.\n"
+    result = calibrating.calibrate(
+        Document.load("calibration", poses), MotionGraph.load(graph), base
+    )
+    text = yaml.safe_dump(
+        result.servos, sort_keys=False, default_flow_style=None, allow_unicode=True
+    )
+    guessed = (
+        ""
+        if base
+        else "# The ranges are those of the poses, and the speeds are guesses: check both.\n"
+    )
     with replacing(output) as stream:
         stream.write((guessed + text).encode())
     drives = {joint: row["drive"] for joint, row in result.servos["joints"].items()}
-    lines = [f"{joint}: {', '.join(f'{gain:g} {name}' for name, gain in drive.items()) or 'still'}" for joint, drive in drives.items()]
+    lines = [
+        f"{joint}: {', '.join(f'{gain:g} {name}' for name, gain in drive.items()) or 'still'}"
+        for joint, drive in drives.items()
+    ]
     lines += [f"cannot show: {finding}" for finding in result.shortcomings]
     summary = {"output": str(output), "drive": drives, "shortcomings": result.shortcomings}
     report(as_json, summary, "\n".join([*lines, f"Wrote {output}"]))

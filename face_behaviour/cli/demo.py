@@ -12,6 +12,7 @@ import click
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import Destination, keep_apart
 from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.files.text import expanded
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character
 from face_behaviour.nodes.loopback import LAST_DOMAIN, loopback
@@ -51,7 +52,7 @@ def demo(
     from face_behaviour.nodes.demo.show import run_show  # noqa: PLC0415 - needs ROS
 
     files = {"graph": graph, "character": character and locate_character(character)}
-    parameters = {name: str(path.expanduser().resolve()) for name, path in files.items() if path}
+    parameters = {name: str(expanded(path).resolve()) for name, path in files.items() if path}
     frames, captions = run_show(parameters if seed is None else parameters | {"seed": str(seed)})
     click.echo(f"Drawing {len(frames)} frames that came back on the topics…")
     destination.write(frames, captions.at)

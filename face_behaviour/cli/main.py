@@ -59,6 +59,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         click.echo(f"error: {error.format_message()}", err=True)
     except FaceBehaviourError as error:
         click.echo(f"error: {error}", err=True)
+    except OSError as error:  # such as a name that is too long, or a folder that may not be entered
+        click.echo(f"error: {error}", err=True)
     except (click.Abort, KeyboardInterrupt):
         return 128 + signal.SIGINT
     finally:

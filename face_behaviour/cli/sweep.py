@@ -19,9 +19,13 @@ from face_behaviour.ros_names import topic_name
 @click.argument("joint")
 @click.option("--servos", type=options.FILE, help="The servo file, or the name of a shipped head.")
 @click.option("--urdf", help="A URDF file, or robot_description, in place of the servo file's.")
-@click.option("--seconds", type=options.POSITIVE, default=4.0, show_default=True, help="From min to max.")
+@click.option(
+    "--seconds", type=options.POSITIVE, default=4.0, show_default=True, help="From min to max."
+)
 @click.option("--namespace", default=DEFAULT_NAMESPACE, show_default=True, help="The character's.")
-def sweep(joint: str, servos: Path | None, urdf: str | None, seconds: float, namespace: str) -> None:
+def sweep(
+    joint: str, servos: Path | None, urdf: str | None, seconds: float, namespace: str
+) -> None:
     """Move one JOINT of the robot slowly through its range, to check its direction. Needs ROS 2.
 
     It takes the place of the servos node, so stop that first. The other joints go to rest.

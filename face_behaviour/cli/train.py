@@ -17,6 +17,7 @@ from face_behaviour.cli.writing import keep_apart, report
 from face_behaviour.errors import FileError, unknown
 from face_behaviour.evaluation.summary import summary
 from face_behaviour.files.atomic import check_writable
+from face_behaviour.files.text import expanded
 from face_behaviour.graph.model import MotionGraph
 
 
@@ -58,7 +59,7 @@ def train(
     result = {"output": str(output), **summary(graph), "left_out": list(prepared.left_out)}
     if not as_json:
         _print_tables(result)
-    size = f"{output.expanduser().stat().st_size / 1000:.0f} kB"
+    size = f"{expanded(output).stat().st_size / 1000:.0f} kB"
     sentence = f"{output}: {result['clips']} clips of {result['space']}, {result['poses']} poses"
     report(as_json, result, f"{sentence}, compression {result['node_compression']:.3f}, {size}")
 

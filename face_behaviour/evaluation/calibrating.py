@@ -30,28 +30,45 @@ class Calibration:
     shortcomings: list[str]
 
 
-def calibrate(document: Document, graph: MotionGraph, base: dict[str, Any] | None = None) -> Calibration:
-    """Solve each joint's `drive` and `rest`. All else is kept from `base`, a servo file's content."""
+def calibrate(
+    document: Document, graph: MotionGraph, base: dict[str, Any] | None = None
+) -> Calibration:
+    """Solve each joint's `drive` and `rest`. All else is kept from `base`, a servo file's data."""
     rows: dict[str, dict[str, float]] = document.data["poses"]
     units = document.data.get("units", (base or {}).get("units", "radians"))
     if base and units != base.get("units", "radians"):
         raise document.error(("units",), "must be the same as in the servo file")
-    joints = list(base["joints"] if base else dict.fromkeys(name for row in rows.values() for name in row))
+    joints = list(
+        base["joints"] if base else dict.fromkeys(name for row in rows.values() for name in row)
+    )
     given = {
-        name: {document.choose(("poses", name, joint), "joint", joint, joints): value for joint, value in row.items()}
+        name: {
+            document.choose(("poses", name, joint), "joint", joint, joints): value
+            for joint, value in row.items()
+        }
         for name, row in rows.items()
     }
     neutral = given.pop(find(NEUTRAL, given) or "", {})
     if not given:
         raise document.error(("poses",), "needs an expression beside neutral")
     entries = {joint: dict(base["joints"][joint]) if base else {} for joint in joints}
-    rest = np.array([neutral.get(joint, entries[joint].get("rest", 0.0)) for joint in joints], dtype=float)
-    values = np.array([[row.get(joint, at) for joint, at in zip(joints, rest, strict=True)] for row in given.values()])
+    rest = np.array(
+        [neutral.get(joint, entries[joint].get("rest", 0.0)) for joint in joints], dtype=float
+    )
+    values = np.array(
+        [
+            [row.get(joint, at) for joint, at in zip(joints, rest, strict=True)]
+            for row in given.values()
+        ]
+    )
 
     repertoire = Repertoire(graph.labels, read_expressions(document))
     faces = np.array([_face(document, name, repertoire, graph) for name in given])
     allowed = _allowed(document, joints)
-    fits = {joint: fit(joint, faces, values[:, i] - rest[i], allowed.get(joint, CHANNELS)) for i, joint in enumerate(joints)}
+    fits = {
+        joint: fit(joint, faces, values[:, i] - rest[i], allowed.get(joint, CHANNELS))
+        for i, joint in enumerate(joints)
+    }
     findings = list(shortcomings(list(given), faces, values - rest, fits))
 
     per_angle = math.pi / 180 if units == "degrees" else 1.0
@@ -61,7 +78,10 @@ def calibrate(document: Document, graph: MotionGraph, base: dict[str, Any] | Non
             continue  # a joint that the calibration does not mention keeps its drive
         drive = fits[joint].drive
         entry.pop("curve", None)
-        entry["drive"] = {name: _short(gain * per_angle if name in ANGLES else gain) for name, gain in drive.items()}
+        entry["drive"] = {
+            name: _short(gain * per_angle if name in ANGLES else gain)
+            for name, gain in drive.items()
+        }
         entry["rest"] = float(rest[index])
         used = np.append(values[:, index], rest[index])
         if not base:
@@ -72,7 +92,9 @@ def calibrate(document: Document, graph: MotionGraph, base: dict[str, Any] | Non
             if not entry.get("min", -math.inf) <= value <= entry.get("max", math.inf) + 1e-9:
                 if name == NEUTRAL:
                     raise document.error(("poses",), f"neutral has {joint} beyond its limits")
-                findings.append(f"{name}: {joint} cannot reach {value:g}, which is beyond its limits")
+                findings.append(
+                    f"{name}: {joint} cannot reach {value:g}, which is beyond its limits"
+                )
     return Calibration((base or {"version": 1, "units": units}) | {"joints": entries}, findings)
 
 
@@ -84,7 +106,9 @@ def _face(document: Document, name: str, repertoire: Repertoire, graph: MotionGr
     for label, weight in look.blend.items():
         if peaks := [graph.pose(peak) for peak in graph.peaks if peak.label == label != NEUTRAL]:
             pose += weight * np.mean(peaks, axis=0)
-    face = channels.from_poses(pose[None], graph.space)[0] + channels.from_names(look.pose, graph.space)
+    face = channels.from_poses(pose[None], graph.space)[0] + channels.from_names(
+        look.pose, graph.space
+    )
     face[channels.WEIGHTS] = np.clip(face[channels.WEIGHTS], 0, 1)
     return np.asarray(face[: len(CHANNELS)])
 
@@ -92,7 +116,8 @@ def _face(document: Document, name: str, repertoire: Repertoire, graph: MotionGr
 def _allowed(document: Document, joints: list[str]) -> dict[str, tuple[str, ...]]:
     return {
         document.choose(("channels", joint), "joint", joint, joints): tuple(
-            document.choose(("channels", joint, index), "channel", name, CHANNELS) for index, name in enumerate(names)
+            document.choose(("channels", joint, index), "channel", name, CHANNELS)
+            for index, name in enumerate(names)
         )
         for joint, names in document.data.get("channels", {}).items()
     }

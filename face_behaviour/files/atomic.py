@@ -6,16 +6,15 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import BinaryIO
 
 from face_behaviour.errors import FileError
-from face_behaviour.files.text import PathLike
+from face_behaviour.files.text import PathLike, expanded
 
 
 def check_writable(path: PathLike) -> None:
     """Refuse an output that cannot be written, before the work that would fill it."""
-    target = Path(path).expanduser()
+    target = expanded(path)
     if target.is_dir():
         raise FileError(path, "is a folder; name a file to write")
     if not target.parent.is_dir():
@@ -28,7 +27,7 @@ def check_writable(path: PathLike) -> None:
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` if the block ends without an error."""
     check_writable(path)
-    target = Path(path).expanduser().resolve()
+    target = expanded(path).resolve()
     if target.exists() and not target.is_file():
         raise FileError(path, "is not a regular file; name a file to write")
     temporary = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")

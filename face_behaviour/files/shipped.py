@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from face_behaviour.errors import FileError
-from face_behaviour.files.text import PathLike
+from face_behaviour.files.text import PathLike, expanded
 from face_behaviour.names import find
 
 _PACKAGE = Path(__file__).parent.parent
@@ -19,11 +19,13 @@ def shipped(name: str) -> Path:
 
 
 def locate(name: PathLike, collection: str, folder: Path = Path()) -> Path:
-    """A file, relative to a folder; or, if there is none, the one of that name in config/`collection`."""
-    path = folder / Path(name).expanduser()
-    if path.is_file() or Path(name).suffix or len(Path(name).parts) != 1:
+    """A file, relative to a folder; or else the one of that name in config/`collection`."""
+    path = folder / expanded(name)
+    if os.path.isfile(path) or Path(name).suffix or len(Path(name).parts) != 1:  # noqa: PTH113 - never raises
         return path
     known = {file.stem: file for file in sorted(shipped(collection).glob("*.yaml"))}
     if (found := find(os.fspath(name), known)) is None:
-        raise FileError(name, f"no such file, nor one of the shipped {collection}: {', '.join(known)}")
+        raise FileError(
+            name, f"no such file, nor one of the shipped {collection}: {', '.join(known)}"
+        )
     return known[found]

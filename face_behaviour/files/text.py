@@ -6,7 +6,7 @@ import codecs
 import os
 from pathlib import Path
 
-from face_behaviour.errors import FileError
+from face_behaviour.errors import FileError, quote
 
 PathLike = str | os.PathLike[str]
 
@@ -20,9 +20,14 @@ _MARKS = (
 _SNIFFED_BYTES = 512
 
 
+def expanded(path: PathLike) -> Path:
+    """A path with `~` as the home folder. pathlib's own way raises for an unknown user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_bytes(path: PathLike, limit: int) -> bytes:
     """A file's content, refused unread if it has more than `limit` bytes."""
-    file = Path(path).expanduser()
+    file = expanded(path)
     try:
         if file.stat().st_size <= limit:
             with file.open("rb") as stream:
@@ -31,6 +36,8 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
                 return content
     except FileNotFoundError:
         raise FileError(path, "no such file") from None
+    except ValueError:
+        raise FileError(quote(os.fspath(path)), "cannot be the name of a file") from None
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror}") from None
     raise FileError(path, f"is larger than the limit of {limit / 2**20:g} MiB; split or shorten it")

@@ -40,7 +40,9 @@ class Appraiser:
     def known(self, label: str) -> str | None:
         """The label as the character spells it, if it knows it."""
         name = loose(label)
-        learned = self._map.learns_stimuli and name in self._memory.labels
+        # A label that another character learned may stir none of this one's emotions.
+        taught = self._memory.labels.get(name) if self._map.learns_stimuli else None
+        learned = taught is not None and self._map.vector(taught).any()
         meets = self._map.relationships is not None and name in (ARRIVED, LEFT)
         return self._labels.get(name, name if learned or meets else None)
 
@@ -53,7 +55,9 @@ class Appraiser:
                     f"{quote(stimulus.label)} cannot be learned, as it stirs none of these "
                     f"emotions: {', '.join(self._map.emotions)}"
                 )
-            self._memory.labels.put(name, dict(stimulus.weights))
+            self._memory.labels.put(
+                name, {emotion: float(w) for emotion, w in stimulus.weights.items()}
+            )
         if (label := self.known(name)) is None:
             raise UnknownNameError("stimulus", stimulus.label, self._map.stimuli)
         return label
@@ -79,7 +83,9 @@ class Appraiser:
                     weights, last.after if meeting == ARRIVED else last.change, intensity
                 )
         if mind_map.affection_rate and not meeting:
-            person = person.after(mind_map.named(weights), mind_map.affection_rate * intensity)
+            named = mind_map.named(weights)
+            strength = intensity * min(sum(named.values()), 1.0)  # a nod does not undo five insults
+            person = person.after(named, mind_map.affection_rate * strength)
         if person is not stored:
             self._memory.people.put(name, person)
         affection = mind_map.update.affection * regard.familiarity

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -10,7 +9,6 @@ from typing import TypeVar
 import numpy as np
 
 from face_behaviour.arrays import Floats, read_only
-from face_behaviour.errors import FileError
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import locate, shipped
 from face_behaviour.files.text import PathLike
@@ -151,6 +149,9 @@ def _wells(
         raise document.error(
             ("contexts",), "have no part in a mood with biases; remove one or the other"
         )
+    for emotion, point in zip(emotions, points, strict=True):
+        if not point[:2].any() and loose(emotion) != NEUTRAL:
+            raise document.error(("biases",), f"need a point for {emotion}; give one under pad")
     wells = []
     for index, row in enumerate(document.data["biases"]):
         centre = row["at"]

@@ -8,22 +8,25 @@ from face_behaviour.arrays import Floats
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.mind_map import Action, MindMap
 
-_FADED = 0.05  # a mood this near to the personality has nothing left to show
+_FADED = 0.05  # an emotion that is weaker, or nearer to the personality, has nothing to show
 
 
 def reacting_emotion(mind_map: MindMap, mood: Floats, stimulus: Floats, felt: Floats) -> int:
     """The index of the emotion that answers a stimulus, which is `felt` so from its source.
 
-    A feeling for the source counts as stirred only where it outweighs the stimulus itself. So a
-    grudge can sour a greeting, and a friend's bang still startles.
+    A feeling for the source takes over only where it outweighs the stimulus itself. So a grudge
+    sours a greeting, and a friend's bang still startles.
     """
     if mind_map.choice == "dominant":
         return int(mood.argmax())
-    return int(np.where((stimulus > 0) | (felt == felt.max()), mood, -1.0).argmax())
+    strongest = int(felt.argmax())
+    return int(np.where(stimulus > 0, mood, -1.0).argmax()) if stimulus[strongest] else strongest
 
 
 def candidates(mind_map: MindMap, emotion: str, level: float) -> list[Action]:
     """The emotion's reactions whose weight is nearest to its level, within the fuzziness."""
+    if level < _FADED and mind_map.choice == "stirred":
+        return []
     actions = [action for action in mind_map.actions.values() if action.emotion == emotion]
     nearest = min((abs(action.weight - level) for action in actions), default=0.0)
     return [a for a in actions if abs(a.weight - level) <= nearest + mind_map.fuzziness]
@@ -64,8 +67,7 @@ def explanation(
     own = [action for action in mind_map.actions.values() if action.emotion == name]
     listed = ", ".join(f"{action.name} {action.weight:g}" for action in own)
     how = "nearest" if len(options) == 1 else f"drawn from the {len(options)} nearest"
-    verdict = (
-        f"candidates: {listed}; chose {chosen.name} ({how})" if chosen else "it has no reaction"
-    )
+    silence = "it is too weak to show" if own else "it has no reaction"
+    verdict = f"candidates: {listed}; chose {chosen.name} ({how})" if chosen else silence
     cause = f"{stimulus.label} at {stimulus.intensity:.2g}{dulled}"
     return f"{cause}; mood: {moved}; {name} reacts; {verdict}"

@@ -21,7 +21,7 @@ from typing import Any
 
 from face_behaviour.errors import FileError
 from face_behaviour.files.atomic import replacing
-from face_behaviour.files.text import PathLike
+from face_behaviour.files.text import PathLike, expanded
 from face_behaviour.mind.memory import Memory, Weights
 from face_behaviour.mind.person import Episode, Person, Relationship
 
@@ -59,7 +59,7 @@ class Database:
     """
 
     def __init__(self, path: PathLike, warn: Callable[[str], None] = log.warning) -> None:
-        self._path, self._warn = Path(path).expanduser(), warn
+        self._path, self._warn = expanded(path), warn
         with ExitStack() as opened:
             try:
                 self._connection = self._open(opened)
@@ -68,6 +68,9 @@ class Database:
                 raise FileError(path, _cause(error)) from None
             self._opened = opened.pop_all()
         self._changes: Changes = {}
+        self._writing: Changes = {}
+        self._stored = {("people", name) for name in self.memory.people}
+        self._stored |= {("labels", name) for name in self.memory.labels}
         self._erasures: list[Future[None]] = []
         self._lock, self._closing = threading.Lock(), threading.Event()
         self._failing = self._unscrubbed = False
@@ -78,6 +81,8 @@ class Database:
 
     def scrub(self) -> Future[None]:
         """Have the file rewritten, so that no trace stays of what was removed."""
+        if self._closing.is_set():
+            raise FileError(self._path, "is closed; open it again to erase from it")
         done: Future[None] = Future()
         with self._lock:
             self._erasures.append(done)
@@ -138,27 +143,38 @@ class Database:
     def _note(self, table: str, name: str, value: object) -> None:
         with self._lock:
             self._changes.pop((table, name), None)
-            self._changes[table, name] = value
+            # Removing what was never written leaves nothing to do, so the backlog has a bound.
+            if value is not None or (table, name) in self._stored or (table, name) in self._writing:
+                self._changes[table, name] = value
 
     def _keep_up(self) -> None:
-        while not self._closing.wait(_WRITE_EVERY):
-            self._flush()
-        self._flush()
+        last = False
+        while not last:
+            last = self._closing.wait(_WRITE_EVERY)
+            self._flush(last)
 
-    def _flush(self) -> None:
+    def _flush(self, last: bool) -> None:
         with self._lock:
             changes, erasures, self._changes, self._erasures = self._changes, self._erasures, {}, []
+            self._writing = changes
         self._unscrubbed |= bool(erasures)
         try:
             if changes:
                 self._write(changes)
+                with self._lock:
+                    self._stored -= {row for row, value in changes.items() if value is None}
+                    self._stored |= {row for row, value in changes.items() if value is not None}
             if self._unscrubbed:
                 self._connection.execute("VACUUM")
-        except sqlite3.Error as error:
-            problem = FileError(self._path, f"cannot be written ({error}); it will be tried again")
+        except Exception as error:  # whatever it is, this thread must go on, and must say so
+            outlook = "the last changes are lost" if last else "it will be tried again"
+            problem = FileError(self._path, f"cannot be written ({error}); {outlook}")
             with self._lock:
-                self._changes = changes | self._changes
-            if not self._failing:
+                backlog = (changes | self._changes).items()
+                self._changes = {
+                    row: v for row, v in backlog if v is not None or row in self._stored
+                }
+            if not self._failing or last:
                 self._warn(str(problem))
             self._failing = True
             for done in erasures:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,10 +15,13 @@ LONGEST_HOLD = 3600.0  # seconds
 MOST_STEPS = 32
 MOST_EMOTIONS = 64
 
+_SURROGATE = re.compile("[\ud800-\udfff]")  # what is left of undecodable bytes; it cannot be stored
+
 
 def check_name(what: str, name: str, required: bool = True) -> None:
     """Refuse a name that is not text, is too long, or is missing."""
-    if not isinstance(name, str) or len(name) > LONGEST_NAME or (required and not name.strip()):
+    fits = isinstance(name, str) and len(name) <= LONGEST_NAME and not _SURROGATE.search(name)
+    if not fits or (required and not name.strip()):
         raise InputError(
             f"{what} must be a name of up to {LONGEST_NAME} characters, not {quote(name)}"
         )

@@ -71,15 +71,18 @@ class Mind:
         self._start()
 
     def reset(self) -> None:
-        """Return mood, habits and random streams to the start, and unlearn all labels."""
+        """Return mood, context, habits and random streams to the start, and unlearn all labels."""
         for label in list(self.memory.labels):
             self.memory.labels.remove(label)
+        self.context = self.map.context
         self._start()
 
     def forget(self, source: str) -> bool:
         """Forget a person, and say whether they were remembered."""
         if fold(self._last.source) == fold(source):
             self._last = replace(self._last, source="")
+        if self._overheard and fold(self._overheard[1].source) == fold(source):
+            self._overheard = None
         return self.memory.people.remove(fold(source))
 
     def knows(self, label: str) -> bool:
@@ -101,7 +104,8 @@ class Mind:
         reactions that are not facial: each of those is its own, so that other nodes see it.
         """
         label = self._appraiser.label(stimulus)
-        return self._feel(replace(stimulus, label=label), self._timeline.place(now))
+        known = stimulus if label == stimulus.label else replace(stimulus, label=label)
+        return self._feel(known, self._timeline.place(now))
 
     def overhear(
         self, reaction: Reaction, source: str, teacher: MindMap | None, now: float
@@ -186,7 +190,7 @@ class Mind:
             self._tell("stimulus", label, stimulus, time, f"ignored while {self.state}")
             return []
         appraisal = self._appraiser.appraise(
-            label, stimulus.source, stimulus.intensity, self._timeline.clock(time)
+            label, stimulus.source, float(stimulus.intensity), self._timeline.clock(time)
         )
         freshness = self._habits.expose(label, stimulus.intensity, time)
         if appraisal.intensity * freshness <= 0 or not appraisal.felt.any():

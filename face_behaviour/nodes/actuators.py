@@ -26,11 +26,16 @@ class Actuators:
         self._tick = 1 / rate
         self._streams: list[tuple[Any, Compose, float]] = []
         publishers: dict[str, Any] = {}  # joints that are told apart by an id share a topic
-        for target in (*head.controllers, *head.outputs):
+        targets: list[Controller | Output] = [*head.controllers, *head.outputs]
+        for target in targets:
             period = 1 / min(target.rate or rate, rate)
-            compose = _own(target) if isinstance(target, Output) else _controller(target, head, period)
+            compose = (
+                _own(target) if isinstance(target, Output) else _controller(target, head, period)
+            )
             if target.topic not in publishers:
-                publishers[target.topic] = node.create_publisher(type(compose(head.rest)), target.topic, qos.EVENTS)
+                publishers[target.topic] = node.create_publisher(
+                    type(compose(head.rest)), target.topic, qos.EVENTS
+                )
             self._streams.append((publishers[target.topic], compose, period))
         self._due = [-math.inf] * len(self._streams)
 

@@ -56,8 +56,14 @@ class JointsNode(FaceNode):
 
     def _on_joint_states(self, message: JointState) -> None:
         if len(message.position) == len(message.name):  # a NaN of another joint is not our concern
-            own = [pair for pair in zip(message.name, message.position, strict=True) if pair[0] in self.head.joints]
-            self._measured |= paired([name for name, _ in own], [value for _, value in own], "positions")
+            own = [
+                pair
+                for pair in zip(message.name, message.position, strict=True)
+                if pair[0] in self.head.joints
+            ]
+            self._measured |= paired(
+                [name for name, _ in own], [value for _, value in own], "positions"
+            )
         elif message.position:
             paired(message.name, message.position, "name and position")
 

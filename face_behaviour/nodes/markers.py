@@ -43,14 +43,21 @@ class FaceMarkers:
             return
         self._last = frame.time
         x, y, z, w = Rotation.from_euler("ZYX", frame.head).as_quat().tolist()
-        place = {"header": Header(stamp=stamp, frame_id=FRAME_ID), "pose": Pose(orientation=Quaternion(x=x, y=y, z=z, w=w))}
+        place = {
+            "header": Header(stamp=stamp, frame_id=FRAME_ID),
+            "pose": Pose(orientation=Quaternion(x=x, y=y, z=z, w=w)),
+        }
         if len(frame.landmarks) == ibug.COUNT:
             markers = [
-                _marker("outline", Marker.LINE_LIST, frame.landmarks[_SEGMENTS], 0.0015, _SKIN, place),
+                _marker(
+                    "outline", Marker.LINE_LIST, frame.landmarks[_SEGMENTS], 0.0015, _SKIN, place
+                ),
                 _marker("irises", Marker.SPHERE_LIST, _irises(frame), 0.007, _IRIS, place),
             ]
         else:
-            markers = [_marker("landmarks", Marker.SPHERE_LIST, frame.landmarks, 0.004, _SKIN, place)]
+            markers = [
+                _marker("landmarks", Marker.SPHERE_LIST, frame.landmarks, 0.004, _SKIN, place)
+            ]
         self._publisher.publish(MarkerArray(markers=markers))
 
 
@@ -62,7 +69,14 @@ def _irises(frame: Frame) -> Floats:
     return np.asarray(eyes[~shut][:, [0, 3]].mean(axis=1) + look)
 
 
-def _marker(name: str, kind: int, points: Floats, size: float, colour: tuple[float, ...], place: dict[str, Any]) -> Marker:
+def _marker(
+    name: str,
+    kind: int,
+    points: Floats,
+    size: float,
+    colour: tuple[float, ...],
+    place: dict[str, Any],
+) -> Marker:
     red, green, blue = colour
     round_ = size if kind == Marker.SPHERE_LIST else 0.0  # RViz warns of a line's unused scales
     return Marker(

@@ -38,7 +38,9 @@ def check_field(type_name: str, field: FieldPath | None, wanted: Wanted) -> None
         _kinds(type_name, field, wanted)
 
 
-def field_writer(type_name: str, field: FieldPath, wanted: Wanted) -> Callable[[Any, float | str], None]:
+def field_writer(
+    type_name: str, field: FieldPath, wanted: Wanted
+) -> Callable[[Any, float | str], None]:
     """A function that puts a value into that field of a message, as the field's own type.
 
     An array on the way grows to have the element.

@@ -18,6 +18,7 @@ from face_behaviour.mind.mind import Mind
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.conversions import from_stimulus, to_mood, to_reaction, to_seconds
+from face_behaviour.nodes.held_state import HeldState
 from face_behaviour.nodes.mind_services import MindServices
 from face_behaviour.nodes.peers import Peers
 from face_behaviour.ros_names import namespaces
@@ -50,7 +51,7 @@ class MindNode(FaceNode):
         self._moods = self.create_publisher(msg.Mood, "mood", qos.LATCHED)
         self._character = self.create_publisher(String, "character", qos.LATCHED)
         # Of messages that arrive together, those of the subscriptions made first are taken first.
-        self.listen(String, "state", lambda message: mind.hold_state(message.data), qos.EVENTS)
+        HeldState(self, mind.hold_state)
         self.listen(String, "context", lambda message: mind.set_context(message.data), qos.EVENTS)
         self.listen(msg.Stimulus, "stimulus", self._on_stimulus, qos.EVENTS)
         self.listen(String, "express", self._on_express, qos.EVENTS)

@@ -24,7 +24,9 @@ class ServosNode(JointsNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("servos", **options)
         drive = self.head.drive
-        graph = self.text_parameter("graph", "The motion graph, whose resting face landmarks count from.")
+        graph = self.text_parameter(
+            "graph", "The motion graph, whose resting face landmarks count from."
+        )
         self._channels, self._mood = np.zeros(len(CHANNELS)), np.zeros(len(MOOD_AXES))
         self._fresh = False
         self._resting = np.zeros(0)

@@ -22,7 +22,9 @@ _PATIENCE = 15.0  # seconds to wait for the joints' positions
 class SweepNode(JointsNode):
     """Takes the place of the `servos` node, with the same limits and outputs."""
 
-    def __init__(self, joint: int, seconds: float, tell: Callable[[str], None], **options: Any) -> None:
+    def __init__(
+        self, joint: int, seconds: float, tell: Callable[[str], None], **options: Any
+    ) -> None:
         super().__init__("sweep", **options)
         self._joint, self._seconds, self._tell = joint, seconds, tell
         self._born = time.monotonic()
@@ -33,9 +35,13 @@ class SweepNode(JointsNode):
     def check_progress(self) -> None:
         """Refuse to fight another node for the joints, or to wait for ever."""
         if self.count_publishers("joint_commands") > 1:
-            raise FaceBehaviourError("another node commands these joints; stop the servos node first")
+            raise FaceBehaviourError(
+                "another node commands these joints; stop the servos node first"
+            )
         if self._start is None and time.monotonic() - self._born > _PATIENCE:
-            raise FaceBehaviourError("the robot did not say where its joints are, or what its URDF is")
+            raise FaceBehaviourError(
+                "the robot did not say where its joints are, or what its URDF is"
+            )
 
     def aim(self, servos: Servos, now: float) -> bool:
         """Aim at the sweep's next point, once it is sure to be alone."""
@@ -51,7 +57,13 @@ class SweepNode(JointsNode):
         return True
 
 
-def run_sweep(joint: int, seconds: float, namespace: str, parameters: Mapping[str, str], tell: Callable[[str], None]) -> None:
+def run_sweep(
+    joint: int,
+    seconds: float,
+    namespace: str,
+    parameters: Mapping[str, str],
+    tell: Callable[[str], None],
+) -> None:
     """Sweep a joint. On Ctrl-C, commands stop where it is."""
     stop = stop_on_signal()
     overrides = [Parameter(name, value=value) for name, value in parameters.items()]

@@ -19,7 +19,9 @@ class Spool:
 
     def append(self, frame: Frame) -> None:
         """Add a frame."""
-        row = np.concatenate([[frame.time], frame.weights, frame.angles, frame.mood, frame.landmarks.ravel()])
+        row = np.concatenate(
+            [[frame.time], frame.weights, frame.angles, frame.mood, frame.landmarks.ravel()]
+        )
         self._size = self._file.write(row.tobytes())
 
     def __iter__(self) -> Iterator[Frame]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from face_behaviour.errors import FileError
 from face_behaviour.files.table import Table
-from face_behaviour.files.text import PathLike, read_text
+from face_behaviour.files.text import PathLike, expanded, read_text
 from face_behaviour.names import fold
 from face_behaviour.progress import Progress, silently
 from face_behaviour.recordings import ckplus, label_list, manifest
@@ -26,7 +26,7 @@ def read_clips(
     progress: Progress = silently,
 ) -> list[Clip]:
     """Read all the clips at `path`. With `labels`, it is one long take that the list cuts."""
-    options, place = options or ReadOptions(), Path(path).expanduser()
+    options, place = options or ReadOptions(), expanded(path)
     # Rows of a manifest that cut one file into pieces follow each other.
     read: Callable[[Path], Recording] = lru_cache(1)(partial(read_recording, options=options))
     if labels is not None:

@@ -8,6 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 from face_behaviour.errors import FileError, quote
 from face_behaviour.files.table import Row, Table
+from face_behaviour.files.text import expanded
 from face_behaviour.names import find, fold
 from face_behaviour.recordings.clip import Clip, Recording
 
@@ -97,8 +98,8 @@ def _entry(table: Table, row: Row) -> Entry:
 
 def _locate(folder: Path, written: str) -> Path | None:
     """The file that a path means, also if it was written on Windows, in any letter case."""
-    if (folder / Path(written).expanduser()).exists():
-        return folder / Path(written).expanduser()
+    if (folder / expanded(written)).exists():
+        return folder / expanded(written)
     path = PureWindowsPath(written)
     # Of a path from another machine, the longest ending that exists beside the manifest is taken.
     endings = [path.parts[n:] for n in range(1, len(path.parts))] if path.drive else [path.parts]

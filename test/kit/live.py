@@ -105,12 +105,21 @@ class Stage:
             self.until(lambda again=again: condition() or time.monotonic() > again)
 
     def call(self, service, service_type, request):
-        client = self.node.create_client(service_type, service)
+        """Ask again if need be: a server drops its answer to a client that it has not yet found."""
+        client, futures = self.node.create_client(service_type, service), []
         self.until(client.service_is_ready)
-        future = client.call_async(request)
-        self.until(future.done)
+        again = 0.0
+
+        def answered():
+            nonlocal again
+            if time.monotonic() > again:
+                futures.append(client.call_async(request))
+                again = time.monotonic() + 3
+            return [future for future in futures if future.done()]
+
+        result = self.until(answered)[0].result()
         self.node.destroy_client(client)
-        return future.result()
+        return result
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE

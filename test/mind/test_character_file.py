@@ -2,7 +2,7 @@ import pytest
 from kit.examples import ADA
 
 from face_behaviour.errors import FileError
-from face_behaviour.mind.character_file import parse_mind_map
+from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
 from face_behaviour.mind.mind_map import EMOTIONS
 
 
@@ -38,3 +38,11 @@ def test_a_mistake_is_named_by_file_line_and_key(right, wrong, message):
     with pytest.raises(FileError, match=message) as caught:
         parse_mind_map(ADA.replace(right, wrong, 1), "ada.yaml")
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "name", ["~nobody_here/x.yaml", "a" * 300, "a" * 300 + ".yaml", "a\0.yaml"]
+)
+def test_a_name_that_no_file_can_have_is_a_users_mistake(name):
+    with pytest.raises(FileError):
+        load_mind_map(name)

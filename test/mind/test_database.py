@@ -6,6 +6,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 from kit.examples import ada
 
@@ -135,3 +136,24 @@ def test_what_cannot_be_written_for_a_while_is_said_once_and_written_later(path)
                     database.scrub().result()
     assert len(warnings) == 1
     assert "late" in remembered(path)[0]
+
+
+def test_numpys_numbers_are_stored_and_a_closed_memory_does_not_pretend_to_forget(
+    tmp_path, built_in
+):
+    with Character(
+        ada(learn=True, relationships=True), built_in, memory=tmp_path / "m.db"
+    ) as character:
+        character.perceive("boo", np.float32(1), "sam", np.float32(0.5), {"fear": np.float32(0.5)})
+    assert [list(part) for part in remembered(tmp_path / "m.db")] == [["sam"], ["boo"]]
+    with pytest.raises(FileError, match="is closed"):
+        character.forget("sam")
+
+
+def test_closing_while_locked_says_what_is_lost(path):
+    warnings = []
+    with closing(sqlite3.connect(path, isolation_level=None)) as other:
+        with closing(Database(path, warnings.append)) as database:
+            other.execute("BEGIN EXCLUSIVE")
+            database.memory.people.put("late", Person())
+    assert "the last changes are lost" in warnings[-1]

@@ -72,7 +72,7 @@ def test_the_built_in_character_greets_a_friend_otherwise_than_someone_rude(orde
         for n, who in enumerate(order)
     }
     assert answers["kind"] == "smile"
-    assert answers["rude"] in (("frown",) if pause > 20 else ("frown", "half_smile"))
+    assert answers["rude"] == "frown"
 
 
 def test_a_friends_bang_still_startles():
@@ -194,3 +194,35 @@ def test_a_long_silence_ends_a_meeting_and_episodes_are_capped():
     for day in range(MOST_EPISODES + 5):
         mind.perceive(Stimulus("praise", "sam"), day * DAY)
     assert len(mind.memory.people["sam"].episodes) == MOST_EPISODES
+
+
+@pytest.mark.parametrize("name", [None, "cheerful", "grumpy", "shy", "stoic", "occ"])
+def test_every_shipped_character_but_the_study_tells_friend_from_foe_more_than_once(name):
+    mind = Mind(load_mind_map(name), seed=0)
+    for n in range(5):
+        mind.perceive(Stimulus("insult", "foe"), 200 * n)
+        mind.perceive(Stimulus("gift", "pal"), 200 * n + 100)
+    for day in (1, 2):
+        foe, pal = (
+            mind.perceive(Stimulus("greeting", who), day * DAY + 999 * n)[0]
+            for n, who in enumerate(("foe", "pal"))
+        )
+        assert foe.name != pal.name
+
+
+def test_a_label_that_stirs_nothing_of_a_new_character_is_unknown_to_it():
+    mind = Mind(load_mind_map(), seed=0)
+    mind.perceive(Stimulus("pong", weights={"disgust": 1}), 0.0)
+    mind.adopt(ada())
+    assert not mind.knows("pong")
+
+
+def test_an_emotion_that_is_hardly_stirred_does_not_react():
+    assert Mind(ada(), seed=0).perceive(Stimulus("bang", intensity=0.001), 0.0) == []
+
+
+def test_reset_returns_to_the_files_context():
+    mind = Mind(ada(contexts={"a": {"fear": 1}, "b": {"fear": 1}}, context="a"), seed=0)
+    mind.set_context("b")
+    mind.reset()
+    assert mind.context == "a"

@@ -147,10 +147,30 @@ def test_two_characters_that_provoke_each_other_settle(stage, write):
             character=write("t.yaml", TOUCHY),
             peers=peers,
         )
-    stage.until(lambda: all(stage.node.count_subscribers(f"{name}/reaction") == 2 for name in "ab"))
-    answer(stage, "snarl", prefix="a/")
-    last = stage.first("a/reaction", lambda reaction: reaction.hops == 4)
+
+    def ends():
+        return [reaction for reaction in stage.heard["a/reaction"] if reaction.hops == 4]
+
+    stage.repeat("a/stimulus", msg.Stimulus(label="snarl"), ends, every=8)
+    last = ends()[0]
     stage.first("a/mood", lambda mood: seconds(mood) > seconds(last) + 2)
-    hops = [[r.hops for r in stage.heard[f"{name}/reaction"] if r.name == "snarl"] for name in "ab"]
+    heard = [stage.heard[f"{name}/reaction"] for name in "ab"]
+    hops = [
+        [r.hops for r in own if r.kind == r.REACTION and seconds(r) > seconds(last) - 6]
+        for own in heard
+    ]
     assert hops == [[0, 2, 4], [1, 3]]
     assert last.source == f"{stage.namespace}/b".strip("/")
+
+
+def test_a_restarted_mind_takes_up_the_state_that_is_held(stage):
+    stage.listen("reaction")
+    stage.listen("held_state", message_type=String, profile=qos.LATCHED)
+    stage.start("animator")
+    stage.repeat("state", String(data="asleep"), lambda: stage.heard["held_state"])
+    said = len(stage.heard["held_state"])
+    start_mind(stage)
+    stage.until(lambda: len(stage.heard["held_state"]) > said)
+    stage.publish("stimulus", msg.Stimulus(label="bang"))
+    stage.repeat("express", String(data="sad"), lambda: len(stage.heard["reaction"]) > 1)
+    assert {reaction.name for reaction in stage.heard["reaction"]} == {"sad"}

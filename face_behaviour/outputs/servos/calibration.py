@@ -15,7 +15,9 @@ from face_behaviour.face.frame import CHANNELS
 
 GOOD_ENOUGH = 0.04  # RMS error, as a share of a joint's travel, at which no channel is added
 _MOST_TERMS = 4
-_PRESENT = 0.15  # weight, or radians, that a channel must reach in some expression to be a candidate
+_PRESENT = (
+    0.15  # weight, or radians, that a channel must reach in some expression to be a candidate
+)
 _ONE_SIDED = 1.25  # how much better one side must fit than both, for a joint that names no side
 _ALIKE = 0.1  # share of its travel that some joint must differ by, for two expressions to differ
 
@@ -61,13 +63,19 @@ def fit(joint: str, faces: Floats, offsets: Floats, allowed: Sequence[str] = CHA
         options = combinations(range(len(terms)), count) if count == 2 else more
         _, chosen, gains = min(map(solved, options), key=lambda result: result[0])
         weights = gains @ terms[list(chosen)]
-    drive = {name: weight for name, weight in zip(CHANNELS, weights.tolist(), strict=True) if weight}
+    drive = {
+        name: weight for name, weight in zip(CHANNELS, weights.tolist(), strict=True) if weight
+    }
     return Fit(drive, faces @ weights - offsets)
 
 
-def shortcomings(names: Sequence[str], faces: Floats, offsets: Floats, fits: Mapping[str, Fit]) -> Iterator[str]:
+def shortcomings(
+    names: Sequence[str], faces: Floats, offsets: Floats, fits: Mapping[str, Fit]
+) -> Iterator[str]:
     """What the head cannot show, given each joint's offsets (expressions, joints)."""
-    poses = np.vstack([np.zeros(len(fits)), offsets + np.column_stack([f.errors for f in fits.values()])])
+    poses = np.vstack(
+        [np.zeros(len(fits)), offsets + np.column_stack([f.errors for f in fits.values()])]
+    )
     travel = np.maximum(np.ptp(np.vstack([poses[:1], offsets]), axis=0), 1e-12)
     for (joint, found), reach in zip(fits.items(), travel, strict=True):
         if not found.drive:
@@ -80,7 +88,9 @@ def shortcomings(names: Sequence[str], faces: Floats, offsets: Floats, fits: Map
             yield f"{other} looks the same as {one}"
     driven = {CHANNELS.index(name) for found in fits.values() for name in found.drive}
     for region, shapes in arkit.REGIONS.items():
-        needing = [name for name, face in zip(names, faces, strict=True) if face[shapes].max() > 0.5]
+        needing = [
+            name for name, face in zip(names, faces, strict=True) if face[shapes].max() > 0.5
+        ]
         if needing and not driven & set(shapes.tolist()):
             yield f"no joint follows the {region}, which {', '.join(needing)} would use"
 
@@ -92,8 +102,14 @@ def _terms(joint: str, faces: Floats, allowed: Sequence[str]) -> tuple[Floats, F
     unit = dict(zip(CHANNELS, np.eye(len(CHANNELS)), strict=True))
     present = [name for name in allowed if np.abs(faces @ unit[name]).max() >= _PRESENT]
     chosen = allowed is not CHANNELS
-    terms = [(unit[name], _ONE_SIDED if name.endswith(arkit.SIDES) and not side else 1.0) for name in present if chosen or not name.endswith(other)]
+    terms = [
+        (unit[name], _ONE_SIDED if name.endswith(arkit.SIDES) and not side else 1.0)
+        for name in present
+        if chosen or not name.endswith(other)
+    ]
     for name in present if side is None else ():
         if name.endswith("Left") and (twin := name.replace("Left", "Right")) in present:
             terms.append(((unit[name] + unit[twin]) / 2, 1.0))
-    return np.array([term for term, _ in terms]).reshape(-1, len(CHANNELS)), np.array([cost for _, cost in terms])
+    return np.array([term for term, _ in terms]).reshape(-1, len(CHANNELS)), np.array(
+        [cost for _, cost in terms]
+    )

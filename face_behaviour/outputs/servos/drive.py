@@ -67,7 +67,9 @@ class Drive:
     def check_landmarks(self, count: int) -> None:
         """Refuse a face that lacks a landmark that is needed."""
         if (needed := (self.landmark_gains.shape[1] + 2) // 3) > count:
-            raise InputError(f"the servo file uses landmark_{needed - 1}, and the face has 0 to {count - 1}")
+            raise InputError(
+                f"the servo file uses landmark_{needed - 1}, and the face has 0 to {count - 1}"
+            )
 
     def offsets(self, channels: Floats, mood: Floats, displacements: Floats) -> Floats:
         """The offsets (joints,) for `CHANNELS`, `MOOD_AXES`, and flat displacements in metres."""

@@ -40,7 +40,7 @@ class Servos:
         self._resting_face: Floats | None = None
 
     def aim(self, offsets: Floats) -> None:
-        """Set the targets, as offsets (joints,) from rest. If one is not finite, all are ignored."""
+        """Set the targets, as offsets (joints,) from rest, unless one is not finite."""
         if np.isfinite(offsets).all():
             if self._age > STALE:
                 self._glide()
@@ -61,8 +61,12 @@ class Servos:
             self._target = self.head.rest
             self._glide()
         self._glided = min(self._glided + seconds, GLIDE)
-        eased = self._glide_from + smoothstep(self._glided / GLIDE) * (self._target - self._glide_from)
-        return self._limiter.step(self._stretch.goal(eased, self._limiter.position, seconds), seconds)
+        eased = self._glide_from + smoothstep(self._glided / GLIDE) * (
+            self._target - self._glide_from
+        )
+        return self._limiter.step(
+            self._stretch.goal(eased, self._limiter.position, seconds), seconds
+        )
 
     def follow(self, frame: Frame) -> Floats:
         """`aim` and `command` for a frame. Landmarks count from those of the first frame."""
@@ -80,7 +84,9 @@ class Servos:
         if enabled and not self.enabled:
             limits, limiter = self.head.limits, self._limiter
             if measured is not None:
-                moved = np.abs(measured - limiter.position) > _DISPLACED * (limits.high - limits.low)
+                moved = np.abs(measured - limiter.position) > _DISPLACED * (
+                    limits.high - limits.low
+                )
                 moved &= limiter.velocity == 0
                 limiter.position = np.where(moved, measured, limiter.position)
             self._glide()

@@ -14,7 +14,7 @@ from face_behaviour.arrays import Floats
 from face_behaviour.face.frame import ANGLES
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import locate, shipped
-from face_behaviour.files.text import PathLike, read_text
+from face_behaviour.files.text import PathLike, expanded, read_text
 from face_behaviour.files.yaml_tree import Keys
 from face_behaviour.names import fold
 from face_behaviour.outputs.servos import urdf
@@ -28,7 +28,11 @@ from face_behaviour.ros_names import message_type, topic_name
 Inspector = Callable[[Output, float, float], None]
 
 
-def load_head(path: PathLike | None = None, inspect: Inspector | None = None, description: PathLike | None = None) -> Head:
+def load_head(
+    path: PathLike | None = None,
+    inspect: Inspector | None = None,
+    description: PathLike | None = None,
+) -> Head:
     """Read a servo file, a shipped head by name, or the generic head.
 
     Args:
@@ -43,7 +47,7 @@ def load_head(path: PathLike | None = None, inspect: Inspector | None = None, de
     if given.strip("/") == DESCRIPTION:
         head = replace(head, awaits_description=True)
     elif given:
-        place = (Path() if description else file.parent) / Path(given.replace("\\", "/")).expanduser()
+        place = (Path() if description else file.parent) / expanded(given.replace("\\", "/"))
         head = urdf.tightened(head, read_text(place, urdf.LARGEST_URDF), str(place))
     else:
         urdf.checked(head)
@@ -51,7 +55,9 @@ def load_head(path: PathLike | None = None, inspect: Inspector | None = None, de
         with reader.document.blame(("joints", head.joints[output.joint], "output")):
             ends = head.limits.low[output.joint], head.limits.high[output.joint]
             if inspect:
-                inspect(output, *(output.value(end) if abs(end) < UNLIMITED else 0.0 for end in ends))
+                inspect(
+                    output, *(output.value(end) if abs(end) < UNLIMITED else 0.0 for end in ends)
+                )
     return head
 
 
@@ -70,15 +76,28 @@ class _Reader:
             velocity=self._each("max_velocity", UNLIMITED),
             acceleration=self._each("max_acceleration", UNLIMITED),
             deadband=self._each("deadband", 0.0),
-            couplings=tuple(c for index in range(len(data.get("coupled", ()))) for c in self._couplings(index, rest)),
+            couplings=tuple(
+                c
+                for index in range(len(data.get("coupled", ())))
+                for c in self._couplings(index, rest)
+            ),
         )
         for name, low, middle, high in zip(self._names, limits.low, rest, limits.high, strict=True):
             if low >= high:
-                raise self.document.error(("joints", name, "max"), "must be more than min; to reverse a joint, negate its drive or reverse its output's range")
+                raise self.document.error(
+                    ("joints", name, "max"),
+                    "must be more than min; to reverse a joint, negate its drive or its output",
+                )
             if not low <= middle <= high:
-                raise self.document.error(("joints", name), "rest, which is 0 by default, must be from min to max")
+                raise self.document.error(
+                    ("joints", name), "rest, which is 0 by default, must be from min to max"
+                )
         feedback = data.get("feedback", "/joint_states")
-        curves = {i: self._curve(name) for i, name in enumerate(self._names) if "curve" in self._rows[name]}
+        curves = {
+            i: self._curve(name)
+            for i, name in enumerate(self._names)
+            if "curve" in self._rows[name]
+        }
         return Head(
             source=self.document.source,
             joints=self._names,
@@ -88,13 +107,19 @@ class _Reader:
             stretch=np.array([row.get("stretch", True) for row in self._rows.values()]),
             feedback=None if fold(feedback) == "none" else self._topic(("feedback",), feedback),
             awaits_description=False,
-            controllers=tuple(self._controller(index) for index in range(len(data.get("controllers", ())))),
-            outputs=tuple(self._output(name) for name in self._names if "output" in self._rows[name]),
+            controllers=tuple(
+                self._controller(index) for index in range(len(data.get("controllers", ())))
+            ),
+            outputs=tuple(
+                self._output(name) for name in self._names if "output" in self._rows[name]
+            ),
             unit=self._unit,
         )
 
     def _each(self, key: str, default: float) -> Floats:
-        return np.array([row[key] * self._unit if key in row else default for row in self._rows.values()])
+        return np.array(
+            [row[key] * self._unit if key in row else default for row in self._rows.values()]
+        )
 
     def _joint(self, keys: Keys, name: str) -> int:
         return self._names.index(self.document.choose(keys, "joint", name, self._names))
@@ -113,9 +138,11 @@ class _Reader:
         return gains
 
     def _curve(self, joint: str) -> Floats:
-        points = np.array(self._rows[joint]["curve"], dtype=float) * self._unit
+        points: Floats = np.array(self._rows[joint]["curve"], dtype=float) * self._unit
         if (np.diff(points[:, 0]) <= 0).any():
-            raise self.document.error(("joints", joint, "curve"), "the first numbers of its points must rise")
+            raise self.document.error(
+                ("joints", joint, "curve"), "the first numbers of its points must rise"
+            )
         return points
 
     def _couplings(self, index: int, rest: Floats) -> list[Coupling]:
@@ -125,7 +152,9 @@ class _Reader:
         weights[joints] = list(row["sum"].values())
         if not weights[joints].all() or not {"min", "max"} & set(row):
             raise self.document.error(keys, "needs min or max, and no weight of 0")
-        bounds = [(way, row[key] * self._unit) for way, key in ((-1, "min"), (1, "max")) if key in row]
+        bounds = [
+            (way, row[key] * self._unit) for way, key in ((-1, "min"), (1, "max")) if key in row
+        ]
         if any(way * (weights @ rest - bound) > 0 for way, bound in bounds):
             raise self.document.error(keys, "the joints break it at rest")
         return [Coupling(way * weights, way * bound, joints[0]) for way, bound in bounds]
@@ -135,11 +164,18 @@ class _Reader:
         row = self.document.at(keys)
         trajectory = row["type"] == "JointTrajectory"
         if not trajectory and "joints" not in row:
-            raise self.document.error(keys, "needs joints, in the controller's order: its messages have no names")
-        joints = [self._joint((*keys, "joints", i), name) for i, name in enumerate(row.get("joints", self._names))]
+            raise self.document.error(
+                keys, "needs joints, in the controller's order: its messages have no names"
+            )
+        joints = [
+            self._joint((*keys, "joints", i), name)
+            for i, name in enumerate(row.get("joints", self._names))
+        ]
         if len(set(joints)) < len(joints):
             raise self.document.error((*keys, "joints"), "a joint is listed twice")
-        return Controller(self._topic((*keys, "topic"), row["topic"]), trajectory, tuple(joints), row.get("rate"))
+        return Controller(
+            self._topic((*keys, "topic"), row["topic"]), trajectory, tuple(joints), row.get("rate")
+        )
 
     def _output(self, joint: str) -> Output:
         keys, own = ("joints", joint, "output"), self._rows[joint]
@@ -147,7 +183,9 @@ class _Reader:
         scale, offset = row.get("scale", 1.0), row.get("offset", 0.0)
         if "range" in row:
             if {"scale", "offset"} & set(row) or not {"min", "max"} <= set(own):
-                raise self.document.error((*keys, "range"), "needs the joint's min and max, and no scale or offset")
+                raise self.document.error(
+                    (*keys, "range"), "needs the joint's min and max, and no scale or offset"
+                )
             scale = (row["range"][1] - row["range"][0]) / (own["max"] - own["min"])
             offset = row["range"][0] - scale * own["min"]
         with self.document.blame(keys):
@@ -156,7 +194,9 @@ class _Reader:
                 topic=topic_name(row["topic"]),
                 message_type=message_type(row["type"]),
                 field=FieldPath.parse(row.get("field", "data")),
-                constants={FieldPath.parse(path): text for path, text in row.get("constants", {}).items()},
+                constants={
+                    FieldPath.parse(path): text for path, text in row.get("constants", {}).items()
+                },
                 scale=scale / self._unit,
                 offset=offset,
                 rate=row.get("rate"),

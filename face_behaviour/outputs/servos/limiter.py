@@ -56,11 +56,15 @@ class Limiter:
         """The positions after `seconds`, which must be more than 0. With no target, it brakes."""
         limits, position = self._limits, self.position
         change = limits.acceleration * seconds  # the most that a speed can change in this step
-        wanted = np.zeros_like(position) if target is None else self._wanted(target, change, seconds)
+        wanted = (
+            np.zeros_like(position) if target is None else self._wanted(target, change, seconds)
+        )
         self.velocity = np.clip(wanted, self.velocity - change, self.velocity + change)
         moved = position + self.velocity * seconds
         # Rounding may leave a joint a hair beyond a limit. One that started beyond it may stay.
-        self.position = np.clip(moved, np.minimum(limits.low, position), np.maximum(limits.high, position))
+        self.position = np.clip(
+            moved, np.minimum(limits.low, position), np.maximum(limits.high, position)
+        )
         return self.position
 
     def _wanted(self, target: Floats, change: Floats, seconds: float) -> Floats:
@@ -68,7 +72,9 @@ class Limiter:
         error = _reconciled(target, limits) - self.position
         fastest = limits.velocity * min(1.0, LONGEST_STRIDE / seconds)
         speed = np.minimum(_landing_speed(np.abs(error), change, seconds), fastest)
-        up, down = (_safe_speed(self._room(way, error), limits.acceleration, change) for way in (1, -1))
+        up, down = (
+            _safe_speed(self._room(way, error), limits.acceleration, change) for way in (1, -1)
+        )
         wanted: Floats = np.clip(np.sign(error) * speed, -down, up)
         # A joint that must creep before it can stride has to make steps below its deadband.
         strides = np.minimum(change / 2, fastest) * seconds >= limits.deadband
@@ -85,7 +91,9 @@ class Limiter:
         room = limits.high - self.position if way > 0 else self.position - limits.low
         for coupling in limits.couplings:
             weights, sizes = coupling.weights, np.abs(coupling.weights)
-            braking = np.maximum(self.velocity * np.sign(weights), 0.0) ** 2 / (2 * limits.acceleration)
+            braking = np.maximum(self.velocity * np.sign(weights), 0.0) ** 2 / (
+                2 * limits.acceleration
+            )
             slack = max(coupling.most - weights @ self.position - sizes @ braking, 0.0)
             wanting = weights * error > 0
             own = braking + wanting * slack / max(wanting.sum(), 1) / np.where(wanting, sizes, 1.0)

@@ -20,7 +20,9 @@ class Stretch:
 
     def __init__(self, head: Head) -> None:
         self._head = head
-        self._near = np.maximum(_ARRIVED * (head.limits.high - head.limits.low), head.limits.deadband)
+        self._near = np.maximum(
+            _ARRIVED * (head.limits.high - head.limits.low), head.limits.deadband
+        )
         self._peak: Floats = np.zeros(len(head.joints))  # from rest
         self._left: Floats = np.zeros(len(head.joints))  # seconds for which it is still pursued
 
@@ -31,7 +33,10 @@ class Stretch:
         receded = way * asked < np.abs(self._peak)
         behind = way * (self._peak - (position - rest)) > self._near
         pursued = receded & behind & (self._left > 0) & self._head.stretch.astype(bool)
-        needed = np.abs(asked + rest - position) / limits.velocity + 2 * limits.velocity / limits.acceleration
+        needed = (
+            np.abs(asked + rest - position) / limits.velocity
+            + 2 * limits.velocity / limits.acceleration
+        )
         self._peak = np.where(pursued, self._peak, asked)
         self._left = np.where(pursued, self._left - seconds, _PATIENCE * needed)
         return rest + self._peak

@@ -32,11 +32,14 @@ class Sweep:
     def offsets(self, elapsed: float) -> Floats:
         """Every joint's offset from rest (joints,)."""
         offsets = np.zeros(len(self._head.joints))
-        offsets[self._joint] = np.interp(elapsed, self._times, self._places) - self._head.rest[self._joint]
+        offsets[self._joint] = (
+            np.interp(elapsed, self._times, self._places) - self._head.rest[self._joint]
+        )
         return offsets
 
     def stage(self, elapsed: float) -> str:
         """Where it is heading, in the file's units."""
         leg = min(int(np.searchsorted(self._times[1::2], elapsed, side="right")), 3)
         name = ("rest", "min", "max", "rest")[leg]
-        return f"{self._head.joints[self._joint]} to {name}, {self._places[2 * leg] / self._head.unit:g}"
+        place = self._places[2 * leg] / self._head.unit
+        return f"{self._head.joints[self._joint]} to {name}, {place:g}"

@@ -20,7 +20,9 @@ def tightened(head: Head, urdf: str, source: str) -> Head:
     joints = _limits(urdf, source)
     for name in head.joints:
         if name not in joints:
-            raise FileError(head.source, f"joints.{name}: in {source}, {unknown('joint', name, joints)}")
+            raise FileError(
+                head.source, f"joints.{name}: in {source}, {unknown('joint', name, joints)}"
+            )
     low, high, velocity = np.array([joints[name] for name in head.joints]).T
     limits = replace(
         head.limits,
@@ -31,17 +33,25 @@ def tightened(head: Head, urdf: str, source: str) -> Head:
     for name, rest, least, most in zip(head.joints, head.rest, low, high, strict=True):
         if not least <= rest <= most:
             allowed = f"{least / head.unit:g} to {most / head.unit:g}"
-            raise FileError(head.source, f"joints.{name}: rest is outside what {source} allows, {allowed}")
+            raise FileError(
+                head.source, f"joints.{name}: rest is outside what {source} allows, {allowed}"
+            )
     return checked(replace(head, limits=limits, awaits_description=False))
 
 
 def checked(head: Head) -> Head:
     """The head, if each of its joints has limits from somewhere."""
     limits = head.limits
-    for key, values in (("min", -limits.low), ("max", limits.high), ("max_velocity", limits.velocity)):
+    for key, values in (
+        ("min", -limits.low),
+        ("max", limits.high),
+        ("max_velocity", limits.velocity),
+    ):
         if values.max() >= UNLIMITED:
             name = head.joints[int(values.argmax())]
-            raise FileError(head.source, f"joints.{name}: the key {key!r} is missing, and no URDF gives it")
+            raise FileError(
+                head.source, f"joints.{name}: the key {key!r} is missing, and no URDF gives it"
+            )
     return head
 
 
@@ -62,7 +72,9 @@ def _limits(urdf: str, source: str) -> dict[str, tuple[float, float, float]]:
             continue
         given = {} if limit is None else limit.attrib
         try:
-            low, high, velocity = (float(given.get(key, 0)) for key in ("lower", "upper", "velocity"))
+            low, high, velocity = (
+                float(given.get(key, 0)) for key in ("lower", "upper", "velocity")
+            )
         except ValueError:
             low = high = velocity = math.nan
         if math.isnan(low + velocity) or not low <= high:

@@ -1,0 +1,182 @@
+import numpy as np
+import pytest
+from diagnostic_msgs.msg import KeyValue
+from kit.live import PATIENCE, seconds
+from sensor_msgs.msg import JointState, JoyFeedback
+from std_msgs.msg import Float64MultiArray, Int16, String, UInt16MultiArray
+from std_srvs.srv import SetBool
+from trajectory_msgs.msg import JointTrajectory
+from visualization_msgs.msg import Marker, MarkerArray
+
+from face_behaviour import msg
+from face_behaviour.errors import InputError
+from face_behaviour.nodes import qos
+from face_behaviour.nodes.message_types import field_writer
+from face_behaviour.perception.fields import FieldPath
+
+OPEN = msg.Blendshapes(names=["jawOpen"], weights=[1.0])
+JAW = "feedback: states\njoints: {jaw: {drive: {jawOpen: 0.8}, min: 0, max: 1, max_velocity: 1}}\n"
+
+
+def positions(stage):
+    return [command.position[0] for command in stage.heard["joint_commands"]]
+
+
+def test_commands_reach_controllers_and_joints_own_messages(stage, write):
+    text = """
+    units: degrees
+    feedback: none
+    controllers:
+      - {topic: group, type: Float64MultiArray, joints: [c, a]}
+      - {topic: path, type: JointTrajectory, joints: [b], rate: 10}
+    joints:
+      a: &joint {drive: {jawOpen: 30}, min: -90, max: 90, max_velocity: 300, output: {topic: degrees, type: std_msgs/Int16, offset: 90}}
+      b: {<<: *joint, output: {topic: bus, type: sensor_msgs/JoyFeedback, field: intensity, constants: {id: 7}, range: [0, 4095]}}
+      c: {<<: *joint, drive: {jawOpen: -45}, output: {topic: pulse, type: std_msgs/UInt16MultiArray, field: 'data[1]', range: [2500, 500]}}
+    """
+    types = {
+        "group": Float64MultiArray,
+        "path": JointTrajectory,
+        "degrees": Int16,
+        "bus": JoyFeedback,
+        "pulse": UInt16MultiArray,
+    }
+    for topic, message_type in types.items():
+        stage.listen(topic, message_type=message_type)
+    stage.start("servos", servos=write("head.yaml", text))
+    heard = stage.heard
+
+    def settled():
+        return (
+            all(heard[topic] for topic in types)
+            and [list(m.data) for m in heard["pulse"][-30:]] == [[0, 2000]] * 30
+        )
+
+    stage.repeat("blendshapes", OPEN, settled, every=0.05)
+    assert list(heard["group"][-1].data) == pytest.approx(np.radians([-45, 30]))
+    assert heard["degrees"][-1].data == 120
+    assert (heard["bus"][-1].id, heard["bus"][-1].intensity) == (7, pytest.approx(2730))
+    path = heard["path"][-1]
+    assert (path.joint_names, seconds(path), path.points[0].time_from_start.nanosec) == (
+        ["b"],
+        0,
+        10**8,
+    )
+    assert (list(path.points[0].positions), list(path.points[0].velocities)) == (
+        pytest.approx([np.pi / 6]),
+        [],
+    )
+    assert len(heard["path"]) < len(heard["group"]) / 2
+
+
+def test_an_output_that_its_message_cannot_hold_stops_start_up(stage, write):
+    text = JAW.replace("1}}\n", "1, output: {topic: t, type: std_msgs/UInt8, scale: 300}}}")
+    process = stage.start("servos", servos=write("head.yaml", text))
+    assert process.popen.wait(PATIENCE) == 2
+    assert "joints.jaw.output: data holds 0 to 255, and would be 300" in process.output
+
+
+def test_a_field_is_written_as_its_own_type():
+    pair = KeyValue()
+    field_writer("diagnostic_msgs/msg/KeyValue", FieldPath.parse("key"), "any")(pair, "007")
+    assert pair.key == "007"
+    with pytest.raises(InputError, match="needs a number, not 'left'"):
+        field_writer("std_msgs/msg/Int16", FieldPath.parse("data"), "any")(Int16(), "left")
+
+
+def test_it_waits_for_the_measured_position_holds_when_disabled_and_rests_when_frames_stop(
+    stage, write
+):
+    stage.listen("joint_commands")
+    process = stage.start("servos", servos=write("head.yaml", JAW), rate=50)
+    stage.repeat(
+        "blendshapes",
+        OPEN,
+        lambda: "waiting for the positions of jaw" in process.output,
+        every=0.05,
+    )
+    assert positions(stage) == []
+
+    stage.publish("states", JointState(name=["wheel", "jaw"], position=[float("nan"), 0.5]))
+    stage.repeat("blendshapes", OPEN, lambda: 0.8 in np.round(positions(stage), 6), every=0.05)
+    assert positions(stage)[0] == pytest.approx(0.52, abs=0.045)
+
+    stage.publish("states", JointState(name=["jaw"], position=[0.8]))
+    assert stage.call("enable", SetBool, SetBool.Request(data=False)).success
+    count = len(positions(stage))
+    stage.until(lambda: len(positions(stage)) > count + 60)
+    assert np.ptp(positions(stage)[count + 5 :]) == 0
+    stage.call("enable", SetBool, SetBool.Request(data=True))
+    stage.until(lambda: positions(stage)[-1] < 1e-9)
+    times = [seconds(command) for command in stage.heard["joint_commands"]]
+    assert (np.abs(np.diff(positions(stage))) <= np.diff(times) + 1e-5).all()
+
+
+def test_limits_come_from_the_robot_description_and_an_unknown_joint_stops_the_node(stage, write):
+    urdf = '<robot><joint name="jaw" type="revolute"><limit lower="0" upper="0.3" velocity="9"/></joint></robot>'
+    text = JAW.replace("states", "none") + "urdf: robot_description"
+    stage.listen("joint_commands")
+    stage.start("servos", servos=write("head.yaml", text))
+    wrong = stage.start(
+        "servos",
+        namespace=f"{stage.namespace}/other",
+        servos=write("wrong.yaml", text.replace("jaw:", "chin:")),
+    )
+    stage.publish("/robot_description", String(data=urdf), subscribers=2, profile=qos.LATCHED)
+    stage.repeat("blendshapes", OPEN, lambda: len(positions(stage)) > 120, every=0.05)
+    assert max(positions(stage)) == pytest.approx(0.3)
+    assert wrong.popen.wait(PATIENCE) == 2
+    assert "unknown joint 'chin'; valid choices: jaw" in wrong.output
+
+
+def test_the_mood_and_a_landmark_drive_joints_and_the_face_shows_as_markers(stage, write):
+    text = """
+    feedback: none
+    joints:
+      ear: &joint {drive: {pleasure: 1}, min: -1, max: 1, max_velocity: 5}
+      corner: {<<: *joint, drive: {landmark_54_z: 100}}
+    """
+    stage.listen("joint_commands")
+    stage.listen("markers", message_type=MarkerArray)
+    stage.start("composed", servos=write("head.yaml", text), seed=1)
+    stage.first("joint_commands")
+    stage.publish("stimulus", msg.Stimulus(label="joke"))
+    stage.first("joint_commands", lambda command: min(command.position) > 0.5)
+    outline, irises = stage.first("markers", lambda array: array.markers[1].points).markers
+    assert (outline.type, outline.header.frame_id, len(irises.points)) == (
+        Marker.LINE_LIST,
+        "face",
+        2,
+    )
+    assert np.ptp([point.y for point in outline.points]) == pytest.approx(0.144, abs=0.005)
+
+
+def test_a_sweep_moves_one_joint_through_its_range_but_not_against_the_servos_node(stage, write):
+    text = (
+        "feedback: none\njoints: {a: &j {drive: {}, min: -0.2, max: 0.3, max_velocity: 5}, b: *j}"
+    )
+    command = [
+        "face-behaviour",
+        "sweep",
+        "a",
+        "--servos",
+        str(write("head.yaml", text)),
+        "--seconds",
+        "0.5",
+        "--namespace",
+        stage.namespace,
+    ]
+    stage.listen("joint_commands")
+    sweep = stage.run(command)
+    stage.until(lambda: sweep.popen.poll() is not None)
+    assert (sweep.popen.returncode, "a to max, 0.3" in sweep.output) == (0, True)
+    assert (min(positions(stage)), max(positions(stage)), positions(stage)[-1]) == pytest.approx(
+        (-0.2, 0.3, 0)
+    )
+    assert {command.position[1] for command in stage.heard["joint_commands"]} == {0}
+
+    servos = stage.start("servos")
+    stage.until(lambda: "joints" in servos.output)
+    refused = stage.run(command)
+    assert refused.popen.wait(PATIENCE) == 2
+    assert "stop the servos node first" in refused.output
