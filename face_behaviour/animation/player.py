@@ -118,10 +118,8 @@ class Player:
             self._go_home(time)
             return
         self._step, look = self._cues.popleft()
-        if self._reaction is not None and self._reaction.insight:
-            self._move(time, look, self._step, under=self._home)
-        else:
-            self._move(time, look, self._step, under=Expression())
+        hints = self._reaction is not None and self._reaction.insight
+        self._move(time, look, self._step, under=self._home if hints else Expression())
         self._enter(Phase.ONSET, time)
 
     def _go_home(self, time: float) -> None:

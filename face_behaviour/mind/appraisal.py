@@ -72,7 +72,7 @@ class Appraiser:
             return Appraisal(weights, weights, intensity)
         stored = person = self._memory.people.get(name) or mind_map.affection.get(name) or Person()
         regard = person if mind_map.affection_rate else mind_map.affection.get(name) or Person()
-        meeting = loose(label) if loose(label) in (ARRIVED, LEFT) else None
+        meeting = word if (word := loose(label)) in (ARRIVED, LEFT) else None
         if mind_map.relationships:
             person = self._relate(
                 name, person, meeting, weights, intensity, now, mind_map.relationships

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from face_behaviour.arrays import Floats
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.mind_map import Action, MindMap
@@ -20,7 +18,8 @@ def reacting_emotion(mind_map: MindMap, mood: Floats, stimulus: Floats, felt: Fl
     if mind_map.choice == "dominant":
         return int(mood.argmax())
     strongest = int(felt.argmax())
-    return int(np.where(stimulus > 0, mood, -1.0).argmax()) if stimulus[strongest] else strongest
+    stirred = stimulus.nonzero()[0]
+    return int(stirred[mood[stirred].argmax()]) if stimulus[strongest] else strongest
 
 
 def candidates(mind_map: MindMap, emotion: str, level: float) -> list[Action]:
@@ -62,7 +61,7 @@ def explanation(
     )
     moods = zip(mind_map.emotions, before.tolist(), after.tolist(), strict=True)
     moved = ", ".join(
-        f"{each} {old:.2f} > {new:.2f}" for each, old, new in moods if max(old, new) >= 0.005
+        [f"{each} {old:.2f} > {new:.2f}" for each, old, new in moods if old + new >= 0.005]
     )
     own = [action for action in mind_map.actions.values() if action.emotion == name]
     listed = ", ".join(f"{action.name} {action.weight:g}" for action in own)

@@ -8,6 +8,8 @@ from dataclasses import replace
 from itertools import accumulate, count
 from math import inf
 
+import numpy as np
+
 from face_behaviour.arrays import Floats
 from face_behaviour.chance import DEFAULT_NAMESPACE, stream
 from face_behaviour.errors import InputError
@@ -17,7 +19,7 @@ from face_behaviour.mind.biases import BiasedMood
 from face_behaviour.mind.events import Event, Mood, Reaction, Step, Stimulus
 from face_behaviour.mind.habituation import Habits
 from face_behaviour.mind.memory import Memory
-from face_behaviour.mind.mind_map import Action, MindMap, State
+from face_behaviour.mind.mind_map import Action, Interval, MindMap, State
 from face_behaviour.mind.mood import MoodModel, WeightedMood, traits
 from face_behaviour.names import find, fold, require
 from face_behaviour.timeline import Timeline
@@ -29,6 +31,11 @@ MOST_HOPS = 4
 _FADING = 0.7
 
 _NOTHING = Stimulus("nothing")
+
+
+def _drawn(interval: Interval, rng: np.random.Generator) -> float:
+    """`rng.uniform`, at a quarter of its cost for one number."""
+    return interval[0] + (interval[1] - interval[0]) * rng.random()
 
 
 class Mind:
@@ -204,8 +211,8 @@ class Mind:
 
         mood = self._mood.at(time)
         index = choice.reacting_emotion(mind_map, mood, appraisal.weights, appraisal.felt)
-        options = choice.candidates(mind_map, mind_map.emotions[index], mood[index])
-        action = options[self._choosing.integers(len(options))] if options else None
+        options = choice.candidates(mind_map, mind_map.emotions[index], float(mood[index]))
+        action = options[int(self._choosing.random() * len(options))] if options else None
         why = choice.explanation(
             mind_map, stimulus, freshness, before, mood, index, options, action
         )
@@ -223,7 +230,7 @@ class Mind:
     def _insight_times(self, start: float) -> Iterator[float]:
         """They are drawn as they are needed, since a long decay has very many."""
         insight, duration = self.map.insight, self.map.decay.duration
-        drawn = accumulate(self._hinting.uniform(*insight.every) for _ in count())
+        drawn = accumulate(_drawn(insight.every, self._hinting) for _ in count())
         for delay in (share * duration for share in insight.at) if insight.at else drawn:
             if delay >= duration or insight.share == 0:
                 return
@@ -245,7 +252,7 @@ class Mind:
 
     def _hold(self, action: Action) -> float | None:
         interval = action.hold or self.map.hold
-        return None if interval is None else self._choosing.uniform(*interval)
+        return None if interval is None else _drawn(interval, self._choosing)
 
     def _issue(
         self,
@@ -265,7 +272,7 @@ class Mind:
             cause=cause.label,
             source=cause.source,
             explanation=why,
-            seed=int(self._seeding.integers(1, 2**32)),
+            seed=1 + int(self._seeding.random() * 2**32),
             id=f"reaction-{next(self._numbers)}",
             stimulus_id=cause.id,
             hops=cause.hops,

@@ -52,6 +52,8 @@ class WeightedMood:
     def at(self, time: float) -> Floats:
         """The stirred mood, on its way back."""
         progress = self._map.decay.progress(time - self._since)
+        if progress in (0.0, 1.0):  # just stirred, or settled: the usual cases
+            return self._map.personality if progress else self._stirred
         return (1 - progress) * self._stirred + progress * self._map.personality
 
     def pad(self, time: float) -> Floats:
