@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+import struct
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -18,6 +18,7 @@ PORT = 39539  # on which an avatar's renderer listens
 HEAD_POSITION = (0.0, 0.08, 0.0)
 
 _BUNDLED = 20  # messages in a packet, which then fits in one Ethernet frame
+_SIZE, _FLOAT = struct.Struct("!i"), struct.Struct("!f")
 
 # What every VRM 0 avatar has, even one without the ARKit shapes.
 _PRESETS = {
@@ -47,9 +48,12 @@ class VmcEncoder:
             from pythonosc import osc_bundle_builder, osc_message_builder  # noqa: PLC0415 - an extra
         except ImportError:
             raise MissingExtraError("vmc", "python-osc") from None
-        self._bundles, self._messages = osc_bundle_builder, osc_message_builder
+        self._builder = osc_message_builder.OscMessageBuilder
+        bundle = osc_bundle_builder.OscBundleBuilder(osc_bundle_builder.IMMEDIATELY)
+        self._empty_bundle = bytes(bundle.build().dgram)
         shapes = NAMINGS[require("value of vmc_names", naming or "arkit", list(NAMINGS))]
-        self._names = list(shapes)
+        # Building 52 messages takes milliseconds, so each is built once, up to its value.
+        self._starts = [self._message("Blend/Val", name, 0.0)[: -_FLOAT.size] for name in shapes]
         self._mixing = np.array([arkit.vector(weights) for weights in shapes.values()])
         self._first: float | None = None
 
@@ -64,21 +68,18 @@ class VmcEncoder:
             self._message("T", float(time - self._first)),
             # Unity is left-handed: x to the avatar's right, y up, z forward.
             self._message("Bone/Pos", "Head", *HEAD_POSITION, y, -z, -x, w),
-            *(self._message("Blend/Val", *pair) for pair in zip(self._names, values, strict=True)),
+            *(start + _FLOAT.pack(v) for start, v in zip(self._starts, values, strict=True)),
             self._message("Blend/Apply"),
         ]
         return [
             self._bundle(messages[at : at + _BUNDLED]) for at in range(0, len(messages), _BUNDLED)
         ]
 
-    def _message(self, address: str, *arguments: str | float) -> Any:
-        builder = self._messages.OscMessageBuilder(f"/VMC/Ext/{address}")
+    def _message(self, address: str, *arguments: str | float) -> bytes:
+        builder = self._builder(f"/VMC/Ext/{address}")
         for argument in arguments:
             builder.add_arg(argument)
-        return builder.build()
-
-    def _bundle(self, messages: list[Any]) -> bytes:
-        builder = self._bundles.OscBundleBuilder(self._bundles.IMMEDIATELY)
-        for message in messages:
-            builder.add_content(message)
         return bytes(builder.build().dgram)
+
+    def _bundle(self, messages: list[bytes]) -> bytes:
+        return self._empty_bundle + b"".join(_SIZE.pack(len(m)) + m for m in messages)
