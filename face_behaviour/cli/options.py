@@ -38,7 +38,9 @@ character = click.option(
     "--character", type=FILE, help="A character file, or the name of a shipped one."
 )
 servos = click.option(
-    "--servos", type=FILE, help="A servo file: adds a column for each joint to a CSV."
+    "--servos",
+    type=FILE,
+    help="A servo file, or a shipped head: adds its joints to the frames CSV.",
 )
 regions = click.option(
     "--regions", type=FILE, help="A region file, for landmarks other than the 68 of iBUG."

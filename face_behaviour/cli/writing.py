@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,8 @@ from face_behaviour.outputs.fap import write_fap
 from face_behaviour.outputs.frames_csv import write_csv
 from face_behaviour.outputs.live_link import write_live_link
 from face_behaviour.outputs.servos import Servos, load_head
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -110,6 +113,10 @@ class Destination:
                 raise FileError(path, "cannot hold a head; write a .glb, or leave out --head")
             keep_apart([path], [head])
             _check_head(head)
+        if servos and self._format != "csv":
+            log.warning(
+                "%s: the format %s holds no joints, so --servos has no effect", path, self._format
+            )
         self._head = head
         self._servos = Servos(load_head(servos)) if servos else None
 

@@ -7,6 +7,7 @@ import pytest
 from kit import meshes
 
 from face_behaviour.face import arkit
+from face_behaviour.files.shipped import shipped
 from face_behaviour.recordings.read import read_recording
 
 SMILE = arkit.starting("mouthSmile")
@@ -71,3 +72,9 @@ def test_a_mistake_about_the_head_is_one_line_and_changes_no_file(run, command, 
     assert (status, error.count("\n")) == (2, 1)
     assert problem in error
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_servos_for_a_format_without_joints_are_warned_of(run):
+    words = ("convert", "take.csv", "-o", "out.csv", "--servos", shipped("servos.yaml"))
+    assert "--servos has no effect" in run(*words, "--to", "live-link")[2]
+    assert "--servos" not in run(*words)[2]
