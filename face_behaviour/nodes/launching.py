@@ -9,15 +9,18 @@ from pathlib import Path
 
 from face_behaviour.chance import DEFAULT_NAMESPACE, settle_seed
 from face_behaviour.errors import InputError, UnknownNameError
+from face_behaviour.files.shipped import locate
 from face_behaviour.files.yaml_tree import BOOLEANS
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character
 from face_behaviour.names import fold
+from face_behaviour.nodes.actuators import check_output
 from face_behaviour.nodes.base import LARGEST_SEED, RATES
 from face_behaviour.nodes.main import NODES
 from face_behaviour.nodes.message_types import check_field
 from face_behaviour.outputs import live_link, vmc
 from face_behaviour.outputs.servos import load_head
+from face_behaviour.outputs.servos.head import DESCRIPTION
 from face_behaviour.outputs.udp import parse_address
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.ros_names import namespaces, token, topic_name
@@ -29,7 +32,8 @@ ARGUMENTS = {
         "A character file, or the name of a shipped one. Empty: the built-in character.",
     ),
     "graph": ("", "A motion graph from `face-behaviour train`. Empty: the built-in synthetic one."),
-    "servos": ("", "The servo file. Empty: a small generic head."),
+    "servos": ("", "A servo file, or the name of a shipped head. Empty: a small generic head."),
+    "urdf": ("", f"The robot's limits: a URDF file, or {DESCRIPTION}. Empty: the servo file's."),
     "rules": ("", "The perception rules. Empty: the shipped ones."),
     "memory": ("", "An SQLite file in which the character remembers people. Empty: none."),
     "peers": ("", "Namespaces of characters to react to, with commas between."),
@@ -50,7 +54,16 @@ CROWD_ARGUMENTS = {
     "memory": ("", "A folder for a memory file of each character. Empty: none."),
     **{
         name: ARGUMENTS[name]
-        for name in ("graph", "servos", "rules", "live_link", "seed", "rate", "use_sim_time")
+        for name in (
+            "graph",
+            "servos",
+            "urdf",
+            "rules",
+            "live_link",
+            "seed",
+            "rate",
+            "use_sim_time",
+        )
     },
     "composed": ("true", "Run each character's nodes in one process."),
 }
@@ -58,7 +71,6 @@ CROWD_ARGUMENTS = {
 _READERS: dict[str, Callable[[Path], object]] = {
     "character": load_mind_map,
     "graph": MotionGraph.load,
-    "servos": load_head,
     "rules": partial(load_rules, inspect=check_field),
 }
 
@@ -109,6 +121,7 @@ class Settings:
             "rate": self._number("rate", float, *RATES),
             "use_sim_time": self._flag("use_sim_time"),
             **avatars,
+            **self._robot(),
         }
         if given["memory"]:
             self.parameters["memory"] = str(Path(given["memory"]).expanduser().absolute())
@@ -134,6 +147,18 @@ class Settings:
         if "vmc" in parameters:
             parameters["vmc_names"] = self._given["vmc_names"]
             vmc.VmcEncoder(parameters["vmc_names"])  # refuses wrong names, or a missing library
+        return parameters
+
+    def _robot(self) -> dict[str, str]:
+        """The servo file and the URDF, which are checked against each other."""
+        parameters = {}
+        if servos := self._given["servos"]:
+            parameters["servos"] = str(locate(servos, "robots").absolute())
+        if urdf := self._given["urdf"]:
+            is_topic = urdf.strip("/") == DESCRIPTION
+            parameters["urdf"] = urdf if is_topic else str(Path(urdf).expanduser().absolute())
+        if parameters:
+            load_head(parameters.get("servos"), check_output, parameters.get("urdf"))
         return parameters
 
     def _flag(self, name: str) -> bool:

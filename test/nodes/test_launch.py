@@ -6,6 +6,7 @@ from kit.live import PATIENCE
 
 from face_behaviour import msg
 from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.files.shipped import shipped
 from face_behaviour.nodes.launching import ARGUMENTS, CROWD_ARGUMENTS, Settings, crowd
 
 DEFAULTS = {name: default for name, (default, _) in ARGUMENTS.items()}
@@ -53,6 +54,12 @@ def test_all_nodes_get_one_seed_and_absolute_paths(write, monkeypatch):
     assert settings.executables == ("perception", "mind", "animator", "servos")
 
 
+def test_a_shipped_head_is_found_by_name_and_its_urdf_may_be_the_topic():
+    settings = Settings(DEFAULTS | {"servos": "icub", "urdf": "robot_description"})
+    assert settings.parameters["servos"] == str(shipped("robots") / "icub.yaml")
+    assert settings.parameters["urdf"] == "robot_description"
+
+
 def test_the_avatar_node_is_started_only_when_it_has_somewhere_to_send():
     assert "avatar" not in Settings(DEFAULTS | {"live_link": "false"}).executables
     settings = Settings(DEFAULTS | {"live_link": "true", "vmc": "localhost"})
@@ -68,6 +75,8 @@ def test_the_avatar_node_is_started_only_when_it_has_somewhere_to_send():
         {"rate": "nan"},
         {"seed": "1.5"},
         {"composed": "maybe"},
+        {"servos": "nobot"},
+        {"urdf": "absent.urdf"},
         {"live_link": "localhost:99999"},
         {"vmc_names": "vrm9", "vmc": "true"},
         {"namespace": "9 lives"},
