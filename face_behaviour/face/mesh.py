@@ -105,9 +105,9 @@ class Mesh:
                     moved[part.rows] = np.einsum("nij,nj->ni", part.linear, offsets)
         return moved
 
-    def carried_by(self, node: int) -> Floats:
-        """The share (n,) of a node's movement that each vertex makes, through its children too."""
-        family = self.gltf.family(node)
+    def carried_by(self, node: int, children: bool = True) -> Floats:
+        """The share (n,) of a node's movement that each vertex makes; also through children."""
+        family = self.gltf.family(node) if children else [node]
         return np.concatenate([(p.shares * np.isin(p.joints, family)).sum(1) for p in self.parts])
 
     def primitive(self, part: Part) -> Any:

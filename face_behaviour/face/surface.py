@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 from face_behaviour.arrays import Floats, Indices, Mask
 
 _WELD = 1e-6  # of the mesh's size: vertices this close are one, split for a texture's seam
+_DETOUR = 2.0  # a way this much longer than the straight line has gone round an opening
 _EDGE = 1e-9  # a ray this far outside a triangle, as a share of it, still hits
 
 
@@ -24,13 +25,9 @@ class Surface:
     def __init__(self, vertices: Floats, triangles: Indices) -> None:
         self.vertices, self.triangles = vertices, triangles
         cells = np.round(vertices / (_WELD * (float(np.ptp(vertices, axis=0).max()) or 1.0)))
-        _, first, welded = np.unique(cells, axis=0, return_index=True, return_inverse=True)
-        self.welded: Indices = welded.ravel()
-        ends = self.welded[triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)]
-        one, other = np.divmod(np.unique(ends[:, 0] * len(first) + ends[:, 1]), len(first))
-        lengths = np.linalg.norm(vertices[first[one]] - vertices[first[other]], axis=1)
-        self._edges = csr_matrix((lengths, (one, other)), shape=(len(first), len(first)))
-        self.pieces: Indices = connected_components(self._edges, directed=False)[1][self.welded]
+        self.welded: Indices = np.unique(cells, axis=0, return_inverse=True)[1].ravel()
+        pieces = connected_components(self._graph(1.0), directed=False)[1]
+        self.pieces: Indices = pieces[: len(vertices)]
 
     def nearest(self, points: Floats, among: Mask) -> Indices:
         """The nearest (k,) to each point (k, 3) of the vertices that are `among` (n,)."""
@@ -40,19 +37,19 @@ class Surface:
     def nearer(self, these: Indices, those: Indices) -> Mask:
         """Which vertices (n,) are nearer to these than to those, along the surface.
 
-        Lips that touch are far apart this way. Where their edges share a place, each vertex goes
-        with its own triangles.
+        Lips that touch are far apart this way. If they are not, their edges may share a place and
+        so look like a seam, and then seams are made costly to cross.
         """
-        one, other = (
-            dijkstra(self._edges, directed=False, indices=self.welded[seeds], min_only=True)
-            for seeds in (these, those)
-        )
-        far = self._edges.sum()
-        lead = (np.minimum(other, far) - np.minimum(one, far))[self.welded]
-        around = np.repeat(lead[self.triangles].sum(axis=1), 3)
-        votes = np.bincount(self.triangles.ravel(), around, len(lead))
-        shared = np.bincount(self.welded)[self.welded] > 1
-        return np.where(shared, votes, lead) > 0
+        apart = float(np.linalg.norm(self.vertices[these].mean(0) - self.vertices[those].mean(0)))
+        for toll in (_WELD * apart, apart):
+            graph = self._graph(toll)
+            one, other = (
+                dijkstra(graph, directed=False, indices=seeds, min_only=True)[: len(self.vertices)]
+                for seeds in (these, those)
+            )
+            if one[those].min() > _DETOUR * apart:
+                break
+        return np.asarray(one < other)
 
     def front(self, points: Floats, among: Mask) -> Floats:
         """The foremost x (k,) of the surface at the y and z of points (k, 3); NaN beside it."""
@@ -78,3 +75,13 @@ class Surface:
         sums = np.column_stack([np.bincount(at.ravel(), f, len(vertices)) for f in facing.T])
         unit: Floats = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-300)
         return unit[self.welded]
+
+    def _graph(self, toll: float) -> csr_matrix:
+        """The edges' lengths. After the vertices comes a node for each place, which joins them."""
+        count = len(self.vertices)
+        ends = self.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
+        one, other = np.divmod(np.unique(ends[:, 0] * count + ends[:, 1]), count)
+        lengths = np.linalg.norm(self.vertices[one] - self.vertices[other], axis=1)
+        links = (np.r_[one, np.arange(count)], np.r_[other, count + self.welded])
+        size = count + self.welded.max() + 1
+        return csr_matrix((np.r_[lengths, np.full(count, toll / 2)], links), shape=(size, size))

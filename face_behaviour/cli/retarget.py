@@ -1,0 +1,71 @@
+"""`face-behaviour retarget`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+import numpy as np
+
+from face_behaviour.cli import options
+from face_behaviour.cli.writing import keep_apart, report
+from face_behaviour.errors import FileError, unknown
+from face_behaviour.face import anatomy
+from face_behaviour.face.layout import IBUG68
+from face_behaviour.face.mesh import Mesh
+from face_behaviour.face.region_file import load_layout
+from face_behaviour.face.retargeting import Retargeting
+from face_behaviour.files.atomic import check_writable, replacing
+from face_behaviour.graph.conversion import as_frames
+from face_behaviour.outputs.retargeted import write_retargeted
+from face_behaviour.recordings.options import ReadOptions
+from face_behaviour.recordings.read import read_recording
+
+
+@click.command()
+@click.argument("recording", type=options.FILE)
+@click.option("--mesh", type=options.FILE, required=True, help="The face to move: .glb or .gltf.")
+@options.output("The animated mesh: .glb.")
+@click.option(
+    "--landmarks",
+    type=options.FILE,
+    help="Where the landmarks or markers are on the mesh. Default: placed automatically.",
+)
+@click.option(
+    "--rest", type=click.IntRange(0), help="A frame, from 0, at rest. Default: the first."
+)
+@options.together(options.regions, options.as_json)
+@options.reading
+def retarget(
+    recording: Path,
+    mesh: Path,
+    output: Path,
+    landmarks: Path | None,
+    rest: int | None,
+    regions: Path | None,
+    as_json: bool,
+    reading: ReadOptions,
+) -> None:
+    """Move a mesh that has no blendshapes by a RECORDING's landmarks or markers."""
+    keep_apart([output], [recording, mesh, landmarks, regions])
+    if output.suffix.lower() != ".glb":
+        raise FileError(output, unknown("suffix", output.suffix, [".glb"]))
+    check_writable(output)
+    head, read = Mesh(mesh), read_recording(recording, reading)
+    if rest is not None and rest >= len(read.times):
+        raise FileError(recording, f"--rest: its frames are 0 to {len(read.times) - 1}")
+    from_weights = read.landmarks is None
+    layout = load_layout(regions) if regions and not from_weights else None
+    frames = list(as_frames(read, layout))
+    if from_weights or (layout is None and read.points == IBUG68.points):
+        layout = IBUG68
+    faces, angles = np.array([f.landmarks for f in frames]), np.array([f.angles for f in frames])
+    resting = anatomy.NEUTRAL if from_weights and rest is None else faces[rest or 0]
+    names, matches = (layout.points, layout.matches) if layout else (read.points, {})
+    fit = Retargeting(head, resting, names, matches, landmarks)
+    with replacing(output) as stream:
+        written = write_retargeted(stream, head, fit, read.times, faces, angles)
+    by = f"{written.bones} bones" if written.bones else f"{written.targets} morph targets"
+    result = {"output": str(output), "frames": len(frames)} | asdict(written)
+    report(as_json, result, f"{output}: {len(frames)} frames, by {by}")
