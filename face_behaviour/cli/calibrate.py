@@ -14,6 +14,7 @@ from face_behaviour.files.atomic import replacing
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import locate
 from face_behaviour.graph.model import MotionGraph
+from face_behaviour.outputs.servos.head_file import read_head
 
 
 @click.command()
@@ -26,7 +27,8 @@ def calibrate(
 ) -> None:
     """Solve a head's drive weights from POSES: its joint values in a few expressions."""
     keep_apart([output], [poses, servos, graph])
-    base = Document.load("servos", locate(servos, "robots")).data if servos else None
+    file = locate(servos, "robots") if servos else None
+    base = Document.load("servos", file).data if file else None
     result = calibrating.calibrate(
         Document.load("calibration", poses), MotionGraph.load(graph), base
     )
@@ -38,6 +40,7 @@ def calibrate(
         if base
         else "# The ranges are those of the poses, and the speeds are guesses: check both.\n"
     )
+    read_head(Document("servos", text, "the calibrated head"), file.parent if file else Path())
     with replacing(output) as stream:
         stream.write((guessed + text).encode())
     drives = {joint: row["drive"] for joint, row in result.servos["joints"].items()}

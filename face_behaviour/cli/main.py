@@ -14,7 +14,18 @@ import click
 from face_behaviour import __version__
 from face_behaviour.errors import FaceBehaviourError
 
-COMMANDS = ("train", "animate", "simulate", "convert", "solve", "evaluate", "check", "demo")
+COMMANDS = (
+    "train",
+    "animate",
+    "simulate",
+    "convert",
+    "solve",
+    "evaluate",
+    "calibrate",
+    "sweep",
+    "check",
+    "demo",
+)
 MISTAKE = 2
 
 

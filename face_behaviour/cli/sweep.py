@@ -28,7 +28,8 @@ def sweep(
 ) -> None:
     """Move one JOINT of the robot slowly through its range, to check its direction. Needs ROS 2.
 
-    It takes the place of the servos node, so stop that first. The other joints go to rest.
+    It takes the place of the servos node, so stop that first. The other joints stay where they
+    are, unless a coupling needs them out of the way.
     """
     head = load_head(servos, description=urdf)
     index = head.joints.index(require("joint", joint, head.joints))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,8 @@ from face_behaviour.mind.expression_file import read_expressions
 from face_behaviour.names import find
 from face_behaviour.outputs.servos.calibration import fit, shortcomings
 from face_behaviour.recordings.clip import NEUTRAL
+
+log = logging.getLogger(__name__)
 
 _GUESSED_TRAVEL_TIME = 0.5  # seconds over its whole range, for a joint whose limits are not given
 
@@ -36,6 +39,11 @@ def calibrate(
     """Solve each joint's `drive` and `rest`. All else is kept from `base`, a servo file's data."""
     rows: dict[str, dict[str, float]] = document.data["poses"]
     units = document.data.get("units", (base or {}).get("units", "radians"))
+    largest = max(abs(value) for row in rows.values() for value in row.values())
+    if "units" not in document.data and not base and largest > 2 * math.pi:
+        raise document.error(
+            ("poses",), f"{largest:g} is over a turn in radians; say which `units` it is in"
+        )
     if base and units != base.get("units", "radians"):
         raise document.error(("units",), "must be the same as in the servo file")
     joints = list(
@@ -66,23 +74,31 @@ def calibrate(
     faces = np.array([_face(document, name, repertoire, graph) for name in given])
     allowed = _allowed(document, joints)
     fits = {
-        joint: fit(joint, faces, values[:, i] - rest[i], allowed.get(joint, CHANNELS))
-        for i, joint in enumerate(joints)
+        joint: fit(
+            joint,
+            faces,
+            values[:, index] - rest[index],
+            allowed.get(joint),
+            entries[joint].get("drive", ()),
+        )
+        for index, joint in enumerate(joints)
     }
     findings = list(shortcomings(list(given), faces, values - rest, fits))
 
     per_angle = math.pi / 180 if units == "degrees" else 1.0
     for index, (joint, entry) in enumerate(entries.items()):
-        if base and joint not in neutral and not any(joint in row for row in given.values()):
-            findings = [line for line in findings if not line.startswith(f"{joint} follows")]
-            continue  # a joint that the calibration does not mention keeps its drive
         drive = fits[joint].drive
-        entry.pop("curve", None)
+        entry["rest"] = float(rest[index])
+        if base and not drive:  # it moves in none of the poses, so they say nothing of its drive
+            findings = [line for line in findings if not line.startswith(f"{joint} follows")]
+            continue
+        lost = [name for name in entry.get("drive", ()) if not find(name, drive)]
+        if lost := lost + (["its curve"] if entry.pop("curve", None) else []):
+            log.warning("%s no longer follows %s", joint, ", ".join(lost))
         entry["drive"] = {
             name: _short(gain * per_angle if name in ANGLES else gain)
             for name, gain in drive.items()
         }
-        entry["rest"] = float(rest[index])
         used = np.append(values[:, index], rest[index])
         if not base:
             travel = float(np.ptp(used)) or 1e-3

@@ -190,7 +190,10 @@ class Table:
         rows = self.rows()
         for first in islice(rows, 1):
             words = [cell for cell in map(key, first.cells) if cell not in _MISSING and cell != "_"]
-            if not words or any(character.isdigit() for character in "".join(words)):
+            dashes = not words and {cell.strip() for cell in first.cells} == {"-"}
+            if (not words and not dashes) or any(
+                character.isdigit() for character in "".join(words)
+            ):
                 yield first
         yield from rows
 

@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
+import time
+from abc import ABC, abstractmethod
 from array import array
 from typing import Any
 
-import numpy as np
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from std_srvs.srv import SetBool
 
 from face_behaviour.arrays import Floats
+from face_behaviour.errors import InputError
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.actuators import Actuators, check_output
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.conversions import ordered, paired, to_header
+from face_behaviour.nodes.conversions import to_header
 from face_behaviour.outputs.servos import Servos, load_head, urdf
+from face_behaviour.outputs.servos.feedback import Feedback
 from face_behaviour.outputs.servos.head import DESCRIPTION
+from face_behaviour.outputs.servos.head_file import inspect_outputs
 
 _GRACE = 2.0  # seconds of waiting before it says what for
 
 
-class JointsNode(FaceNode):
-    """Commands go out on its own timer, so they stay smooth when targets come unevenly.
-
-    A subclass gives the targets, in `aim`.
-    """
+class JointsNode(FaceNode, ABC):
+    """Commands go out on its own timer, so they stay smooth when targets come unevenly."""
 
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, **options)
@@ -35,7 +36,7 @@ class JointsNode(FaceNode):
         self._rate = self.rate_parameter()
         self._servos: Servos | None = None
         self._enabled, self._ticks = True, 0
-        self._measured: dict[str, float] = {}
+        self._feedback = Feedback(self.head.joints)
         self._command = JointState(name=self.head.joints)
         self._commands = self.create_publisher(JointState, "joint_commands", qos.FRAMES)
         self._actuators = Actuators(self, self.head, self._rate)
@@ -46,62 +47,55 @@ class JointsNode(FaceNode):
         self.create_service(SetBool, "enable", self._enable)
         self.create_timer(1 / self._rate, self._tick)
 
-    def aim(self, servos: Servos, now: float) -> bool:
-        """Give the servos their targets if there are new ones, and say whether to command them."""
-        raise NotImplementedError
+    @abstractmethod
+    def aim(self, servos: Servos, now: float) -> None:
+        """Give the servos their targets, if there are new ones."""
+
+    def start(self, position: Floats, period: float) -> Servos | None:
+        """The servos to command from now on, or None to be asked again."""
+        return Servos(self.head, position, period)
+
+    def missing(self) -> str:
+        """What it must wait for, if anything."""
+        if self.head.awaits_description:
+            return f"the URDF on /{DESCRIPTION}"
+        return self._feedback.missing(self.head, time.monotonic())
 
     def _on_description(self, message: String) -> None:
         if self.head.awaits_description:
             self.head = urdf.tightened(self.head, message.data, f"/{DESCRIPTION}")
+            inspect_outputs(self.head, check_output)
 
     def _on_joint_states(self, message: JointState) -> None:
-        if len(message.position) == len(message.name):  # a NaN of another joint is not our concern
-            own = [
-                pair
-                for pair in zip(message.name, message.position, strict=True)
-                if pair[0] in self.head.joints
-            ]
-            self._measured |= paired(
-                [name for name, _ in own], [value for _, value in own], "positions"
-            )
-        elif message.position:
-            paired(message.name, message.position, "name and position")
+        if len(message.position) not in (0, len(message.name)):
+            raise InputError("name and position must be equally long")
+        self._feedback.note(zip(message.name, message.position, strict=False), time.monotonic())
 
     def _enable(self, request: Any, response: Any) -> Any:
-        self._enabled = request.data
-        if self._servos:
-            self._servos.enable(request.data, self._position())
+        self._enabled, missing = request.data, self.missing()
         response.success, response.message = True, "following" if request.data else "holding"
+        if self._servos:
+            self._servos.enable(
+                request.data, None if missing or not self.head.feedback else self._feedback.position
+            )
+            if missing and request.data:
+                response.message = f"following from the last command, for want of {missing}"
+                self.warn("enable", response.message)
         return response
-
-    def _position(self) -> Floats | None:
-        return ordered(self._measured, self.head.joints) if self.head.feedback else None
-
-    def _missing(self) -> str:
-        """What it must wait for, if anything."""
-        if self.head.awaits_description:
-            return f"the URDF on /{DESCRIPTION}"
-        unknown = [name for name in self.head.joints if name not in self._measured]
-        if self.head.feedback and unknown:
-            remedy = "if the head has no sensors, put `feedback: none` in its servo file"
-            return f"the positions of {', '.join(unknown)} on {self.head.feedback}; {remedy}"
-        return ""
 
     def _tick(self) -> None:
         if self._servos is None:
             self._ticks += 1
-            if (missing := self._missing()) and self._ticks > _GRACE * self._rate:
+            if (missing := self.missing()) and self._ticks > _GRACE * self._rate:
                 self.warn("feedback", f"no joint is commanded yet: waiting for {missing}")
-            if missing or not self._enabled:
-                return
-            servos = Servos(self.head, self._position(), period=1 / self._rate)
-        else:
-            servos = self._servos
-        now = self.now()
-        if self.aim(servos, now):
-            self._servos = servos
-            positions = servos.command(now)
+            if self._enabled and not missing:
+                position = self._feedback.position if self.head.feedback else self.head.rest
+                self._servos = self.start(position, 1 / self._rate)
+        if self._servos is not None:
+            now = self.now()
+            self.aim(self._servos, now)
+            positions = self._servos.command(now)
             self._command.header = to_header(now)
-            self._command.position = array("d", np.ascontiguousarray(positions).tobytes())
+            self._command.position = array("d", positions.tobytes())
             self._commands.publish(self._command)
-            self._actuators.send(positions, now)
+            self._actuators.send(positions, now, self.head)

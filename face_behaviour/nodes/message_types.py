@@ -77,6 +77,8 @@ def _cast(value: float | str, kind: Any, field: FieldPath) -> Any:
         raise InputError(f"{field.text} needs a number, not {value!r}") from None
     if kind.typename in definition.FLOATING_POINT_TYPES:
         return number
+    if isinstance(value, str) and number != whole:
+        raise InputError(f"{field.text} needs a whole number, not {value}")
     if kind.typename == "boolean":
         return bool(number)
     bits, signed = int(re.sub(r"\D", "", kind.typename) or 8), kind.typename.startswith("int")

@@ -41,12 +41,11 @@ class ServosNode(JointsNode):
         self._displacements = np.zeros_like(self._resting)
         self.get_logger().info(f"{len(self.head.joints)} joints")
 
-    def aim(self, servos: Servos, now: float) -> bool:
+    def aim(self, servos: Servos, now: float) -> None:
         """Aim at the newest frame."""
         if self._fresh:
             servos.aim(self.head.drive.offsets(self._channels, self._mood, self._displacements))
         self._fresh = False
-        return True
 
     def _on_blendshapes(self, message: msg.Blendshapes) -> None:
         weights = paired(message.names, message.weights, "names and weights")

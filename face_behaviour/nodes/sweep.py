@@ -8,12 +8,13 @@ from typing import Any
 
 from rclpy.parameter import Parameter
 
+from face_behaviour.arrays import Floats
 from face_behaviour.errors import FaceBehaviourError
 from face_behaviour.nodes.joints import JointsNode
 from face_behaviour.nodes.main import stop_on_signal
 from face_behaviour.nodes.running import running
 from face_behaviour.outputs.servos import Servos
-from face_behaviour.outputs.servos.sweep import Sweep
+from face_behaviour.outputs.servos.sweep import Sweep, slowed
 
 _DISCOVERY = 2.0  # seconds in which another commander of the joints would show itself
 _PATIENCE = 15.0  # seconds to wait for the joints' positions
@@ -28,33 +29,41 @@ class SweepNode(JointsNode):
         super().__init__("sweep", **options)
         self._joint, self._seconds, self._tell = joint, seconds, tell
         self._born = time.monotonic()
-        self._start: float | None = None
+        self._sweep: Sweep | None = None
         self._stage = ""
-        self.done = False
+
+    @property
+    def done(self) -> bool:
+        """Whether the joint is back at rest."""
+        return self._sweep is not None and not self._sweep.stage
 
     def check_progress(self) -> None:
         """Refuse to fight another node for the joints, or to wait for ever."""
-        if self.count_publishers("joint_commands") > 1:
+        outputs = [output.topic for output in self.head.outputs]
+        for topic in ("joint_commands", *outputs, *(c.topic for c in self.head.controllers)):
+            if self.count_publishers(topic) > 1:
+                raise FaceBehaviourError(
+                    f"another node publishes on {topic}; stop the servos node first"
+                )
+        if self._sweep is None and time.monotonic() - self._born > _PATIENCE:
             raise FaceBehaviourError(
-                "another node commands these joints; stop the servos node first"
-            )
-        if self._start is None and time.monotonic() - self._born > _PATIENCE:
-            raise FaceBehaviourError(
-                "the robot did not say where its joints are, or what its URDF is"
+                f"gave up waiting for {self.missing() or 'the service enable'}"
             )
 
-    def aim(self, servos: Servos, now: float) -> bool:
-        """Aim at the sweep's next point, once it is sure to be alone."""
+    def start(self, position: Floats, period: float) -> Servos | None:
+        """Start slowly, once it is sure to be alone."""
         if time.monotonic() - self._born < _DISCOVERY:
-            return False
-        self._start = now if self._start is None else self._start
-        sweep, elapsed = Sweep(self.head, self._joint, self._seconds), now - self._start
-        servos.aim(sweep.offsets(elapsed))
-        if (stage := sweep.stage(elapsed)) != self._stage:
-            self._stage = stage
-            self._tell(stage)
-        self.done = elapsed > sweep.duration
-        return True
+            return None
+        self._sweep = Sweep(self.head, self._joint, position)
+        return Servos(slowed(self.head, self._seconds), position, period)
+
+    def aim(self, servos: Servos, now: float) -> None:
+        """Aim at the sweep's next stop."""
+        if self._sweep and servos.enabled:
+            servos.aim(self._sweep.offsets(servos.position, now))
+            if self._sweep.stage not in ("", self._stage):
+                self._stage = self._sweep.stage
+                self._tell(self._stage)
 
 
 def run_sweep(
@@ -72,6 +81,7 @@ def run_sweep(
         executor.add_node(node)
         while not node.done:
             if stop.is_set():
+                tell("Stopped, perhaps not at rest, where a head without feedback starts from.")
                 raise KeyboardInterrupt
             node.check_progress()
             executor.spin_once(timeout_sec=0.1)

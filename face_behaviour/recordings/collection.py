@@ -16,7 +16,7 @@ from face_behaviour.recordings.clip import Clip, Recording
 from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
 from face_behaviour.recordings.read import is_recording, read_recording
 
-_SUFFIXES = (".csv", ".tsv", ".json")
+_SUFFIXES = (".csv", ".tsv", ".json", ".fap")
 
 
 def read_clips(

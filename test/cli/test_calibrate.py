@@ -83,3 +83,20 @@ def test_an_unknown_expression_or_joint_is_one_line(run, write):
         in run("calibrate", write("p.yaml", "poses: {glee: {a: 1}}"), "-o", "h.yaml")[2]
     )
     assert "valid choices: neck_pitch" in run("sweep", "tail", "--servos", "icub")[2]
+
+
+def test_few_poses_fit_the_joints_own_channels_and_leave_the_still_ones_alone(run, write):
+    poses = {
+        "neutral": {"head_pan_joint": 0},
+        "surprise": {"jaw_joint": 4},
+        "happiness": {"jaw_joint": 1},
+    }
+    drives = calibrate(run, write, {"poses": poses}, "--servos", "inmoov")["drive"]
+    assert (list(drives["jaw_joint"]), drives["head_pan_joint"]) == (["jawOpen"], {"head_yaw": 1})
+
+
+def test_degrees_are_not_taken_for_radians(run, write):
+    assert (
+        "say which `units`"
+        in run("calibrate", write("p.yaml", "poses: {fear: {jaw: 16}}"), "-o", "h.yaml")[2]
+    )

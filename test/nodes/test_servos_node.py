@@ -33,6 +33,7 @@ def test_commands_reach_controllers_and_joints_own_messages(stage, write):
       a: &joint {drive: {jawOpen: 30}, min: -90, max: 90, max_velocity: 300, output: {topic: degrees, type: std_msgs/Int16, offset: 90}}
       b: {<<: *joint, output: {topic: bus, type: sensor_msgs/JoyFeedback, field: intensity, constants: {id: 7}, range: [0, 4095]}}
       c: {<<: *joint, drive: {jawOpen: -45}, output: {topic: pulse, type: std_msgs/UInt16MultiArray, field: 'data[1]', range: [2500, 500]}}
+      d: {<<: *joint, max: 25.6, output: {topic: pulse, type: std_msgs/UInt16MultiArray, field: 'data[0]', offset: 100}}
     """
     types = {
         "group": Float64MultiArray,
@@ -49,7 +50,7 @@ def test_commands_reach_controllers_and_joints_own_messages(stage, write):
     def settled():
         return (
             all(heard[topic] for topic in types)
-            and [list(m.data) for m in heard["pulse"][-30:]] == [[0, 2000]] * 30
+            and [list(m.data) for m in heard["pulse"][-30:]] == [[125, 2000]] * 30
         )
 
     stage.repeat("blendshapes", OPEN, settled, every=0.05)
@@ -97,16 +98,18 @@ def test_it_waits_for_the_measured_position_holds_when_disabled_and_rests_when_f
     )
     assert positions(stage) == []
 
-    stage.publish("states", JointState(name=["wheel", "jaw"], position=[float("nan"), 0.5]))
+    measured = JointState(name=["wheel", "jaw"], position=[float("nan"), 0.5])
+    stage.repeat("states", measured, lambda: positions(stage), every=0.05)
     stage.repeat("blendshapes", OPEN, lambda: 0.8 in np.round(positions(stage), 6), every=0.05)
     assert positions(stage)[0] == pytest.approx(0.52, abs=0.045)
 
-    stage.publish("states", JointState(name=["jaw"], position=[0.8]))
     assert stage.call("enable", SetBool, SetBool.Request(data=False)).success
     count = len(positions(stage))
-    stage.until(lambda: len(positions(stage)) > count + 60)
+    stage.until(lambda: len(positions(stage)) > count + 75)
     assert np.ptp(positions(stage)[count + 5 :]) == 0
-    stage.call("enable", SetBool, SetBool.Request(data=True))
+    assert (
+        "from the last command" in stage.call("enable", SetBool, SetBool.Request(data=True)).message
+    )
     stage.until(lambda: positions(stage)[-1] < 1e-9)
     times = [seconds(command) for command in stage.heard["joint_commands"]]
     assert (np.abs(np.diff(positions(stage))) <= np.diff(times) + 1e-5).all()

@@ -12,8 +12,9 @@ from face_behaviour.errors import FileError, InputError
 from face_behaviour.face import anatomy, arkit
 from face_behaviour.face.frame import ANGLES, Frame
 from face_behaviour.outputs.servos import Servos, load_head
+from face_behaviour.outputs.servos.feedback import Feedback
 from face_behaviour.outputs.servos.follower import GLIDE, STALE
-from face_behaviour.outputs.servos.sweep import Sweep
+from face_behaviour.outputs.servos.sweep import Sweep, slowed
 
 ROBOTS = [None, "icub", "inmoov", "reachy_mini"]
 
@@ -197,9 +198,11 @@ def test_ten_random_minutes_move_every_joint_of_a_shipped_robot_and_break_no_lim
 
 @pytest.mark.parametrize("name", ROBOTS)
 def test_idle_motion_sends_no_change_below_the_deadband(built_in, name):
-    robot, character = load_head(name), Character.load("study", graph=built_in, seed=1)
+    robot, character = load_head(name), Character.load(graph=built_in, seed=1)
     servos = Servos(robot)
     changes = np.abs(np.diff([servos.follow(character.frame(n / 60)) for n in range(1800)], axis=0))
+    changes = changes[120:]  # the first seconds take the head to the mood's posture
+    assert changes.any() or name in ("icub", "inmoov")  # neither has a face that idles
     small = (changes > 1e-12) & (changes < robot.limits.deadband - 1e-12)
     assert not small.any()
 
@@ -292,7 +295,7 @@ def test_the_tighter_of_the_file_and_the_urdf_wins(head, write):
             "unknown joint 'x'",
         ),
         ({"coupled": [{"sum": {"jaw": 1, "ear": 1}, "min": 1}]}, {}, "break it at rest"),
-        ({"urdf": "robot.urdf"}, {"rest": -1}, "rest is outside what .* allows, -0.1 to 3"),
+        ({"urdf": "robot.urdf"}, {"rest": -1}, "rest is outside what .* allows, -0.1 to 2"),
         ({"urdf": "other.urdf"}, {}, "unknown joint 'jaw'; valid choices: chin, ear$"),
         ({"urdf": "head.yaml"}, {}, "not plain, valid XML"),
         ({"urdf": "bomb.urdf"}, {}, "not plain, valid XML"),
@@ -311,18 +314,67 @@ def test_a_joint_without_limits_from_anywhere_is_refused(write):
         load_head(write("h.yaml", "joints: {jaw: {drive: {}, min: 0, max: 1}}"))
 
 
-def test_a_sweep_visits_both_ends_slowly_and_returns(head):
-    sweep = Sweep(head(jaw={"min": -0.2, "max": 0.6, "rest": 0.1}, ear={}), 0, seconds=4)
-    offsets = np.array([sweep.offsets(t) for t in np.arange(0, sweep.duration, 0.01)])
-    assert (offsets[:, 0].min(), offsets[:, 0].max(), offsets[-1, 0]) == pytest.approx(
-        (-0.3, 0.5, 0)
+def test_a_sweep_visits_both_ends_slowly_ends_at_rest_and_leaves_the_others(head):
+    made = head(
+        jaw={"min": -0.2, "max": 0.6, "rest": 0.1, "max_acceleration": 0.1, "deadband": 0.02},
+        ear={},
     )
-    assert np.abs(np.diff(offsets, axis=0)).max(axis=0) / 0.01 == pytest.approx([0.2, 0])
-    assert [sweep.stage(t) for t in (2, 5, 11)] == [
+    start = np.array([0.5, 0.7])
+    sweep, servos, stages, trace = Sweep(made, 0, start), Servos(slowed(made, 4), start), [], []
+    while sweep.stage:
+        stages.append(sweep.stage)
+        servos.aim(sweep.offsets(servos.position, len(trace) / 50))
+        trace.append(servos.command(len(trace) / 50))
+    assert (np.min(trace, axis=0)[0], np.max(trace, axis=0)[0], *trace[-1]) == pytest.approx(
+        (-0.2, 0.6, 0.1, 0.7), abs=1e-5
+    )
+    assert np.abs(np.diff(trace, axis=0)).max(axis=0) * 50 == pytest.approx([0.2, 0])
+    assert list(dict.fromkeys(stages)) == [
         "jaw to min, -0.2",
         "jaw to max, 0.6",
         "jaw to rest, 0.1",
     ]
+
+
+def test_a_reading_is_believed_only_while_it_is_fresh_and_near_the_range(head):
+    made, feedback = head(jaw={}), Feedback(["jaw"])
+    feedback.note([("wheel", math.nan), ("jaw", 2.5)], 10.0)
+    assert (feedback.missing(made, 10.5), feedback.position[0]) == ("", 2.5)
+    assert "the positions of jaw" in feedback.missing(made, 12.0)
+    feedback.note([("jaw", 20.0)], 12.0)
+    assert "/joint_states says 20" in feedback.missing(made, 12.0)
+
+
+def test_after_a_long_hold_an_old_target_is_not_chased(head):
+    servos = Servos(head(jaw={}))
+    servos.enable(False)
+    run(servos, [1.0] + [None] * 100)
+    servos.enable(True)
+    assert not run(servos, [None] * 50, start=2.02).any()
+
+
+@pytest.mark.parametrize(
+    ("other", "message"), [("a/B", "the same as that of jaw"), ("a/C", "a topic has one type")]
+)
+def test_outputs_that_would_overwrite_each_other_are_refused(head, other, message):
+    with pytest.raises(FileError, match=message):
+        head(
+            jaw={"output": {"topic": "t", "type": "a/B"}},
+            ear={"output": {"topic": "t", "type": other}},
+        )
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ("revolute", "prismatic", "cannot be in degrees"),
+        ('"-0.1" upper="3"', '"0" upper="0"', "no range"),
+    ],
+)
+def test_a_urdf_joint_that_cannot_be_driven_is_refused(head, write, right, wrong, message):
+    write("robot.urdf", URDF.replace(right, wrong))
+    with pytest.raises(FileError, match=message):
+        head({"urdf": "robot.urdf", "units": "degrees"}, jaw={})
 
 
 @pytest.mark.parametrize(

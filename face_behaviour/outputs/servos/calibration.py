@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -12,6 +12,7 @@ import numpy as np
 from face_behaviour.arrays import Floats
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import CHANNELS
+from face_behaviour.names import find
 
 GOOD_ENOUGH = 0.04  # RMS error, as a share of a joint's travel, at which no channel is added
 _MOST_TERMS = 4
@@ -21,6 +22,17 @@ _PRESENT = (
 _ONE_SIDED = 1.25  # how much better one side must fit than both, for a joint that names no side
 _ALIKE = 0.1  # share of its travel that some joint must differ by, for two expressions to differ
 
+# A word in a joint's name, and how the channels start that it suggests.
+_PARTS = {
+    "jaw": "jaw",
+    "brow": "brow",
+    "lid": "eye",
+    "lip": "mouth",
+    "mouth": "mouth",
+    "neck": "head",
+    "head": "head",
+    "eye": "gaze",
+}
 _SIDES = {"Left": re.compile(r"left|(^|_)l($|_)"), "Right": re.compile(r"right|(^|_)r($|_)")}
 
 
@@ -32,19 +44,46 @@ class Fit:
     errors: Floats
 
 
-def fit(joint: str, faces: Floats, offsets: Floats, allowed: Sequence[str] = CHANNELS) -> Fit:
+def fit(
+    joint: str,
+    faces: Floats,
+    offsets: Floats,
+    allowed: Sequence[str] | None = None,
+    present: Iterable[str] = (),
+) -> Fit:
     """The fewest channels that give a joint's offsets from rest (expressions,).
 
-    A few expressions cannot fix 57 weights, but a joint follows few channels. So every single one
-    and every pair is tried, and more are added only while the fit is poor.
+    Expressions move many channels together, so the likely ones are tried first: those that the
+    joint has now, then those that its name suggests, and only then all.
 
     Args:
-        joint: Its name, which may say its side.
+        joint: Its name, which may say its part of the face and its side.
         faces: (expressions, channels) the face in each expression.
         offsets: What the builder gave.
-        allowed: The channels to choose from.
+        allowed: The only channels to choose from, if the builder says.
+        present: The channels of its drive so far.
     """
-    terms, penalties = _terms(joint, faces, allowed)
+    if allowed is not None:
+        return _fit(None, faces, offsets, allowed)
+    side = next((side for side, pattern in _SIDES.items() if pattern.search(joint.lower())), None)
+    stems = tuple(stem for word, stem in _PARTS.items() if word in joint.lower())
+    for likely in (
+        [c for c in CHANNELS if find(c, list(present))],
+        [c for c in CHANNELS if c.startswith(stems)],
+    ):
+        found = _fit(side, faces, offsets, likely)
+        if np.linalg.norm(found.errors) <= 2 * _tolerated(offsets):
+            return found
+    return _fit(side, faces, offsets, CHANNELS)
+
+
+def _tolerated(offsets: Floats) -> float:
+    return float(GOOD_ENOUGH * np.ptp(np.append(offsets, 0.0)) * np.sqrt(len(offsets)))
+
+
+def _fit(side: str | None, faces: Floats, offsets: Floats, allowed: Sequence[str]) -> Fit:
+    """Every single channel and every pair is tried, and more are added while the fit is poor."""
+    terms, penalties = _terms(side, faces, allowed)
     columns = faces @ terms.T
 
     def solved(chosen: tuple[int, ...]) -> tuple[float, tuple[int, ...], Floats]:
@@ -55,9 +94,8 @@ def fit(joint: str, faces: Floats, offsets: Floats, allowed: Sequence[str] = CHA
         return cost * float(penalties[list(chosen)].max()), chosen, gains
 
     weights, chosen = np.zeros(len(CHANNELS)), tuple[int, ...]()
-    tolerated = GOOD_ENOUGH * np.ptp(np.append(offsets, 0.0)) * np.sqrt(len(offsets))
     for count in range(1, min(_MOST_TERMS, len(offsets), len(terms)) + 1):
-        if np.linalg.norm(faces @ weights - offsets) <= tolerated:
+        if np.linalg.norm(faces @ weights - offsets) <= _tolerated(offsets):
             break
         more = [(*chosen, term) for term in range(len(terms)) if term not in chosen]
         options = combinations(range(len(terms)), count) if count == 2 else more
@@ -95,17 +133,15 @@ def shortcomings(
             yield f"no joint follows the {region}, which {', '.join(needing)} would use"
 
 
-def _terms(joint: str, faces: Floats, allowed: Sequence[str]) -> tuple[Floats, Floats]:
+def _terms(side: str | None, faces: Floats, allowed: Sequence[str]) -> tuple[Floats, Floats]:
     """The candidates (terms, channels), each one channel or the mean of a pair, and their costs."""
-    side = next((side for side, pattern in _SIDES.items() if pattern.search(joint.lower())), None)
     other = {"Left": "Right", "Right": "Left"}.get(side or "", "?")
     unit = dict(zip(CHANNELS, np.eye(len(CHANNELS)), strict=True))
     present = [name for name in allowed if np.abs(faces @ unit[name]).max() >= _PRESENT]
-    chosen = allowed is not CHANNELS
     terms = [
         (unit[name], _ONE_SIDED if name.endswith(arkit.SIDES) and not side else 1.0)
         for name in present
-        if chosen or not name.endswith(other)
+        if not name.endswith(other)
     ]
     for name in present if side is None else ():
         if name.endswith("Left") and (twin := name.replace("Left", "Right")) in present:

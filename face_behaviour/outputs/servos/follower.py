@@ -16,7 +16,7 @@ from face_behaviour.outputs.servos.stretch import Stretch
 STALE = 0.5  # seconds without a target after which the joints go to rest
 GLIDE = 1.0  # seconds over which they go there, or take the face up again
 
-_DISPLACED = 0.05  # share of its range by which a held joint was moved, and is not just sagging
+_DISPLACED = 0.01  # share of its range by which a held joint was moved, and is not just sagging
 
 
 class Servos:
@@ -39,6 +39,11 @@ class Servos:
         self._glide_from, self._glided = head.rest, GLIDE
         self._resting_face: Floats | None = None
 
+    @property
+    def position(self) -> Floats:
+        """The last commands (joints,)."""
+        return self._limiter.position
+
     def aim(self, offsets: Floats) -> None:
         """Set the targets, as offsets (joints,) from rest, unless one is not finite."""
         if np.isfinite(offsets).all():
@@ -53,13 +58,13 @@ class Servos:
         seconds, self._last = self._period if self._last is None else now - self._last, now
         if seconds < 1e-6:
             return self._limiter.position
-        if not self.enabled:
-            return self._limiter.step(None, seconds)
         # A target that came during a stall of the caller's is not yet stale.
         fresh, self._age = self._age <= STALE, self._age + min(seconds, STALE / 2)
         if fresh and self._age > STALE:
             self._target = self.head.rest
             self._glide()
+        if not self.enabled:
+            return self._limiter.step(None, seconds)
         self._glided = min(self._glided + seconds, GLIDE)
         eased = self._glide_from + smoothstep(self._glided / GLIDE) * (
             self._target - self._glide_from

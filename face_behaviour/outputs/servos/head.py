@@ -71,3 +71,20 @@ class Head:
     controllers: tuple[Controller, ...]
     outputs: tuple[Output, ...]
     unit: float
+
+    @property
+    def messages(self) -> list[list[Output]]:
+        """The outputs by message. Those of one topic and the same constants share one."""
+        shared: dict[tuple[object, ...], list[Output]] = {}
+        for output in self.outputs:
+            shared.setdefault((output.topic, frozenset(output.constants.items())), []).append(
+                output
+            )
+        return list(shared.values())
+
+    def ends(self, output: Output) -> tuple[float, float]:
+        """The least and the most that an output sends."""
+        one, other = (
+            output.value(float(end[output.joint])) for end in (self.limits.low, self.limits.high)
+        )
+        return min(one, other), max(one, other)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from face_behaviour.arrays import Floats
+from face_behaviour.errors import FileError, InputError
 from face_behaviour.face.frame import ANGLES
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import locate, shipped
@@ -23,6 +25,10 @@ from face_behaviour.outputs.servos.head import DESCRIPTION, Controller, Head, Ou
 from face_behaviour.outputs.servos.limiter import UNLIMITED, Coupling, Limits
 from face_behaviour.perception.fields import FieldPath
 from face_behaviour.ros_names import message_type, topic_name
+
+log = logging.getLogger(__name__)
+
+_MOST_TURN = 4 * math.pi
 
 # Raises `InputError` unless the output's message can hold its constants, and both these values.
 Inspector = Callable[[Output, float, float], None]
@@ -41,24 +47,65 @@ def load_head(
         description: A URDF file, or `robot_description`, in place of the file's own `urdf`.
     """
     file = locate(path, "robots") if path else shipped("servos.yaml")
-    reader = _Reader(Document.load("servos", file))
-    head = reader.head()
-    given = str(description or reader.document.data.get("urdf", ""))
-    if given.strip("/") == DESCRIPTION:
-        head = replace(head, awaits_description=True)
-    elif given:
-        place = (Path() if description else file.parent) / expanded(given.replace("\\", "/"))
-        head = urdf.tightened(head, read_text(place, urdf.LARGEST_URDF), str(place))
-    else:
-        urdf.checked(head)
-    for output in head.outputs:
-        with reader.document.blame(("joints", head.joints[output.joint], "output")):
-            ends = head.limits.low[output.joint], head.limits.high[output.joint]
-            if inspect:
-                inspect(
-                    output, *(output.value(end) if abs(end) < UNLIMITED else 0.0 for end in ends)
-                )
+    head = read_head(Document.load("servos", file), file.parent, description)
+    if inspect:
+        inspect_outputs(head, inspect)
     return head
+
+
+def read_head(document: Document, folder: Path, description: PathLike | None = None) -> Head:
+    """The head of a servo file whose `urdf` is relative to `folder`."""
+    head, given = _Reader(document).head(), str(description or document.data.get("urdf", ""))
+    _refuse_clashes(head, document)
+    spans = head.limits.high - head.limits.low
+    if "units" not in document.data and (spans[spans < UNLIMITED] > _MOST_TURN).any():
+        log.warning(
+            "%s: a joint has a range of over two turns; should it say `units: degrees`?",
+            document.source,
+        )
+    if given.strip("/") == DESCRIPTION:
+        return replace(head, awaits_description=True)
+    if not given:
+        return urdf.checked(head)
+    place = (Path() if description else folder) / expanded(given.replace("\\", "/"))
+    return urdf.tightened(head, read_text(place, urdf.LARGEST_URDF), str(place))
+
+
+def inspect_outputs(head: Head, inspect: Inspector) -> None:
+    """Check each joint's own output, at both ends of its range as far as that is known."""
+    for output in head.outputs:
+        ends = head.limits.low[output.joint], head.limits.high[output.joint]
+        try:
+            inspect(
+                output,
+                *(output.value(e if abs(e) < UNLIMITED else head.rest[output.joint]) for e in ends),
+            )
+        except InputError as error:
+            raise FileError(
+                head.source, f"joints.{head.joints[output.joint]}.output: {error}"
+            ) from None
+
+
+def _refuse_clashes(head: Head, document: Document) -> None:
+    topics = [controller.topic for controller in head.controllers]
+    if len(set(topics)) < len(topics):
+        raise document.error(("controllers",), "two of them have one topic")
+    for index, output in enumerate(head.outputs):
+        keys = ("joints", head.joints[output.joint], "output")
+        if output.topic in topics:
+            raise document.error(keys, f"{output.topic} is a controller's topic")
+        for other in (other for other in head.outputs[:index] if other.topic == output.topic):
+            name = head.joints[other.joint]
+            if other.message_type != output.message_type:
+                raise document.error(
+                    keys,
+                    f"{name} sends {other.message_type} on {other.topic}; a topic has one type",
+                )
+            if (other.field.parts, other.constants) == (output.field.parts, output.constants):
+                raise document.error(
+                    keys,
+                    f"is the same as that of {name}; give it its own topic, field or constants",
+                )
 
 
 class _Reader:

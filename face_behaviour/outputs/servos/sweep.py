@@ -2,44 +2,47 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from face_behaviour.arrays import Floats
 from face_behaviour.outputs.servos.head import Head
 
-_PAUSE = 1.0  # seconds at the start, at each end of the range, and at the finish
-_SPEED_SHARE = 0.3  # of the joint's limit, that a sweep never exceeds
+_PAUSE = 1.0  # seconds that a joint must have stood still, to have got as far as it can
+_SPEED_SHARE = 0.3  # of a joint's limit, that a sweep never exceeds
+
+
+def slowed(head: Head, seconds: float) -> Head:
+    """The head, with every joint taking at least so long over its range, and no deadband."""
+    limits = head.limits
+    velocity = np.minimum((limits.high - limits.low) / seconds, _SPEED_SHARE * limits.velocity)
+    return replace(head, limits=replace(limits, velocity=velocity, deadband=0 * limits.deadband))
 
 
 class Sweep:
-    """From rest to `min`, on to `max` and back, with the other joints at rest.
+    """Sends a joint to `min`, to `max` and to `rest`, while the others stay at `position`."""
 
-    Args:
-        head: The joints.
-        joint: The index of the one to move.
-        seconds: From one end to the other, or longer if the joint is slow.
-    """
-
-    def __init__(self, head: Head, joint: int, seconds: float) -> None:
+    def __init__(self, head: Head, joint: int, position: Floats) -> None:
         self._head, self._joint = head, joint
-        low, rest, high = head.limits.low[joint], head.rest[joint], head.limits.high[joint]
-        speed = min((high - low) / seconds, _SPEED_SHARE * head.limits.velocity[joint])
-        self._places = np.repeat([rest, low, high, rest], 2)
-        legs = np.abs(np.diff(self._places)) / speed + np.resize([_PAUSE, 0.0], 7)
-        self._times = np.concatenate([[0.0], np.cumsum(legs)])
-        self.duration = float(self._times[-1])
+        self._stops = {"min": head.limits.low, "max": head.limits.high, "rest": head.rest}
+        self._targets, self._last = position.copy(), position.copy()
+        self._moved: float | None = None
 
-    def offsets(self, elapsed: float) -> Floats:
-        """Every joint's offset from rest (joints,)."""
-        offsets = np.zeros(len(self._head.joints))
-        offsets[self._joint] = (
-            np.interp(elapsed, self._times, self._places) - self._head.rest[self._joint]
-        )
-        return offsets
+    @property
+    def stage(self) -> str:
+        """Where it is heading, in the file's units. Empty once it is done."""
+        for name, places in self._stops.items():
+            place = places[self._joint] / self._head.unit
+            return f"{self._head.joints[self._joint]} to {name}, {place:g}"
+        return ""
 
-    def stage(self, elapsed: float) -> str:
-        """Where it is heading, in the file's units."""
-        leg = min(int(np.searchsorted(self._times[1::2], elapsed, side="right")), 3)
-        name = ("rest", "min", "max", "rest")[leg]
-        place = self._places[2 * leg] / self._head.unit
-        return f"{self._head.joints[self._joint]} to {name}, {place:g}"
+    def offsets(self, position: Floats, now: float) -> Floats:
+        """Every joint's target (joints,) as an offset from rest, given the last commands."""
+        if self._moved is None or np.abs(position - self._last).max() > 1e-9:
+            self._moved, self._last = now, position.copy()
+        elif now - self._moved > _PAUSE and self._stops:
+            self._moved = now
+            del self._stops[next(iter(self._stops))]
+        self._targets[self._joint] = next(iter(self._stops.values()), self._head.rest)[self._joint]
+        return self._targets - self._head.rest

@@ -17,11 +17,15 @@ LARGEST_URDF = 16 * 2**20  # bytes
 
 def tightened(head: Head, urdf: str, source: str) -> Head:
     """The head with the tighter of its own limits and those of a URDF's text."""
-    joints = _limits(urdf, source)
+    joints, sliding = _limits(urdf, source)
     for name in head.joints:
         if name not in joints:
             raise FileError(
                 head.source, f"joints.{name}: in {source}, {unknown('joint', name, joints)}"
+            )
+        if name in sliding and head.unit != 1:
+            raise FileError(
+                head.source, f"joints.{name}: it slides, so its file cannot be in degrees"
             )
     low, high, velocity = np.array([joints[name] for name in head.joints]).T
     limits = replace(
@@ -30,7 +34,11 @@ def tightened(head: Head, urdf: str, source: str) -> Head:
         high=np.minimum(head.limits.high, high),
         velocity=np.minimum(head.limits.velocity, velocity),
     )
-    for name, rest, least, most in zip(head.joints, head.rest, low, high, strict=True):
+    for name, rest, least, most in zip(
+        head.joints, head.rest, limits.low, limits.high, strict=True
+    ):
+        if least >= most:
+            raise FileError(head.source, f"joints.{name}: {source} leaves it no range to move in")
         if not least <= rest <= most:
             allowed = f"{least / head.unit:g} to {most / head.unit:g}"
             raise FileError(
@@ -55,8 +63,8 @@ def checked(head: Head) -> Head:
     return head
 
 
-def _limits(urdf: str, source: str) -> dict[str, tuple[float, float, float]]:
-    """The least and most position, and the most speed, of each joint that can be commanded."""
+def _limits(urdf: str, source: str) -> tuple[dict[str, tuple[float, float, float]], set[str]]:
+    """The range and the most speed of each joint that can be commanded, and those that slide."""
     if len(urdf) > LARGEST_URDF:
         raise FileError(source, f"is larger than {LARGEST_URDF // 2**20} MiB")
     try:
@@ -82,4 +90,4 @@ def _limits(urdf: str, source: str) -> dict[str, tuple[float, float, float]]:
         if joint.get("type") == "continuous" or limit is None:
             low, high = -UNLIMITED, UNLIMITED
         limits[name] = (low, high, velocity if velocity > 0 else UNLIMITED)  # exporters write 0
-    return limits
+    return limits, {joint.get("name") for joint in robot.findall("joint[@type='prismatic']")}
