@@ -16,6 +16,7 @@ from face_behaviour.animation.repertoire import Repertoire, unplayable_warning
 from face_behaviour.cli import options
 from face_behaviour.cli.main import MISTAKE
 from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.evaluation.calibrating import calibrate
 from face_behaviour.face.region_file import load_layout
 from face_behaviour.files.document import Document, kind_of
 from face_behaviour.graph.model import MotionGraph
@@ -63,8 +64,19 @@ class _Checker:
         return warnings
 
     def servos(self, path: Path) -> list[str]:
-        load_head(path)
-        return []
+        if importlib.util.find_spec("rclpy"):
+            from face_behaviour.nodes.actuators import check_output  # noqa: PLC0415 - needs ROS
+
+            load_head(path, check_output)
+            return []
+        return (
+            ["without ROS, its outputs' messages are not checked"]
+            if load_head(path).outputs
+            else []
+        )
+
+    def calibration(self, path: Path) -> list[str]:
+        return calibrate(Document.load("calibration", path), self._graph).shortcomings
 
     def regions(self, path: Path) -> list[str]:
         matched = load_layout(path).matches
@@ -108,7 +120,7 @@ class _Result:
 def check(
     files: tuple[Path, ...], graph: Path | None, character: Path | None, as_json: bool
 ) -> int:
-    """Validate character, servo, rule, scenario, region, landmark and graph FILES.
+    """Validate character, servo, rule, scenario, region, landmark, calibration and graph FILES.
 
     Scenarios and rules are checked against --character, or else a character among FILES.
     """

@@ -20,6 +20,7 @@ COMMANDS = (
     "simulate",
     "convert",
     "solve",
+    "retarget",
     "evaluate",
     "calibrate",
     "sweep",

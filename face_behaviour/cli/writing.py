@@ -15,6 +15,7 @@ from face_behaviour.cli import options
 from face_behaviour.errors import FileError, unknown
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
+from face_behaviour.files.text import expanded
 from face_behaviour.outputs.facs_csv import write_facs
 from face_behaviour.outputs.fap import write_fap
 from face_behaviour.outputs.frames_csv import write_csv
@@ -130,13 +131,13 @@ class Destination:
 
 def keep_apart(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:
     """Refuse to write over an input, or to write two things to one file."""
-    taken = {Path(path).expanduser().resolve() for path in inputs if path}
+    taken = {expanded(path).resolve() for path in inputs if path}
     for path in filter(None, outputs):
-        if path.expanduser().resolve() in taken:
+        if expanded(path).resolve() in taken:
             raise FileError(
                 path, "is already an input or an output of this command; name another file"
             )
-        taken.add(path.expanduser().resolve())
+        taken.add(expanded(path).resolve())
 
 
 def report(as_json: bool, result: Mapping[str, Any], sentence: str) -> None:

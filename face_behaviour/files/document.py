@@ -20,7 +20,7 @@ from face_behaviour.names import find, fold
 
 LARGEST_DOCUMENT = 2 * 2**20  # bytes
 VERSION = 1
-KINDS = ("character", "scenario", "servos", "rules", "regions", "landmarks")
+KINDS = ("character", "scenario", "servos", "rules", "regions", "landmarks", "calibration")
 
 _TYPE_NAMES = {
     "object": "a mapping of keys to values",

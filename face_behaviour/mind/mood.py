@@ -47,6 +47,7 @@ class WeightedMood:
     def __init__(self, mind_map: MindMap) -> None:
         self._map = mind_map
         self._stirred = mind_map.personality
+        self._stirred_pad: Floats | None = None
         self._since = 0.0
 
     def at(self, time: float) -> Floats:
@@ -57,10 +58,13 @@ class WeightedMood:
         return (1 - progress) * self._stirred + progress * self._map.personality
 
     def pad(self, time: float) -> Floats:
-        """That of the weights."""
-        return self._map.pad(self.at(time))
+        """That of the weights. It is asked for in every frame, so only its ends are computed."""
+        if self._stirred_pad is None:
+            self._stirred_pad = self._map.pad(self._stirred)
+        progress = self._map.decay.progress(time - self._since)
+        return self._stirred_pad + progress * (self._map.temperament - self._stirred_pad)
 
     def stir(self, stimulus: Floats, traits: Floats, intensity: float, time: float) -> None:
         """Apply Eq. 4.3."""
         self._stirred = updated(self.at(time), stimulus, traits, intensity, self._map.update)
-        self._since = time
+        self._since, self._stirred_pad = time, None

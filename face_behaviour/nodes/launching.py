@@ -10,6 +10,7 @@ from pathlib import Path
 from face_behaviour.chance import DEFAULT_NAMESPACE, settle_seed
 from face_behaviour.errors import InputError, UnknownNameError
 from face_behaviour.files.shipped import locate
+from face_behaviour.files.text import expanded
 from face_behaviour.files.yaml_tree import BOOLEANS
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character
@@ -124,16 +125,13 @@ class Settings:
             **self._robot(),
         }
         if given["memory"]:
-            self.parameters["memory"] = str(Path(given["memory"]).expanduser().absolute())
+            self.parameters["memory"] = str(expanded(given["memory"]).absolute())
         if peers := namespaces(given["peers"]):
             self.parameters["peers"] = ",".join(peers)
         for name, read in _READERS.items():
             if given[name]:
-                path = (
-                    (locate_character if name == "character" else Path)(given[name])
-                    .expanduser()
-                    .absolute()
-                )
+                find = locate_character if name == "character" else expanded
+                path = find(given[name]).absolute()
                 read(path)
                 self.parameters[name] = str(path)
 
@@ -156,7 +154,7 @@ class Settings:
             parameters["servos"] = str(locate(servos, "robots").absolute())
         if urdf := self._given["urdf"]:
             is_topic = urdf.strip("/") == DESCRIPTION
-            parameters["urdf"] = urdf if is_topic else str(Path(urdf).expanduser().absolute())
+            parameters["urdf"] = urdf if is_topic else str(expanded(urdf).absolute())
         if parameters:
             load_head(parameters.get("servos"), check_output, parameters.get("urdf"))
         return parameters

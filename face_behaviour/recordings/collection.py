@@ -11,7 +11,7 @@ from face_behaviour.files.table import Table
 from face_behaviour.files.text import PathLike, expanded, read_text
 from face_behaviour.names import fold
 from face_behaviour.progress import Progress, silently
-from face_behaviour.recordings import ckplus, label_list, manifest
+from face_behaviour.recordings import ckplus, fap, label_list, manifest
 from face_behaviour.recordings.clip import Clip, Recording
 from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
 from face_behaviour.recordings.read import is_recording, read_recording
@@ -43,7 +43,11 @@ def _entries(path: Path) -> list[manifest.Entry]:
     text = read_text(path, LARGEST_RECORDING)
     if table := Table.find(path, text, manifest.recognises):
         return manifest.entries(table)
-    if text.lstrip().startswith("{") or Table.find(path, text, is_recording):
+    if (
+        text.lstrip().startswith("{")
+        or fap.recognises(text)
+        or Table.find(path, text, is_recording)
+    ):
         raise FileError(
             path, "is one recording; say what it shows with --labels, or list it in a manifest"
         )

@@ -95,11 +95,9 @@ def weights(table: Table) -> Floats:
 
 def from_action_units(intensities: Mapping[int, Floats]) -> Floats | None:
     """Weights (rows, 52) from the intensities (rows,), 0 to 1, of action units by number."""
-    parts = [
-        np.outer(intensities[unit], ACTION_UNITS[unit])
-        for unit in intensities
-        if unit in ACTION_UNITS
-    ]
+    known = [unit for unit in intensities if unit in ACTION_UNITS]
+    filled = [unit for unit in known if not np.isnan(intensities[unit]).all()]
+    parts = [np.outer(intensities[unit], ACTION_UNITS[unit]) for unit in filled or known]
     return np.clip(np.sum(parts, axis=0), 0.0, 1.0) if parts else None
 
 

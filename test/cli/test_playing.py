@@ -132,3 +132,22 @@ def test_check_goes_on_after_a_wrong_file_and_warns_of_a_missing_expression(run,
     assert "did you mean 'joints'" in errors
     assert "the graph has no dread" in errors
     assert output.count("a valid") == 2
+
+
+def test_every_command_is_listed_and_has_help(run):
+    listed = run("--help")[1]
+    for command in (
+        "train",
+        "animate",
+        "simulate",
+        "convert",
+        "solve",
+        "retarget",
+        "evaluate",
+        "calibrate",
+        "sweep",
+        "check",
+        "demo",
+    ):
+        assert f"\n  {command} " in listed
+        assert run(command, "--help")[0] == 0

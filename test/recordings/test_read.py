@@ -155,7 +155,7 @@ def test_a_header_may_part_its_words_and_a_column_may_be_empty(read):
     recording = read("Time code,Jaw Open,Tongue Out,Head Pitch\n0:0:0:58,0.5,,0.2\n")
     assert recording.weights[0] == pytest.approx(arkit.vector({"jawOpen": 0.5}))
     assert recording.angles[0, 1] == 0.2
-    assert read("Face Rect X,AU 26\n1,1\n").weights[0, arkit.INDEX["jawOpen"]] == 0.5
+    assert read("Face Rect X,AU 26,AU01\n-,-,-\n1,1,\n").weights[0, arkit.INDEX["jawOpen"]] == 0.5
 
 
 def test_audio2face(read):
