@@ -173,7 +173,10 @@ def build(workspace: Path, venv: Path, has_ros: bool) -> None:
         shutil.copy2(file, target)  # with its time, so that make sees what is unchanged
 
     enter = [f"source {venv}/bin/activate"]
-    if not has_ros:
+    if has_ros:  # `ros2 launch` runs on the system's Python, and loads this package's modules
+        packages = f"{venv}/lib/python{sysconfig.get_python_version()}/site-packages"
+        enter.append(f"export PYTHONPATH={packages}${{PYTHONPATH:+:$PYTHONPATH}}")
+    else:
         enter += [
             f"export {name}={venv}${{{name}:+:${name}}}"
             for name in ("AMENT_PREFIX_PATH", "CMAKE_PREFIX_PATH")

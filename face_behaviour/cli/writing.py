@@ -106,6 +106,10 @@ class Destination:
         self.path, self._format = path, to or next(named, "")
         if self._format not in FORMATS:
             raise FileError(path, unknown("suffix", path.suffix, SUFFIXES))
+        if path.suffix.lower() in SUFFIXES and path.suffix.lower() != FORMATS[self._format][0]:
+            raise FileError(
+                path, f"the format {to} is written to a {FORMATS[self._format][0]} file"
+            )
         check_writable(path)
         if self._format == "glb" and head is None:
             raise FileError(path, "a .glb animates your own glTF head; name it with --head FILE")

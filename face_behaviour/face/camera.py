@@ -80,6 +80,12 @@ class Lens:
         """The camera that saw (frames, n, 2) a face (n, 3), guessed where it is not known."""
         if self.size is None:
             return Camera.guess(seen, neutral, self.fov)
+        middle = np.abs(np.median(seen, axis=(0, 1)))
+        if (middle > self.size).any():
+            raise InputError(
+                f"the face is at {middle[0]:.0f}, {middle[1]:.0f}, outside a picture of "
+                f"{self.size[0]:g} by {self.size[1]:g}; give the picture's true size"
+            )
         return Camera.of_image(*self.size, USUAL_FOV if self.fov is None else self.fov)
 
 

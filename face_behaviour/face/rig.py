@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,7 @@ DEPTH_TRUST = 0.25  # a single camera measures depth far worse than the image pl
 # For a tracked face on shapes that are not its own. The heavy penalty stops short of fitting
 # what only the difference between two similar shapes could make.
 TRACKED = Tuning(ridge=2.0, sparsity=1.0, steps=30, penalty=20.0, penalty_share=0.0, relaxation=1.0)
+_DOUBT = 8.0
 
 # Landmarks cannot tell these apart from others: gaze from lids, `mouthClose` from a shut jaw.
 _UNSOLVED = np.concatenate([arkit.GAZE, arkit.starting("mouthClose", "tongueOut")])
@@ -64,7 +66,11 @@ def distinct(shapes: Floats) -> Floats:
 
 def tracked_solver(shapes: Floats, flat: bool = False) -> Solver:
     """A solver of any ARKit shapes (52, landmarks, 3) for a person in front of one camera."""
-    return Solver(distinct(shapes), TRACKED, np.array([0.0 if flat else DEPTH_TRUST, 1.0, 1.0]))
+    return Solver(
+        distinct(shapes),
+        replace(TRACKED, steps=TRACKED.steps // 2, doubt=_DOUBT),
+        np.array([0.0 if flat else DEPTH_TRUST, 1.0, 1.0]),
+    )
 
 
 def _fit_blinks(shapes: Floats, neutral: Floats) -> None:

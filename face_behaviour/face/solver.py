@@ -33,6 +33,9 @@ class Tuning:
         penalty_share: The share of a shape's squared size that adds to its penalty, so that large
             and small shapes converge alike.
         relaxation: From 1, plain ADMM, to below 2.
+        doubt: If above 0, a clip is solved again with this much more sparsity for each square
+            millimetre of a frame's misfit. On a face that the shapes do not suit, that keeps
+            unrelated ones from straining to make up the difference.
     """
 
     ridge: float = _LEAST_RIDGE
@@ -42,6 +45,7 @@ class Tuning:
     penalty: float = 0.04
     penalty_share: float = 0.04
     relaxation: float = 1.6
+    doubt: float = 0.0
 
     @classmethod
     def for_noise(cls, noise: float) -> Tuning:
@@ -109,12 +113,19 @@ class Solver:
         scale = np.broadcast_to(trust, shapes.shape[1:]).ravel() / MILLIMETRE
         basis = shapes.reshape(len(shapes), -1) * scale
         self._project = (basis * scale).T
+        self._basis, self._scale, self._doubt = basis, scale, tuning.doubt
         self._problem = BoundedProblem(basis @ basis.T, tuning)
         self._state: Floats | None = None
 
     def solve(self, displacements: Floats) -> Floats:
         """The weights (frames, k) for displacements (frames, landmarks * 3), all at once."""
-        return bounded(self._problem.descend(self._gradient(displacements)))
+        gradient = self._gradient(displacements)
+        state = self._problem.descend(gradient)
+        if self._doubt:
+            left = bounded(state) @ self._basis - displacements * self._scale
+            variance = (left * left).mean(axis=-1, keepdims=True)
+            state = self._problem.descend(gradient - self._doubt * variance, state)
+        return bounded(state)
 
     def follow(self, displacements: Floats) -> Floats:
         """The weights (k,) for the next live frame (landmarks * 3,), starting from the last one's.

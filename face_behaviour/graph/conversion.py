@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import ndimage
 
 from face_behaviour.arrays import Floats
 from face_behaviour.errors import FileError
@@ -16,7 +18,10 @@ from face_behaviour.face.rig import Rig
 from face_behaviour.graph import align
 from face_behaviour.graph.fitting import fit_person, held_still, is_pictured
 from face_behaviour.graph.repair import bridge
+from face_behaviour.graph.samples import LONGEST_GAP
 from face_behaviour.recordings.clip import Recording
+
+log = logging.getLogger(__name__)
 
 
 def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Frame]:
@@ -26,6 +31,7 @@ def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Fr
     neither the 68 of iBUG nor described by `layout` are kept in their order, and only scaled.
     """
     count = len(recording.times)
+    warn_of_gaps(recording)
     weights = _bridged(recording, recording.weights)
     angles = recorded_angles(recording)
     head: Floats = np.zeros((count, 3))
@@ -37,6 +43,12 @@ def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Fr
             IBUG68 if recording.points == IBUG68.points else _as_they_are(recording)
         )
         landmarks, head, solved = _from_landmarks(recording, layout)
+        if weights is None and not layout.matches:
+            log.warning(
+                "%s: its blendshapes stay at 0, as nothing says where its markers are; "
+                "give --regions with matches",
+                recording.source,
+            )
         weights = solved if weights is None else weights
     if angles is None:
         angles = np.zeros((count, len(ANGLES)))
@@ -44,6 +56,19 @@ def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Fr
     elif not weights[:, arkit.GAZE].any():
         weights[:, arkit.GAZE] = look_weights(angles[:, 3:])
     return map(Frame, recording.times.tolist(), landmarks, weights, angles)
+
+
+def warn_of_gaps(recording: Recording) -> None:
+    """Say so if tracking failed for longer than a straight line can stand in for."""
+    values = recording.weights if recording.landmarks is None else recording.landmarks
+    if values is not None:
+        lost = np.isnan(values.reshape(len(values), -1)).all(axis=1)
+        seconds = np.diff(recording.times, prepend=recording.times[0])
+        runs, count = ndimage.label(lost)
+        if count and (longest := np.bincount(runs, seconds)[1:].max()) > LONGEST_GAP:
+            log.warning(
+                "%s: tracking failed for %.1f s on end, which is bridged", recording.source, longest
+            )
 
 
 def recorded_angles(recording: Recording) -> Floats | None:

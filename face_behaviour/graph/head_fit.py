@@ -11,15 +11,16 @@ from scipy.spatial.transform import Rotation
 
 from face_behaviour.arrays import Floats
 from face_behaviour.errors import FileError, InputError
-from face_behaviour.face import anatomy, arkit, ibug
+from face_behaviour.face import anatomy, arkit
 from face_behaviour.face.camera import Lens, unproject
 from face_behaviour.face.frame import Frame
 from face_behaviour.face.gaze import gaze_angles, look_weights
+from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.pose_solver import PoseSolver
 from face_behaviour.face.proportions import sampled
 from face_behaviour.face.solver import CLOSEST, Solver, Tuning
 from face_behaviour.graph import align
-from face_behaviour.graph.conversion import recorded_angles
+from face_behaviour.graph.conversion import recorded_angles, warn_of_gaps
 from face_behaviour.graph.fitting import (
     UNKNOWN_LENS,
     Fit,
@@ -65,10 +66,10 @@ def act(
     """Fit a head's neutral (68, 3) and shapes (52, 68, 3), or the built-in rig, to a recording."""
     if recording.landmarks is None:
         raise FileError(recording.source, "has no landmarks to solve; `convert` takes its weights")
-    if (count := len(recording.points)) != ibug.COUNT:
-        raise FileError(
-            recording.source, f"has {count} landmarks, but solving needs the 68 of iBUG"
-        )
+    if recording.points != IBUG68.points:
+        problem = f"has {len(recording.points)} landmarks, but solving needs the 68 of iBUG"
+        raise FileError(recording.source, f"{problem}, by their numbers")
+    warn_of_gaps(recording)
     neutral, shapes = head or (anatomy.NEUTRAL, anatomy.SHAPES)
     if not (width := float(np.linalg.norm(neutral[0] - neutral[16]))) > 0:
         raise InputError("the head has no width: its landmarks 0 and 16 are in the same place")

@@ -41,4 +41,6 @@ def _rate(times: Floats) -> int:
         return _USUAL_RATE
     # Gaps are left out; the mean of the rest sees through times that were rounded.
     usual = steps[steps < 1.5 * np.median(steps[steps > 0])]
-    return max(1, round(1 / float(usual.mean())))
+    rate = max(1, round(1 / float(usual.mean())))
+    # Slow and uneven frames would fall between those of their usual rate.
+    return rate if steps.min() > 0.75 * usual.mean() else max(rate, _USUAL_RATE)

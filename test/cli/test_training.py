@@ -109,3 +109,24 @@ def test_converted_frames_train_with_the_region_file_that_made_them(run, takes):
     run("convert", "takes/happiness/one.csv", "-o", "few/happiness/one.csv", *regions)
     assert run("train", "few", "-o", "g.npz", *regions)[0] == 0
     assert "valid choices: .npz" in run("train", "few", "-o", "g.csv", *regions)[2]
+
+
+def test_convert_and_solve_say_what_they_cannot_make_good(run, write):
+    markers = write("m.csv", "time,A_x,A_y,B_x,B_y,C_x,C_y\n0,1,2,3,4,5,9\n0.1,1,2,3,5,5,9\n")
+    assert "blendshapes stay at 0" in run("convert", markers, "-o", "m.fap")[2]
+    gap = write("g.csv", "time,jawOpen\n0,0\n0.4,\n0.8,\n1.2,1\n")
+    assert "written to a .csv" in run("convert", gap, "-o", "g.glb", "--to", "facs")[2]
+    flat = faces.filmed(faces.acted((0, faces.REST), (2, faces.SMILE)), flat=True)
+    flat.landmarks[10:40] = np.nan
+    write("flat.csv", faces.landmark_csv(flat))
+    assert "tracking failed for 1.0 s" in run("convert", "flat.csv", "-o", "o.csv")[2]
+    assert (
+        "outside a picture of 32 by 24"
+        in run("solve", "flat.csv", "-o", "o.csv", "--size", 32, 24)[2]
+    )
+
+
+def test_a_fap_file_keeps_an_expression_between_slow_and_uneven_frames(run, write):
+    rows = "".join(f"{time},{int(time == 2.4)}\n" for time in (0, 1, 2, 2.4, 2.8, 4, 5))
+    run("convert", write("a.csv", "time,jawOpen\n" + rows), "-o", "a.fap")
+    assert read_recording("a.fap").weights.max() > 0.8

@@ -128,6 +128,11 @@ class Stage:
             self._executor.spin_once(timeout_sec=0.01)
         return result
 
+    def pause(self, seconds):
+        """Let simulated time pass at a pace that the nodes can follow."""
+        end = time.monotonic() + seconds
+        self.until(lambda: time.monotonic() > end)
+
     def first(self, topic, matches=lambda message: True):
         return self.until(lambda: next(filter(matches, self.heard[topic]), None))
 

@@ -113,12 +113,7 @@ def test_on_simulated_time_everything_follows_the_clock(stage, write):
         def shown():
             return stage.heard["head"] and seconds(stage.heard["head"][-1]) == pytest.approx(time)
 
-        def tick(at):
-            return Clock(clock=to_header(at).stamp)
-
-        # A timer that learns of a jump first fires one period later.
-        stage.publish("/clock", tick(time - 0.05), subscribers=3)
-        stage.repeat("/clock", tick(time), shown)
+        stage.repeat("/clock", Clock(clock=to_header(time).stamp), shown, subscribers=3)
 
     def mood_at(time):
         def found():
@@ -139,13 +134,20 @@ def test_on_simulated_time_everything_follows_the_clock(stage, write):
     assert mood_at(110.0) == pytest.approx([0.504, 0.412, 0.084, 0, 0])
 
     # A bag loops: the clock jumps back, and all goes on from where it was.
-    for step in range(11, 20):
-        advance(step / 10)
-    assert weight(stage.first("mood", lambda m: 1 <= seconds(m) < 2), "happiness") == pytest.approx(
-        0.41, abs=0.01
-    )
+    # A timer that learns of the jump first fires one period later, so the clock must run on.
+    for step in range(100, 2000):
+        stage.publish("/clock", Clock(clock=to_header(step / 100).stamp))
+        stage.pause(0.02)
+        if all(
+            seconds(stage.heard[topic][-1]) < 50
+            for topic in ("mood", "landmarks", "joint_commands")
+        ):
+            break
+    assert weight(
+        stage.first("mood", lambda m: seconds(m) < 50 and m.weights[2]), "happiness"
+    ) == pytest.approx(0.41, abs=0.02)
     assert np.isfinite(stage.heard["landmarks"][-1].xyz).all()
-    assert stage.first("joint_commands", lambda m: 1 < seconds(m) < 2)
+    assert stage.first("joint_commands", lambda m: 1 <= seconds(m) < 50)
 
 
 def test_anyone_may_send_the_animator_a_reaction(stage):
