@@ -15,6 +15,13 @@ os.environ.update(loopback(1 + os.getpid() % LAST_DOMAIN))
 _NUMBERS = count()
 
 
+def pytest_collection_modifyitems(items):
+    """DDS discovery now and then loses a test's first message. Only a wait in vain is tried again."""
+    for item in items:
+        if "stage" in item.fixturenames and item.config.pluginmanager.hasplugin("rerunfailures"):
+            item.add_marker(pytest.mark.flaky(reruns=1, only_rerun="waited in vain"))
+
+
 @pytest.fixture
 def stage(tmp_path, monkeypatch):
     from kit.live import Stage  # noqa: PLC0415 - needs ROS

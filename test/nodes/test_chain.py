@@ -18,7 +18,19 @@ def start_face(stage, executables=("mind", "animator", "servos"), **parameters):
     stage.listen(*TYPES)
     for executable in executables:
         stage.start(executable, **{"seed": 1} | parameters)
-    stage.until(lambda: stage.node.count_subscribers("reaction") == 2)
+    # Each pair of nodes finds each other in its own time, and an event before that is lost.
+    for attempt in range(400):
+        if parameters.get("use_sim_time"):
+            stage.publish("/clock", Clock(clock=to_header(1 + attempt / 5).stamp))
+        stage.publish("express", String(data="neutral"))
+        stage.pause(0.1)
+        if stage.heard["playback"] and stage.heard["reaction"]:
+            return
+    pytest.fail("the mind never reached the animator")
+
+
+def answer(stage):
+    return stage.first("reaction", lambda reaction: reaction.cause != "express")
 
 
 def between(messages, start, end):
@@ -43,7 +55,7 @@ def test_a_gift_moves_mood_face_and_joints_then_lingers_and_fades(stage, write):
 
     stage.publish("stimulus", msg.Stimulus(label="gift", id="present"), subscribers=2)
 
-    reaction = stage.first("reaction")
+    reaction = answer(stage)
     assert (reaction.name, reaction.cause, reaction.stimulus_id) == ("smile", "gift", "present")
     assert reaction.origin == f"{stage.namespace}/mind"
     stirred = stage.first("mood", lambda mood: mood.dominant == "happiness")
@@ -125,7 +137,7 @@ def test_on_simulated_time_everything_follows_the_clock(stage, write):
     advance(100.0)
     mood_at(100.0)
     stage.publish("stimulus", msg.Stimulus(label="gift"), subscribers=2)
-    reaction = stage.first("reaction")
+    reaction = answer(stage)
     assert seconds(reaction) == 100.0
     for step in range(1, 26):
         advance(100 + step / 10)
@@ -173,7 +185,7 @@ def test_a_reaction_that_a_real_graph_lacks_is_named_once_and_skipped(stage, rea
     start_face(stage, ("animator", "mind"), graph=tmp_path / "real.npz")
     stage.until(lambda: stage.heard["mood"] and stage.heard["head"])
     stage.publish("stimulus", msg.Stimulus(label="boast"), subscribers=2)
-    assert stage.first("playback").phase == "dropped"
+    assert stage.first("playback", lambda p: p.name != "neutral").phase == "dropped"
     stage.publish("stimulus", msg.Stimulus(label="joke"), subscribers=2)
     assert stage.first("blendshapes", lambda m: weight(m, "mouthSmileLeft") > 0.2)
     (warning,) = [line for line in stage.processes[0].output.splitlines() if "WARN" in line]
