@@ -39,8 +39,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        name = cmd_name.replace("-", "_")
-        command: click.Command = getattr(import_module(f"face_behaviour.cli.{name}"), name)
+        command: click.Command = getattr(import_module(f"face_behaviour.cli.{cmd_name}"), cmd_name)
         return command
 
 
@@ -69,9 +68,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         )
     except click.ClickException as error:
         click.echo(f"error: {error.format_message()}", err=True)
-    except FaceBehaviourError as error:
-        click.echo(f"error: {error}", err=True)
-    except OSError as error:  # such as a name that is too long, or a folder that may not be entered
+    except (FaceBehaviourError, OSError) as error:  # OSError: such as a name that is too long
         click.echo(f"error: {error}", err=True)
     except (click.Abort, KeyboardInterrupt):
         return 128 + signal.SIGINT
