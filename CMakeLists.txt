@@ -8,6 +8,8 @@ find_package(std_msgs REQUIRED)
 
 rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Blendshapes.msg
+  msg/Face.msg
+  msg/Faces.msg
   msg/Landmarks.msg
   msg/Mood.msg
   msg/Playback.msg
@@ -35,7 +37,7 @@ function(add_python_executable name module arguments destination)
   install(PROGRAMS "${file}" DESTINATION ${destination})
 endfunction()
 
-foreach(node perception mind animator servos avatar composed)
+foreach(node perception mind animator servos avatar tracker composed)
   add_python_executable(${node} nodes.main "\"${node}\"" lib/${PROJECT_NAME})
 endforeach()
 add_python_executable(face-behaviour cli.main "" bin)
