@@ -10,14 +10,19 @@ import click
 import numpy as np
 
 from face_behaviour.cli import options
-from face_behaviour.cli.training import Training, training
+from face_behaviour.cli.recognise import load_model
+from face_behaviour.cli.training import Training, progress_bar, training
 from face_behaviour.cli.writing import Destination, report
 from face_behaviour.errors import FileError
 from face_behaviour.evaluation.fidelity import Resynthesis, figures, resynthesise
+from face_behaviour.evaluation.recognition import as_text, assess, raters
 from face_behaviour.evaluation.variety import variety
 from face_behaviour.face.frame import ANGLES, Frame
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.graph.space import Space
+from face_behaviour.perception.recognition.examples import examples_of
+from face_behaviour.recordings.collection import read_clips
+from face_behaviour.recordings.options import ReadOptions
 
 
 @click.group(no_args_is_help=False)
@@ -50,6 +55,28 @@ def graph(training: Training, dump: Path | None, as_json: bool) -> None:
     for label, row in varied.items():
         lines.append(f"{label:28} " + ", ".join(f"{key} {value:.2f}" for key, value in row.items()))
     report(as_json, {**result, "variety": varied}, "\n".join(lines))
+
+
+@evaluate.command()
+@click.argument("recordings", type=options.FILE)
+@click.option("--model", type=options.FILE, help="A recogniser to try, or `built-in`.")
+@click.option("--labels", type=options.FILE, help="A label list that cuts one long take.")
+@options.as_json
+@options.reading
+def recognition(
+    recordings: Path, model: Path | None, labels: Path | None, as_json: bool, reading: ReadOptions
+) -> None:
+    """Report how well the emotions in RECORDINGS are named.
+
+    Without --model, each subject is read by a recogniser that was trained on the others.
+    """
+    given = load_model(model) if model else None
+    with progress_bar() as progress:
+        examples = examples_of(read_clips(recordings, reading, labels, progress))
+        result = assess(examples, given, progress)
+    if not labels and (people := raters(recordings)):
+        result["human_raters"] = people
+    report(as_json, result, as_text(result))
 
 
 def _dump(moves: Sequence[Resynthesis], space: Space, folder: Path) -> None:

@@ -21,6 +21,8 @@ COMMANDS = (
     "convert",
     "solve",
     "retarget",
+    "train-recogniser",
+    "recognise",
     "evaluate",
     "calibrate",
     "sweep",
@@ -39,7 +41,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"face_behaviour.cli.{cmd_name}"), cmd_name)
+        name = cmd_name.replace("-", "_")
+        command: click.Command = getattr(import_module(f"face_behaviour.cli.{name}"), name)
         return command
 
 

@@ -143,6 +143,8 @@ def test_every_command_is_listed_and_has_help(run):
         "convert",
         "solve",
         "retarget",
+        "train-recogniser",
+        "recognise",
         "evaluate",
         "calibrate",
         "sweep",

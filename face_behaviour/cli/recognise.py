@@ -1,0 +1,68 @@
+"""`face-behaviour recognise`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from face_behaviour.cli import options
+from face_behaviour.cli.writing import report
+from face_behaviour.perception.recognition import Recogniser, footage
+from face_behaviour.perception.recognition.features import brow_lift
+from face_behaviour.recordings.options import ReadOptions
+from face_behaviour.recordings.read import read_recording
+
+BUILT_IN = "built-in"
+
+
+def load_model(path: Path | None) -> Recogniser:
+    """The recogniser that `--model` names."""
+    return Recogniser.load(None if path is None or str(path) == BUILT_IN else path)
+
+
+@click.command()
+@click.argument("recording", type=options.FILE)
+@click.option(
+    "--model", type=options.FILE, help="From `train-recogniser`. Default: the synthetic one."
+)
+@click.option(
+    "--mode",
+    type=click.Choice(["differential", "static"]),
+    help="Read the change from the first frames, or the peak alone. Default: the change, if any.",
+)
+@click.option("--lower-face", is_flag=True, help="Ignore the eyes, and estimate the brows.")
+@options.as_json
+@options.reading
+def recognise(
+    recording: Path,
+    model: Path | None,
+    mode: str | None,
+    lower_face: bool,
+    as_json: bool,
+    reading: ReadOptions,
+) -> None:
+    """Name the emotion that the face in RECORDING shows at its peak."""
+    recogniser, seen = load_model(model), read_recording(recording, reading)
+    found = footage.recognise(recogniser, seen, mode == "static" if mode else None, lower_face)
+    said = found.reading
+    scores = sorted(said.scores.items(), key=lambda pair: -pair[1])
+    result: dict[str, Any] = {
+        "label": said.label,
+        "scores": dict(scores),
+        "intensity": said.intensity,
+        "frame": found.frame,
+        "mode": "static" if found.static else "differential",
+        "lower_face": found.lower_face,
+    }
+    if said.change is None:
+        report(as_json, result, f"{said.label}: no frame has a face that is turned to the camera")
+        return
+    lines = [f"{said.label} (frame {found.frame}, intensity {said.intensity:.2f})"]
+    lines += [f"  {label:12} {score:.2f}" for label, score in scores]
+    if found.lower_face:
+        inner, outer = brow_lift(said.change).tolist()
+        result["brows"] = {"inner": inner, "outer": outer}
+        lines.append(f"estimated brows: inner {inner * 1000:+.1f} mm, outer {outer * 1000:+.1f} mm")
+    report(as_json, result, "\n".join(lines))

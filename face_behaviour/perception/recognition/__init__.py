@@ -1,0 +1,6 @@
+"""Emotion from 68 landmarks. See docs/recognition.md."""
+
+from face_behaviour.perception.recognition.model import NEUTRAL, UNSURE, Reading, Recogniser
+from face_behaviour.perception.recognition.reader import FaceReader
+
+__all__ = ["NEUTRAL", "UNSURE", "FaceReader", "Reading", "Recogniser"]

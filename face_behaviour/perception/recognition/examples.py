@@ -1,0 +1,88 @@
+"""What a recogniser learns from and is tried on: a face at rest, and the same face at a peak."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from face_behaviour.arrays import Floats
+from face_behaviour.errors import InputError
+from face_behaviour.graph.peaks import find_peaks
+from face_behaviour.perception.recognition.footage import Footage, pictures
+from face_behaviour.recordings.clip import NEUTRAL, Clip
+
+_LOG = logging.getLogger(__name__)
+_NEAR = 0.5  # seconds from a stated peak within which another frame may stand in for it
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """One expression by one person, as pictures (frames, 68, 2) of a moment each.
+
+    Attributes:
+        subject: Who shows it; empty if that is not known.
+        source: The file that it is from.
+    """
+
+    label: str
+    subject: str
+    rest: Floats = field(repr=False)
+    peak: Floats = field(repr=False)
+    source: str = ""
+
+
+def examples_of(clips: Iterable[Clip]) -> list[Example]:
+    """The peaks of clips. One that cannot be used is named in a warning, and left out.
+
+    A clip of one frame takes its rest from a neutral clip of the same subject.
+    """
+    found: list[Example] = []
+    for clip in clips:
+        try:
+            found += list(_examples(clip))
+        except InputError as error:
+            _LOG.warning("%s is left out: %s", clip.recording.source, error)
+    rests = {one.subject: one.peak for one in found if one.label == NEUTRAL and one.subject}
+    kept = []
+    for one in found:
+        if len(one.rest):
+            kept.append(one)
+        elif one.subject in rests:
+            kept.append(replace(one, rest=rests[one.subject]))
+        else:
+            problem = "it has one frame, and no neutral recording has the same subject"
+            _LOG.warning("%s is left out: %s", one.source, problem)
+    return kept
+
+
+def _examples(clip: Clip) -> Iterator[Example]:
+    times, seen = clip.recording.times, pictures(clip.recording)
+    footage = Footage.of(times, seen)
+    if not len(footage.frames):
+        raise InputError("no frame has a whole face that is turned to the camera")
+    seen, source = seen[footage.frames], clip.recording.source
+    if len(seen) == 1:
+        yield Example(clip.labels[0], clip.subject, seen[:0], seen, source)
+        return
+    # Frames count in the whole recording, so each lost one takes the next that is not.
+    places = np.minimum(np.searchsorted(footage.frames, np.arange(len(times))), len(seen) - 1)
+    motion = footage.motion()[places]
+    height = np.linalg.norm(motion, axis=1)
+    if len(clip.labels) == 1 and not clip.peaks and not clip.spans:
+        peaks = [(clip.labels[0], len(height) - 1 - int(height[::-1].argmax()))]
+    else:
+        peaks = find_peaks(clip, motion, height)
+    if len(peaks) < len(clip.labels) and not clip.spans:
+        raise InputError("it has no peak for each label; give peak_frame in a manifest")
+    start = footage.start()
+    for label, frame in peaks:
+        if clip.peaks and abs(footage.times[places[frame]] - times[frame]) > _NEAR:
+            raise InputError(f"the face is lost, or turned away, at its peak (frame {frame})")
+        moment = footage.around(places[frame])
+        later = moment[moment > start[-1]]
+        yield Example(
+            label, clip.subject, seen[start], seen[later if len(later) else moment], source
+        )

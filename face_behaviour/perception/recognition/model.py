@@ -1,0 +1,136 @@
+"""A recogniser, and what it says of a face."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from face_behaviour.arrays import Floats
+from face_behaviour.face import ibug
+from face_behaviour.files.shipped import shipped
+from face_behaviour.files.text import PathLike
+from face_behaviour.perception.recognition import features
+from face_behaviour.perception.recognition.classifier import Classifier
+from face_behaviour.recordings.clip import NEUTRAL
+
+__all__ = ["MODES", "NEUTRAL", "UNSURE", "Face", "Reading", "Recogniser", "mode"]
+
+UNSURE = "unsure"
+MODES = ("differential", "static", "lower_face", "lower_face_static")
+
+_STEEPNESS = 3.0  # log odds of an expression for each standard deviation of evidence
+_SURE = 0.3  # share among the emotions below which the first of them is only a guess
+_CLEARLY = 1.5  # standard deviations of evidence
+_BROWS = slice(ibug.BROWS[0], ibug.BROWS[-1] + 1)
+
+
+def mode(lower_face: bool, static: bool) -> str:
+    """The name of the classifier for that much of the face, with or without the person's rest."""
+    return MODES[2 * lower_face + static]
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What a face shows.
+
+    Attributes:
+        label: An emotion, `neutral` or `unsure`.
+        scores: The probability of each emotion and of neutral. Empty if the face cannot be read.
+        intensity: 0 at rest, and 1 at the emotion's usual peak or beyond.
+        change: (68, 3) metres from the person's rest, in the built-in face's axes and size, with
+            x = 0. Hidden brows are estimated. None if the face cannot be read.
+    """
+
+    label: str = UNSURE
+    scores: Mapping[str, float] = field(default_factory=dict)
+    intensity: float = 0.0
+    change: Floats | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """A frontal face: its landmarks (68, 2) and their features (1, features)."""
+
+    points: Floats
+    features: Floats
+
+    @classmethod
+    def of(cls, points: Floats) -> Face:
+        """Measure frontal landmarks."""
+        return cls(points, features.measure(points[None]))
+
+
+@dataclass(frozen=True, eq=False)
+class Recogniser:
+    """Names the emotion on a frontal face. It holds no state, so many readers can share one.
+
+    Attributes:
+        labels: The emotions, without neutral.
+        shapes: (labels, 68, 2) metres that each moves a face, on average.
+        classifiers: One for each of `MODES`.
+    """
+
+    labels: tuple[str, ...]
+    shapes: Floats = field(repr=False)
+    classifiers: Mapping[str, Classifier] = field(repr=False)
+
+    @classmethod
+    def load(cls, path: PathLike | None = None) -> Recogniser:
+        """Read a model file, or the built-in synthetic model."""
+        from face_behaviour.perception.recognition import store  # noqa: PLC0415 - imports this
+
+        return store.load(shipped("synthetic_recogniser.npz") if path is None else path)
+
+    def save(self, path: PathLike) -> None:
+        """Write a model file."""
+        from face_behaviour.perception.recognition import store  # noqa: PLC0415 - imports this
+
+        store.save(self, path)
+
+    def read(self, face: Face, rest: Face | None, lower_face: bool = False) -> Reading:
+        """What a face shows beside the person's rest, or without that, beside the average one."""
+        classifier = self.classifiers[mode(lower_face, rest is None)]
+        posture = features.change(face.features, classifier.average)
+        moved = posture if rest is None else features.change(face.features, rest.features)
+        shares = classifier.shares(moved, posture)[0]
+        best = int(shares.argmax())
+        evidence, typical = float(classifier.filters[best] @ moved[0]), classifier.typical[best]
+        shown = 0.5 + 0.5 * math.tanh(_STEEPNESS * (evidence - classifier.thresholds[best]) / 2)
+        scores = dict(zip(self.labels, (shares * shown).tolist(), strict=True))
+        scores[NEUTRAL] = 1.0 - shown
+        label = self.labels[best]
+        if scores[NEUTRAL] >= scores[label]:
+            label = NEUTRAL
+        elif shares[best] < _SURE:
+            label = UNSURE
+        intensity = shown * min(max(evidence / float(typical), 0.0), 1.0)
+        change = np.zeros((ibug.COUNT, 3))
+        if rest is not None:
+            change[:, 1:] = face.points - rest.points
+        if rest is None or lower_face:
+            guessed = slice(None) if rest is None else _BROWS
+            expected = (shares @ self.shapes.reshape(len(shares), -1)).reshape(-1, 2)
+            change[guessed, 1:] = intensity * expected[guessed]
+        return Reading(label, scores, intensity, change)
+
+    def looks(self, face: Face, lower_face: bool = False) -> Floats:
+        """The evidence (labels,) for each emotion in a face by itself, in standard deviations."""
+        static = self.classifiers[mode(lower_face, static=True)]
+        evidence: Floats = static.filters @ features.change(face.features, static.average)[0]
+        return evidence
+
+    def relaxes(self, face: Face, rest: Face, lower_face: bool = False) -> bool:
+        """Whether what was taken for rest was an expression, which the face has now let go.
+
+        A change is one emotion forwards and another backwards: a smile that ends is much like
+        sadness that begins. It is taken backwards if the supposed rest looks clearly more like
+        its emotion than the face does like the other.
+        """
+        both = np.concatenate([rest.features, face.features])
+        filters = self.classifiers[mode(lower_face, static=False)].filters
+        back, forth = (features.change(both, both[::-1]) @ filters.T).argmax(axis=1)
+        lead = self.looks(rest, lower_face)[back] - self.looks(face, lower_face)[forth]
+        return bool(lead > _CLEARLY)
