@@ -39,7 +39,7 @@ def from_poses(poses: Floats, space: Space) -> Floats:
 def to_pose(channels: Floats, space: Space) -> Floats:
     """Channels as a pose of the graph."""
     if space.kind == "landmarks":
-        return channels[DETAIL] + channels[WEIGHTS] @ space.rig.shapes
+        return np.asarray(channels[DETAIL] + channels[WEIGHTS] @ space.rig.shapes, dtype=float)
     return channels[WEIGHTS].copy()
 
 

@@ -110,7 +110,7 @@ def unproject(rays: Floats, faces: Floats, poses: Floats) -> Floats:
     """The points on rays (frames, n, 2) as deep as posed faces (frames, n, 3), in their axes."""
     turn, place = rotations(poses), poses[:, None, 3:]
     depth = _depth(faces @ turn.swapaxes(1, 2) + place)
-    return (np.concatenate([-depth, rays * depth], axis=-1) - place) @ turn
+    return np.asarray((np.concatenate([-depth, rays * depth], axis=-1) - place) @ turn, dtype=float)
 
 
 class Linearised(NamedTuple):

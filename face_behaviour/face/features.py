@@ -71,7 +71,7 @@ def _profile(surface: Surface, head: Mask) -> Floats:
     line = np.zeros((_PROFILE_STEPS, 3))
     line[:, 1], line[:, 2] = (low[1] + high[1]) / 2, np.linspace(high[2], low[2], _PROFILE_STEPS)
     line[:, 0] = surface.front(line, np.ones_like(head))
-    return line[np.isfinite(line[:, 0])]
+    return np.asarray(line[np.isfinite(line[:, 0])], dtype=float)
 
 
 def _dips(line: Floats) -> Floats:

@@ -174,7 +174,7 @@ def _stepped(poses: Floats, steps: Floats) -> Floats:
 
 
 def _nearness(seconds: Floats) -> Floats:
-    return np.exp(-0.5 * (seconds / SMOOTHING) ** 2)
+    return np.asarray(np.exp(-0.5 * (seconds / SMOOTHING) ** 2), dtype=float)
 
 
 def _neighbours(times: Floats, values: Floats) -> tuple[Floats, Floats]:

@@ -58,4 +58,4 @@ class BiasedMood:
 
     def _point(self, time: float) -> Floats:
         progress = self._map.decay.progress(time - self._since)
-        return (1 - progress) * self._stirred + progress * self._rest
+        return np.asarray((1 - progress) * self._stirred + progress * self._rest, dtype=float)

@@ -201,7 +201,9 @@ def _ellipse(centre: Floats | tuple[float, float], across: float, down: float) -
 
 
 def _taper(width: float) -> Floats:
-    return width * np.sqrt(np.abs(np.sin(np.linspace(0, np.pi, _CURVE_POINTS))))
+    return np.asarray(
+        width * np.sqrt(np.abs(np.sin(np.linspace(0, np.pi, _CURVE_POINTS)))), dtype=float
+    )
 
 
 def _stroke(line: Floats, widths: Floats) -> Floats:
