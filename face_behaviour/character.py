@@ -6,16 +6,20 @@ import logging
 from collections.abc import Callable, Mapping
 from itertools import count
 
+import numpy as np
+
 from face_behaviour.animation.animator import Animator
 from face_behaviour.chance import DEFAULT_NAMESPACE, settle_seed
+from face_behaviour.face import arkit
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.text import PathLike
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.database import Database
-from face_behaviour.mind.events import Event, Mood, Reaction, Stimulus
+from face_behaviour.mind.events import Event, Mood, Reaction, Stimulus, check_range
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
+from face_behaviour.names import require
 
 log = logging.getLogger(__name__)
 
@@ -91,11 +95,14 @@ class Character:
         source: str = "",
         intensity: float = 1.0,
         weights: Mapping[str, float] | None = None,
+        anonymous: bool = False,
     ) -> Reaction | None:
-        """Let a stimulus happen, and return the reaction, if any. `weights` teach a new label."""
-        stimulus = Stimulus(
-            label, source, intensity, weights or {}, f"stimulus-{next(self._numbers)}"
-        )
+        """Let a stimulus happen, and return the reaction, if any.
+
+        `weights` teach a new label. An `anonymous` source is never stored.
+        """
+        number = f"stimulus-{next(self._numbers)}"
+        stimulus = Stimulus(label, source, intensity, weights or {}, number, anonymous=anonymous)
         self.advance(now)
         reactions = self.mind.perceive(stimulus, now)
         self._play(reactions)
@@ -119,6 +126,15 @@ class Character:
         """Enter a background context, or leave it with an empty name."""
         self.advance(now)
         self.mind.set_context(name)
+
+    def mirror(self, blendshapes: Mapping[str, float], now: float) -> None:
+        """Show it a face to follow, if its file asks for `mirror`."""
+        weights = np.zeros(arkit.COUNT)
+        for name, weight in blendshapes.items():
+            check_range(name, weight)
+            weights[arkit.INDEX[require("blendshape", name, arkit.NAMES)]] = weight
+        self.advance(now)
+        self.animator.mirror(weights, now)
 
     def mood(self, now: float) -> Mood:
         """The mood."""

@@ -11,8 +11,10 @@ import numpy as np
 from face_behaviour.animation.blinks import Blinks
 from face_behaviour.animation.constraints import Constraints
 from face_behaviour.animation.idle import Idle
+from face_behaviour.animation.mirror import Mirror
 from face_behaviour.animation.player import Phase, Playback, Player
 from face_behaviour.animation.repertoire import Repertoire, unplayable, unplayable_warning
+from face_behaviour.arrays import Floats
 from face_behaviour.chance import DEFAULT_NAMESPACE, stream
 from face_behaviour.face.frame import Frame
 from face_behaviour.graph.model import MotionGraph
@@ -48,8 +50,10 @@ class Animator:
         self._rng = stream(seed, "synthesis", namespace)
         self._player = Player(synthesiser, self._rng, self._playback.append)
         self._blinks = Blinks(stream(seed, "blinks", namespace))
+        self._mirror = Mirror(self._player)
         self._layers = (
             Idle(synthesiser, self._player, stream(seed, "idle", namespace)),
+            self._mirror,
             self._blinks,
         )
         self._constraints = Constraints(graph.space.rig)
@@ -95,6 +99,10 @@ class Animator:
         state = require("state", name, self.map.states) if name.strip() else ""
         self._enter(state, self._event_time(now))
 
+    def mirror(self, weights: Floats, now: float) -> None:
+        """Take the blendshape weights (52,) of a face to follow, if the character mirrors."""
+        self._mirror.see(weights, self._event_time(now))
+
     def frame(self, now: float) -> Frame:
         """The face. If `now` has gone back, as when a bag loops, the motion goes on unbroken."""
         self._time = time = max(self._timeline.read(now), self._time)
@@ -120,3 +128,4 @@ class Animator:
             self._player.rest_on(self.repertoire.combine(held.look), time)
         self.state, self._held = state, held
         self._blinks.enabled = self.map.blinks and held.blinks
+        self._mirror.settings = None if held.ignore_stimuli else self.map.mirroring

@@ -74,6 +74,12 @@ class Player:
         self.goal = AT_REST
         self.goal_pose: Floats = np.zeros(self._space.size)
 
+    @property
+    def reacting(self) -> bool:
+        """Whether a real reaction is on its way to an apex, or holding one."""
+        under_way = self._phase in (Phase.ONSET, Phase.APEX)
+        return under_way and self._reaction is not None and not self._reaction.insight
+
     def sample(self, time: float) -> Floats:
         """The channels at a time. Times must not go back."""
         self._advance(time)
@@ -166,4 +172,6 @@ class Player:
             return 0.0
         posed = channels.from_names(look.pose, self._space)
         room = np.minimum(np.abs(posed), np.abs(1 - posed))
-        return posed + room * self._rng.normal(0.0, _POSE_SPREAD, len(posed))
+        return np.asarray(
+            posed + room * self._rng.normal(0.0, _POSE_SPREAD, len(posed)), dtype=float
+        )

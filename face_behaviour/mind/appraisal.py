@@ -11,7 +11,7 @@ from face_behaviour.arrays import Floats
 from face_behaviour.errors import InputError, UnknownNameError, quote
 from face_behaviour.mind import pad
 from face_behaviour.mind.events import Stimulus
-from face_behaviour.mind.memory import Memory
+from face_behaviour.mind.memory import Memory, Shelf
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.mind.mood import felt
 from face_behaviour.mind.person import Person, Relationship, Relationships
@@ -19,6 +19,7 @@ from face_behaviour.names import fold, loose
 
 ARRIVED, LEFT = "arrived", "left"
 _LONGEST_SILENCE = 1800.0  # seconds after which a meeting is over, if no `left` came
+_MOST_STRANGERS = 256
 
 
 class Appraisal(NamedTuple):
@@ -30,12 +31,18 @@ class Appraisal(NamedTuple):
 
 
 class Appraiser:
-    """Looks stimuli up, and learns from them as far as the character's file asks."""
+    """Looks stimuli up, and learns from them as far as the character's file asks.
+
+    Attributes:
+        strangers: The anonymous sources that have not left.
+    """
 
     def __init__(self, mind_map: MindMap, memory: Memory) -> None:
         self._map, self._memory = mind_map, memory
         self._labels = {loose(label): label for label in mind_map.stimuli}
         self._present: set[str] = set()  # those with whom a meeting is open
+        self.strangers = Shelf[Person](_MOST_STRANGERS)
+        self.strangers.watchers.append(lambda name, kept: None if kept else self.part(name))
 
     def known(self, label: str) -> str | None:
         """The label as the character spells it, if it knows it."""
@@ -62,15 +69,17 @@ class Appraiser:
             raise UnknownNameError("stimulus", stimulus.label, self._map.stimuli)
         return label
 
-    def appraise(self, label: str, source: str, intensity: float, now: float) -> Appraisal:
-        """Appraise a known label, and remember it of its source."""
-        mind_map, name = self._map, fold(source)
+    def appraise(self, stimulus: Stimulus, now: float) -> Appraisal:
+        """Appraise a stimulus with a known label, and remember it of its source."""
+        mind_map, name = self._map, fold(stimulus.source)
+        label, intensity = stimulus.label, float(stimulus.intensity)
         weights = mind_map.stimuli.get(label)
         if weights is None:
             weights = mind_map.vector(self._memory.labels.get(label, {}))
         if not name:
             return Appraisal(weights, weights, intensity)
-        stored = person = self._memory.people.get(name) or mind_map.affection.get(name) or Person()
+        people = self.strangers if stimulus.anonymous else self._memory.people
+        stored = person = people.get(name) or mind_map.affection.get(name) or Person()
         regard = person if mind_map.affection_rate else mind_map.affection.get(name) or Person()
         meeting = word if (word := loose(label)) in (ARRIVED, LEFT) else None
         if mind_map.relationships:
@@ -86,8 +95,10 @@ class Appraiser:
             named = mind_map.named(weights)
             strength = intensity * min(sum(named.values()), 1.0)  # a nod does not undo five insults
             person = person.after(named, mind_map.affection_rate * strength)
-        if person is not stored:
-            self._memory.people.put(name, person)
+        if stimulus.anonymous and meeting == LEFT:
+            people.remove(name)
+        elif person is not stored:
+            people.put(name, person)
         affection = mind_map.update.affection * regard.familiarity
         return Appraisal(
             weights, felt(weights, mind_map.vector(regard.affection), affection), intensity
@@ -108,7 +119,8 @@ class Appraiser:
         settings: Relationships,
     ) -> Person:
         """The person with this stimulus in their latest meeting, which is opened if need be."""
-        if name not in self._present or not 0 <= now - person.episodes[-1].ended < _LONGEST_SILENCE:
+        meets = name in self._present and person.episodes
+        if not meets or not 0 <= now - person.episodes[-1].ended < _LONGEST_SILENCE:
             person = person.meeting(now, settings)
         (self._present.discard if meeting == LEFT else self._present.add)(name)
         pleasure, _, dominance = np.clip(weights @ self._map.points, -1, 1).tolist()

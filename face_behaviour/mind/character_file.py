@@ -23,6 +23,7 @@ from face_behaviour.mind.mind_map import (
     Insight,
     Interval,
     MindMap,
+    Mirroring,
     Update,
     Well,
 )
@@ -80,6 +81,7 @@ def _mind_map(document: Document) -> MindMap:
         fuzziness=data.get("fuzziness", 0.05),
         hold=_interval(document, ("hold",)),
         blinks=data.get("life", {}).get("blinks", True),
+        mirroring=_switched(data.get("mirror", False), Mirroring),
         expressions=read_expressions(document),
         states=states | {name: s for name, s in common()[1].items() if not find(name, states)},
         points=read_only(points),

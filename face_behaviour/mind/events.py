@@ -44,6 +44,7 @@ class Stimulus:
         weights: Emotions and their weights, which teach a label that the mind map lacks.
         id: Lets a reaction name the stimulus that it answers.
         hops: How many characters' reactions in a row it follows.
+        anonymous: The source is a temporary id. It is known until it has `left`, and never stored.
     """
 
     label: str
@@ -52,6 +53,7 @@ class Stimulus:
     weights: Mapping[str, float] = field(default_factory=dict)
     id: str = ""
     hops: int = 0
+    anonymous: bool = False
 
     def __post_init__(self) -> None:
         check_name("a stimulus's label", self.label)

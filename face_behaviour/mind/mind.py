@@ -90,7 +90,9 @@ class Mind:
             self._last = replace(self._last, source="")
         if self._overheard and fold(self._overheard[1].source) == fold(source):
             self._overheard = None
-        return self.memory.people.remove(fold(source))
+        return self._appraiser.strangers.remove(fold(source)) | self.memory.people.remove(
+            fold(source)
+        )
 
     def knows(self, label: str) -> bool:
         """Whether a stimulus needs no weights to be understood."""
@@ -196,9 +198,7 @@ class Mind:
         if self._ignoring:
             self._tell("stimulus", label, stimulus, time, f"ignored while {self.state}")
             return []
-        appraisal = self._appraiser.appraise(
-            label, stimulus.source, float(stimulus.intensity), self._timeline.clock(time)
-        )
+        appraisal = self._appraiser.appraise(stimulus, self._timeline.clock(time))
         freshness = self._habits.expose(label, stimulus.intensity, time)
         if appraisal.intensity * freshness <= 0 or not appraisal.felt.any():
             self._tell("stimulus", label, stimulus, time, "too weak to move the mood")

@@ -90,6 +90,19 @@ class State:
 
 
 @dataclass(frozen=True)
+class Mirroring:
+    """How the face follows that of the attended person.
+
+    Attributes:
+        strength: The share of their expression that it shows.
+        delay: Seconds. People mimic a face after 0.3 to 0.5.
+    """
+
+    strength: float = 0.5
+    delay: float = 0.3
+
+
+@dataclass(frozen=True)
 class Well:
     """An emotional bias (Serra 2017, appendix C).
 
@@ -135,6 +148,7 @@ class MindMap:
     fuzziness: float
     hold: Interval | None
     blinks: bool
+    mirroring: Mirroring | None
     expressions: Mapping[str, Expression]
     states: Mapping[str, State]
     points: Floats

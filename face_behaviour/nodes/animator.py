@@ -17,7 +17,14 @@ from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.conversions import from_reaction, to_float32, to_header, to_playback
+from face_behaviour.nodes.conversions import (
+    from_reaction,
+    ordered,
+    paired,
+    to_float32,
+    to_header,
+    to_playback,
+)
 from face_behaviour.nodes.held_state import HeldState
 from face_behaviour.nodes.markers import FaceMarkers
 
@@ -48,6 +55,7 @@ class AnimatorNode(FaceNode):
         self._markers = FaceMarkers(self)
         self.listen(msg.Reaction, "reaction", self._on_reaction, qos.EVENTS)
         self.listen(String, "character", self._on_character, qos.LATCHED)
+        self.listen(msg.Blendshapes, "mirror", self._on_mirror, qos.SENSORS)
         HeldState(self, lambda name: self._animator.hold_state(name, self.now()))
         self.create_timer(1 / rate, self._tick)
         self.get_logger().info(f"{', '.join(graph.labels)} at {rate:g} Hz; seed {seed}")
@@ -56,6 +64,10 @@ class AnimatorNode(FaceNode):
 
     def _on_reaction(self, message: msg.Reaction) -> None:
         self._animator.play(from_reaction(message, f"animator-{next(self._numbers)}"), self.now())
+
+    def _on_mirror(self, message: msg.Blendshapes) -> None:
+        weights = paired(message.names, message.weights, "names and weights")
+        self._animator.mirror(ordered(weights, arkit.NAMES), self.now())
 
     def _on_character(self, message: String) -> None:
         if message.data != self._animator.map.text:

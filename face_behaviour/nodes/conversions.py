@@ -50,7 +50,12 @@ def from_stimulus(message: msg.Stimulus, spare_id: str) -> Stimulus:
     """The stimulus of a message. It gets `spare_id` if it has no id."""
     weights = paired(message.emotions, message.weights, "emotions and weights")
     return Stimulus(
-        message.label, message.source, message.intensity, weights, message.id or spare_id
+        message.label,
+        message.source,
+        message.intensity,
+        weights,
+        message.id or spare_id,
+        anonymous=message.anonymous,
     )
 
 
@@ -62,6 +67,7 @@ def to_stimulus(stimulus: Stimulus, now: float, origin: str) -> msg.Stimulus:
         origin=origin,
         label=stimulus.label,
         source=stimulus.source,
+        anonymous=stimulus.anonymous,
         intensity=float(stimulus.intensity),
         emotions=list(stimulus.weights),
         weights=[float(weight) for weight in stimulus.weights.values()],
