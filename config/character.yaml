@@ -31,6 +31,20 @@ stimuli:
   mess:       {disgust: 0.6, anger: 0.2}
   boast:      {contempt: 0.8}
   lie:        {contempt: 0.6, anger: 0.4}
+  # People, as perception reports them
+  arrived:    {happiness: 0.6, surprise: 0.1}
+  recognised: {happiness: 0.5, surprise: 0.2}
+  left:       {sadness: 0.3}
+  engaged:    {happiness: 0.4}
+  disengaged: {sadness: 0.25}
+  saw_happiness: {happiness: 0.8}
+  saw_sadness:   {sadness: 0.7}
+  saw_surprise:  {surprise: 0.7}
+  saw_anger:     {fear: 0.5, anger: 0.3}
+  saw_fear:      {fear: 0.6, surprise: 0.3}
+  saw_disgust:   {disgust: 0.5, sadness: 0.2}
+  positive_words: {happiness: 0.8}
+  negative_words: {sadness: 0.7, anger: 0.2}
   # The reactions of other characters
   smile:      {happiness: 0.7}
   beam:       {happiness: 0.9}

@@ -23,6 +23,9 @@ stimuli:
   insult:     {anger: 1.0}
   bang:       {anger: 0.9}
   too_close:  {anger: 0.6, disgust: 0.4}
+  arrived:    {anger: 0.3, contempt: 0.2}
+  left:       {happiness: 0.5}
+  saw_happiness: {contempt: 0.6}
   smile:      {contempt: 0.6}
   beam:       {contempt: 0.5, disgust: 0.4}
   glare:      {anger: 0.9}

@@ -26,6 +26,11 @@ stimuli:
   too_close:  {surprise: 1}
   bad_smell:  {disgust: 1}
   boast:      {contempt: 1}
+  arrived:    {happiness: 1}
+  left:       {sadness: 1}
+  saw_happiness:  {happiness: 1}
+  positive_words: {happiness: 1}
+  negative_words: {sadness: 1}
 
 reactions:
   smile:   {emotion: happiness, expression: happiness}

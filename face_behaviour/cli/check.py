@@ -57,8 +57,11 @@ class _Checker:
             inspect = check_field
         else:
             warnings.append("without ROS, its message types and fields are not checked")
-        labels = {rule.label for rule in load_rules(path, inspect) if isinstance(rule.label, str)}
-        known = load_mind_map(self.character_file).stimuli
+        rule_set, mind_map = load_rules(path, inspect), load_mind_map(self.character_file)
+        labels = {
+            label for rule in rule_set.rules if rule.output == "stimulus" for label in rule.labels
+        }
+        known = [*mind_map.stimuli, *(rule_set.weights if mind_map.learns_stimuli else ())]
         if strange := sorted(label for label in labels if not find(label, known)):
             warnings.append(f"the character does not know these labels: {', '.join(strange)}")
         return warnings

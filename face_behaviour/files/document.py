@@ -68,7 +68,7 @@ def kind_of(path: PathLike) -> str:
 
     kind = max(KINDS, key=likeness)
     if not likeness(kind):
-        needs = (f"{kind} ({', '.join(schema(kind)['required'])})" for kind in KINDS)
+        needs = (f"{kind} ({', '.join(schema(kind).get('required', [kind]))})" for kind in KINDS)
         raise FileError(path, f"has the keys of none of these: {', '.join(needs)}")
     return kind
 

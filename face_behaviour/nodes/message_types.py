@@ -35,7 +35,7 @@ def check_field(type_name: str, field: FieldPath | None, wanted: Wanted) -> None
     """Refuse a type that does not exist, or a path that does not end at one value as wanted."""
     load_type(type_name)
     if field is not None:
-        _kinds(type_name, field, wanted)
+        _kinds(type_name, field, wanted, json=True)
 
 
 def field_writer(
@@ -88,10 +88,12 @@ def _cast(value: float | str, kind: Any, field: FieldPath) -> Any:
     return bytes([whole]) if kind.typename == "octet" else whole
 
 
-def _kinds(type_name: str, field: FieldPath, wanted: Wanted) -> list[Any]:
-    """What each part of a path leads to."""
-    kind, kinds = load_type(type_name), []
+def _kinds(type_name: str, field: FieldPath, wanted: Wanted, json: bool = False) -> list[Any]:
+    """What each part of a path leads to. With `json`, anything may follow a text field."""
+    kind, kinds = load_type(type_name), list[Any]()
     for part in field.parts:
+        if json and isinstance(kind, definition.AbstractGenericString):
+            return kinds
         if isinstance(part, int) and isinstance(kind, definition.AbstractNestedType):
             kind = kind.value_type
         elif isinstance(part, str) and isinstance(kind, type):

@@ -2,38 +2,96 @@
 
 from __future__ import annotations
 
+import importlib.util
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from typing import Any
 
+import numpy as np
+from std_msgs.msg import Bool, String
+
 from face_behaviour import msg
+from face_behaviour.errors import MissingExtraError
+from face_behaviour.face import arkit
+from face_behaviour.mind.events import Stimulus
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.conversions import to_stimulus
+from face_behaviour.nodes.conversions import to_float32, to_header, to_stimulus
 from face_behaviour.nodes.message_types import check_field, load_type
-from face_behaviour.perception.rules import Rule
+from face_behaviour.perception.perceiver import TICK, Perceiver
+from face_behaviour.perception.percept import Percept
+from face_behaviour.perception.recognition import Recogniser
+from face_behaviour.perception.ros4hri import Input
 from face_behaviour.perception.rules_file import load_rules
 
 
 class PerceptionNode(FaceNode):
-    """Puts every message of a topic to each of that topic's rules."""
+    """Runs a `Perceiver`, and keeps its subscriptions to what that asks for."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__("perception", **options)
-        rules = load_rules(self.text_parameter("rules", "The perception rules."), check_field)
-        self._numbers = count(1)
-        self._stimuli = self.create_publisher(msg.Stimulus, "stimulus", qos.EVENTS)
-        topics = {rule.topic: rule.message_type for rule in rules}
-        for topic, type_name in topics.items():
-            own = [rule for rule in rules if rule.topic == topic]
-            self.listen(load_type(type_name), topic, partial(self._on_message, own), qos.SENSORS)
-        self.get_logger().info(f"{len(rules)} rules on {', '.join(topics) or 'no topics'}")
+        rule_set = load_rules(self.text_parameter("rules", "The perception rules."), check_field)
+        recogniser = Recogniser.load(self.text_parameter("recogniser", "The emotion recogniser."))
+        log = self.get_logger()
+        if rule_set.people.ros4hri and importlib.util.find_spec("hri_msgs") is None:
+            log.info("hri_msgs is not installed, so ROS4HRI is not followed")
+            rule_set = replace(rule_set, people=replace(rule_set.people, ros4hri=False))
+        if rule_set.words.lacks_library:
+            log.info(f"sentiment is off: {MissingExtraError('sentiment', 'vaderSentiment')}")
+        self._perceiver = Perceiver(rule_set, recogniser, self.refusing)
+        self._followed: dict[str, list[Any]] = {}
+        self._mirrored = msg.Blendshapes(names=arkit.NAMES)
+        kinds: dict[str, tuple[Any, Any]] = {
+            "stimulus": (msg.Stimulus, qos.EVENTS),
+            "attention": (String, qos.LATCHED),
+            "mirror": (msg.Blendshapes, qos.FRAMES),
+            "express": (String, qos.EVENTS),
+            **{r.output: (String, qos.EVENTS) for r in rule_set.rules if r.output == "state"},
+            **{r.output: (Bool, qos.EVENTS) for r in rule_set.rules if r.output == "speaking"},
+        }
+        self._outputs = {
+            topic: self.create_publisher(kind, topic, profile)
+            for topic, (kind, profile) in kinds.items()
+        }
+        self._follow()
+        self.create_timer(TICK, self._tick)
+        topics = dict.fromkeys(rule.topic for rule in rule_set.rules)
+        log.info(f"{len(rule_set.rules)} rules on {', '.join(topics) or 'no topics'}")
 
-    def _on_message(self, rules: list[Rule], message: Any) -> None:
+    def _on_message(self, topic: str, message: Any) -> None:
         now = self.now()
-        for rule in rules:
-            with self.refusing(rule.topic):
-                if stimulus := rule.feed(message, now):
-                    named = replace(stimulus, id=f"perception-{next(self._numbers)}")
-                    self._stimuli.publish(to_stimulus(named, now, self.origin))
+        self._publish(self._perceiver.feed(topic, message, now), now)
+
+    def _tick(self) -> None:
+        now = self.now()
+        self._publish(self._perceiver.tick(now), now)
+        self._follow()
+
+    def _follow(self) -> None:
+        inputs = self._perceiver.inputs()
+        for topic in self._followed.keys() - inputs.keys():
+            for subscription in self._followed.pop(topic):
+                self.destroy_subscription(subscription)
+            self.dropped.pop(topic, None)
+        for topic in inputs.keys() - self._followed.keys():
+            self._followed[topic] = self._subscribe(topic, inputs[topic])
+
+    def _subscribe(self, topic: str, wanted: Input) -> list[Any]:
+        """A latched subscriber misses a volatile publisher, and a volatile one misses the past."""
+        kind, callback = load_type(wanted.message_type), partial(self._on_message, topic)
+        profiles = (qos.SENSORS, qos.LATCHED) if wanted.latched else (qos.SENSORS,)
+        return [
+            self.create_subscription(kind, topic, callback, profile, event_callbacks=qos.quiet())
+            for profile in profiles
+        ]
+
+    def _publish(self, percepts: list[Percept], now: float) -> None:
+        for topic, value in percepts:
+            if isinstance(value, Stimulus):
+                message = to_stimulus(value, now, self.origin)
+            elif isinstance(value, np.ndarray):
+                message = self._mirrored
+                message.header, message.weights = to_header(now), to_float32(value)
+            else:
+                message = self._outputs[topic].msg_type(data=value)
+            self._outputs[topic].publish(message)

@@ -1,15 +1,23 @@
-"""A path to a value inside a message, such as `header.frame_id` or `ranges[0]`."""
+"""A path to a value inside a message, such as `header.frame_id` or `ranges[0]`.
+
+A path that goes on past a text field reads that text as JSON: `data.faces[0].name`.
+"""
 
 from __future__ import annotations
 
+import json
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from face_behaviour.errors import InputError, quote
 
-_PATH = re.compile(r"[A-Za-z]\w*(\[-?\d+\])*(\.[A-Za-z]\w*(\[-?\d+\])*)*")
-_PART = re.compile(r"\[(-?\d+)\]|(\w+)")
+LONGEST_JSON = 2**20  # characters
+
+_NAME, _INDEX, _KEY = r"[^\W\d][\w-]*", r"\[(-?\d{1,9})\]", r"\[[\"']([^\"']+)[\"']\]"
+_PATH = re.compile(rf"{_NAME}(\.{_NAME}|{_INDEX}|{_KEY})*")
+_PART = re.compile(rf"{_INDEX}|{_KEY}|({_NAME})")
 
 Value = bool | int | float | str
 
@@ -26,19 +34,39 @@ class FieldPath:
         """Check the form of a path. Whether the message has it is checked where ROS is."""
         if not _PATH.fullmatch(text):
             raise InputError(f"{quote(text)} is not a field path, such as data or points[0].x")
-        return cls(text, tuple(name or int(index) for index, name in _PART.findall(text)))
+        parts = _PART.findall(text)
+        return cls(text, tuple(key or name or int(index) for index, key, name in parts))
 
     def read(self, message: Any) -> Value | None:
-        """The value, or None if an array of this message is too short to have it."""
+        """The value, or None if an array or the JSON of this message does not have it."""
         value = message
         for part in self.parts:
-            if isinstance(part, str):
-                value = getattr(value, part)
-            elif -len(value) <= part < len(value):
-                value = value[part]
-            else:
-                return None
+            value = self._enter(_parsed(value) if isinstance(value, str) else value, part)
         if isinstance(value, bytes):  # how rclpy gives a field of type `byte`
             return value[0]
-        plain: Value = value.item() if hasattr(value, "item") else value
-        return plain
+        if getattr(value, "shape", None) == ():
+            value = value.item()
+        if value is not None and not isinstance(value, bool | int | float | str):
+            raise InputError(f"{self.text} is not one value, but {quote(value)}")
+        return value
+
+    def _enter(self, holder: Any, part: str | int) -> Any:
+        if isinstance(holder, dict):
+            return holder.get(part)
+        if holder is None or isinstance(holder, int | float | str):
+            return None
+        if isinstance(part, int) and hasattr(holder, "__len__"):
+            return holder[part] if -len(holder) <= part < len(holder) else None
+        if isinstance(holder, list) or not hasattr(holder, str(part)):
+            raise InputError(f"{self.text} cannot go on with {part!r}")
+        return getattr(holder, str(part))
+
+
+@lru_cache(maxsize=1)  # a message's rules read it one after another
+def _parsed(text: str) -> Any:
+    if len(text) > LONGEST_JSON:
+        raise InputError(f"its JSON is longer than {LONGEST_JSON} characters")
+    try:
+        return json.loads(text) if text.strip() else None
+    except (ValueError, RecursionError):
+        raise InputError(f"{quote(text)} is not JSON") from None

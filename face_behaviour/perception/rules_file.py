@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import shipped
 from face_behaviour.files.text import PathLike
 from face_behaviour.files.yaml_tree import Keys
+from face_behaviour.names import loose
 from face_behaviour.perception.fields import FieldPath
-from face_behaviour.perception.rules import Rule, Scaled
+from face_behaviour.perception.people import Watching
+from face_behaviour.perception.phrases import Phrases
+from face_behaviour.perception.rules import Rule, Scaled, Taken
+from face_behaviour.perception.settling import Settling
 from face_behaviour.perception.triggers import Beyond, Contains, Equals, Trigger
+from face_behaviour.perception.words import Words
 from face_behaviour.ros_names import message_type, topic_name
 
 Wanted = Literal["number", "text", "any"]
@@ -24,56 +30,120 @@ _TESTS: dict[str, Wanted] = {
     "above": "number",
     "below": "number",
     "contains": "text",
+    "words": "text",
+}
+_UNUSED_BY = {
+    "stimulus": (),
+    "express": ("source", "intensity", "words"),
+    "state": ("source", "intensity", "words", "cooldown"),
+    "speaking": ("source", "intensity", "words", "cooldown", "label"),
 }
 
 
-def load_rules(path: PathLike | None = None, inspect: Inspector | None = None) -> list[Rule]:
+@dataclass(frozen=True)
+class RuleSet:
+    """A checked rules file.
+
+    Attributes:
+        weights: By label, what a stimulus stirs in a character that does not know it.
+    """
+
+    rules: list[Rule]
+    words: Words
+    people: Watching
+    weights: Mapping[str, Mapping[str, float]]
+
+
+def load_rules(path: PathLike | None = None, inspect: Inspector | None = None) -> RuleSet:
     """Read a rules file, or the shipped one. Message types are checked only given `inspect`."""
-    document = Document.load("rules", path or shipped("rules.yaml"))
+    return read_rules(Document.load("rules", path or shipped("rules.yaml")), inspect)
+
+
+def read_rules(document: Document, inspect: Inspector | None = None) -> RuleSet:
+    """The rules of a document. Its other sections add to the shipped ones, key by key."""
+    defaults = Document.load("rules", shipped("social.yaml")).data
+
+    def section(name: str) -> dict[str, Any]:
+        rows = (*defaults[name].items(), *document.data.get(name, {}).items())
+        return {loose(key): value for key, value in rows}
+
+    sentiment = document.data.get("sentiment", True)
+    words = Words(
+        {label: Phrases(_listed(given)) for label, given in section("phrases").items() if given},
+        defaults["sentiment"] if sentiment is True else None if sentiment is False else sentiment,
+    )
     rules: list[Rule] = []
-    for index in range(len(document.data["rules"])):
-        rule = _RuleReader(document, ("rules", index), inspect).rule()
+    for index in range(len(document.data.get("rules", ()))):
+        rule = _RuleReader(document, ("rules", index), inspect).rule(words)
         for other in rules:
             if other.topic == rule.topic and other.message_type != rule.message_type:
                 problem = f"an earlier rule reads {rule.topic} as {other.message_type}"
                 raise document.error(("rules", index, "type"), f"{problem}; a topic has one type")
         rules.append(rule)
-    return rules
+    return RuleSet(rules, words, Watching(**document.data.get("people", {})), section("weights"))
+
+
+def _listed(given: str | list[str]) -> list[str]:
+    return given if isinstance(given, list) else [given]
 
 
 class _RuleReader:
     def __init__(self, document: Document, keys: Keys, inspect: Inspector | None) -> None:
         self._document, self._keys, self._inspect = document, keys, inspect
-        self._row: dict[str, Any] = document.at(keys)
+        self._row: dict[str, Any] = dict(document.at(keys))
+        if self._row.get("words") is False:
+            del self._row["words"]
         with document.blame((*keys, "type")):
             self._type = message_type(self._row["type"])
             if inspect:
                 inspect(self._type, None, "any")
 
-    def rule(self) -> Rule:
-        row = self._row
-        tests = [name for name in _TESTS if name in row]
-        if len(tests) > 1:
-            raise self._document.error(self._keys, f"may have only one of: {', '.join(_TESTS)}")
-        if "hysteresis" in row and not {"above", "below"} & set(tests):
-            raise self._document.error((*self._keys, "hysteresis"), "needs above or below")
+    def rule(self, words: Words) -> Rule:
+        row, output = self._row, self._row.get("to", "stimulus")
+        test = self._check(output)
         with self._document.blame((*self._keys, "topic")):
             topic = topic_name(row["topic"])
+        label, source = words if test == "words" else self._text("label"), self._text("source")
+        on_change = row.get("on_change", test in ("above", "below") or "settle" in row)
+        taken = isinstance(label, Taken) or isinstance(source, Taken)
+        watches = (on_change or "ignore" in row) and not taken
         field = None
-        if tests or "field" in row:
-            field = self._field(
-                row.get("field", "data"), _TESTS[tests[0]] if tests else "any", "field"
-            )
+        if test or "field" in row or output == "speaking" or watches:
+            field = self._field(row.get("field", "data"), _TESTS.get(test, "any"), "field")
         return Rule(
             topic=topic,
             message_type=self._type,
             field=field,
-            trigger=self._trigger(tests[0]) if tests else None,
-            label=self._text("label"),
-            source=self._text("source"),
+            trigger=self._trigger(test),
+            label=label,
+            source=source,
             intensity=self._intensity(),
+            output=output,
+            ignored=Equals(_listed(row["ignore"])) if "ignore" in row else None,
+            changes=Settling(None, row.get("settle", 0.0)) if on_change else None,
             cooldown=row.get("cooldown", 0.0),
         )
+
+    def _check(self, output: str) -> str:
+        """Refuse keys that do not go together, and return the one test, if any."""
+        row, error = self._row, self._document.error
+        test, *more = [name for name in _TESTS if name in row] or [""]
+        if more:
+            raise error(self._keys, f"may have only one of: {', '.join(_TESTS)}")
+        if "hysteresis" in row and test not in ("above", "below"):
+            raise error((*self._keys, "hysteresis"), "needs above or below")
+        if "settle" in row and row.get("on_change") is False:
+            raise error((*self._keys, "settle"), "needs on_change")
+        for key in _UNUSED_BY[output]:
+            if key in row:
+                raise error((*self._keys, key), f"has no part in a rule that sends to {output}")
+        if test == "words" and "label" in row:
+            raise error((*self._keys, "label"), "is found by words; remove one or the other")
+        if test != "words" and output != "speaking" and "label" not in row:
+            raise error(self._keys, "the key 'label' is missing")
+        if row.get("label") == "" and output != "state":
+            raise error((*self._keys, "label"), "may be empty only to release a state")
+        return test
 
     def _field(self, text: str, wanted: Wanted, *keys: str) -> FieldPath:
         with self._document.blame((*self._keys, *keys)):
@@ -82,18 +152,19 @@ class _RuleReader:
                 self._inspect(self._type, field, wanted)
         return field
 
-    def _trigger(self, test: str) -> Trigger:
+    def _trigger(self, test: str) -> Trigger | None:
+        if test in ("", "words"):
+            return None
         given = self._row[test]
         if test in ("above", "below"):
             return Beyond(given, self._row.get("hysteresis", 0.0), upwards=test == "above")
-        options = given if isinstance(given, list) else [given]
-        return Equals(options) if test == "equals" else Contains(options)
+        return Equals(_listed(given)) if test == "equals" else Contains(_listed(given))
 
-    def _text(self, key: str) -> str | FieldPath:
+    def _text(self, key: str) -> str | Taken:
         given = self._row.get(key, "")
-        return (
-            self._field(given["field"], "any", key, "field") if isinstance(given, dict) else given
-        )
+        if isinstance(given, str):
+            return given
+        return Taken(self._field(given["field"], "any", key, "field"), given.get("rename", {}))
 
     def _intensity(self) -> float | Scaled:
         given = self._row.get("intensity", 1.0)

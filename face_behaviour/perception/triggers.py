@@ -1,26 +1,27 @@
-"""The tests that a rule can put to a value. Each is told every value, and says when to fire."""
+"""The tests that a rule can put to a value. Each is told every value, and says if it passes."""
 
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Sequence
 from typing import Protocol
 
+from face_behaviour.errors import InputError, quote
 from face_behaviour.files.yaml_tree import BOOLEANS
 from face_behaviour.names import fold
 from face_behaviour.perception.fields import Value
+from face_behaviour.perception.phrases import Phrases
 
 
 class Trigger(Protocol):
     """A test, which may remember earlier values."""
 
     def __call__(self, value: Value) -> bool:
-        """Whether this value fires the rule."""
+        """Whether this value passes."""
 
 
 class Equals:
-    """Fires on every message whose value is one of the options."""
+    """Passes a value that is one of the options."""
 
     def __init__(self, options: Sequence[str]) -> None:
         self._options = options
@@ -30,28 +31,26 @@ class Equals:
 
 
 class Beyond:
-    """Fires as a value passes a limit, and not again until it has come back by `hysteresis`."""
+    """Passes values from when one crosses a limit, until one has come back by `hysteresis`."""
 
     def __init__(self, limit: float, hysteresis: float, upwards: bool) -> None:
         self._limit, self._hysteresis, self._sign = limit, hysteresis, 1 if upwards else -1
-        self._armed = True
+        self._beyond = False
 
     def __call__(self, value: Value) -> bool:
-        excess = self._sign * (float(value) - self._limit)
-        fires = self._armed and excess > 0
-        self._armed = excess <= (0 if self._armed else -self._hysteresis)
-        return fires
+        excess = self._sign * (number(value) - self._limit)
+        self._beyond = excess > (-self._hysteresis if self._beyond else 0)
+        return self._beyond
 
 
 class Contains:
-    """Fires on text that has one of the words or phrases, whole: "hi" is not in "this"."""
+    """Passes text that has one of the words or phrases."""
 
     def __init__(self, phrases: Sequence[str]) -> None:
-        patterns = (r"\s+".join(map(re.escape, _plain(phrase).split())) for phrase in phrases)
-        self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)")
+        self._phrases = Phrases(phrases)
 
     def __call__(self, value: Value) -> bool:
-        return self._pattern.search(_plain(str(value))) is not None
+        return self._phrases.find(str(value)) is not None
 
 
 def same(value: Value, option: str) -> bool:
@@ -60,12 +59,19 @@ def same(value: Value, option: str) -> bool:
     if isinstance(value, str):
         return fold(value) == written
     try:
-        number = float(BOOLEANS.get(written, written))
-    except ValueError:
+        wanted = float(BOOLEANS.get(written, written))
+        # A float32 field is never exactly the decimal in the file.
+        return math.isclose(value, wanted, rel_tol=1e-7 if isinstance(value, float) else 0.0)
+    except (ValueError, OverflowError):
         return False
-    # A float32 field is never exactly the decimal in the file.
-    return math.isclose(value, number, rel_tol=1e-7 if isinstance(value, float) else 0.0)
 
 
-def _plain(text: str) -> str:
-    return fold(text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+def number(value: Value) -> float:
+    """A value as a number. JSON may carry one as text, or carry something else in its place."""
+    try:
+        result = float(BOOLEANS.get(fold(value), value) if isinstance(value, str) else value)
+    except (ValueError, OverflowError):
+        result = math.nan
+    if math.isnan(result) or (isinstance(value, str) and math.isinf(result)):
+        raise InputError(f"{quote(value)} is not a number")
+    return result

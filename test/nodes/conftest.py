@@ -1,5 +1,6 @@
 import importlib.util
 import os
+import sys
 from itertools import count
 
 import pytest
@@ -32,3 +33,20 @@ def stage(tmp_path, monkeypatch):
     stage.close()
     for process in stage.processes:
         assert "Traceback" not in process.output
+
+
+@pytest.fixture(scope="session")
+def hri_package(tmp_path_factory):
+    from kit.hri_msgs import provide  # noqa: PLC0415 - needs ROS
+
+    own = "face_behaviour" in sys.prefix and os.access(sys.prefix, os.W_OK)  # scripts/env's venv
+    return provide(sys.prefix if own else tmp_path_factory.mktemp("hri"))
+
+
+@pytest.fixture
+def hri(hri_package, monkeypatch):
+    """The messages of hri_msgs, which the nodes that a test then starts find too."""
+    messages, variables = hri_package
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    return messages

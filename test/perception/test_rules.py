@@ -1,12 +1,15 @@
 """A rule reads fields of any object. test/nodes does the same with real messages."""
 
+import json
 import math
+import re
 from types import SimpleNamespace as Fields
 
 import numpy as np
 import pytest
 
 from face_behaviour.errors import FileError, InputError
+from face_behaviour.files.shipped import shipped
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.perception.rules_file import load_rules
@@ -15,9 +18,9 @@ from face_behaviour.perception.rules_file import load_rules
 @pytest.fixture
 def rule(write):
     def rule(keys, type_name="a_msgs/B"):
-        label = "" if "label" in keys else ", label: x"
+        label = "" if re.search("label|words|speaking", keys) else ", label: x"
         text = f"rules: [{{topic: t, type: {type_name}, {keys}{label}}}]"
-        return load_rules(write("rules.yaml", text))[0]
+        return load_rules(write("rules.yaml", text)).rules[0]
 
     return rule
 
@@ -65,10 +68,8 @@ def test_contains_matches_whole_words_in_any_case(rule):
     assert fires(rule("contains: [hi, thank you, don't]"), texts) == [1, 0, 1, 0, 1]
 
 
-def test_a_cooldown_ends_with_time_or_with_a_clock_that_jumps_back(rule):
-    touch = rule("equals: true, cooldown: 2")
-    times = [10, 11, 12, 13, 0]
-    assert [bool(touch.feed(Fields(data=True), now)) for now in times] == [1, 0, 1, 0, 1]
+def test_a_cooldown_ends_with_time(rule):
+    assert fires(rule("equals: true, cooldown: 2"), [True] * 4) == [1, 0, 1, 0]
 
 
 def test_label_source_and_intensity_can_come_from_fields(rule):
@@ -76,7 +77,7 @@ def test_label_source_and_intensity_can_come_from_fields(rule):
         "label: {field: what}, source: {field: 'who[0].id'}, intensity: {field: d, from: 2, to: 1}"
     )
     message = Fields(what="wave", who=[Fields(id=7)], d=1.25)
-    assert rule(keys).feed(message, 0.0) == Stimulus("wave", "7", 0.75)
+    assert rule(keys).feed(message, 0.0) == [("stimulus", Stimulus("wave", "7", 0.75))]
 
 
 @pytest.mark.parametrize(
@@ -86,6 +87,12 @@ def test_label_source_and_intensity_can_come_from_fields(rule):
         ("equals: 1, hysteresis: 1", "needs above or below"),
         ("field: 'a..b'", "not a field path"),
         ("intensity: {field: a, from: 1, to: 1}", "must differ"),
+        ("to: mind", "unknown value 'mind'.*express"),
+        ("to: state, source: sam", "no part in a rule that sends to state"),
+        ("words: true, label: x", "found by words"),
+        ("words: false", "'label' is missing"),
+        ("label: ''", "only to release a state"),
+        ("settle: 1, on_change: false", "needs on_change"),
         ("over: 1", "unknown key 'over'.*above"),
     ],
 )
@@ -95,4 +102,90 @@ def test_a_wrong_rule_is_refused(rule, keys, message):
 
 
 def test_the_built_in_character_knows_every_label_of_the_shipped_rules():
-    assert {rule.label for rule in load_rules()} <= set(load_mind_map().stimuli)
+    labels = {label for rule in load_rules().rules for label in rule.labels}
+    assert {"greeting", "bang"} < labels <= set(load_mind_map().stimuli)
+
+
+def sent(rules, documents, every=1.0):
+    """What rules send for a stream of JSON, with a stimulus as its label and source."""
+    return [
+        (value.label, value.source) if topic == "stimulus" else (topic, value)
+        for number, document in enumerate(documents)
+        for rule in rules
+        for topic, value in rule.feed(Fields(data=json.dumps(document)), number * every)
+    ]
+
+
+def test_a_path_goes_on_into_json_and_what_that_lacks_sends_nothing(rule):
+    keys = """label: {field: 'data.faces[0].what'}, source: {field: 'data["who is"].first-name'}"""
+    whole = {"faces": [{"what": "wave"}], "who is": {"first-name": "sam"}}
+    lacking = [{}, {"faces": []}, {"faces": None}, {"faces": 3}, {"faces": [{"what": None}]}, 7]
+    assert sent([rule(keys)], [whole, *lacking]) == [("wave", "sam")]
+
+
+def test_json_inside_json_and_numbers_as_text_are_read(rule):
+    above = rule("field: data.inner.level, above: 2")
+    assert sent([above], [{"inner": '{"level": 1}'}, {"inner": '{"level": "3"}'}]) == [("x", "")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["{'a': 1}", '{"a": NaN}', '{"a": 1e999}', '{"a": [1]}', '{"a": "loud"}', "[" * 100_000, "[1]"],
+    ids=range(7),
+)
+def test_wrong_json_is_refused_and_the_next_message_works(rule, text):
+    above = rule("field: data.a, above: 0")
+    with pytest.raises(InputError):
+        above.feed(Fields(data=text), 0.0)
+    assert fires(above, ['{"a": 1}']) == [1]
+
+
+def test_ignored_values_send_nothing_yet_part_one_visit_from_the_next(rule):
+    names = ["none", "sam", "sam", "Unknown", "sam", "kim"]
+    every = rule("source: {field: data}, ignore: [none, unknown]")
+    changed = rule("source: {field: data}, ignore: [none, unknown], on_change: true")
+    assert fires(every, names) == [0, 1, 1, 0, 1, 1]
+    assert fires(changed, names) == [0, 1, 0, 0, 1, 1]
+
+
+def test_on_change_watches_data_where_nothing_else_comes_from_the_message(rule):
+    assert fires(rule("on_change: true"), [1, 1, 2, 2, 1]) == [1, 0, 1, 0, 1]
+
+
+def test_a_growing_transcript_is_no_change(rule):
+    texts = ["hi", "hi there", "", "hi"]
+    assert fires(rule("contains: hi, on_change: true"), texts) == [1, 0, 0, 1]
+
+
+def test_a_change_that_is_sent_once_fires_when_it_has_settled(rule):
+    settled = rule("equals: open, settle: 0.5")
+    assert settled.feed(Fields(data="open"), 0.0) == settled.tick(0.4) == []
+    assert [len(settled.tick(now)) for now in (0.5, 0.6)] == [1, 0]
+
+
+def test_speaking_follows_a_flag_or_a_level(rule):
+    for keys, values in (("", [True, False]), (", above: 0.1", [0.5, 0.4, 0.0, 0.05])):
+        speaking = rule(f"to: speaking{keys}")
+        found = [p for value in values for p in speaking.feed(Fields(data=value), 0.0)]
+        assert found == [("speaking", True), ("speaking", False)]
+
+
+def test_the_example_of_a_face_recogniser_greets_once_through_the_flicker():
+    def seen(name, emotion="neutral"):
+        return [{"name": name, "emotion": emotion, "score": 0.9}]
+
+    stream = seen("none") * 9 + (seen("sam") * 20 + seen("unknown")) * 3 + seen("sam", "happy") * 30
+    rules = load_rules(shipped("rules/face_recognition.yaml")).rules
+    assert sent(rules, stream, 1 / 30) == [("arrived", "sam"), ("saw_happiness", "sam")]
+
+
+def test_the_example_of_a_dialogue_agent_drives_state_speech_and_expression():
+    answer = {"status": "speaking", "reply": {"emotion": "happy"}}
+    stream = [{"status": "listening"}, {"status": "thinking"}, answer, answer, {"status": "idle"}]
+    *status, heard = load_rules(shipped("rules/dialogue.yaml")).rules
+    assert sent(status, stream) == [
+        *[("state", "listening"), ("speaking", False), ("state", "thinking")],
+        *[("state", ""), ("speaking", True), ("express", "happy")],
+        ("speaking", False),
+    ]
+    assert sent([heard], [{"speaker": "sam", "text": "Thank you"}]) == [("thanks", "sam")]

@@ -1,0 +1,179 @@
+"""Messages in, percepts out: all of the `perception` node but its subscriptions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from face_behaviour.errors import InputError
+from face_behaviour.face import ibug
+from face_behaviour.mind.events import Stimulus, check_name
+from face_behaviour.names import loose
+from face_behaviour.perception import ros4hri
+from face_behaviour.perception.countenance import Shown
+from face_behaviour.perception.people import People
+from face_behaviour.perception.percept import Percept
+from face_behaviour.perception.recognition import Recogniser
+from face_behaviour.perception.ros4hri import Input
+from face_behaviour.perception.roster import ANY_SPEAKER, Kind
+from face_behaviour.perception.rules_file import RuleSet
+from face_behaviour.perception.visit import Visit
+from face_behaviour.timeline import Timeline
+
+TICK = 0.05  # seconds between calls of `tick`
+FACES = "faces"  # the tracker node's topic
+_REPEAT = 1.0  # seconds within which the same command or sentence is the same one still
+
+Guard = Callable[[str], AbstractContextManager[None]]
+
+
+class Perceiver:
+    """Reads no clock: every call is told the time. A message is any object with the right fields.
+
+    Args:
+        rule_set: Its rules keep state, so it serves one perceiver.
+        recogniser: Reads emotions from landmarks.
+        guard: Is entered, with the topic, around each reading of a message. One that catches the
+            `InputError` of a bad message lets the topic's other rules go on.
+    """
+
+    def __init__(
+        self, rule_set: RuleSet, recogniser: Recogniser, guard: Guard = lambda _: nullcontext()
+    ) -> None:
+        self.people = People(rule_set.people, recogniser)
+        self._set, self._guard = rule_set, guard
+        self._timeline, self._numbers = Timeline(), count(1)
+        self._last: dict[str, tuple[object, float]] = {}
+
+    def inputs(self) -> dict[str, Input]:
+        """The topics to listen to just now. They change as people come and go."""
+        return {
+            FACES: Input("face_behaviour/msg/Faces"),
+            **{rule.topic: Input(rule.message_type) for rule in self._set.rules},
+            **dict(ros4hri.topics(self.people.roster.known) if self._set.people.ros4hri else ()),
+        }
+
+    def feed(self, topic: str, message: Any, now: float) -> list[Percept]:
+        """What a message makes."""
+        time, percepts = self._timeline.read(now), list[Percept]()
+        with self._guard(topic):
+            percepts += self._watch(topic, message, time)
+        for rule in self._set.rules:
+            if rule.topic == topic:
+                with self._guard(topic):
+                    percepts += rule.feed(message, time)
+        return self._finished(percepts)
+
+    def tick(self, now: float) -> list[Percept]:
+        """What has fallen due, such as the leaving of someone who is no longer seen."""
+        time = self._timeline.read(now)
+        settled = [percept for rule in self._set.rules for percept in rule.tick(time)]
+        return self._finished([*self.people.update(time), *settled])
+
+    def _finished(self, percepts: list[Percept]) -> list[Percept]:
+        def finish(stimulus: Stimulus) -> Stimulus:
+            weights = self._set.weights.get(loose(stimulus.label), {})
+            return replace(stimulus, weights=weights, id=f"perception-{next(self._numbers)}")
+
+        return [
+            p._replace(value=finish(p.value)) if isinstance(p.value, Stimulus) else p
+            for p in percepts
+        ]
+
+    def _watch(self, topic: str, message: Any, now: float) -> list[Percept]:
+        if topic == FACES:
+            return self._on_faces(message, now)
+        if not self._set.people.ros4hri:
+            return []
+        if topic == ros4hri.COMMAND:
+            name, strength = ros4hri.expression(message)
+            wanted = name if strength == 1 else f"{name}:{strength:.1f}"
+            return [Percept("express", wanted)] if self._is_new(topic, wanted, now) else []
+        if (parsed := ros4hri.parse_topic(topic)) is None:
+            return []
+        kind, name, part = parsed
+        if part == "tracked":
+            return self._on_list(kind, message.ids, now)
+        handlers = {"faces": self._on_face, "voices": self._on_voice, "persons": self._on_person}
+        return handlers[kind](name, part, message, now)
+
+    def _on_list(self, kind: Kind, ids: list[str], now: float) -> list[Percept]:
+        self.people.roster.track(kind, ids, now)
+        return self.people.update(now)
+
+    def _on_faces(self, message: Any, now: float) -> list[Percept]:
+        faces = {face.id: np.asarray(face.xyz, dtype=float) for face in message.faces}
+        if any(xyz.size != 3 * ibug.COUNT or not np.isfinite(xyz).all() for xyz in faces.values()):
+            raise InputError(f"a face's xyz must be {3 * ibug.COUNT} finite numbers")
+        percepts = self._on_list("camera", list(faces), now)
+        for name, xyz in faces.items():
+            if visit := self.people.owner(("camera", name)):
+                percepts += self._shown(
+                    visit, visit.face.see(xyz.reshape(-1, 3)[:, :2], None, now), now
+                )
+        return percepts
+
+    def _on_face(self, name: str, part: str, message: Any, now: float) -> list[Percept]:
+        if (visit := self.people.owner(("faces", name))) is None:
+            return []
+        if part == "landmarks":
+            shown = visit.face.see(*ros4hri.landmarks(message), now)
+        elif part == "facs":
+            shown = visit.face.measure(ros4hri.action_units(message), now)
+        else:
+            shown = visit.face.name(ros4hri.seen_expression(message), now)
+        return self._shown(visit, shown, now)
+
+    def _shown(self, visit: Visit, shown: Shown, now: float) -> list[Percept]:
+        visit.news.update({f"saw_{emotion}": intensity for emotion, intensity in shown.items()})
+        attended = visit is self.people.attended
+        mirrored = [Percept("mirror", visit.face.weights(now))] if attended else []
+        return [*self.people.news(visit), *mirrored]
+
+    def _on_voice(self, name: str, part: str, message: Any, now: float) -> list[Percept]:
+        """A voice that is nobody's belongs to the only one there, and else to a stranger."""
+        visit, company = self.people.owner(("voices", name)), self.people.company
+        if visit is None or (name == ANY_SPEAKER and len(company) > 1):
+            visit = company[0] if len(company) == 1 else None
+        if part == "is_speaking":
+            if visit and (message.data or visit.speaking):
+                visit.speaking, visit.last_spoke = bool(message.data), now
+            return []
+        text, locale = ros4hri.speech(message)
+        if visit and (text or message.incremental):
+            visit.last_spoke = now
+        if not text or not self._is_new("speech", (name, text), now):
+            return []
+        heard = self._set.words.read(text, locale)
+        if visit:
+            visit.news.update(heard)
+            return self.people.news(visit)
+        return [
+            Percept("stimulus", Stimulus(label, name, intensity, anonymous=True))
+            for label, intensity in heard.items()
+        ]
+
+    def _on_person(self, name: str, part: str, message: Any, now: float) -> list[Percept]:
+        if part == "engagement_status":
+            visit, engaged = self.people.owner(("persons", name)), ros4hri.engaged(message)
+            if visit and engaged is not None:
+                visit.engaged.offer(engaged, now)
+            return []
+        if part != "anonymous":
+            check_name("an id", message.data, required=False)
+        links = self.people.roster.links(name)
+        if getattr(links, part) == message.data:
+            return []
+        setattr(links, part, message.data)
+        return self.people.update(now)
+
+    def _is_new(self, kind: str, value: object, now: float) -> bool:
+        old, then = self._last.get(kind, (None, -math.inf))
+        self._last[kind] = value, now
+        return value != old or now - then > _REPEAT

@@ -1,0 +1,20 @@
+"""What perception makes of its inputs."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from face_behaviour.arrays import Floats
+from face_behaviour.mind.events import Stimulus
+
+Output = Literal["stimulus", "express", "state", "speaking", "attention", "mirror"]
+
+
+class Percept(NamedTuple):
+    """A value for one of the character's topics.
+
+    It is a `Stimulus`, a name, a flag for `speaking`, or weights (52,) for `mirror`.
+    """
+
+    topic: Output
+    value: Stimulus | str | bool | Floats

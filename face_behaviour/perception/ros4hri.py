@@ -1,0 +1,159 @@
+"""The topics and messages of ROS4HRI (REP 155). A message is any object with the right fields."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from face_behaviour.arrays import Floats
+from face_behaviour.errors import InputError
+from face_behaviour.face import ibug
+from face_behaviour.face.facs import ACTION_UNITS
+from face_behaviour.mind import pad
+from face_behaviour.mind.events import check_name
+from face_behaviour.mind.mind_map import EMOTIONS
+from face_behaviour.names import loose
+from face_behaviour.perception.roster import Kind
+from face_behaviour.recordings.clip import NEUTRAL
+from face_behaviour.ros_names import is_topic_name
+
+COMMAND = "/robot_face/expression"
+KINDS: tuple[Kind, ...] = ("faces", "voices", "persons")
+MOST_FOLLOWED = 16  # ids of one kind whose own topics are subscribed
+
+_TOPIC = re.compile(r"/humans/(faces|voices|persons)/(?:tracked|([^/]+)/(\w+))")
+_EMOTIONS = {
+    "happy": "happiness",
+    "sad": "sadness",
+    "surprised": "surprise",
+    "angry": "anger",
+    "scared": "fear",
+    "disgusted": "disgust",
+}
+_ENGAGED = {1: False, 2: True, 3: True, 4: False}  # by level; 0 is unknown
+_LEAST_CONFIDENCE = 0.3  # exactly 0 is a field that was not filled in
+_CALM = 0.15  # of valence and arousal, within which a face is neutral
+_USUAL_IMAGE = (640, 480)  # only its shape matters
+
+
+class Input(NamedTuple):
+    """A topic's type. One that may be `latched` has to be listened to both ways."""
+
+    message_type: str
+    latched: bool = False
+
+
+_TEXT = Input("std_msgs/msg/String", latched=True)
+_PARTS: dict[str, dict[str, Input]] = {
+    "faces": {
+        "landmarks": Input("hri_msgs/msg/FacialLandmarks"),
+        "facs": Input("hri_msgs/msg/FacialActionUnits"),
+        "expression": Input("hri_msgs/msg/Expression"),
+    },
+    "voices": {
+        "speech": Input("hri_msgs/msg/LiveSpeech"),
+        "is_speaking": Input("std_msgs/msg/Bool"),
+    },
+    "persons": {
+        "face_id": _TEXT,
+        "voice_id": _TEXT,
+        "alias": _TEXT,
+        "anonymous": Input("std_msgs/msg/Bool", latched=True),
+        "engagement_status": Input("hri_msgs/msg/EngagementLevel"),
+    },
+}
+
+
+def topics(known: Callable[[Kind], list[str]]) -> Iterator[tuple[str, Input]]:
+    """What to listen to, given the ids of each kind.
+
+    An id that starts with a digit has no topics: ROS 2 refuses their names.
+    """
+    yield COMMAND, Input("hri_msgs/msg/Expression")
+    for kind in KINDS:
+        yield f"/humans/{kind}/tracked", Input("hri_msgs/msg/IdsList", latched=kind == "persons")
+        usable = [name for name in known(kind) if has_topics(name)]
+        for name in usable[:MOST_FOLLOWED]:
+            for part, wanted in _PARTS[kind].items():
+                yield f"/humans/{kind}/{name}/{part}", wanted
+
+
+def has_topics(name: str) -> bool:
+    """Whether an id can be part of a topic's name."""
+    return "/" not in name and is_topic_name(f"/humans/persons/{name}/engagement_status")
+
+
+def parse_topic(topic: str) -> tuple[Kind, str, str] | None:
+    """The kind, the id and the last part of a topic that is read. A list has no id."""
+    match = _TOPIC.fullmatch(topic)
+    if match is None or (match[2] and match[3] not in _PARTS[match[1]]):
+        return None
+    return next(kind for kind in KINDS if kind == match[1]), match[2] or "", match[3] or "tracked"
+
+
+def landmarks(message: Any) -> tuple[Floats, Floats]:
+    """The pixels (68, 2) and the confidences (68,) of `FacialLandmarks`."""
+    if len(message.landmarks) < ibug.COUNT:
+        raise InputError(f"it has {len(message.landmarks)} landmarks, and {ibug.COUNT} are needed")
+    points = np.array([(p.x, p.y, p.c) for p in message.landmarks[: ibug.COUNT]], dtype=float)
+    points[points[:, 2] == 0] = 0.0
+    if not np.isfinite(points).all():
+        raise InputError("a landmark is not finite")
+    size = (message.width, message.height)
+    return points[:, :2] * (size if all(size) else _USUAL_IMAGE), points[:, 2]
+
+
+def action_units(message: Any) -> dict[int, float]:
+    """The intensities of `FacialActionUnits`, whose index is the unit's number."""
+    intensity = np.asarray(message.intensity, dtype=float)
+    units = {unit: float(intensity[unit]) for unit in ACTION_UNITS if unit < len(intensity)}
+    _check_finite("an intensity", *units.values())
+    return units
+
+
+def expression(message: Any) -> tuple[str, float]:
+    """The name and the strength of an `Expression`: as given, or by its valence and arousal."""
+    _check_finite(
+        "valence, arousal or confidence", message.valence, message.arousal, message.confidence
+    )
+    check_name("an expression", f"saw_{message.expression}", required=False)
+    if name := loose(message.expression):
+        return name, 1.0
+    strength = min(math.hypot(message.valence, message.arousal), 1.0)
+    if strength < _CALM:
+        return NEUTRAL, 1.0
+
+    def alignment(emotion: str) -> float:
+        valence, arousal, _ = pad.POINTS[emotion]
+        along: float = valence * message.valence + arousal * message.arousal
+        return along / math.hypot(valence, arousal)
+
+    return max(EMOTIONS[1:], key=alignment), strength
+
+
+def seen_expression(message: Any) -> str:
+    """The same of a person's face, in the names of the recogniser."""
+    name, _ = expression(message)
+    return "unsure" if 0 < message.confidence < _LEAST_CONFIDENCE else _EMOTIONS.get(name, name)
+
+
+def speech(message: Any) -> tuple[str, str]:
+    """The finished text of `LiveSpeech`, if any, and its locale (in Humble, its language)."""
+    _check_finite("confidence", message.confidence)
+    doubtful = 0 < message.confidence < _LEAST_CONFIDENCE
+    locale = getattr(message, "locale", "") or getattr(message, "language", "")
+    return "" if doubtful else message.final.strip(), locale
+
+
+def engaged(message: Any) -> bool | None:
+    """Whether an `EngagementLevel` is engaged, or on its way there. None is unknown."""
+    return _ENGAGED.get(message.level)
+
+
+def _check_finite(what: str, *values: float) -> None:
+    if not all(map(math.isfinite, values)):
+        raise InputError(f"{what} is not finite")

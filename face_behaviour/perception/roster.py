@@ -1,0 +1,160 @@
+"""Who is who: the tracked faces, voices and persons, and the links between them (REP 155)."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from face_behaviour.errors import InputError
+from face_behaviour.mind.events import check_name
+
+Kind = Literal["faces", "voices", "persons", "camera"]  # the last are the tracker node's faces
+Key = tuple[Kind, str]
+
+MOST_IDS = 256  # of one kind
+ANY_SPEAKER = "anonymous_speaker"  # the one voice of a recogniser that cannot tell voices apart
+LINKING = 0.8  # seconds that a new person's latched topics get to arrive
+_SILENCE = 5.0  # seconds after which a list that was streamed is empty: its node has gone
+
+
+@dataclass
+class Links:
+    """What a person's topics have said. None has not been heard, and empty is nobody."""
+
+    face_id: str | None = None
+    voice_id: str | None = None
+    alias: str = ""
+    anonymous: bool | None = None
+
+
+class Sighting(NamedTuple):
+    """Somebody who is there now.
+
+    Attributes:
+        name: The person's id, or else the face's.
+        keys: Every id that is theirs.
+        certain: False while a better name may yet come.
+    """
+
+    name: str
+    anonymous: bool
+    keys: frozenset[Key]
+    certain: bool
+
+
+@dataclass
+class _List:
+    ids: tuple[str, ...] = ()
+    heard: float = -math.inf
+    streamed: bool = False
+    known: dict[str, tuple[float, float]] = field(default_factory=dict)  # first and last listed
+
+
+class Roster:
+    """An id stays known for `patience` seconds after it has left its list."""
+
+    def __init__(self, patience: float) -> None:
+        self._patience = patience
+        kinds: tuple[Kind, ...] = ("faces", "voices", "persons", "camera")
+        self._lists = {kind: _List() for kind in kinds}
+        self._links: dict[str, Links] = {}
+
+    def known(self, kind: Kind) -> list[str]:
+        """The ids of a kind, those that are tracked now first."""
+        tracked = self._lists[kind]
+        return list(dict.fromkeys((*tracked.ids, *tracked.known)))
+
+    def links(self, person: str) -> Links:
+        """A person's links, to be filled in. Those of an unknown person are not kept."""
+        return self._links.get(person) or Links()
+
+    def track(self, kind: Kind, ids: Iterable[str], now: float) -> None:
+        """Take a whole list."""
+        listed = tuple(dict.fromkeys(name for name in ids if name.strip()))
+        if len(listed) > MOST_IDS:
+            raise InputError(f"it lists {len(listed)} ids, and at most {MOST_IDS} are followed")
+        for name in listed:
+            check_name("an id", name)
+        tracked = self._lists[kind]
+        self._keep(kind, tracked.ids, now)
+        tracked.streamed = kind == "camera" or (
+            kind != "persons" and (listed == tracked.ids or tracked.streamed)
+        )
+        tracked.ids, tracked.heard = listed, now
+        self._keep(kind, listed, now)
+
+    def sightings(self, now: float) -> list[Sighting]:
+        """Everybody who is there. A person and their face are one."""
+        self._expire(now)
+        persons, faces = self._lists["persons"], self._lists["faces"]
+        groups: dict[str, set[Key]] = {self._resolve(name): set() for name in persons.ids}
+        for name, links in self._links.items():
+            if (keys := groups.get(self._resolve(name))) is not None:
+                keys.add(("persons", name))
+                parts: tuple[tuple[Kind, str | None], ...] = (
+                    ("faces", links.face_id),
+                    ("voices", links.voice_id),
+                )
+                keys.update((kind, part) for kind, part in parts if part)
+        owned = set[Key]().union(*groups.values())
+        loose = [name for name in faces.ids if ("faces", name) not in owned]
+        unheard = [name for name in persons.ids if self._links[name].face_id is None]
+        linking = any(now - persons.known[name][0] < LINKING for name in unheard)
+        if len(loose) == len(unheard) == 1 and not linking:  # as when a topic cannot be subscribed
+            groups[self._resolve(unheard[0])].add(("faces", loose.pop()))
+
+        def unclaimed(face: str) -> bool:
+            managed = persons.heard > -math.inf and now - faces.known[face][0] < LINKING
+            return not (linking or managed)
+
+        return [
+            *(
+                self._person(name, frozenset(keys), linking, now)
+                for name, keys in groups.items()
+                if ("voices", ANY_SPEAKER) not in keys or any(kind == "faces" for kind, _ in keys)
+            ),
+            *(Sighting(f, True, frozenset({("faces", f)}), unclaimed(f)) for f in loose),
+            *(
+                Sighting(face, True, frozenset({("camera", face)}), True)
+                for face in self._lists["camera"].ids
+            ),
+        ]
+
+    def _person(self, name: str, keys: frozenset[Key], linking: bool, now: float) -> Sighting:
+        anonymous = self.links(name).anonymous
+        since, _ = self._lists["persons"].known.get(name, (now, now))
+        certain = not linking and (anonymous is not None or now - since >= LINKING)
+        guess = name.startswith("anonymous")  # how the stock person manager names them
+        return Sighting(name, guess if anonymous is None else anonymous, keys, certain)
+
+    def _resolve(self, name: str) -> str:
+        return self._chain(name)[-1]
+
+    def _chain(self, name: str) -> list[str]:
+        """A person, and those into whom they were merged in turn. A loop ends it."""
+        chain = [name]
+        while (alias := self.links(chain[-1]).alias) and alias not in chain:
+            chain.append(alias)
+        return chain
+
+    def _keep(self, kind: Kind, names: Iterable[str], now: float) -> None:
+        known = self._lists[kind].known
+        for name in names:
+            known[name] = (known.get(name, (now, now))[0], now)
+            if kind == "persons":
+                self._links.setdefault(name, Links())
+
+    def _expire(self, now: float) -> None:
+        for kind, tracked in self._lists.items():
+            if tracked.streamed and now - tracked.heard > _SILENCE:
+                tracked.ids = ()
+            for name in tracked.ids:
+                self._keep(kind, self._chain(name) if kind == "persons" else (name,), now)
+            tracked.known = {
+                name: times
+                for name, times in tracked.known.items()
+                if now - times[1] <= self._patience
+            }
+        self._links = {name: self._links[name] for name in self._lists["persons"].known}
