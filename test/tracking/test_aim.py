@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from face_behaviour.errors import InputError
+from face_behaviour.face import anatomy
+from face_behaviour.tracking.aim import EYE_SPAN, MOUNTS, Aim, Camera, parse_position
+from face_behaviour.tracking.tracker import Face
+
+WIDTH, HEIGHT, STEP = 640, 480, 1 / 60
+PERSON = np.array([1.2, 0.45, 0.4])
+
+
+def face(x=320.0, y=240.0, span=60.0, name="a"):
+    shape = anatomy.NEUTRAL[:, [1, 2, 0]] * [1, -1, -1]
+    return Face(name, shape * span / (shape[45, 0] - shape[36, 0]) + [x, y, 0], np.zeros((7, 2)))
+
+
+def seen(camera, angles, point):
+    """What a camera on a head at these angles sees of a face at a point."""
+    head = Rotation.from_euler("ZYX", angles[:3] * (camera.mount != "fixed"))
+    eyes = Rotation.from_euler("ZY", angles[3:] * (camera.mount == "eyes"))
+    turn = head * eyes * Rotation.from_rotvec([0, camera.camera_tilt, 0])
+    ahead, left, up = turn.inv().apply(point - head.apply(camera.position))
+    scale = WIDTH / 2 / np.tan(camera.field_of_view / 2) / ahead
+    return face(WIDTH / 2 - left * scale, HEIGHT / 2 - up * scale, EYE_SPAN * scale)
+
+
+def bearing(point):
+    return np.array([np.arctan2(point[1], point[0]), -np.arctan2(point[2], np.hypot(*point[:2]))])
+
+
+def closed_loop(camera, servo, delay, person=lambda time: PERSON, seconds=4.0):
+    """The error (steps, 2) of where the eyes really point, as they chase `look_at`.
+
+    The commands ease towards the target. The servos follow 50 ms late, with a time constant of
+    `servo`. The camera takes 30 noisy images a second, and each arrives `delay` later.
+    """
+    rng, aim = np.random.default_rng(0), Aim(camera)
+    commands, actual, errors, goal = [np.zeros(5)] * 3, [np.zeros(5)], [], np.zeros(2)
+    for step in range(round(seconds / STEP)):
+        command = commands[-1].copy()
+        command[:2] += (goal - command[:2]) * STEP / 0.25
+        command[3:] += (goal - command[:2] - command[3:]) * STEP / 0.04
+        commands.append(command)
+        aim.turned(step * STEP, command)
+        actual.append(actual[-1] + (commands[-4] - actual[-1]) * STEP / (servo + STEP))
+        taken = step - round(delay / STEP)
+        if taken >= 0 and step % 2 == 0:
+            image = seen(camera, actual[taken + 1], person(taken * STEP) + rng.normal(0, 0.001, 3))
+            goal = bearing(aim.look([image], WIDTH, HEIGHT, taken * STEP))
+        errors.append(actual[-1][:2] + actual[-1][3:] - bearing(person(step * STEP)))
+    return np.array(errors)
+
+
+@pytest.mark.parametrize("mount", MOUNTS)
+@pytest.mark.parametrize(("servo", "delay"), [(0.0, 0.03), (0.08, 0.1), (0.15, 0.3)])
+def test_the_gaze_settles_on_the_face_without_oscillating(mount, servo, delay):
+    errors = closed_loop(Camera(mount), servo, delay)
+    assert np.abs(errors[-120:]).max() < 0.015
+    assert (errors * -np.sign(errors[0])).max() < 0.025  # it hardly passes the face
+
+
+@pytest.mark.parametrize("mount", ["head", "eyes"])
+def test_slower_servos_need_only_a_longer_servo_lag(mount):
+    errors = closed_loop(Camera(mount, servo_lag=1.5), 0.5, 0.1, seconds=5.0)
+    assert np.abs(errors[-60:]).max() < 0.02
+    assert errors[:, 0].max() < 0.025
+
+
+def test_taking_the_commands_for_the_truth_would_overshoot():
+    assert closed_loop(Camera("eyes", servo_lag=0.0), 0.15, 0.3)[:, 0].max() > 0.1
+
+
+@pytest.mark.parametrize("mount", MOUNTS)
+def test_the_gaze_follows_a_person_who_walks_by_and_stops(mount):
+    errors = closed_loop(
+        Camera(mount), 0.08, 0.1, lambda time: PERSON - [0, 0.4 * min(time, 2.5), 0], seconds=5.0
+    )
+    assert np.abs(errors[60:]).max() < 0.25
+    assert np.abs(errors[-60:]).max() < 0.03
+
+
+@pytest.mark.parametrize("mount", MOUNTS)
+def test_a_face_is_placed_by_the_pose_at_the_time_of_its_image(mount):
+    camera = Camera(mount, (0.1, -0.05, 0.3), field_of_view=1.4, camera_tilt=0.2, servo_lag=0)
+    aim, angles = Aim(camera), np.array([0.3, -0.2, 0.15, 0.1, -0.1])
+    for time, pose in ((1.0, -angles), (1.1, angles), (1.2, 2 * angles)):
+        aim.turned(time, pose)
+    assert aim.look([seen(camera, angles, PERSON)], WIDTH, HEIGHT, 1.1) == pytest.approx(PERSON)
+
+
+def test_the_attended_face_is_looked_at_and_else_a_sticky_choice_of_the_largest():
+    aim = Aim(Camera())
+
+    def side(time, left, right, attended=""):
+        faces = [face(x, span=s, name=n) for x, s, n in ((100, left, "l"), (540, right, "r")) if s]
+        target = aim.look(faces, WIDTH, HEIGHT, time, attended)
+        return None if target is None else "l" if target[1] > 0 else "r"
+
+    assert side(0.0, 0, 0) is None
+    assert side(0.1, 60, 55) == "l"
+    assert side(0.2, 60, 70, attended="someone else") == "l"
+    assert side(0.3, 0, 70) is None  # it waits a moment for the lost one
+    assert side(0.4, 60, 70) == "l"
+    assert side(0.5, 60, 90) == "r"
+    assert side(0.6, 30, 90, attended="l") == "l"
+    assert side(1.5, 0, 90, attended="l") == "r"
+
+
+def test_a_wrong_camera_is_refused():
+    with pytest.raises(InputError, match="radians, not 60"):
+        Camera(field_of_view=60)
+    with pytest.raises(InputError, match="x,y,z"):
+        parse_position("0, nan, 1")
+    assert parse_position("[0.1, 0, 1]") == (0.1, 0, 1)
