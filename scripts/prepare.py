@@ -7,6 +7,7 @@ they stay the same.
 from __future__ import annotations
 
 import configparser
+import ctypes.util
 import fcntl
 import hashlib
 import importlib.util
@@ -90,6 +91,8 @@ def install_system_packages() -> None:
         "g++": shutil.which("c++"),
         f"python{version}-dev": Path(sysconfig.get_paths()["include"], "Python.h").exists(),
         f"python{version}-venv": importlib.util.find_spec("ensurepip"),
+        "libgl1": ctypes.util.find_library("GL"),  # these two for MediaPipe's OpenCV
+        "libglib2.0-0": ctypes.util.find_library("gthread-2.0"),
     }
     missing = [package for package, found in present.items() if not found]
     if not missing:

@@ -30,7 +30,7 @@ def convert(
     as_json: bool,
     reading: ReadOptions,
 ) -> None:
-    """Turn a RECORDING of any known format into frames, at its own times."""
+    """Turn a RECORDING of any known format, or a video, into frames, at its own times."""
     keep_apart([output], [recording, regions, servos])
     destination = Destination(output, to, servos, head)
     read = read_recording(recording, reading)

@@ -83,6 +83,11 @@ def reading(command: Command) -> Command:
             metavar="PAIR",
             help="Swap a left and right shape, such as `mouth`.",
         ),
+        click.option(
+            "--tracker-model",
+            type=FILE,
+            help="A face_landmarker.task for videos. Default: the model inside MediaPipe.",
+        ),
     )
     @functools.wraps(command)
     def gathered(**given: Any) -> Any:

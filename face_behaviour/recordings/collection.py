@@ -11,12 +11,13 @@ from face_behaviour.files.table import Table
 from face_behaviour.files.text import PathLike, expanded, read_text
 from face_behaviour.names import fold
 from face_behaviour.progress import Progress, silently
-from face_behaviour.recordings import ckplus, fap, label_list, manifest
+from face_behaviour.recordings import ckplus, fap, label_list, manifest, video
 from face_behaviour.recordings.clip import Clip, Recording
 from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
 from face_behaviour.recordings.read import is_recording, read_recording
 
-_SUFFIXES = (".csv", ".tsv", ".json", ".fap")
+_SUFFIXES = (".csv", ".tsv", ".json", ".fap", *video.SUFFIXES)
+_ONE_RECORDING = "is one recording; say what it shows with --labels, or list it in a manifest"
 
 
 def read_clips(
@@ -40,6 +41,8 @@ def read_clips(
 
 
 def _entries(path: Path) -> list[manifest.Entry]:
+    if video.recognises(path):
+        raise FileError(path, _ONE_RECORDING)
     text = read_text(path, LARGEST_RECORDING)
     if table := Table.find(path, text, manifest.recognises):
         return manifest.entries(table)
@@ -48,9 +51,7 @@ def _entries(path: Path) -> list[manifest.Entry]:
         or fap.recognises(text)
         or Table.find(path, text, is_recording)
     ):
-        raise FileError(
-            path, "is one recording; say what it shows with --labels, or list it in a manifest"
-        )
+        raise FileError(path, _ONE_RECORDING)
     raise FileError(path, "is not a manifest, which is a CSV with the columns file and label")
 
 

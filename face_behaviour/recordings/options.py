@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from face_behaviour.errors import InputError
 from face_behaviour.files.table import Decimal
@@ -21,6 +22,7 @@ class ReadOptions:
         aspect: Width over height of the image, for landmarks that are given from 0 to 1.
         au_scale: The value of an action unit at full intensity.
         swap: Blendshape pairs whose sides to swap, by their stem: `mouth` for `mouthLeft`.
+        tracker_model: A `face_landmarker.task` to track videos with.
     """
 
     fps: float | None = None
@@ -29,6 +31,7 @@ class ReadOptions:
     aspect: float | None = None
     au_scale: float | None = None
     swap: tuple[str, ...] = ()
+    tracker_model: Path | None = None
 
     def __post_init__(self) -> None:
         for name in ("fps", "aspect", "au_scale"):

@@ -21,6 +21,7 @@ from face_behaviour.recordings import (
     mediapipe,
     openface,
     pyfeat,
+    video,
 )
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
@@ -31,8 +32,8 @@ TABLE_FORMATS = (frames, live_link, pyfeat, openface, mediapipe, markers)
 _PAIRS = [name.removesuffix("Left") for name in arkit.NAMES if name.endswith("Left")]
 _NOT_A_RECORDING = (
     "is not a recording of a known format: OpenFace, Py-Feat, MediaPipe, Live Link Face, "
-    "Audio2Face, MPEG-4 FAP, markers, a CK+ sequence, or this package's frames. A table needs a "
-    "header with columns such as x_0, jawOpen, AU12_r or Chin_x"
+    "Audio2Face, MPEG-4 FAP, markers, a CK+ sequence, a video, or this package's frames. A table "
+    "needs a header with columns such as x_0, jawOpen, AU12_r or Chin_x"
 )
 
 
@@ -47,6 +48,8 @@ def _read(path: PathLike, options: ReadOptions) -> Recording:
         if not ckplus.is_sequence(Path(path)):
             raise FileError(path, "is a folder, but not of a CK+ sequence; name a file in it")
         return ckplus.read(Path(path), options)
+    if video.recognises(path):
+        return video.read(path, options)
     text = read_text(path, LARGEST_RECORDING)
     if text.lstrip().startswith("{"):
         return audio2face.read(os.fspath(path), text, options)
