@@ -1,4 +1,4 @@
-"""Start one character: perception, mind, animator, servos and, if asked for, avatar."""
+"""Start one character: perception, mind, animator, servos and, if asked for, avatar and tracker."""
 
 from __future__ import annotations
 

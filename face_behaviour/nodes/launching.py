@@ -25,6 +25,8 @@ from face_behaviour.outputs.servos.head import DESCRIPTION
 from face_behaviour.outputs.udp import parse_address
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.ros_names import namespaces, token, topic_name
+from face_behaviour.tracking.aim import MOUNTS, NUMBERS, Camera, parse_position
+from face_behaviour.tracking.detector import FACE_COUNTS, MOST_FACES, read_model
 
 # Each argument's default and description.
 ARGUMENTS = {
@@ -36,11 +38,21 @@ ARGUMENTS = {
     "servos": ("", "A servo file, or the name of a shipped head. Empty: a small generic head."),
     "urdf": ("", f"The robot's limits: a URDF file, or {DESCRIPTION}. Empty: the servo file's."),
     "rules": ("", "The perception rules. Empty: the shipped ones."),
+    "recogniser": ("", "A model from `face-behaviour train-recogniser`. Empty: the shipped one."),
     "memory": ("", "An SQLite file in which the character remembers people. Empty: none."),
     "peers": ("", "Namespaces of characters to react to, with commas between."),
     "live_link": ("", "Send to Unreal: true for this machine, or HOST[:PORT]. Empty: off."),
     "vmc": ("", "Send to a VMC renderer: true for this machine, or HOST[:PORT]. Empty: off."),
     "vmc_names": ("arkit", f"The VMC avatar's names for its shapes: {', '.join(vmc.NAMINGS)}."),
+    "camera": ("", "An Image or CompressedImage topic in which to find faces. Empty: none."),
+    "mount": (Camera.mount, f"What the camera turns with: {', '.join(MOUNTS)}."),
+    "camera_position": ("", "x,y,z in metres from the base of the neck. Empty: between the eyes."),
+    **{
+        name: (str(getattr(Camera, name)), f"{meaning}, in {unit}.")
+        for name, (_, _, unit, meaning) in NUMBERS.items()
+    },
+    "most_faces": (str(MOST_FACES), "How many faces the tracker follows at once."),
+    "model": ("", "A face_landmarker.task for the tracker. Empty: the model inside MediaPipe."),
     "seed": ("-1", "Makes the behaviour repeatable; -1 draws a seed."),
     "rate": ("60", "Frames and joint commands a second."),
     "use_sim_time": ("false", "Follow /clock."),
@@ -113,8 +125,9 @@ class Settings:
         self._given = given
         name = given["namespace"].rstrip("/")
         self.namespace = topic_name(name) if name else "/"
-        avatars = self._avatars()
-        nodes = (*NODES, "avatar") if avatars else NODES
+        avatars, tracker = self._avatars(), self._tracker()
+        optional = {"avatar": avatars, "tracker": tracker}
+        nodes = (*NODES, *(node for node, parameters in optional.items() if parameters))
         self.executables = ("composed",) if self._flag("composed") else nodes
         seed = int(self._number("seed", int, -1, LARGEST_SEED))
         self.parameters: dict[str, str | float | bool] = {
@@ -122,10 +135,12 @@ class Settings:
             "rate": self._number("rate", float, *RATES),
             "use_sim_time": self._flag("use_sim_time"),
             **avatars,
+            **tracker,
             **self._robot(),
         }
-        if given["memory"]:
-            self.parameters["memory"] = str(expanded(given["memory"]).absolute())
+        for name in ("memory", "recogniser"):
+            if given[name]:
+                self.parameters[name] = str(expanded(given[name]).absolute())
         if peers := namespaces(given["peers"]):
             self.parameters["peers"] = ",".join(peers)
         for name, read in _READERS.items():
@@ -147,6 +162,28 @@ class Settings:
             vmc.VmcEncoder(parameters["vmc_names"])  # refuses wrong names, or a missing library
         return parameters
 
+    def _tracker(self) -> dict[str, str | float]:
+        """The parameters of the tracker node; none without a camera."""
+        given = self._given
+        if not given["camera"]:
+            return {}
+        numbers = {
+            name: self._number(name, float, low, high, f" {unit}")
+            for name, (low, high, unit, _) in NUMBERS.items()
+        }
+        camera = Camera(fold(given["mount"]), parse_position(given["camera_position"]), **numbers)
+        parameters: dict[str, str | float] = {
+            "camera": topic_name(given["camera"]),
+            "mount": camera.mount,
+            "camera_position": ",".join(map(str, camera.position)),
+            "most_faces": self._number("most_faces", int, *FACE_COUNTS),
+            **numbers,
+        }
+        if given["model"]:
+            read_model(given["model"])
+            parameters["model"] = str(expanded(given["model"]).absolute())
+        return parameters
+
     def _robot(self) -> dict[str, str]:
         """The servo file and the URDF, which are checked against each other."""
         parameters = {}
@@ -165,12 +202,14 @@ class Settings:
             raise UnknownNameError(f"value of {name}", self._given[name], ("true", "false"))
         return flag
 
-    def _number(self, name: str, kind: Callable[[str], float], low: float, high: float) -> float:
+    def _number(
+        self, name: str, kind: Callable[[str], float], low: float, high: float, unit: str = ""
+    ) -> float:
         try:
             if low <= (number := kind(self._given[name])) <= high:
                 return number
         except ValueError:
             pass
         raise InputError(
-            f"{name} must be a number from {low:g} to {high:g}, not {self._given[name]!r}"
+            f"{name} must be a number from {low:g} to {high:g}{unit}, not {self._given[name]!r}"
         )

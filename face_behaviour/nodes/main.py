@@ -12,9 +12,10 @@ from threading import Event
 from face_behaviour.errors import FaceBehaviourError, InputError
 
 NODES = ("perception", "mind", "animator", "servos")
-OPTIONAL_NODES = ("avatar",)  # these run only if a parameter gives them something to do
+OPTIONAL_NODES = ("avatar", "tracker")  # these run only if a parameter gives them something to do
 WRONG_INPUT = 2  # the exit status of a node that was given a wrong file or parameter
 
+_COMPOSED = {"tracker": {"topic": None}}  # alone, it has a topic to watch by default
 _LONGEST_WAIT = 0.1  # seconds; Python sees a signal only when the executor's wait returns
 
 
@@ -52,8 +53,9 @@ def _spin(names: Sequence[str], stop: Event) -> None:
     with running() as executor:
         for name in names:
             module = import_module(f"face_behaviour.nodes.{name}")
+            options = _COMPOSED.get(name, {}) if len(names) > 1 else {}
             try:
-                executor.add_node(getattr(module, f"{name.title()}Node")())
+                executor.add_node(getattr(module, f"{name.title()}Node")(**options))
             except NotAskedForError:
                 if len(names) == 1:
                     raise

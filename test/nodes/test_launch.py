@@ -68,6 +68,14 @@ def test_the_avatar_node_is_started_only_when_it_has_somewhere_to_send():
     assert settings.parameters["vmc"] == "localhost:39539"
 
 
+def test_the_tracker_is_started_only_with_a_camera():
+    assert "tracker" not in Settings(DEFAULTS | {"mount": "head"}).executables
+    settings = Settings(DEFAULTS | {"camera": "/image", "mount": "Eyes", "field_of_view": "1"})
+    assert settings.executables[-1] == "tracker"
+    assert settings.parameters["camera"] == "/image"
+    assert (settings.parameters["mount"], settings.parameters["field_of_view"]) == ("eyes", 1.0)
+
+
 @pytest.mark.parametrize(
     "wrong",
     [
@@ -80,6 +88,12 @@ def test_the_avatar_node_is_started_only_when_it_has_somewhere_to_send():
         {"live_link": "localhost:99999"},
         {"vmc_names": "vrm9", "vmc": "true"},
         {"namespace": "9 lives"},
+        {"camera": "my camera"},
+        {"mount": "tail", "camera": "/image"},
+        {"field_of_view": "60", "camera": "/image"},
+        {"camera_position": "1,2", "camera": "/image"},
+        {"most_faces": "99", "camera": "/image"},
+        {"model": "absent.task", "camera": "/image"},
     ],
 )
 def test_a_wrong_argument_is_refused_by_its_value(wrong):

@@ -1,0 +1,154 @@
+"""The `tracker` node: a camera's images in, faces and a point to look at out."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from threading import Lock, Thread
+from typing import Any
+from uuid import uuid4
+
+from geometry_msgs.msg import PointStamped
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange
+from sensor_msgs.msg import JointState
+from std_msgs.msg import String
+
+from face_behaviour import msg
+from face_behaviour.errors import InputError
+from face_behaviour.face.frame import ANGLES
+from face_behaviour.nodes import qos
+from face_behaviour.nodes.base import FaceNode
+from face_behaviour.nodes.camera_feed import CameraFeed, Shot
+from face_behaviour.nodes.conversions import ordered, paired, to_float32, to_header, to_seconds
+from face_behaviour.nodes.main import NotAskedForError
+from face_behaviour.ros_names import topic_name
+from face_behaviour.tracking.aim import MOUNTS, NUMBERS, Aim, Camera, parse_position
+from face_behaviour.tracking.detector import FACE_COUNTS, MOST_FACES, open_detector
+from face_behaviour.tracking.mesh import SKIN_POINTS
+from face_behaviour.tracking.tracker import Face, Tracker
+
+_OTHER_CLOCK = 2.0  # seconds; a stamp that is further from the node's clock is not on that clock
+
+
+class TrackerNode(FaceNode):
+    """The callbacks only store. A thread of its own tracks, and skips what it has no time for.
+
+    Args:
+        topic: The camera's, if the parameter names none. With neither, the node does not start.
+    """
+
+    def __init__(self, topic: str | None = "camera", **options: Any) -> None:
+        super().__init__("tracker", **options)
+        self._worker: Thread | None = None
+        topic = self.text_parameter("camera", "An Image or CompressedImage topic.") or topic
+        if topic is None:
+            self.destroy_node()
+            raise NotAskedForError("tracker: has no camera")
+        camera, topic = self._camera_parameters(), topic_name(topic)
+        model = self.text_parameter("model", "A face_landmarker.task. Empty: MediaPipe's own.")
+        self._detector = open_detector(model, self._most_faces_parameter())
+        self._tracker = Tracker(self._detector, f"face_{uuid4().hex[:8]}_")  # new at each start
+        self._aim, self._attended = Aim(camera), ""
+        self._aiming, self._warning = Lock(), Lock()
+        self._failure: Exception | None = None
+        # Made once: rclpy checks every field of each new message.
+        self._faces, self._look_at = msg.Faces(), PointStamped()
+        self._spare: list[msg.Face] = []
+        self._faces_out = self.create_publisher(msg.Faces, "faces", qos.EVENTS)
+        self._look_at_out = self.create_publisher(PointStamped, "look_at", qos.FRAMES)
+        self.listen(String, "attention", self._on_attention, qos.LATCHED)
+        if camera.mount != "fixed":
+            self.listen(JointState, "head", self._on_head, qos.SENSORS)
+        self._failed = self.create_guard_condition(self._on_failure)
+        self._feed = CameraFeed(self, topic)
+        self._worker = Thread(target=self._work, name="tracker", daemon=True)
+        self._worker.start()
+        self.get_logger().info(f"watching {self._feed.topic}; mount: {camera.mount}")
+
+    def warn(self, topic: str, text: str) -> None:
+        """Warn, from either thread."""
+        with self._warning:
+            super().warn(topic, text)
+
+    def destroy_node(self) -> None:
+        """Let the thread finish its image first."""
+        if self._worker:
+            self._feed.close()
+            self._worker.join()
+        super().destroy_node()
+
+    def _camera_parameters(self) -> Camera:
+        mount = self.text_parameter("mount", f"What the camera turns with: {', '.join(MOUNTS)}.")
+        position = self.text_parameter("camera_position", "x,y,z from the base of the neck.")
+        numbers = {
+            name: self._declare(
+                name,
+                getattr(Camera, name),
+                f"{low:g} to {high:g} {unit}",
+                f"{meaning}, in {unit}.",
+                floating_point_range=[FloatingPointRange(from_value=low, to_value=high)],
+                dynamic_typing=True,
+            )
+            for name, (low, high, unit, meaning) in NUMBERS.items()
+        }
+        return Camera(mount or Camera.mount, parse_position(position), **numbers)
+
+    def _most_faces_parameter(self) -> int:
+        low, high = FACE_COUNTS
+        limits = [IntegerRange(from_value=low, to_value=high)]
+        valid, meaning = f"a whole number from {low} to {high}", "How many faces to follow at once."
+        return int(self._declare("most_faces", MOST_FACES, valid, meaning, integer_range=limits))
+
+    def _on_attention(self, message: String) -> None:
+        self._attended = message.data
+
+    def _on_head(self, message: JointState) -> None:
+        angles = paired(message.name, message.position, "name and position")
+        if angles.keys().isdisjoint(ANGLES):
+            raise InputError(f"it has none of the joints {', '.join(ANGLES)}")
+        time = _believed(to_seconds(message.header.stamp), self.now())
+        with self._aiming:
+            self._aim.turned(time, ordered(angles, ANGLES).tolist())
+
+    def _on_failure(self) -> None:
+        if self._failure:
+            raise self._failure
+
+    def _work(self) -> None:
+        try:
+            with closing(self._detector):
+                while shot := self._feed.take():
+                    with self.refusing(self._feed.topic):
+                        self._look(shot)
+        except Exception as error:  # a fault must end the process, not leave the node blind
+            self._failure = error
+            self._failed.trigger()
+
+    def _look(self, shot: Shot) -> None:
+        header, image = shot.unpack()
+        height, width, _ = image.shape
+        faces = self._tracker.track(image, shot.arrival)
+        self._faces.header, self._faces.width, self._faces.height = header, width, height
+        self._faces.faces = self._to_faces(faces)
+        self._faces_out.publish(self._faces)
+        stamp = to_seconds(header.stamp)
+        time = _believed(stamp, shot.arrival)
+        with self._aiming:
+            target = self._aim.look(faces, width, height, time, self._attended)
+        if target is not None:
+            point = self._look_at.point
+            point.x, point.y, point.z = target.tolist()
+            self._look_at.header.stamp = (header if time == stamp else to_header(time)).stamp
+            self._look_at_out.publish(self._look_at)
+
+    def _to_faces(self, faces: list[Face]) -> list[msg.Face]:
+        while len(self._spare) < len(faces):
+            self._spare.append(msg.Face(extra_names=SKIN_POINTS))
+        for face, message in zip(faces, self._spare, strict=False):
+            message.id, message.bridged = face.id, face.bridged
+            message.xyz, message.extra_xy = to_float32(face.landmarks), to_float32(face.skin)
+        return self._spare[: len(faces)]
+
+
+def _believed(stamp: float, arrival: float) -> float:
+    """A message's time: its stamp, unless that is unset or from another clock."""
+    return stamp if stamp and abs(stamp - arrival) < _OTHER_CLOCK else arrival

@@ -1,0 +1,118 @@
+import io
+from array import array
+
+import numpy as np
+import pytest
+
+pytest.importorskip("mediapipe")
+
+from geometry_msgs.msg import PointStamped
+from kit import film
+from kit.live import PATIENCE, seconds
+from PIL import Image as Picture
+from sensor_msgs.msg import CompressedImage, Image, JointState
+from std_msgs.msg import String
+
+from face_behaviour import msg
+from face_behaviour.face.frame import ANGLES
+from face_behaviour.nodes import qos
+from face_behaviour.nodes.conversions import to_header
+
+PAIR = film.scene((film.portrait(), 0, 40), (film.portrait(size=200), 260, 60))
+
+
+def raw(image, padding=0):
+    height, width, _ = image.shape
+    rows = np.pad(image[..., ::-1].reshape(height, -1), ((0, 0), (0, padding)))
+    data = array("B", rows.tobytes())
+    return Image(width=width, height=height, encoding="bgr8", step=rows.shape[1], data=data)
+
+
+def jpeg(image, keep=None):
+    Picture.fromarray(image).save(stream := io.BytesIO(), "JPEG")
+    return CompressedImage(format="jpeg", data=array("B", stream.getvalue()[:keep]))
+
+
+def listen(stage):
+    stage.listen("faces", message_type=msg.Faces)
+    stage.listen("look_at", message_type=PointStamped)
+    return stage.heard["faces"], stage.heard["look_at"]
+
+
+def show(stage, image, stamp, topic="camera"):
+    """Publish an image, best-effort, until its faces come."""
+    image.header = to_header(stamp)
+    image.header.frame_id = "lens"
+
+    def answers():
+        return [faces for faces in stage.heard["faces"] if faces.header == image.header]
+
+    stage.repeat(topic, image, answers, profile=qos.SENSORS)
+    return answers()[0]
+
+
+def test_the_node_follows_a_film_survives_bad_images_and_skips_to_the_newest(stage):
+    heard, targets = listen(stage)
+    process = stage.start("tracker")
+    truth = {name: values[:25] for name, values in film.performance().items()}
+    images = [raw(image, padding=7) for image in film.render(truth, height=300)]
+    answers = [show(stage, image, 1 + n) for n, image in enumerate(images)]
+    assert len({face.id for answer in answers for face in answer.faces}) == 1
+    assert (answers[0].width, answers[0].height) == (480, 300)
+    assert len(answers[0].faces[0].extra_xy) == 2 * len(answers[0].faces[0].extra_names) == 14
+    points = np.array([answer.faces[0].xyz for answer in answers]).reshape(-1, 68, 3)
+    assert np.corrcoef(truth["jaw"], points[:, 66, 1] - points[:, 62, 1])[0, 1] > 0.9
+    assert np.corrcoef(truth["left"], points[:, 27, 0])[0, 1] > 0.95
+    assert stage.until(lambda: targets)[-1].point.y < 0  # right of the image's centre
+    assert targets[-1].header.frame_id == ""
+
+    for bad, warning in (
+        (Image(), "the image is empty"),
+        (Image(width=64, height=64, encoding="32FC1"), "unknown image encoding"),
+        (Image(width=64, height=64, encoding="rgb8", step=192, data=b"short"), "has 5 bytes"),
+    ):
+        stage.repeat("camera", bad, lambda warning=warning: warning in process.output)
+    assert len(show(stage, images[-1], 50).faces) == 1
+
+    heard.clear()
+    for n in range(100):
+        images[-1].header = to_header(100 + n)
+        stage.publish("camera", images[-1])
+    show(stage, raw(film.scene(height=300)), 200)
+    assert len(heard) < 100
+    assert [seconds(faces) for faces in heard] == sorted(map(seconds, heard))
+    assert heard[-1].faces == []
+    assert process.stop() == 0
+
+
+def test_composed_it_finds_the_topic_s_type_and_looks_at_the_attended_face(stage):
+    _, targets = listen(stage)
+    process = stage.start("composed", camera="eye", field_of_view=1)
+    stage.until(lambda: "watching" in process.output)
+    stage.repeat("eye", jpeg(PAIR, keep=2000), lambda: "corrupt" in process.output)
+    small = max(show(stage, jpeg(PAIR), 1, "eye").faces, key=lambda face: face.xyz[0])
+    stage.repeat("eye", jpeg(PAIR), lambda: targets)
+    assert targets[0].point.y > 0
+    stage.publish("attention", String(data=small.id), profile=qos.LATCHED)
+    stage.repeat("eye", jpeg(PAIR), lambda: targets[-1].point.y < 0, every=0.1)
+    assert process.stop() == 0
+
+
+def test_a_camera_in_the_head_adds_its_turn_and_ids_differ_between_runs(stage):
+    heard, targets = listen(stage)
+    process = stage.start("tracker", mount="head", camera="eye/compressed")
+    stage.start("tracker", f"{stage.namespace}/again", camera=f"{stage.namespace}/eye/compressed")
+    stage.listen("again/faces", message_type=msg.Faces)
+    broken = JointState(name=ANGLES, position=[np.nan] * 5)
+    stage.repeat("head", broken, lambda: "not finite" in process.output)
+    stage.publish("head", JointState(name=ANGLES, position=[0.8, 0.0, 0.0, 0.4, 0.0]))
+    image, others = jpeg(film.scene((film.portrait(), 120, 40))), stage.heard["again/faces"]
+    stage.repeat("eye/compressed", image, lambda: len(targets) > 1 and heard and others, every=0.1)
+    assert np.arctan2(targets[-1].point.y, targets[-1].point.x) == pytest.approx(0.8, abs=0.03)
+    assert heard[0].faces[0].id != others[0].faces[0].id
+
+
+def test_a_wrong_parameter_is_one_line(stage):
+    process = stage.start("tracker", field_of_view=60)
+    assert process.popen.wait(PATIENCE) == 2
+    assert "0.1 to 3 radians" in process.output
