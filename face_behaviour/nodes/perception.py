@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from std_msgs.msg import Bool, String
 
 from face_behaviour import msg
@@ -80,8 +81,11 @@ class PerceptionNode(FaceNode):
         """A latched subscriber misses a volatile publisher, and a volatile one misses the past."""
         kind, callback = load_type(wanted.message_type), partial(self._on_message, topic)
         profiles = (qos.SENSORS, qos.LATCHED) if wanted.latched else (qos.SENSORS,)
+        group = MutuallyExclusiveCallbackGroup()  # the node's own keeps a trace of every member
         return [
-            self.create_subscription(kind, topic, callback, profile, event_callbacks=qos.quiet())
+            self.create_subscription(
+                kind, topic, callback, profile, callback_group=group, event_callbacks=qos.quiet()
+            )
             for profile in profiles
         ]
 
