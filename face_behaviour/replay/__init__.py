@@ -1,0 +1,1 @@
+"""A bag through a character, and a character into a bag."""
