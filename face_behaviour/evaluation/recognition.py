@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import logging
-import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from face_behaviour.arrays import Floats, Mask
-from face_behaviour.errors import InputError
+from face_behaviour.errors import InputError, quote
 from face_behaviour.files.table import Table
 from face_behaviour.files.text import PathLike, expanded, read_text
 from face_behaviour.perception.recognition import features
@@ -29,6 +28,7 @@ _MODES = ((False, False), (False, True), (True, False))  # (lower face, static)
 _MOST_SINGLY = 50  # subjects that are left out one by one
 _FOLDS = 10  # of more subjects than that
 _MOVED = 0.001  # metres by which the brows must move to have gone up or down
+_RATE = re.compile(r"\d{0,3}[.,]?\d+")
 
 Labels = NDArray[Any]
 
@@ -48,10 +48,11 @@ def assess(
     elif new := {one.label for one in examples} - {*model.labels, NEUTRAL}:
         _LOG.warning("the recogniser never answers %s", ", ".join(sorted(new)))
     views = {lower: Measured.of(examples, lower) for lower in (False, True)}
-    truth, lift = views[False].labels, features.brow_lift(views[False].shapes).mean(axis=1)
+    whole = views[False]
+    truth, lift = whole.labels, features.brow_lift(whole.shapes).mean(axis=1)
     answers = {mode(*kind): np.full(len(truth), NEUTRAL, dtype=object) for kind in _MODES}
     estimates = np.zeros(len(truth))
-    folds = [np.ones(len(truth), dtype=bool)] if model else list(_folds(examples, views[False]))
+    folds = [np.ones(len(truth), dtype=bool)] if model else list(_folds(examples, whole))
     for held in progress(folds, "Evaluating"):
         trained = model or _trained(views, ~held)
         if trained is None:
@@ -62,8 +63,9 @@ def assess(
             answers[mode(lower, static)][held] = named
             if lower:
                 estimates[held] = brows
-    modes = {name: _figures(truth, named) for name, named in answers.items()}
-    if (moved := np.abs(lift) > _MOVED).any():
+    peaks = np.arange(len(truth)) < len(examples)
+    modes = {name: _figures(truth[peaks], named[peaks]) for name, named in answers.items()}
+    if (moved := peaks & (np.abs(lift) > _MOVED)).any():
         modes["lower_face"]["brow_direction_accuracy"] = float((estimates * lift > 0)[moved].mean())
     return {
         **modes["differential"],
@@ -75,12 +77,11 @@ def assess(
 
 
 def _folds(examples: Sequence[Example], measured: Measured) -> Iterator[Mask]:
-    people = measured.people
+    people = measured.groups()
     if not all(one.subject for one in examples):
         _LOG.warning("without a subject, each file counts as a person, so the figures may flatter")
-    if people.max() == 0:
+    if measured.people.max() == 0:
         _LOG.warning("there is one subject, so the figures hold for that person only")
-        people = np.arange(len(people))
     count = people.max() + 1 if people.max() < _MOST_SINGLY else _FOLDS
     return (people % count == fold for fold in range(count))
 
@@ -103,10 +104,10 @@ def _answers(
     classifier = model.classifiers[mode(lower, static)]
     postures = features.change(measured.peaks, classifier.average)
     changes = postures if static else features.change(measured.peaks, measured.rests)
-    shares = classifier.shares(changes, postures)
-    best = shares.argmax(axis=1)
-    faint = (changes * classifier.filters[best]).sum(axis=1) < classifier.thresholds[best]
-    named = np.where(faint & may_rest, NEUTRAL, np.array(model.labels)[best])
+    faces = list(zip(changes[:, None], postures[:, None], strict=True))
+    shares = np.array([classifier.shares(*face) for face in faces])
+    calm = [may_rest and classifier.weigh(*face).neutral for face in faces]
+    named = np.where(calm, NEUTRAL, np.array(model.labels)[shares.argmax(axis=1)])
     return named, shares @ features.brow_lift(model.shapes).mean(axis=1)
 
 
@@ -131,9 +132,11 @@ def raters(path: PathLike) -> dict[str, float] | None:
         return None
     rates: dict[tuple[str, ...], list[float]] = {}
     for row, entry in zip(table.rows(), manifest.entries(table), strict=True):
-        with suppress(ValueError, IndexError):  # a clip that nobody rated
-            if math.isfinite(rate := float(row.cells[column].strip(" %").replace(",", "."))):
-                rates.setdefault(entry.labels, []).append(rate)
+        text = "".join(row.cells[column : column + 1]).strip(" %")
+        if _RATE.fullmatch(text):
+            rates.setdefault(entry.labels, []).append(float(text.replace(",", ".")))
+        elif text:
+            _LOG.warning("%s:%d: the hit_rate %s is left out", path, row.line, quote(text))
     if not rates:
         return None
     every = np.concatenate(list(rates.values()))

@@ -11,7 +11,7 @@ from face_behaviour.recordings.clip import NEUTRAL
 _NO_EVIDENCE = ("unsure", "")
 
 # Seconds for which a label must have led all others together:
-_ONSET = 0.25  # to be established, from rest; longer than a blink
+_ONSET = 0.29  # to be established, from rest; longer than a blink
 _CHANGE = 0.6  # to take over from another expression, or for rest to end one
 _LONGEST_STEP = 0.5  # seconds that one label stands for: the period of the slowest source
 _FIRST_STEP = 0.03  # and that the first of a run does, since it may have begun only just then

@@ -4,6 +4,7 @@ import numpy as np
 
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.graph.align import stabilise
+from face_behaviour.perception.steady import Steady
 
 ONSET = 0.2  # share of the way to the peak at which an expression has begun
 
@@ -24,3 +25,12 @@ def resting_start(clip):
     onset = int(np.argmax(moved @ peak >= ONSET * (peak @ peak)))
     times, xy = pictures(clip)
     return times[:onset], xy[:onset]
+
+
+def events(reader, times, xy):
+    """The expressions that a reader and `Steady` make of some frames."""
+    steady = Steady()
+    found = (
+        steady.feed(reader.read(face, now).label, now) for now, face in zip(times, xy, strict=True)
+    )
+    return [label for label in found if label]

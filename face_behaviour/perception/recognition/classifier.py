@@ -2,15 +2,34 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from face_behaviour.arrays import Floats
 
 _SHARPNESS = 7.0  # a lead of 0.3 in the votes, which lie about 0..1, gives odds of 8 to 1
+_STEEPNESS = 3.0  # log odds of an expression for each standard deviation of evidence
+_FLOOR = 1e-6  # keeps the shares defined on a face that shows nothing
+_POSSIBLE = 0.15  # share below which a label fits too badly for its evidence to count in full
 _FAINT = 0.1  # mean square, in typical changes, below which a change's direction means little
+
+
+class Verdict(NamedTuple):
+    """What a classifier makes of one face. For so few numbers, lists are quicker than arrays."""
+
+    shares: list[float]  # of each label, given that there is an expression
+    best: int
+    shown: float  # the probability that there is one
+    intensity: float
+
+    @property
+    def neutral(self) -> bool:
+        """Whether no expression is likelier than the best one."""
+        return 1.0 - self.shown >= self.shown * self.shares[self.best]
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +39,9 @@ class Classifier:
     Attributes:
         average: (features,) the resting face of the people it learned from.
         scales: (3, features) the weight of each in the three parts of `describe`; 0 if unused.
+        relevance: (3 * features,) how well each number of a description parts the labels.
         centres: (centres, 3 * features) descriptions of faces that it learned from.
-        width: () the squared distance from a centre at which its likeness is 1/e.
+        width: The squared distance from a centre at which its likeness is 1/e.
         votes: (centres, labels).
         filters: (labels, features) gives the evidence for each label in a change, in standard
             deviations of what a face without an expression would give.
@@ -31,25 +51,44 @@ class Classifier:
 
     average: Floats
     scales: Floats
+    relevance: Floats
     centres: Floats
-    width: Floats
+    width: float
     votes: Floats
     filters: Floats
     typical: Floats
     thresholds: Floats
 
-    def shares(self, changes: Floats, postures: Floats) -> Floats:
-        """The probability (n, labels) of each label, given that the face shows one of them."""
-        described = describe(changes, postures, self.scales)
-        alike = likeness(described, self.centres, self._lengths, float(self.width))
-        votes = _SHARPNESS * (alike @ self.votes)
-        odds = np.exp(votes - votes.max(axis=1, keepdims=True))
-        shares: Floats = odds / odds.sum(axis=1, keepdims=True)
-        return shares
+    def shares(self, change: Floats, posture: Floats) -> list[float]:
+        """The probability of each label for one face (1, features), given that it shows one."""
+        described = describe(change, posture, self.scales)[0] * self.relevance
+        slopes, heights = self._kernel  # `likeness`, with all that the face does not change done
+        alike = np.exp(slopes.dot(described) + (heights - described.dot(described) / self.width))
+        votes = alike.dot(self.votes).tolist()
+        most = max(votes)
+        return _summing_to_1([math.exp(_SHARPNESS * (vote - most)) for vote in votes])
+
+    def weigh(self, change: Floats, posture: Floats) -> Verdict:
+        """As `shares`, but a label must also stand out from what a calm face does."""
+        fits, evidence = self.shares(change, posture), self.filters.dot(change[0]).tolist()
+        evident = [
+            0.5 + 0.5 * math.tanh(_STEEPNESS / 2 * (found - needed))
+            for found, needed in zip(evidence, self.thresholds.tolist(), strict=True)
+        ]
+        shares = [fit * (plain + _FLOOR) for fit, plain in zip(fits, evident, strict=True)]
+        best = shares.index(max(shares))
+        shown = evident[best] * min(fits[best] / _POSSIBLE, 1.0)
+        strength = min(max(evidence[best] / float(self.typical[best]), 0.0), 1.0)
+        return Verdict(_summing_to_1(shares), best, shown, shown * strength)
 
     @cached_property
-    def _lengths(self) -> Floats:
-        return squares(self.centres)
+    def _kernel(self) -> tuple[Floats, Floats]:
+        return 2.0 * self.centres / self.width, -squares(self.centres) / self.width
+
+
+def _summing_to_1(odds: list[float]) -> list[float]:
+    total = sum(odds)
+    return [one / total for one in odds]
 
 
 def describe(changes: Floats, postures: Floats, scales: Floats) -> Floats:
@@ -60,7 +99,7 @@ def describe(changes: Floats, postures: Floats, scales: Floats) -> Floats:
     does not drown the brows.
     """
     scaled = changes * scales[0]
-    size = np.sqrt(squares(scaled)[:, None] / max(np.count_nonzero(scales[0]), 1) + _FAINT)
+    size = np.sqrt(squares(scaled)[:, None] / max(int(np.count_nonzero(scales[0])), 1) + _FAINT)
     parts = scaled / size, np.arcsinh(changes * scales[1]), np.arcsinh(postures * scales[2])
     return np.concatenate(parts, axis=1)
 
@@ -71,8 +110,8 @@ def squares(rows: Floats) -> Floats:
     return lengths
 
 
-def likeness(described: Floats, centres: Floats, lengths: Floats, width: float) -> Floats:
-    """The Gaussian kernel (n, centres). `lengths` are the centres' `squares`."""
-    apart = squares(described)[:, None] + lengths - 2.0 * (described @ centres.T)
+def likeness(described: Floats, centres: Floats, width: float) -> Floats:
+    """The Gaussian kernel (n, centres)."""
+    apart = squares(described)[:, None] + squares(centres) - 2.0 * (described @ centres.T)
     kernel: Floats = np.exp(apart / -width)
     return kernel

@@ -11,7 +11,8 @@ import numpy as np
 from face_behaviour.arrays import Floats
 from face_behaviour.errors import InputError
 from face_behaviour.graph.peaks import find_peaks
-from face_behaviour.perception.recognition.footage import Footage, pictures
+from face_behaviour.perception.recognition.footage import Footage, holding, pictures
+from face_behaviour.perception.recognition.frontal import LOWER
 from face_behaviour.recordings.clip import NEUTRAL, Clip
 
 _LOG = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ class Example:
     Attributes:
         subject: Who shows it; empty if that is not known.
         source: The file that it is from.
+        held: Another moment of the expression, to learn from: a live face is seldom at its peak.
     """
 
     label: str
@@ -32,6 +34,7 @@ class Example:
     rest: Floats = field(repr=False)
     peak: Floats = field(repr=False)
     source: str = ""
+    held: Floats | None = field(default=None, repr=False)
 
 
 def examples_of(clips: Iterable[Clip]) -> list[Example]:
@@ -60,7 +63,9 @@ def examples_of(clips: Iterable[Clip]) -> list[Example]:
 
 def _examples(clip: Clip) -> Iterator[Example]:
     times, seen = clip.recording.times, pictures(clip.recording)
-    footage = Footage.of(times, seen)
+    # Every mode must be able to read a frame that is learned from.
+    in_both = np.isin(np.arange(len(seen)), LOWER.frontals(seen)[1])
+    footage = Footage.of(times, np.where(in_both[:, None, None], seen, np.nan))
     if not len(footage.frames):
         raise InputError("no frame has a whole face that is turned to the camera")
     seen, source = seen[footage.frames], clip.recording.source
@@ -83,6 +88,7 @@ def _examples(clip: Clip) -> Iterator[Example]:
             raise InputError(f"the face is lost, or turned away, at its peak (frame {frame})")
         moment = footage.around(places[frame])
         later = moment[moment > start[-1]]
-        yield Example(
-            label, clip.subject, seen[start], seen[later if len(later) else moment], source
-        )
+        peak = seen[later if len(later) else moment]
+        strong = places[holding(motion, frame)]
+        held = seen[[strong[len(strong) // 2]]] if len(peaks) == 1 else None
+        yield Example(label, clip.subject, seen[start], peak, source, held)

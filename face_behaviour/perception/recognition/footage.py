@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Indices
+from face_behaviour.arrays import Floats, Indices, Mask
 from face_behaviour.errors import FileError
 from face_behaviour.face import ibug
 from face_behaviour.face.layout import IBUG68
@@ -17,6 +17,9 @@ from face_behaviour.perception.recognition.model import NEUTRAL, Face, Reading, 
 from face_behaviour.recordings.clip import Recording
 
 _Y_DOWN: Floats = np.array([1.0, -1.0])
+_STAYS = 0.7  # share of the way to the peak at which a clip that only relaxes still is at its end
+_HELD = 0.6  # share of its peak from which an expression counts as held
+_BRIEFEST = 0.25  # seconds either side of a peak that it must stand out in
 _MOMENT = 0.09  # seconds either side of a frame that are averaged with it
 
 
@@ -48,12 +51,12 @@ class Footage:
     @classmethod
     def of(cls, times: Floats, seen: Floats, lower_face: bool = False) -> Footage:
         """Turn pictures (frames, 68, 2) to the front."""
-        faces, readable = (LOWER if lower_face else WHOLE).frontal(seen)
-        return cls(np.flatnonzero(readable), times[readable], faces[readable], lower_face)
+        faces, frames = (LOWER if lower_face else WHOLE).frontals(seen)
+        return cls(frames, times[frames], faces, lower_face)
 
-    def around(self, place: int) -> Indices:
-        """The places of the frames that make one moment with the frame at `place`."""
-        return np.flatnonzero(np.abs(self.times - self.times[place]) <= _MOMENT)
+    def around(self, place: int, reach: float = _MOMENT) -> Indices:
+        """The places of the frames within `reach` seconds of the one at `place`."""
+        return np.flatnonzero(np.abs(self.times - self.times[place]) <= reach)
 
     def start(self) -> Indices:
         """The places of the first moment, short of any peak in a clip of a few frames."""
@@ -71,6 +74,12 @@ class Footage:
         end = np.searchsorted(self.times, self.times + _MOMENT, side="right")
         smooth = (sums[end] - sums[first]) / (end - first)[:, None]
         return restlessness.whitened(smooth, features.used(self.lower_face))
+
+
+def holding(motion: Floats, peak: int) -> Mask:
+    """The frames of a motion (n, features) that show most of what the frame `peak` does."""
+    held: Mask = motion @ motion[peak] >= _HELD * (motion[peak] @ motion[peak])
+    return held
 
 
 @dataclass(frozen=True)
@@ -102,19 +111,19 @@ def recognise(
     footage = Footage.of(recording.times, seen, lower_face)
     if not len(footage.frames):
         return Finding(Reading(), None, bool(static), lower_face)
-    top = int(np.linalg.norm(footage.motion(), axis=1).argmax())
-    rest, peak = footage.face(footage.start()), footage.face(footage.around(top))
-    if len(footage.frames) <= len(footage.around(top)):
-        top = len(footage.frames) - 1
-        peak = footage.face(np.array([top]))
-    if model.relaxes(peak, rest, lower_face):
+    motion = footage.motion()
+    height = np.linalg.norm(motion, axis=1)
+    top = len(height) - 1 - int(height[::-1].argmax())
+    # The mean of all that is held, and of a whole moment at least: a twitch is no expression.
+    held = np.union1d(footage.around(top, _BRIEFEST), np.flatnonzero(holding(motion, top)))
+    rest, peak = footage.face(footage.start()), footage.face(held[held > 0] if top else held)
+    if height[-1] > _STAYS * height[top] and model.relaxes(peak, rest, lower_face):
         rest, peak, top = peak, rest, 0
     frame = int(footage.frames[top])
-    if not static:
-        reading = model.read(peak, rest, lower_face)
-        if static is False or reading.label != NEUTRAL:
-            return Finding(reading, frame, False, lower_face)
-    alone = model.read(peak, None, lower_face)
-    if static or len(footage.frames) == 1 or alone.label in model.labels:
+    changed = Finding(model.read(peak, rest, lower_face), frame, False, lower_face)
+    if static is False or (static is None and changed.reading.label != NEUTRAL):
+        return changed
+    alone = model.read(footage.face(np.array([top])) if static else peak, None, lower_face)
+    if static or len(height) == 1 or alone.label in model.labels:
         return Finding(alone, frame, True, lower_face)
-    return Finding(reading, frame, False, lower_face)
+    return changed

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from face_behaviour.arrays import Floats, Mask, read_only
+from face_behaviour.arrays import Floats, Indices, read_only
 from face_behaviour.face import anatomy, ibug
 
-MOST_TURN = math.radians(45)  # away from the camera; beyond it the far side is the tracker's guess
+# Tangents of the yaw and the pitch beyond which the far side of a face is the tracker's guess.
+_MOST_YAW, _MOST_PITCH = math.tan(math.radians(52)), math.tan(math.radians(48))
+_SMALLEST, _LARGEST = 1e-30, 1e30  # keep the arithmetic finite
 _MOST_MISFIT = 0.022  # metres, root mean square, from the built-in face: more than any scream
 
 REST = read_only(anatomy.NEUTRAL[:, 1:].copy())  # (68, 2) metres: left and up
 UPPER_FACE = (*ibug.BROWS, 27, 28, 29, *ibug.EYES)  # what a headset covers
 
-_LIP_MENDED = np.arange(ibug.COUNT)
-_LIP_MENDED[[55, 56, 58, 59, 65, 67]] = [59, 58, 56, 55, 67, 65]
+_LOWER_LIP = np.array([55, 56, 65, 67, 58, 59]) - ibug.MOUTH[0]  # from left to right
 
 
 class View:
@@ -31,15 +33,15 @@ class View:
 
     def __init__(self, hidden: Sequence[int], anchors: Sequence[int]) -> None:
         self.seen = read_only(~np.isin(np.arange(ibug.COUNT), hidden))
-        self._centre = np.isin(np.arange(ibug.COUNT), anchors) / len(anchors)
-        centred = anatomy.NEUTRAL - self._centre @ anatomy.NEUTRAL
-        self._depth = centred[:, 0]
-        self._origin = self._centre @ REST
-        self._fit = np.zeros((ibug.COUNT, 3), dtype=complex)
-        self._fit[list(anchors)] = np.linalg.pinv(centred[list(anchors)]).T
+        self._seen_at = np.flatnonzero(self.seen)
+        centred = anatomy.NEUTRAL - anatomy.NEUTRAL[list(anchors)].mean(axis=0)
+        self._depth, self._rest = centred[self.seen, 0].astype(complex), centred[self.seen, 1:]
+        fit = np.zeros((ibug.COUNT, 4), dtype=complex)
+        fit[list(anchors)] = np.linalg.pinv(np.insert(centred[list(anchors)], 3, 1.0, axis=1)).T
+        self._fit = fit[self.seen]
 
-    def frontal(self, xy: Floats) -> tuple[Floats, Mask]:
-        """Faces (n, 68, 2) in metres, left and up, from pictures (n, 68, 2); and which are faces.
+    def frontal(self, xy: Floats) -> Floats | None:
+        """The face (68, 2) in metres, left and up, of a picture (68, 2); None if it shows none.
 
         With picture points as complex numbers, the pictures of three perpendicular unit vectors
         have squares that sum to 0 (Gauss's theorem of axonometry). So the face's forward and left
@@ -47,31 +49,40 @@ class View:
         Each point is then put back at the built-in face's depth. A reflected picture has reflected
         axes, and needs no special case.
         """
-        with np.errstate(all="ignore"):  # points that are no face may divide by 0
-            points = np.where(self.seen, xy[..., 0] + 1j * xy[..., 1], 0.0)
-            points = _mend_lip(points - (points @ self._centre)[:, None])
-            axes = points @ self._fit
-            forward, left, roughly_up = axes[:, :1], axes[:, 1:2], axes[:, 2:]
-            up = np.sqrt(-forward * forward - left * left)
-            up *= np.sign((up * roughly_up.conj()).real)
-            area = (left * up.conj()).imag
-            flat = (points - forward * self._depth).conj() / area
-            faces = np.empty(xy.shape)
-            faces[..., 0], faces[..., 1] = -(flat * up).imag, (flat * left).imag
-            faces = np.where(self.seen[:, None], faces + self._origin, REST)
-            misfit = ((faces - REST) ** 2).sum(axis=(1, 2)) / self.seen.sum()
-            facing = np.abs(forward) ** 2 * _COT_TURN < np.abs(area)
-        return faces, facing[:, 0] & (misfit < _MOST_MISFIT**2)
+        points = np.ascontiguousarray(xy, dtype=float).view(complex).take(self._seen_at)
+        if not np.abs(points).max() < _LARGEST:  # also if a point is NaN
+            return None
+        _mend_lip(points[-len(ibug.MOUTH) :])
+        forward, left, roughly_up, centre = points.dot(self._fit).tolist()
+        up = cmath.sqrt(-forward * forward - left * left)
+        if (up * roughly_up.conjugate()).real < 0:
+            up = -up
+        # The point `centre + y * left + z * up` has y = Im(offset * to_y) / area, and so for z.
+        area, to_y, to_z = (left * up.conjugate()).imag, up.conjugate(), -left.conjugate()
+        yaw, pitch = abs((forward * to_y).imag), abs((forward * to_z).imag)
+        if max(yaw / _MOST_YAW, pitch / _MOST_PITCH, _SMALLEST) >= abs(area):
+            return None
+        offsets = (points - forward * self._depth - centre).view(float).reshape(-1, 2)
+        back = [[to_y.imag / area, to_z.imag / area], [to_y.real / area, to_z.real / area]]
+        moved = offsets.dot(np.array(back)) - self._rest
+        if np.vdot(moved, moved) > _MOST_MISFIT**2 * len(moved):
+            return None
+        face = REST.copy()
+        face[self._seen_at] += moved
+        return face
 
+    def frontals(self, pictures: Floats) -> tuple[Floats, Indices]:
+        """The faces (n, 68, 2) in pictures (frames, 68, 2), and the frames (n,) that have one."""
+        found = {n: face for n, xy in enumerate(pictures) if (face := self.frontal(xy)) is not None}
+        return np.reshape([*found.values()], (-1, ibug.COUNT, 2)), np.array([*found], dtype=int)
 
-# At a turn t and a scale s, the forward axis is s sin t long, and the other two span s² cos t.
-_COT_TURN = math.cos(MOST_TURN) / math.sin(MOST_TURN) ** 2
 
 WHOLE = View((), (0, 1, 15, 16, 27, 28, 29, 30, 36, 39, 42, 45))
 LOWER = View(UPPER_FACE, (0, 1, 2, 14, 15, 16, 30, 31, 33, 35))
 
 
-def _mend_lip(points: NDArray[np.complex128]) -> NDArray[np.complex128]:
-    """Put right a lower lip that runs the wrong way, as that of the stock ROS4HRI detector does."""
-    crossed = ((points[:, 55] - points[:, 59]) * (points[:, 54] - points[:, 48]).conj()).real < 0
-    return np.where(crossed[:, None], points[:, _LIP_MENDED], points) if crossed.any() else points
+def _mend_lip(mouth: NDArray[np.complex128]) -> None:
+    """Put right, in place, a lower lip that runs backwards, as in the stock ROS4HRI detector."""
+    at = dict(zip(ibug.MOUTH, mouth.tolist(), strict=True))
+    if ((at[55] - at[59]) * (at[54] - at[48]).conjugate()).real < 0:
+        mouth[_LOWER_LIP] = mouth[_LOWER_LIP[::-1]]

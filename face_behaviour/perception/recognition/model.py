@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -21,7 +20,6 @@ __all__ = ["MODES", "NEUTRAL", "UNSURE", "Face", "Reading", "Recogniser", "mode"
 UNSURE = "unsure"
 MODES = ("differential", "static", "lower_face", "lower_face_static")
 
-_STEEPNESS = 3.0  # log odds of an expression for each standard deviation of evidence
 _SURE = 0.3  # share among the emotions below which the first of them is only a guess
 _CLEARLY = 1.5  # standard deviations of evidence
 _BROWS = slice(ibug.BROWS[0], ibug.BROWS[-1] + 1)
@@ -95,26 +93,18 @@ class Recogniser:
         classifier = self.classifiers[mode(lower_face, rest is None)]
         posture = features.change(face.features, classifier.average)
         moved = posture if rest is None else features.change(face.features, rest.features)
-        shares = classifier.shares(moved, posture)[0]
-        best = int(shares.argmax())
-        evidence, typical = float(classifier.filters[best] @ moved[0]), classifier.typical[best]
-        shown = 0.5 + 0.5 * math.tanh(_STEEPNESS * (evidence - classifier.thresholds[best]) / 2)
-        scores = dict(zip(self.labels, (shares * shown).tolist(), strict=True))
+        shares, best, shown, intensity = verdict = classifier.weigh(moved, posture)
+        scores = {label: shown * share for label, share in zip(self.labels, shares, strict=True)}
         scores[NEUTRAL] = 1.0 - shown
-        label = self.labels[best]
-        if scores[NEUTRAL] >= scores[label]:
-            label = NEUTRAL
-        elif shares[best] < _SURE:
-            label = UNSURE
-        intensity = shown * min(max(evidence / float(typical), 0.0), 1.0)
+        named = self.labels[best] if shares[best] >= _SURE else UNSURE
         change = np.zeros((ibug.COUNT, 3))
         if rest is not None:
             change[:, 1:] = face.points - rest.points
         if rest is None or lower_face:
             guessed = slice(None) if rest is None else _BROWS
-            expected = (shares @ self.shapes.reshape(len(shares), -1)).reshape(-1, 2)
+            expected = np.dot(shares, self.shapes.reshape(len(shares), -1)).reshape(-1, 2)
             change[guessed, 1:] = intensity * expected[guessed]
-        return Reading(label, scores, intensity, change)
+        return Reading(NEUTRAL if verdict.neutral else named, scores, intensity, change)
 
     def looks(self, face: Face, lower_face: bool = False) -> Floats:
         """The evidence (labels,) for each emotion in a face by itself, in standard deviations."""

@@ -13,12 +13,11 @@ from face_behaviour.face import ibug
 from face_behaviour.perception.recognition.frontal import LOWER, WHOLE
 from face_behaviour.perception.recognition.model import NEUTRAL, Face, Reading, Recogniser
 
-# Seconds in which the resting face goes most of the way (1 - 1/e) to the face that is seen:
-_CALM = 5.0  # while it is neutral; longer than the slowest onset
-_EXPRESSIVE = 120.0  # while it is not, so that a wrong rest does not last for ever
+_LEARNING = 5.0  # seconds in which the rest goes 1 - 1/e of the way to a neutral face
 _SETTLING = 0.2  # seconds at first sight whose frames are averaged
 _FADING = 3.0  # seconds that an expression may take to go, after it has stopped being plain
-_PATIENCE = 20.0  # seconds after which a face that has never looked calm is taken to be so
+_PATIENCE = 20.0  # seconds without a neutral frame after which the face is taken to be at rest
+_PLAIN_PATIENCE = 120.0  # the same, if it shows an emotion even without a rest to compare with
 _LONGEST_STEP = 0.5  # seconds that one frame counts for, however long the person was away
 
 
@@ -35,8 +34,8 @@ class FaceReader:
         self._model, self._lower_face = model, lower_face
         self._rests: dict[bool, Face] = {}  # by whether only the lower face is in it
         self._last = math.inf
-        self._waited = 0.0  # seconds in view before the first resting face
-        self._known = 0.0  # and since
+        self._held = 0.0  # seconds in view since the last neutral frame
+        self._known = 0.0  # and since the first
         self._arrived_with: int | None = None  # among the model's labels
 
     def read(self, xy: ArrayLike, now: float, confidence: ArrayLike | None = None) -> Reading:
@@ -50,34 +49,47 @@ class FaceReader:
         lower = self._lower_face
         if confidence is not None:
             seen = _checked("confidences", confidence, (ibug.COUNT,)) > 0
-            if not seen[LOWER.seen].all():
-                return Reading()
-            lower = lower or not seen.all()
-        points, readable = (LOWER if lower else WHOLE).frontal(picture[None])
-        if not readable[0]:
+            if not seen.all():
+                if not seen[LOWER.seen].all():
+                    return Reading()
+                lower = True
+        points = (LOWER if lower else WHOLE).frontal(picture)
+        if points is None:
             return Reading()
         step, self._last = min(max(now - self._last, 0.0), _LONGEST_STEP), now
-        face = Face.of(points[0])
+        face = Face.of(points)
         rest = self._rests.get(lower) or self._carried_over(lower)
-        if rest is None:
-            self._waited += step
-            reading = self._model.read(face, None, lower)
-            if reading.label in self._model.labels:
-                self._arrived_with = self._model.labels.index(reading.label)
-            if reading.label != NEUTRAL and self._waited < _PATIENCE:
-                return reading
-            rest = face
-        self._known += step
-        if self._fades(face, rest, lower):
+        if rest is not None and self._fades(face, rest, lower):
             rest = face
         reading = self._model.read(face, rest, lower)
-        if reading.label != NEUTRAL and self._model.relaxes(face, rest, lower):
+        if rest is None and reading.label in self._model.labels:
+            self._arrived_with = self._model.labels.index(reading.label)
+        self._held += step
+        if reading.label == NEUTRAL:
+            rest = self._learned(rest or face, face, step)
+        elif self._outlasts(face, lower) or (rest and self._model.relaxes(face, rest, lower)):
             rest, reading = face, self._model.read(face, face, lower)
-        memory = _CALM if reading.label == NEUTRAL else _EXPRESSIVE
-        if 0 < self._known < _SETTLING:
-            memory = self._known + step
-        self._rests[lower] = _towards(rest, face, step / memory)
+        if reading.label == NEUTRAL:
+            self._held = 0.0
+        if rest is not None:
+            self._rests[lower] = rest
+            self._known += step
         return reading
+
+    def _learned(self, rest: Face, face: Face, step: float) -> Face:
+        """The rest, a little nearer to a neutral face."""
+        settling = step > 0 and self._known < _SETTLING
+        share = step / (self._known + 2 * step if settling else _LEARNING)
+        return Face(
+            rest.points + share * (face.points - rest.points),
+            rest.features + share * (face.features - rest.features),
+        )
+
+    def _outlasts(self, face: Face, lower: bool) -> bool:
+        """Whether an expression has gone on for so long that it must be how the person looks."""
+        if self._held < _PATIENCE:
+            return False
+        return self._held > _PLAIN_PATIENCE or self._model.read(face, None, lower).label == NEUTRAL
 
     def _fades(self, face: Face, rest: Face, lower: bool) -> bool:
         """Whether the expression that the person arrived with is still on its way out."""
@@ -90,16 +102,8 @@ class FaceReader:
         """The lower face at rest, for someone who was seen before they put a headset on."""
         if not lower or False not in self._rests:
             return None
-        points, readable = LOWER.frontal(self._rests[False].points[None])
-        return Face.of(points[0]) if readable[0] else None
-
-
-def _towards(rest: Face, face: Face, rate: float) -> Face:
-    share = -math.expm1(-rate)
-    return Face(
-        rest.points + share * (face.points - rest.points),
-        rest.features + share * (face.features - rest.features),
-    )
+        points = LOWER.frontal(self._rests[False].points)
+        return None if points is None else Face.of(points)
 
 
 def _checked(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:

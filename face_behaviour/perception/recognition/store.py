@@ -41,7 +41,7 @@ def save(model: Recogniser, path: PathLike) -> None:
     for mode, classifier in model.classifiers.items():
         for name in _shapes(0, 0):
             kind = np.float16 if name == "centres" else np.float32
-            arrays[f"{mode}.{name}"] = getattr(classifier, name).astype(kind)
+            arrays[f"{mode}.{name}"] = np.asarray(getattr(classifier, name), dtype=kind)
     with replacing(path) as stream:
         np.savez_compressed(stream, **arrays)
 
@@ -83,6 +83,7 @@ def _shapes(labels: int, centres: int) -> dict[str, tuple[int, ...]]:
     return {
         "average": (count,),
         "scales": (3, count),
+        "relevance": (3 * count,),
         "centres": (centres, 3 * count),
         "width": (),
         "votes": (centres, labels),
@@ -94,7 +95,8 @@ def _shapes(labels: int, centres: int) -> dict[str, tuple[int, ...]]:
 
 def _classifier(arrays: Mapping[str, NDArray[Any]], mode: str, labels: int) -> Classifier:
     shapes = _shapes(labels, len(arrays[f"{mode}.votes"]))
-    made = Classifier(**{name: _floats(arrays, f"{mode}.{name}", shapes[name]) for name in shapes})
+    parts = {name: _floats(arrays, f"{mode}.{name}", shape) for name, shape in shapes.items()}
+    made = Classifier(width=float(parts.pop("width")), **parts)
     if made.width <= 0 or made.typical.min() <= 0:
         raise ValueError(f"{mode} cannot be right")
     return made

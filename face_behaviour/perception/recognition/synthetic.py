@@ -15,6 +15,7 @@ from face_behaviour.arrays import Floats
 from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.face.facs import ACTION_UNITS
 from face_behaviour.perception.recognition.examples import Example
+from face_behaviour.perception.recognition.frontal import LOWER, WHOLE
 
 # The FACS prototypes with their usual variants, as action unit: (how often, how strong at most).
 # Few people show a whole prototype, so each unit comes and goes by itself.
@@ -60,7 +61,7 @@ _SIDE = np.array([name.endswith("Left") - name.endswith("Right") for name in ark
 
 
 def examples(rng: np.random.Generator, people: int = 400) -> list[Example]:
-    """Each emotion as shown by each person."""
+    """Each emotion as shown by each person, unless they are turned too far away."""
     made = []
     for person in range(people):
         face, turn = _person(rng), rng.normal(0.0, _TURN)
@@ -71,7 +72,8 @@ def examples(rng: np.random.Generator, people: int = 400) -> list[Example]:
                 _filmed(rng, points, turn + rng.normal(0.0, _NOD / np.sqrt(2)), distance)
                 for points in (face, shown)
             )
-            made.append(Example(label, str(person), rest[None], peak[None]))
+            if all(view.frontal(xy) is not None for view in (WHOLE, LOWER) for xy in (rest, peak)):
+                made.append(Example(label, str(person), rest[None], peak[None]))
     return made
 
 

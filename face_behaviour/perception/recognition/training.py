@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import solve_triangular
 
 from face_behaviour.arrays import Floats, Indices, Mask
 from face_behaviour.errors import InputError
@@ -16,35 +17,38 @@ from face_behaviour.perception.recognition.classifier import (
     Classifier,
     describe,
     likeness,
-    squares,
 )
 from face_behaviour.perception.recognition.examples import Example
 from face_behaviour.perception.recognition.frontal import LOWER, WHOLE
 from face_behaviour.perception.recognition.model import NEUTRAL, UNSURE, Recogniser, mode
 
 MOST_CENTRES = 256  # bounds a model's size, and the time to read a face
-_RIDGES = (0.1, 0.3, 1.0, 3.0)
+_RIDGES = (0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
+_AS_GOOD = 1.01  # times the least error: within it, the smoothest fit carries over best
 # The weights of a description's parts that are tried, with and without the person's own rest.
-_BLENDS = {False: ((1.0, 1.0, 0.0), (1.0, 1.0, 1.0)), True: ((0.0, 0.0, 1.0),)}
+_BLENDS = {False: ((1.0, 0.0, 0.0), (1.0, 0.0, 0.5), (1.0, 1.0, 0.5)), True: ((0.0, 0.0, 1.0),)}
 # An expression needs this many standard deviations of evidence, and this share of its usual peak.
 _EVIDENT = {False: 3.5, True: 2.6}
 _FAINTEST = 0.4
+_LEAST_WITHIN = 0.02  # variance within a label, so that a few examples prove no feature perfect
 _FINEST = 0.1  # millimetres: a feature that varies less is not magnified further
 _SHRINKAGE = 0.1  # of each variance among resting faces, added to it, as few people were seen
 
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """Examples in one view, a row for each.
+    """Examples in one view.
 
     Attributes:
         labels: (n,) text.
+        origins: (n,) the example of each row. One that was held has a second, after all the first.
         people: (n,) a number for each subject; one of its own for a file without a subject.
         rests, peaks: (n, features).
         shapes: (n, 68, 2) metres from rest to peak.
     """
 
     labels: NDArray[np.str_]
+    origins: Indices
     people: Indices
     rests: Floats
     peaks: Floats
@@ -54,11 +58,14 @@ class Measured:
     def of(cls, examples: Sequence[Example], lower_face: bool) -> Measured:
         """Turn examples to the front, and measure them."""
         view = LOWER if lower_face else WHOLE
-        rests = np.array([view.frontal(one.rest)[0].mean(axis=0) for one in examples])
-        peaks = np.array([view.frontal(one.peak)[0].mean(axis=0) for one in examples])
-        names = [one.subject or f"/{one.source or n}" for n, one in enumerate(examples)]
+        held = {n: replace(e, peak=e.held) for n, e in enumerate(examples) if e.held is not None}
+        origins, examples = np.array([*range(len(examples)), *held]), [*examples, *held.values()]
+        rests = np.array([view.frontals(one.rest)[0].mean(axis=0) for one in examples])
+        peaks = np.array([view.frontals(one.peak)[0].mean(axis=0) for one in examples])
+        names = [one.subject or f"/{one.source}" for one in examples]
         return cls(
             np.array([one.label for one in examples]),
+            origins,
             np.unique(names, return_inverse=True)[1],
             features.measure(rests),
             features.measure(peaks),
@@ -68,6 +75,10 @@ class Measured:
     def only(self, rows: Mask) -> Measured:
         """Some of the examples."""
         return Measured(**{name: column[rows] for name, column in vars(self).items()})
+
+    def groups(self) -> Indices:
+        """What is left out together (n,): each person, or each example if there is one person."""
+        return self.people if np.ptp(self.people) else self.origins
 
     def emotions(self) -> tuple[str, ...]:
         """The labels but neutral, in order."""
@@ -125,12 +136,22 @@ def fit(
     for blend in _BLENDS[static]:
         scales = np.outer(blend, used) / np.maximum(sizes, _FINEST)
         described = describe(changes, postures, scales)
+        relevance = _relevance(described, truth)
+        described *= relevance
         kept = described[chosen].astype(np.float16).astype(float)  # as the file has them
         width = max(2.0 * float(described.var(axis=0).sum()), 1.0)
-        error, votes = _ridge(described, kept, width, truth - 1 / truth.shape[1], shown.people)
-        made = Classifier(average, scales, kept, np.array(width), votes, *gate)
+        error, votes = _ridge(described, kept, width, truth - 1 / truth.shape[1], shown.groups())
+        made = Classifier(average, scales, relevance, kept, width, votes, *gate)
         fits.append((error, made))
     return min(fits, key=lambda pair: pair[0])[1]
+
+
+def _relevance(described: Floats, truth: Floats) -> Floats:
+    """A mild weight for each column, from Fisher's ratio of variance between and within labels."""
+    means = truth.T @ described / truth.sum(axis=0)[:, None]
+    within = (described - truth @ means).var(axis=0)
+    ratio: Floats = (means.var(axis=0) / (within + _LEAST_WITHIN)) ** 0.25
+    return ratio
 
 
 def _filters(means: Floats, calm: Floats, used: Mask) -> tuple[Floats, Floats]:
@@ -149,21 +170,19 @@ def _ridge(
     This is kernel ridge regression in Nyström's form. Leaving a person out needs no new fit: it
     turns their residuals r into (I - H)⁻¹ r, with H their block of the hat matrix.
     """
-    lengths = squares(centres)
-    values, vectors = np.linalg.eigh(likeness(centres, centres, lengths, width))
-    basis = vectors / np.sqrt(np.maximum(values, 1e-6))
-    inputs = likeness(described, centres, lengths, width) @ basis
+    among = likeness(centres, centres, width) + 1e-6 * np.eye(len(centres))
+    basis = solve_triangular(np.linalg.cholesky(among), np.eye(len(centres)), lower=True).T
+    inputs = likeness(described, centres, width) @ basis
     powers, axes = np.linalg.eigh(inputs.T @ inputs)
     inputs, basis = inputs @ axes, basis @ axes
     shrunk = 1.0 / (powers + np.array(_RIDGES)[:, None])  # (ridges, centres)
     weights = shrunk[..., None] * (inputs.T @ targets)
     residuals, errors = targets - inputs @ weights, np.zeros(len(_RIDGES))
-    if len(np.unique(people)) == 1:
-        people = np.arange(len(people))
     for person in np.unique(people):
         own = people == person
         hat = (inputs[own] * shrunk[:, None]) @ inputs[own].T
         errors += (np.linalg.solve(np.eye(own.sum()) - hat, residuals[:, own]) ** 2).sum(
             axis=(1, 2)
         )
-    return float(errors.min()), basis @ weights[errors.argmin()]
+    best = np.flatnonzero(errors <= _AS_GOOD * errors.min())[-1]
+    return float(errors.min()), basis @ weights[best]
