@@ -27,6 +27,7 @@ ament_get_python_install_dir(python_dir)
 install(DIRECTORY face_behaviour/ DESTINATION "${python_dir}/${PROJECT_NAME}"
   PATTERN "__pycache__" EXCLUDE PATTERN "*.pyc" EXCLUDE)
 install(DIRECTORY config DESTINATION "${python_dir}/${PROJECT_NAME}")
+install(DIRECTORY msg/ DESTINATION "${python_dir}/${PROJECT_NAME}/msg_files")
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME}
   PATTERN "__pycache__" EXCLUDE PATTERN "*.pyc" EXCLUDE)
 

@@ -2,8 +2,10 @@
 
 from setuptools import find_packages, setup
 
+DATA = {"face_behaviour.config": "config", "face_behaviour.msg_files": "msg"}
+
 setup(
-    packages=[*find_packages(include=["face_behaviour*"]), "face_behaviour.config"],
-    package_dir={"face_behaviour.config": "config"},
-    package_data={"face_behaviour": ["py.typed"], "face_behaviour.config": ["*.*", "*/*.*"]},
+    packages=[*find_packages(include=["face_behaviour*"]), *DATA],
+    package_dir=DATA,
+    package_data={"face_behaviour": ["py.typed"], **{name: ["*.*", "*/*.*"] for name in DATA}},
 )

@@ -1,4 +1,4 @@
-"""Where the files of config/ are, in a checkout, a colcon install or a pip install."""
+"""Where the files of config/ and msg/ are, in a checkout, a colcon install or a pip install."""
 
 from __future__ import annotations
 
@@ -16,6 +16,12 @@ def shipped(name: str) -> Path:
     """The path of a file that comes with the package, such as `rules.yaml`."""
     installed = _PACKAGE / "config"
     return (installed if installed.is_dir() else _PACKAGE.parent / "config") / name
+
+
+def shipped_message(name: str) -> Path:
+    """The .msg file of one of the package's messages, such as `Mood`."""
+    installed = _PACKAGE / "msg_files"  # `msg` is taken by the classes that ROS generates
+    return (installed if installed.is_dir() else _PACKAGE.parent / "msg") / f"{name}.msg"
 
 
 def locate(name: PathLike, collection: str, folder: Path = Path()) -> Path:

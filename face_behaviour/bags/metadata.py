@@ -1,0 +1,77 @@
+"""rosbag2's metadata.yaml."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path, PureWindowsPath
+
+import yaml
+
+from face_behaviour.bags.storage import Channel
+from face_behaviour.errors import FileError
+from face_behaviour.files.text import read_text
+
+METADATA = "metadata.yaml"
+LARGEST_METADATA = 64 * 2**20  # bytes
+VERSION = 5  # Humble's, which every later rosbag2 reads too
+DEPTH = 100  # messages that a player keeps: on a latched topic, one may come from each node
+
+_ROOT = "rosbag2_bagfile_information"
+_FOREVER = "{sec: 9223372036, nsec: 854775807}"
+
+
+def qos_profiles(latched: bool) -> str:
+    """What a player is to offer: keep last, reliable, transient local or volatile, automatic."""
+    return (
+        f"- history: 1\n  depth: {DEPTH}\n  reliability: 1\n  durability: {1 if latched else 2}\n"
+        f"  deadline: {_FOREVER}\n  lifespan: {_FOREVER}\n"
+        f"  liveliness: 1\n  liveliness_lease_duration: {_FOREVER}\n"
+        "  avoid_ros_namespace_conventions: false"
+    )
+
+
+def describe(file: str, storage: str, counts: Mapping[Channel, int], start: int, end: int) -> str:
+    """The text of metadata.yaml for a bag of one file."""
+
+    def extent() -> dict[str, object]:
+        return {
+            "starting_time": {"nanoseconds_since_epoch": start},
+            "duration": {"nanoseconds": end - start},
+            "message_count": sum(counts.values()),
+        }
+
+    topics = [
+        {
+            "topic_metadata": {
+                "name": channel.topic,
+                "type": channel.schema.message_type,
+                "serialization_format": channel.schema.serialisation,
+                "offered_qos_profiles": qos_profiles(channel.latched),
+            },
+            "message_count": count,
+        }
+        for channel, count in counts.items()
+    ]
+    information = {
+        "version": VERSION,
+        "storage_identifier": storage,
+        **extent(),
+        "topics_with_message_count": topics,
+        "compression_format": "",
+        "compression_mode": "",
+        "relative_file_paths": [file],
+        "files": [{"path": file, **extent()}],
+    }
+    return yaml.safe_dump({_ROOT: information}, sort_keys=False)
+
+
+def listed_files(folder: Path) -> list[str] | None:
+    """The names of the files that a folder's metadata.yaml lists; None if it has no usable one."""
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    try:
+        tree = yaml.load(read_text(folder / METADATA, LARGEST_METADATA), loader)
+        # Before version 4 each path began with the folder's name.
+        names = [PureWindowsPath(path).name for path in tree[_ROOT]["relative_file_paths"]]
+    except (FileError, yaml.YAMLError, LookupError, TypeError, ValueError):
+        return None
+    return list(dict.fromkeys(names))

@@ -1,0 +1,251 @@
+"""Reads a ROS 2 or ROS 1 bag in time order, as far as it is whole."""
+
+from __future__ import annotations
+
+import logging
+import tempfile
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from face_behaviour.bags.decoding import Decoder
+from face_behaviour.bags.layout import files_of, is_bag
+from face_behaviour.bags.libraries import typesys, zstd
+from face_behaviour.bags.mcap_reader import McapStorage
+from face_behaviour.bags.ros1_reader import Ros1Storage
+from face_behaviour.bags.sqlite_reader import SqliteStorage
+from face_behaviour.bags.storage import (
+    LAST_TIME,
+    MCAP_MAGIC,
+    ROS1_MAGIC,
+    SQLITE_MAGIC,
+    ZSTD_MAGIC,
+    Storage,
+    in_time_order,
+)
+from face_behaviour.errors import MOST_CHOICES_LISTED, FileError, InputError, quote
+from face_behaviour.files.text import PathLike, expanded
+
+__all__ = ["Bag", "Entry", "Topic", "is_bag"]
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A topic of a bag, under its absolute name after remapping."""
+
+    name: str
+    message_type: str
+    count: int
+    latched: bool
+
+
+class Entry:
+    """One message of a bag. `time` is when it was recorded, in nanoseconds."""
+
+    def __init__(self, topic: str, time: int, data: bytes, decoder: Decoder) -> None:
+        self.topic = topic
+        self.message_type = decoder.message_type
+        self.time = time
+        self._data = data
+        self._decoder = decoder
+
+    @cached_property
+    def message(self) -> Any:
+        """The message, decoded on first use. Its numeric arrays are numpy's."""
+        try:
+            return self._decoder.message(self._data)
+        except InputError as error:
+            raise InputError(f"{self.topic}: {error}") from None
+
+    def cdr(self) -> bytes:
+        """The message as ROS 2 sends it."""
+        try:
+            return self._decoder.cdr(self._data)
+        except InputError as error:
+            raise InputError(f"{self.topic}: {error}") from None
+
+
+class Bag:
+    """A bag to read: a rosbag2 folder, its metadata.yaml, or an .mcap, .db3 or .bag file.
+
+    Args:
+        path: The bag. Nothing is written beside it.
+        remap: New names for topics, or for whole namespaces. The longest match counts.
+
+    Attributes:
+        start: The time of the first message, in nanoseconds.
+        end: That of the last.
+        topics: By name, in order of their names.
+    """
+
+    def __init__(self, path: PathLike, remap: Mapping[str, str] | None = None) -> None:
+        typesys()  # a missing extra is told at once
+        self.path = expanded(path)
+        self.topics: dict[str, Topic] = {}
+        self._scratch: list[tempfile.TemporaryDirectory[str]] = []
+        self._files: dict[Storage, str] = {}
+        self._warned = False
+        try:
+            with self._reading():
+                files, self._faults = files_of(self.path)
+                for file in files:
+                    self._open(file, alone=file == self.path)
+            self._routes = self._route(
+                {_absolute(a): _absolute(b) for a, b in (remap or {}).items()}
+            )
+        except BaseException:
+            self.close()
+            raise
+        self.start = min(storage.start for storage in self._routes)
+        self.end = max(storage.end for storage in self._routes)
+        self._warn()
+
+    def __enter__(self) -> Bag:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Delete the copies that were unpacked or mended."""
+        while self._scratch:
+            self._scratch.pop().cleanup()
+
+    def listing(self) -> str:
+        """One line that names the topics and their types."""
+        return _listed([f"{topic.name} ({topic.message_type})" for topic in self.topics.values()])
+
+    def messages(
+        self, topics: Iterable[str], start: int | None = None, stop: int | None = None
+    ) -> Iterator[Entry]:
+        """The messages of some topics in time order, from `start` to before `stop` (ns)."""
+        names = set(topics)
+        first = min(max(start or 0, 0), LAST_TIME)
+        limit = LAST_TIME if stop is None else min(max(stop, 0), LAST_TIME)
+
+        def entries(storage: Storage, channels: Collection[int]) -> Iterator[tuple[int, Entry]]:
+            routes = self._routes[storage]
+            for time, channel, data in storage.rows(channels, first, limit):
+                name, decoder = routes[channel]
+                yield time, Entry(name, time, data, decoder)
+
+        sources = [
+            (storage.start, partial(entries, storage, channels))
+            for storage, routes in self._routes.items()
+            if (channels := {channel for channel, (name, _) in routes.items() if name in names})
+        ]
+        with self._reading():
+            for _, entry in in_time_order(sources):
+                yield entry
+        self._warn()
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise FileError(self.path, f"cannot be read: {error.strerror}") from None
+
+    def _open(self, file: Path, alone: bool) -> None:
+        name = file.name
+        if _beginning(file).startswith(ZSTD_MAGIC):
+            packed, file = file, self._scratch_file()
+            if not _unpack(packed, file):
+                self._faults.append(f"{name} is cut off or damaged")
+        beginning = _beginning(file)
+        if beginning.startswith(MCAP_MAGIC):
+            self._files[McapStorage(file)] = name
+        elif beginning.startswith(SQLITE_MAGIC):
+            self._files[SqliteStorage(file, self._scratch_file)] = name
+        elif beginning.startswith(ROS1_MAGIC):
+            self._files[Ros1Storage(file)] = name
+        elif not alone:
+            self._faults.append(f"{name} is {'damaged' if beginning else 'empty'}")
+        elif beginning:
+            raise FileError(self.path, "is not a bag in MCAP, sqlite3 or ROS 1 format")
+        elif not self._faults:
+            raise FileError(self.path, "is empty")
+
+    def _scratch_file(self) -> Path:
+        self._scratch.append(tempfile.TemporaryDirectory(prefix="face_behaviour-"))
+        return Path(self._scratch[-1].name, "storage")
+
+    def _route(self, remap: dict[str, str]) -> dict[Storage, dict[int, tuple[str, Decoder]]]:
+        """List the topics, and give each file's channels their new names and their decoders."""
+        filled = [storage for storage in self._files if any(storage.counts.values())]
+        if not filled:
+            damage = f" that is whole: {self._damage()}" if self._damage() else ""
+            raise FileError(self.path, f"holds no message{damage}")
+        recorded = sorted({_absolute(c.topic) for s in filled for c in s.channels.values()})
+        for old in remap:
+            if not any(_within(name, old) for name in recorded):
+                problem = f"has no topic or namespace {quote(old)} to remap; it has"
+                raise FileError(self.path, f"{problem} {_listed(recorded)}")
+        decoder = cache(Decoder)
+        routes: dict[Storage, dict[int, tuple[str, Decoder]]] = {}
+        for storage in sorted(filled, key=lambda storage: storage.start):
+            routes[storage] = {}
+            for key, channel in storage.channels.items():
+                name = _renamed(_absolute(channel.topic), remap)
+                routes[storage][key] = name, decoder(channel.schema)
+                seen = self.topics.get(name, Topic(name, "", 0, False))
+                self.topics[name] = Topic(
+                    name,
+                    seen.message_type if seen.count else channel.schema.message_type,
+                    seen.count + storage.counts[key],
+                    seen.latched or channel.latched,
+                )
+        self.topics = dict(sorted(self.topics.items()))
+        return routes
+
+    def _damage(self) -> str:
+        cut = [f"{name} is cut off or damaged" for s, name in self._files.items() if s.damaged]
+        return _listed(list(dict.fromkeys([*self._faults, *cut])))
+
+    def _warn(self) -> None:
+        if not self._warned and (damage := self._damage()):
+            self._warned = True
+            _log.warning("%s: %s; reading the bag as far as it is whole", self.path, damage)
+
+
+def _beginning(file: Path) -> bytes:
+    if not file.is_file():
+        raise FileError(file, "is not a regular file")
+    with file.open("rb") as stream:
+        return stream.read(len(SQLITE_MAGIC))
+
+
+def _unpack(packed: Path, target: Path) -> bool:
+    """Decompress a file as far as it goes, and tell whether that was to its end."""
+    with (
+        zstd().open(packed) as source,
+        target.open("wb") as out,
+        suppress(EOFError, zstd().ZstdError),
+    ):
+        while piece := source.read1(2**17):
+            out.write(piece)
+        return True
+    return False
+
+
+def _absolute(name: str) -> str:
+    return "/" + name.strip("/")
+
+
+def _within(name: str, namespace: str) -> bool:
+    return f"{name}/".startswith(namespace.rstrip("/") + "/")
+
+
+def _renamed(name: str, remap: Mapping[str, str]) -> str:
+    old = max((old for old in remap if _within(name, old)), key=len, default=None)
+    return name if old is None else _absolute(remap[old] + name[len(old.rstrip("/")) :])
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - MOST_CHOICES_LISTED
+    return ", ".join(names[:MOST_CHOICES_LISTED]) + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,92 @@
+"""Reads rosbag2's sqlite3 storage, and never writes beside it."""
+
+from __future__ import annotations
+
+import shutil
+import sqlite3
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from face_behaviour.bags.sqlite_salvage import is_cut_short, salvage
+from face_behaviour.bags.storage import Channel, Row, Schema, Storage, offers_latching
+
+JOURNALS = ("-wal", "-journal")  # beside a database that was not closed
+
+
+class SqliteStorage(Storage):
+    """A `.db3` file. A damaged one is mended in a copy, at a path that `scratch` gives."""
+
+    def __init__(self, path: Path, scratch: Callable[[], Path]) -> None:
+        super().__init__(path)
+        self._file = path
+        left = [end for end in JOURNALS if _has_content(Path(f"{path}{end}"))]
+        try:
+            if left:
+                self.damaged = True
+                self._recover(left, scratch())
+            if not is_cut_short(self._file):
+                self._survey()
+                return
+        except sqlite3.DatabaseError:
+            pass
+        self.damaged = True
+        source, self._file = self._file, scratch()
+        salvage(source, self._file)
+        self._survey()
+
+    def rows(self, channels: Collection[int], start: int, stop: int) -> Iterator[Row]:
+        """The messages of those channels from `start` to before `stop`, in time order."""
+        query = (
+            "SELECT timestamp, topic_id, CAST(data AS BLOB) FROM messages"
+            f" WHERE topic_id IN ({','.join(map(str, channels))})"
+            " AND timestamp >= ? AND timestamp < ? ORDER BY timestamp, id"
+        )
+        try:
+            with self._connect() as database:
+                # Not `yield from`, which would close the cursor after its database.
+                for row in database.execute(query, (start, stop)):  # noqa: UP028
+                    yield row
+        except sqlite3.DatabaseError:
+            self.damaged = True
+
+    def _connect(self) -> closing[sqlite3.Connection]:
+        address = f"{self._file.absolute().as_uri()}?immutable=1"
+        database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        database.text_factory = lambda text: text.decode(errors="replace")
+        return closing(database)
+
+    def _recover(self, journals: list[str], copy: Path) -> None:
+        for end in ("", *journals):
+            shutil.copyfile(f"{self.path}{end}", f"{copy}{end}")
+        with closing(sqlite3.connect(copy)) as database:
+            database.execute("PRAGMA journal_mode = DELETE")  # plays the journal into the file
+        self._file = copy
+
+    def _survey(self) -> None:
+        with self._connect() as database:
+            tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+            definitions = {}
+            if "message_definitions" in tables:  # since Iron
+                query = "SELECT topic_type, encoded_message_definition FROM message_definitions"
+                definitions = dict(database.execute(query))
+            topics = database.execute("SELECT * FROM topics").fetchall()
+            figures = database.execute(
+                "SELECT id, n, first, last FROM topics JOIN ("
+                " SELECT topic_id, count(*) n, min(timestamp) first, max(timestamp) last"
+                " FROM messages GROUP BY topic_id) ON id = topic_id"
+            ).fetchall()
+            # Reading goes by this index, so its damage has to be known now.
+            database.execute("SELECT count(*) FROM messages WHERE timestamp >= 0").fetchall()
+        for channel, topic, message_type, serialisation, *rest in topics:
+            schema = Schema(message_type, definitions.get(message_type, ""), serialisation or "cdr")
+            self.channels[channel] = Channel(
+                topic, schema, offers_latching(rest[0] if rest else "")
+            )
+        for channel, count, first, last in figures:
+            self.counts[channel] = count
+            self.start, self.end = min(self.start, first), max(self.end, last)
+
+
+def _has_content(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0

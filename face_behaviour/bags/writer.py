@@ -1,0 +1,238 @@
+"""Writes a ROS 2 bag that rosbag2 and Foxglove can open."""
+
+from __future__ import annotations
+
+import copy
+import os
+import secrets
+import shutil
+import sqlite3
+import struct
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from face_behaviour.bags.definitions import full_text
+from face_behaviour.bags.layout import is_bag, strangers
+from face_behaviour.bags.libraries import typesys
+from face_behaviour.bags.mcap_writer import McapWriter
+from face_behaviour.bags.metadata import METADATA, describe
+from face_behaviour.bags.sqlite_reader import JOURNALS
+from face_behaviour.bags.sqlite_writer import SqliteWriter
+from face_behaviour.bags.storage import LAST_TIME, Channel, Schema
+from face_behaviour.bags.types import make, serialise
+from face_behaviour.errors import FileError, InputError, UnknownNameError, quote
+from face_behaviour.files.atomic import check_writable, replacing
+from face_behaviour.files.text import PathLike, expanded
+
+SINGLE_FILES = (".mcap", ".db3")
+
+_STAMP = struct.Struct("<iI")
+_STAMP_OFFSET = 4  # after CDR's own header
+_FAILURES = (OSError, sqlite3.Error)
+
+
+def check_output(path: PathLike, force: bool = False) -> None:
+    """Refuse a bag that cannot or may not be written, before the work that would fill it."""
+    typesys()  # a missing extra is told at once
+    with _writing(path):
+        target = expanded(path).resolve()
+        if _is_single_file(path) or not target.is_dir():
+            check_writable(path)
+        elif any(target.iterdir()) and not is_bag(target):
+            raise FileError(path, "is a folder, and not a bag; name a new folder, or X.mcap")
+        elif others := strangers(target):
+            raise FileError(path, f"holds {others[0]}, which is no part of a bag; name a new one")
+        elif not (os.access(target, os.W_OK) and os.access(target.parent, os.W_OK)):
+            raise FileError(path, "cannot be written: the folder is read-only")
+        elif target == Path.cwd():
+            raise FileError(path, "is the current folder; name a new folder, or X.mcap")
+        if target.exists() and not (target.is_file() if _is_single_file(path) else target.is_dir()):
+            raise FileError(path, "exists, and is not a ROS 2 bag; name a new folder, or X.mcap")
+        if target.exists() and not force:
+            raise FileError(path, "exists already; choose another name, or replace it with --force")
+
+
+class BagWriter:
+    """A bag being written: `X.mcap`, `X.db3`, or under any other name a folder with MCAP storage.
+
+    It appears whole when the `with` block ends without an error, or not at all.
+
+    Args:
+        path: The bag.
+        force: Whether to replace a bag that is there.
+        live: Write under the final name from the start, and keep what there is after an error.
+            What was written before the last `flush` then outlives a power loss.
+    """
+
+    def __init__(self, path: PathLike, force: bool = False, live: bool = False) -> None:
+        check_output(path, force)
+        self.path = expanded(path)
+        self._force, self._live = force, live
+        self._target = self.path.resolve()
+        self._draft = self._target
+        if not live:
+            self._draft = self._target.with_name(f".{secrets.token_hex(8)}.part")
+        self._file = self._draft
+        if not _is_single_file(path):
+            self._file = self._draft / f"{self._target.name.lstrip('.')}_0.mcap"
+        self._keys: dict[str, int] = {}
+        self._channels: dict[int, Channel] = {}
+        self._counts: dict[int, int] = {}
+        self._start, self._end = LAST_TIME, 0
+        with _writing(path):
+            if live:
+                _remove(self._target)
+            if self._file != self._draft:
+                self._draft.mkdir()
+            kind = SqliteWriter if self.path.suffix.lower() == ".db3" else McapWriter
+            self._storage = kind(self._file)
+
+    def __enter__(self) -> BagWriter:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            if failure is None or self._live:
+                with _writing(self.path):
+                    self._finish()
+        finally:
+            with suppress(*_FAILURES):
+                self._storage.close()
+            if not self._live:
+                with suppress(OSError):
+                    _remove(self._draft)
+
+    def add(
+        self, topic: str, message_type: str, latched: bool = False, definition: str | None = None
+    ) -> None:
+        """Declare a topic, unless it is declared already.
+
+        Args:
+            topic: Its absolute name.
+            message_type: Such as `std_msgs/msg/String`.
+            latched: Whether a player is to publish it as transient local.
+            definition: For a type that `make` does not know: its .msg text with those of the types
+                within it, or "" to do without.
+        """
+        if topic in self._keys:
+            declared = self._channels[self._keys[topic]].schema.message_type
+            if declared != message_type:
+                raise InputError(f"{topic} cannot be both a {declared} and a {message_type}")
+            return
+        schema = Schema(message_type, full_text(message_type) if definition is None else definition)
+        key = self._keys[topic] = len(self._keys) + 1
+        self._channels[key], self._counts[key] = Channel(topic, schema, latched), 0
+        with _writing(self.path):
+            self._storage.add(key, self._channels[key])
+
+    def write(self, topic: str, time: int, message: Any) -> None:
+        """Add a message, or its serialised bytes, at a time in nanoseconds."""
+        if (key := self._keys.get(topic)) is None:
+            raise UnknownNameError("topic", topic, self._keys)
+        if not 0 <= time < LAST_TIME:
+            raise InputError(f"a bag cannot hold the time {quote(time)} ns")
+        if not isinstance(message, bytes | bytearray | memoryview):
+            message = serialise(message, self._channels[key].schema.message_type)
+        time = int(time)
+        self._counts[key] += 1
+        self._start, self._end = min(self._start, time), max(self._end, time)
+        try:
+            self._storage.write(key, time, bytes(message))
+        except _FAILURES as error:
+            raise _unwritable(self.path, error) from None
+
+    def stream(self, topic: str, message: Any, field: str) -> Callable[[int, Any], None]:
+        """A quick `write(time, values)` for messages that differ in stamp and one numeric array.
+
+        `message` starts with a header, and is serialised once for each length of `values`.
+        """
+        message_type = message.__msgtype__
+        if next(iter(vars(message))) != "header" or not hasattr(getattr(message, field), "dtype"):
+            raise InputError(f"{message_type} has no header, or {field} is no array of numbers")
+        self.add(topic, message_type)
+        dtype = getattr(make(message_type), field).dtype.newbyteorder("<")
+        message = copy.deepcopy(message)
+        before, after, size = b"", b"", -1
+
+        def write(time: int, values: Any) -> None:
+            nonlocal before, after, size
+            content = np.asarray(values, dtype).tobytes()
+            if len(content) != size:
+                size = len(content)
+                before, after = _around(message, field, dtype, size)
+            try:
+                stamp = _STAMP.pack(*divmod(time, 10**9))
+            except struct.error:
+                raise InputError(f"a stamp cannot hold the time {quote(time)} ns") from None
+            rest = before[_STAMP_OFFSET + _STAMP.size :]
+            self.write(topic, time, b"".join((before[:_STAMP_OFFSET], stamp, rest, content, after)))
+
+        return write
+
+    def flush(self) -> None:
+        """Put all messages so far on the disk."""
+        with _writing(self.path):
+            self._storage.flush()
+
+    def _finish(self) -> None:
+        start = min(self._start, self._end)
+        self._storage.finish(start, self._end)
+        self._storage.close()
+        if self._file != self._draft:
+            counts = {channel: self._counts[key] for key, channel in self._channels.items()}
+            text = describe(self._file.name, self._storage.identifier, counts, start, self._end)
+            with replacing(self._draft / METADATA) as stream:
+                stream.write(text.encode())
+        if self._live:
+            return
+        check_output(self.path, self._force)  # something may have appeared there since
+        replaced = self._draft.with_suffix(".old")
+        if self._target.is_dir():
+            self._target.rename(replaced)
+        _remove_journals(self._target)
+        self._draft.replace(self._target)
+        _remove(replaced)
+
+
+def _around(message: Any, field: str, dtype: np.dtype[Any], size: int) -> tuple[bytes, bytes]:
+    """A serialised message's bytes before and after an array of `size` bytes."""
+    forms = []
+    for byte in (b"\0", b"\1"):
+        setattr(message, field, np.frombuffer(byte * size, dtype))
+        forms.append(serialise(message, message.__msgtype__))
+    start = next((i for i, (a, b) in enumerate(zip(*forms, strict=True)) if a != b), len(forms[0]))
+    return forms[0][:start], forms[0][start + size :]
+
+
+def _is_single_file(path: PathLike) -> bool:
+    return Path(path).suffix.lower() in SINGLE_FILES
+
+
+def _remove(bag: Path) -> None:
+    if bag.is_dir():
+        shutil.rmtree(bag)
+    bag.unlink(missing_ok=True)
+    _remove_journals(bag)
+
+
+def _remove_journals(database: Path) -> None:
+    """SQLite would play the journal of an earlier file of this name into the new one."""
+    if database.suffix.lower() == ".db3":
+        for end in (*JOURNALS, "-shm"):
+            Path(f"{database}{end}").unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except _FAILURES as error:
+        raise _unwritable(path, error) from None
+
+
+def _unwritable(path: PathLike, error: Exception) -> FileError:
+    return FileError(path, f"cannot be written: {getattr(error, 'strerror', None) or error}")
