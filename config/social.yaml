@@ -4,8 +4,8 @@ version: 1
 
 phrases:
   greeting:   [hello, hi, hey, good morning, good afternoon, good evening]
-  farewell:   [goodbye, bye, see you, good night]
-  thanks:     [thanks, thank you]
+  farewell:   [goodbye, bye, see you later, see you soon, see you tomorrow, good night]
+  thanks:     [thanks, thank you, can't thank you]
   gift:       [gift, a present, this is for you]
   compliment: [well done, good job, clever, beautiful, i like you, i love you]
   insult:     [stupid, idiot, dumb, moron, ass, useless, worthless, ugly, shut up, i hate you, you suck, bad robot]

@@ -19,6 +19,8 @@ rules:
   - topic: /agent/status
     type: std_msgs/msg/String
     to: express
+    field: data.status
+    equals: speaking
     label: {field: data.reply.emotion}
     ignore: [none, neutral]
     on_change: true

@@ -61,7 +61,7 @@ class Mirror:
             return
         follows = time - since < _STALE and not self._player.reacting
         strength = self.settings.strength if self.settings and follows else 0.0
-        first, second = self._filtered
+        first, second = self._filtered[0], self._filtered[1]
         first += step * (weights * strength - first)
         second += step * (first - second)
         face[channels.WEIGHTS] += second * (1 - face[channels.WEIGHTS])

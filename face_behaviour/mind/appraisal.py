@@ -17,7 +17,8 @@ from face_behaviour.mind.mood import felt
 from face_behaviour.mind.person import Person, Relationship, Relationships
 from face_behaviour.names import fold, loose
 
-ARRIVED, LEFT = "arrived", "left"
+ARRIVED, LEFT, RECOGNISED = "arrived", "left", "recognised"
+_MEETINGS = {ARRIVED: ARRIVED, RECOGNISED: ARRIVED, LEFT: LEFT}
 _LONGEST_SILENCE = 1800.0  # seconds after which a meeting is over, if no `left` came
 _MOST_STRANGERS = 256
 
@@ -80,8 +81,11 @@ class Appraiser:
             return Appraisal(weights, weights, intensity)
         people = self.strangers if stimulus.anonymous else self._memory.people
         stored = person = people.get(name) or mind_map.affection.get(name) or Person()
+        if stranger := self.strangers.get(fold(stimulus.formerly)):
+            self.strangers.remove(fold(stimulus.formerly))
+            person = person.after(stranger.affection, stranger.familiarity)
         regard = person if mind_map.affection_rate else mind_map.affection.get(name) or Person()
-        meeting = word if (word := loose(label)) in (ARRIVED, LEFT) else None
+        meeting = _MEETINGS.get(loose(label))
         if mind_map.relationships:
             person = self._relate(
                 name, person, meeting, weights, intensity, now, mind_map.relationships

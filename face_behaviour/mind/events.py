@@ -45,6 +45,7 @@ class Stimulus:
         id: Lets a reaction name the stimulus that it answers.
         hops: How many characters' reactions in a row it follows.
         anonymous: The source is a temporary id. It is known until it has `left`, and never stored.
+        formerly: The temporary id that the source had until now. What they did under it counts.
     """
 
     label: str
@@ -54,6 +55,7 @@ class Stimulus:
     id: str = ""
     hops: int = 0
     anonymous: bool = False
+    formerly: str = ""
 
     def __post_init__(self) -> None:
         check_name("a stimulus's label", self.label)

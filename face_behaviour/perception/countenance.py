@@ -13,11 +13,13 @@ from face_behaviour.face import arkit
 from face_behaviour.face.facs import ACTION_UNITS
 from face_behaviour.face.rig import Rig
 from face_behaviour.perception.recognition import FaceReader, Recogniser
+from face_behaviour.perception.recognition.model import UNSURE
 from face_behaviour.perception.steady import Steady
 from face_behaviour.recordings.synthetic import PROTOTYPES
 
 _LIVE = 2.5  # seconds for which a stream counts as running; the stock recogniser leaves gaps
 _FACS_SCALE = 5.0  # the letters A to E, as OpenFace counts them
+_BEYOND_ONE = 1.5  # an estimate on a scale of 1 may overshoot a little
 _LEAST_INTENSITY = 0.6  # an expression that is seen at all is worth an answer
 _ALIKE = 0.05  # Procrustes distance; two people's faces are nearly always further apart
 _PIXELS_PER_METRE = 2000.0
@@ -37,7 +39,7 @@ class Countenance:
         }
         self._steady = {way: Steady() for way in ("name", "landmarks", "units")}
         self._heard = dict.fromkeys(self._steady, -math.inf)
-        self._last = ("", "")  # the stream that gave an expression last, and that expression
+        self._told: dict[str, str] = {}  # by the stream that it came from
         self._unit_scale = 1.0
         self._change: Floats | None = None
         self._changed = -math.inf
@@ -51,8 +53,8 @@ class Countenance:
         return shown
 
     def measure(self, units: Mapping[int, float], now: float) -> Shown:
-        """Take action units. They are from 0 to 1, until one is larger: then from 0 to 5."""
-        if max(units.values(), default=0.0) > 1.0:
+        """Take action units. They are from 0 to 1, until one is well above: then from 0 to 5."""
+        if max(units.values(), default=0.0) > _BEYOND_ONE:
             self._unit_scale = _FACS_SCALE
         if self._live("landmarks", now):
             return {}
@@ -90,18 +92,19 @@ class Countenance:
         return self._establish(way, reading.label, intensity, now)
 
     def _establish(self, way: str, label: str, intensity: float, now: float) -> Shown:
-        self._heard[way] = now
-        new = self._steady[way].feed(label, now)
-        others = [other for other in self._steady if other != way and self._live(other, now)]
-        if new is None or "name" in others or any(new == self._told(other) for other in others):
+        steady = self._steady[way]
+        new = steady.feed(label, now)
+        if label == UNSURE:
             return {}
-        self._last = way, new
+        self._heard[way] = now
+        # What was told outlasts a gap in its stream, and ends when the stream says otherwise.
+        if self._told.get(way) not in (label, steady.label):
+            self._told.pop(way, None)
+        live = [other for other in self._steady if self._live(other, now)]
+        if new is None or (way != "name" and "name" in live) or new in map(self._told.get, live):
+            return {}
+        self._told[way] = new
         return {new: intensity}
-
-    def _told(self, way: str) -> str | None:
-        """The expression that was given from that stream, while it lasts."""
-        held = self._steady[way].label
-        return held if self._last == (way, held) else None
 
     def _live(self, way: str, now: float) -> bool:
         return now - self._heard[way] < _LIVE

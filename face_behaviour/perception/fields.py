@@ -38,10 +38,12 @@ class FieldPath:
         return cls(text, tuple(key or name or int(index) for index, key, name in parts))
 
     def read(self, message: Any) -> Value | None:
-        """The value, or None if an array or the JSON of this message does not have it."""
+        """The value. None is JSON's null, or beyond an array's end; a missing key is `KeyError`."""
         value = message
         for part in self.parts:
-            value = self._enter(_parsed(value) if isinstance(value, str) else value, part)
+            value = self._enter(
+                self._opened(value, part) if isinstance(value, str) else value, part
+            )
         if isinstance(value, bytes):  # how rclpy gives a field of type `byte`
             return value[0]
         if getattr(value, "shape", None) == ():
@@ -50,9 +52,19 @@ class FieldPath:
             raise InputError(f"{self.text} is not one value, but {quote(value)}")
         return value
 
+    def _opened(self, text: str, part: str | int) -> Any:
+        if len(text) > LONGEST_JSON:
+            raise InputError(f"its JSON is longer than {LONGEST_JSON} characters")
+        try:
+            return _parsed(text) if text.strip() else None
+        except (ValueError, RecursionError):
+            raise InputError(
+                f"{self.text} seeks {part!r} in {quote(text)}, which is not JSON"
+            ) from None
+
     def _enter(self, holder: Any, part: str | int) -> Any:
         if isinstance(holder, dict):
-            return holder.get(part)
+            return holder[part]
         if holder is None or isinstance(holder, int | float | str):
             return None
         if isinstance(part, int) and hasattr(holder, "__len__"):
@@ -62,11 +74,4 @@ class FieldPath:
         return getattr(holder, str(part))
 
 
-@lru_cache(maxsize=1)  # a message's rules read it one after another
-def _parsed(text: str) -> Any:
-    if len(text) > LONGEST_JSON:
-        raise InputError(f"its JSON is longer than {LONGEST_JSON} characters")
-    try:
-        return json.loads(text) if text.strip() else None
-    except (ValueError, RecursionError):
-        raise InputError(f"{quote(text)} is not JSON") from None
+_parsed = lru_cache(maxsize=1)(json.loads)  # a message's rules read it one after another

@@ -5,14 +5,15 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from face_behaviour.mind.appraisal import ARRIVED, LEFT
+from face_behaviour.mind.appraisal import ARRIVED, LEFT, RECOGNISED
 from face_behaviour.perception.countenance import Countenance
 from face_behaviour.perception.percept import Percept
 from face_behaviour.perception.recognition import Recogniser
-from face_behaviour.perception.roster import Key, Roster, Sighting
+from face_behaviour.perception.roster import ANY_SPEAKER, LINKING, Key, Roster, Sighting
 from face_behaviour.perception.visit import Visit
 
-RECOGNISED, ENGAGED, DISENGAGED = "recognised", "engaged", "disengaged"
+ENGAGED, DISENGAGED = "engaged", "disengaged"
+_RECOGNISING = 2.0  # seconds for which a stranger may yet turn out to be someone who was lost
 
 
 @dataclass(frozen=True)
@@ -59,25 +60,45 @@ class People:
         """Whose an id is."""
         return self._owners.get(key)
 
+    def speaker(self, voice: str) -> Visit | None:
+        """Whose a voice is. One that is nobody's is the only person's, unless they have theirs."""
+        owner, company = self.owner(("voices", voice)), self.company
+        if owner and (voice != ANY_SPEAKER or len(company) < 2):
+            return owner
+        if len(company) != 1:
+            return None
+        has_voice = any(kind == "voices" for kind, _ in company[0].keys)
+        return None if has_voice and voice != ANY_SPEAKER else company[0]
+
+    def note_speaking(self, voice: str, speaking: bool, now: float) -> None:
+        """Take whether a voice is speaking."""
+        for visit in self._visits:
+            if visit.speaking == voice:
+                visit.speaking, visit.last_spoke = "", now
+        if speaking and (speaker := self.speaker(voice)):
+            speaker.speaking = voice
+
     def update(self, now: float) -> list[Percept]:
         """Who has come, gone or changed since the last call."""
-        patience, percepts = self._settings.leave_after, list[Percept]()
+        percepts = list[Percept]()
         for visit in self._visits:
             if visit.present:
                 visit.seen_for += now - visit.last_seen
                 visit.last_seen, visit.present = now, False
-        for visit in [v for v in self._visits if now - v.last_seen > patience]:
+        for visit in [v for v in self._visits if self._is_over(v, now)]:
             self._visits.remove(visit)
             percepts += [Percept("stimulus", visit.stimulus(LEFT))] if visit.announced else []
         # Those who are known by name first, so that nobody else takes over their visit.
         names = {visit.name for visit in self._visits}
-        for sighting in sorted(self.roster.sightings(now), key=lambda s: s.name not in names):
-            visit = self._place(sighting, now)
+        sightings = sorted(self.roster.sightings(now), key=lambda s: s.name not in names)
+        for visit, sighting in [(self._place(one, now), one) for one in sightings]:
             due = visit.seen_for >= self._settings.arrive_after and sighting.certain
-            if due and not visit.announced and not self._resume(visit):
+            if not visit.announced and not self._resume(visit) and due:
                 visit.announced, visit.news = True, {ARRIVED: 1.0, **visit.news}
         self._owners = {key: visit for visit in self._visits for key in visit.keys}
         for visit in self.company:
+            if visit.speaking and visit.speaking not in self.roster.known("voices"):
+                visit.speaking = ""
             if visit.engaged.changed(now):
                 visit.news[ENGAGED if visit.engaged.value else DISENGAGED] = 1.0
             percepts += self.news(visit)
@@ -90,6 +111,19 @@ class People:
         news, visit.news = visit.news, {}
         return [Percept("stimulus", visit.stimulus(*item)) for item in news.items()]
 
+    def _is_over(self, visit: Visit, now: float) -> bool:
+        gone = now - visit.last_seen - self._settings.leave_after
+        if not 0 < gone < _RECOGNISING:
+            return gone > 0
+        # Someone who came while this one was lost may be this one.
+        return not any(
+            other.anonymous
+            and other.began > visit.last_seen
+            and now - other.began < (_RECOGNISING if not visit.anonymous else LINKING)
+            and not (other.announced and visit.anonymous)
+            for other in self._visits
+        )
+
     def _place(self, sighting: Sighting, now: float) -> Visit:
         """The visit of a sighting. Those that turn out to be one person's become one."""
         theirs = [
@@ -99,16 +133,18 @@ class People:
         ]
         if not theirs:
             face = Countenance(self._recogniser, self._settings.lower_face)
-            theirs = [Visit(sighting.name, sighting.anonymous, sighting.keys, face, now)]
+            theirs = [Visit(sighting.name, sighting.anonymous, sighting.keys, face, now, now)]
             self._visits += theirs
         visit = max(theirs, key=lambda v: (v.announced, not v.anonymous))
         for other in theirs:
             if other is not visit and (other.anonymous or not other.announced):
                 self._visits.remove(other)
+                if other.announced and not visit.anonymous:
+                    visit.news[RECOGNISED], visit.formerly = 1.0, other.name
         # Once announced, a source changes only for a lasting id.
         if not visit.announced or (not sighting.anonymous and sighting.certain):
             if visit.announced and visit.name != sighting.name:
-                visit.news[RECOGNISED] = 1.0
+                visit.news[RECOGNISED], visit.formerly = 1.0, visit.name if visit.anonymous else ""
             visit.name, visit.anonymous = sighting.name, sighting.anonymous
         elif visit.name == sighting.name and sighting.certain:
             visit.anonymous = sighting.anonymous

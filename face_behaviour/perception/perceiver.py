@@ -28,6 +28,7 @@ from face_behaviour.timeline import Timeline
 
 TICK = 0.05  # seconds between calls of `tick`
 FACES = "faces"  # the tracker node's topic
+_TRACKED = Input("face_behaviour/msg/Faces")
 _REPEAT = 1.0  # seconds within which the same command or sentence is the same one still
 
 Guard = Callable[[str], AbstractContextManager[None]]
@@ -49,13 +50,13 @@ class Perceiver:
         self.people = People(rule_set.people, recogniser)
         self._set, self._guard = rule_set, guard
         self._timeline, self._numbers = Timeline(), count(1)
+        self._fixed = {FACES: _TRACKED} | {r.topic: Input(r.message_type) for r in rule_set.rules}
         self._last: dict[str, tuple[object, float]] = {}
 
     def inputs(self) -> dict[str, Input]:
         """The topics to listen to just now. They change as people come and go."""
         return {
-            FACES: Input("face_behaviour/msg/Faces"),
-            **{rule.topic: Input(rule.message_type) for rule in self._set.rules},
+            **self._fixed,
             **dict(ros4hri.topics(self.people.roster.known) if self._set.people.ros4hri else ()),
         }
 
@@ -87,7 +88,7 @@ class Perceiver:
         ]
 
     def _watch(self, topic: str, message: Any, now: float) -> list[Percept]:
-        if topic == FACES:
+        if self._fixed.get(topic) == _TRACKED and topic == FACES:
             return self._on_faces(message, now)
         if not self._set.people.ros4hri:
             return []
@@ -137,13 +138,9 @@ class Perceiver:
         return [*self.people.news(visit), *mirrored]
 
     def _on_voice(self, name: str, part: str, message: Any, now: float) -> list[Percept]:
-        """A voice that is nobody's belongs to the only one there, and else to a stranger."""
-        visit, company = self.people.owner(("voices", name)), self.people.company
-        if visit is None or (name == ANY_SPEAKER and len(company) > 1):
-            visit = company[0] if len(company) == 1 else None
+        visit = self.people.speaker(name)
         if part == "is_speaking":
-            if visit and (message.data or visit.speaking):
-                visit.speaking, visit.last_spoke = bool(message.data), now
+            self.people.note_speaking(name, bool(message.data), now)
             return []
         text, locale = ros4hri.speech(message)
         if visit and (text or message.incremental):
@@ -154,8 +151,9 @@ class Perceiver:
         if visit:
             visit.news.update(heard)
             return self.people.news(visit)
+        source = "" if name == ANY_SPEAKER else name
         return [
-            Percept("stimulus", Stimulus(label, name, intensity, anonymous=True))
+            Percept("stimulus", Stimulus(label, source, intensity, anonymous=bool(source)))
             for label, intensity in heard.items()
         ]
 

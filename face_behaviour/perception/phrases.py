@@ -7,11 +7,16 @@ from collections.abc import Sequence
 
 from face_behaviour.names import fold
 
-# English. A negation reaches over two more words, and stops at punctuation and at "but".
-_NEGATED = re.compile(
-    r"\b(?:no\s+|(?:not|never|hardly|cannot|\w+n't|dont|isnt|arent|aint)\s+(?:(?!but\b)[\w']+\s+){0,2})$"
-)
-_REACH = 60  # characters before a phrase in which its negation is looked for
+# English. A speech recogniser gives no punctuation, so a negation reaches over these words alone.
+_NOT = r"not|never|hardly|cannot|\w+n't|dont|isnt|arent|aint"
+_OPINION = r"(?:think|say|said|mean)\s+(?:that\s+)?(?:you|it|that)(?:'re|'s|\s+(?:are|is|were|was))"
+_FILLER = r"an?|the|be|being|so|such|too|that|very|really|quite|at\s+all"
+_NEGATED = re.compile(rf"\b(?:no\s+|(?:{_NOT})\s+(?:{_OPINION}\s+)?(?:(?:{_FILLER})\s+){{0,3}})$")
+_REACH = 80  # characters before a phrase in which its negation is looked for
+
+# A letter of a script that parts its words with spaces: not Thai to Khmer, kana or Chinese.
+_LETTER = r"[^\W\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
+_EDGE = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
 
 
 class Phrases:
@@ -19,7 +24,7 @@ class Phrases:
 
     def __init__(self, phrases: Sequence[str]) -> None:
         patterns = (r"\s+".join(map(re.escape, _plain(phrase).split())) for phrase in phrases)
-        self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)")
+        self._pattern = re.compile(rf"{_EDGE}(?:{'|'.join(patterns)}){_EDGE}")
 
     def find(self, text: str) -> int | None:
         """Where the first of them stands that is not negated."""
@@ -28,6 +33,10 @@ class Phrases:
             if not _NEGATED.search(said, max(match.start() - _REACH, 0), match.start()):
                 return match.start()
         return None
+
+    def mentioned(self, text: str) -> bool:
+        """Whether one of them is there at all, negated or not."""
+        return self._pattern.search(_plain(text)) is not None
 
 
 def _plain(text: str) -> str:

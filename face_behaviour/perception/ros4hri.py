@@ -17,6 +17,7 @@ from face_behaviour.mind import pad
 from face_behaviour.mind.events import check_name
 from face_behaviour.mind.mind_map import EMOTIONS
 from face_behaviour.names import loose
+from face_behaviour.perception.recognition.model import UNSURE
 from face_behaviour.perception.roster import Kind
 from face_behaviour.recordings.clip import NEUTRAL
 from face_behaviour.ros_names import is_topic_name
@@ -66,6 +67,10 @@ _PARTS: dict[str, dict[str, Input]] = {
         "engagement_status": Input("hri_msgs/msg/EngagementLevel"),
     },
 }
+_FIXED = {
+    COMMAND: Input("hri_msgs/msg/Expression"),
+    **{f"/humans/{k}/tracked": Input("hri_msgs/msg/IdsList", k == "persons") for k in KINDS},
+}
 
 
 def topics(known: Callable[[Kind], list[str]]) -> Iterator[tuple[str, Input]]:
@@ -73,13 +78,18 @@ def topics(known: Callable[[Kind], list[str]]) -> Iterator[tuple[str, Input]]:
 
     An id that starts with a digit has no topics: ROS 2 refuses their names.
     """
-    yield COMMAND, Input("hri_msgs/msg/Expression")
+    yield from _FIXED.items()
     for kind in KINDS:
-        yield f"/humans/{kind}/tracked", Input("hri_msgs/msg/IdsList", latched=kind == "persons")
         usable = [name for name in known(kind) if has_topics(name)]
         for name in usable[:MOST_FOLLOWED]:
             for part, wanted in _PARTS[kind].items():
                 yield f"/humans/{kind}/{name}/{part}", wanted
+
+
+def input_of(topic: str) -> Input | None:
+    """How a topic is listened to, if it is one that is read."""
+    parsed = None if topic in _FIXED else parse_topic(topic)
+    return _PARTS[parsed[0]][parsed[2]] if parsed else _FIXED.get(topic)
 
 
 def has_topics(name: str) -> bool:
@@ -138,7 +148,7 @@ def expression(message: Any) -> tuple[str, float]:
 def seen_expression(message: Any) -> str:
     """The same of a person's face, in the names of the recogniser."""
     name, _ = expression(message)
-    return "unsure" if 0 < message.confidence < _LEAST_CONFIDENCE else _EMOTIONS.get(name, name)
+    return UNSURE if 0 < message.confidence < _LEAST_CONFIDENCE else _EMOTIONS.get(name, name)
 
 
 def speech(message: Any) -> tuple[str, str]:

@@ -16,6 +16,7 @@ Key = tuple[Kind, str]
 MOST_IDS = 256  # of one kind
 ANY_SPEAKER = "anonymous_speaker"  # the one voice of a recogniser that cannot tell voices apart
 LINKING = 0.8  # seconds that a new person's latched topics get to arrive
+_PAUSE, _STREAM = 1.5, 3  # a list is a stream after so many repeats, each within so many seconds
 _SILENCE = 5.0  # seconds after which a list that was streamed is empty: its node has gone
 
 
@@ -48,7 +49,7 @@ class Sighting(NamedTuple):
 class _List:
     ids: tuple[str, ...] = ()
     heard: float = -math.inf
-    streamed: bool = False
+    repeats: int = 0  # of an unchanged list, since the last pause; one sent on change has none
     known: dict[str, tuple[float, float]] = field(default_factory=dict)  # first and last listed
 
 
@@ -60,6 +61,7 @@ class Roster:
         kinds: tuple[Kind, ...] = ("faces", "voices", "persons", "camera")
         self._lists = {kind: _List() for kind in kinds}
         self._links: dict[str, Links] = {}
+        self._guessed: dict[str, str] = {}  # persons by face
 
     def known(self, kind: Kind) -> list[str]:
         """The ids of a kind, those that are tracked now first."""
@@ -79,9 +81,8 @@ class Roster:
             check_name("an id", name)
         tracked = self._lists[kind]
         self._keep(kind, tracked.ids, now)
-        tracked.streamed = kind == "camera" or (
-            kind != "persons" and (listed == tracked.ids or tracked.streamed)
-        )
+        paused = now - tracked.heard > _PAUSE
+        tracked.repeats = 0 if paused else tracked.repeats + (listed == tracked.ids)
         tracked.ids, tracked.heard = listed, now
         self._keep(kind, listed, now)
 
@@ -102,8 +103,11 @@ class Roster:
         loose = [name for name in faces.ids if ("faces", name) not in owned]
         unheard = [name for name in persons.ids if self._links[name].face_id is None]
         linking = any(now - persons.known[name][0] < LINKING for name in unheard)
-        if len(loose) == len(unheard) == 1 and not linking:  # as when a topic cannot be subscribed
-            groups[self._resolve(unheard[0])].add(("faces", loose.pop()))
+        if not linking:
+            self._guess(loose)
+        for face in [face for face in loose if self._guessed.get(face) in persons.ids]:
+            groups[self._resolve(self._guessed[face])].add(("faces", face))
+            loose.remove(face)
 
         def unclaimed(face: str) -> bool:
             managed = persons.heard > -math.inf and now - faces.known[face][0] < LINKING
@@ -121,6 +125,13 @@ class Roster:
                 for face in self._lists["camera"].ids
             ),
         ]
+
+    def _guess(self, faces: list[str]) -> None:
+        """Pair faces with persons whose topics cannot be read, so that nobody counts twice."""
+        silent = [name for name in self._lists["persons"].ids if self._links[name] == Links()]
+        self._guessed = {f: p for f, p in self._guessed.items() if f in faces and p in silent}
+        spare = [name for name in silent if name not in self._guessed.values()]
+        self._guessed.update(zip([f for f in faces if f not in self._guessed], spare, strict=False))
 
     def _person(self, name: str, keys: frozenset[Key], linking: bool, now: float) -> Sighting:
         anonymous = self.links(name).anonymous
@@ -148,7 +159,8 @@ class Roster:
 
     def _expire(self, now: float) -> None:
         for kind, tracked in self._lists.items():
-            if tracked.streamed and now - tracked.heard > _SILENCE:
+            streamed = kind == "camera" or (kind != "persons" and tracked.repeats >= _STREAM)
+            if streamed and now - tracked.heard > _SILENCE:
                 tracked.ids = ()
             for name in tracked.ids:
                 self._keep(kind, self._chain(name) if kind == "persons" else (name,), now)

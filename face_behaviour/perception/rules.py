@@ -9,10 +9,10 @@ from typing import Any
 
 from face_behaviour.errors import InputError
 from face_behaviour.mind.events import Stimulus, check_name
+from face_behaviour.perception.changes import Changes
 from face_behaviour.perception.fields import FieldPath, Value
 from face_behaviour.perception.percept import Output, Percept
-from face_behaviour.perception.settling import Settling
-from face_behaviour.perception.triggers import Beyond, Equals, Trigger, number, same
+from face_behaviour.perception.triggers import Equals, Trigger, number, same
 from face_behaviour.perception.words import Words
 
 # REP 117: these say "nothing in range" with +inf, and "too close to measure" with -inf.
@@ -46,7 +46,8 @@ class Rule:
         label: With `Words`, they find the labels in `field`.
         ignored: A message with one of these as its value, label or source sends nothing.
         changes: If given, the rule fires only as this changes.
-        cooldown: Seconds after firing in which it is silent; with `Words`, of that label alone.
+        cooldown: Seconds after firing in which it is silent of that source; with `Words`,
+            only of that label.
     """
 
     topic: str
@@ -58,12 +59,11 @@ class Rule:
     intensity: float | Scaled = 1.0
     output: Output = "stimulus"
     ignored: Equals | None = None
-    changes: Settling[Hashable] | None = None
+    changes: Changes[list[Percept]] | None = None
     cooldown: float = 0.0
 
     def __post_init__(self) -> None:
-        self._waiting: list[Percept] = []
-        self._fired: dict[str, float] = {}
+        self._fired: dict[Hashable, float] = {}
 
     @property
     def labels(self) -> list[str]:
@@ -74,26 +74,31 @@ class Rule:
 
     def feed(self, message: Any, now: float) -> list[Percept]:
         """What a message makes. One with a NaN is refused, and changes nothing."""
-        seen, percepts = self._interpret(message)
+        try:
+            seen, percepts = self._interpret(message)
+        except KeyError:  # JSON about something else
+            return []
         if self.changes is None:
             return self._fire(percepts, now)
-        self.changes.offer(seen, now)
-        self._waiting = percepts
+        self.changes.offer(seen if percepts else None, percepts, now)
         return self.tick(now)
 
     def tick(self, now: float) -> list[Percept]:
         """What a change makes that has now lasted long enough."""
-        return self._fire(self._waiting, now) if self.changes and self.changes.changed(now) else []
+        due = self.changes.due(now) if self.changes else []
+        return self._fire([percept for percepts in due for percept in percepts], now) if due else []
 
     def _interpret(self, message: Any) -> tuple[Hashable, list[Percept]]:
         """What a change is a change of, and what would be sent."""
         value = self._read(self.field, message) if self.field else True
-        taken = [part for part in (self.label, self.source) if isinstance(part, Taken)]
-        values = [value if self.field else None, *(self._read(t.field, message) for t in taken)]
+        who = self._take(self.source, message)
+        named = self._take(self.label, message, needed=self.field is None)
         intensity = self._intensity(message)
-        if value is None or (
-            self.ignored and any(self.ignored(v) for v in values if v is not None)
-        ):
+        read = [(self.field, value), (self.label, named), (self.source, who)]
+        taken = [
+            "none" if v is None else v for part, v in read if isinstance(part, FieldPath | Taken)
+        ]
+        if value is None or named is None or (self.ignored and any(map(self.ignored, taken))):
             return None, []
         passes = self.trigger(value) if self.trigger else True
         if self.output == "speaking":
@@ -101,12 +106,12 @@ class Rule:
             return speaks, [Percept("speaking", speaks)]
         if not passes:
             return None, []
-        source = self._text(self.source, message) or ""
+        source = "" if who is None else _text(self.source, who)
         if isinstance(self.label, Words):
             labels = self.label.read(str(value))
         else:
-            label = self._text(self.label, message)
-            labels = {label: 1.0} if label or (label == "" and self.output == "state") else {}
+            label = _text(self.label, named)
+            labels = {label: 1.0} if label or self.output == "state" else {}
         percepts = [
             Percept("stimulus", Stimulus(label, source, share * intensity))
             if self.output == "stimulus"
@@ -114,8 +119,6 @@ class Rule:
             for label, share in labels.items()
             if intensity
         ]
-        if isinstance(self.trigger, Beyond):
-            return True, percepts
         whole = isinstance(self.trigger, Equals | None) and not isinstance(self.label, Words)
         return (value if whole else None, source, *labels), percepts
 
@@ -125,19 +128,18 @@ class Rule:
         self._fired.update((self._gist(percept), now) for percept in fresh)
         return fresh
 
-    def _gist(self, percept: Percept) -> str:
-        value = percept.value
-        return value.label if isinstance(value, Stimulus) and isinstance(self.label, Words) else ""
-
-    def _text(self, part: str | Taken, message: Any) -> str | None:
-        if isinstance(part, str):
-            return part
-        if (value := self._read(part.field, message)) is None:
+    def _gist(self, percept: Percept) -> Hashable:
+        if not isinstance(stimulus := percept.value, Stimulus):
             return None
-        names = (name for old, name in part.renamed.items() if same(value, old))
-        text = next(names, str(value).strip())
-        check_name(part.field.text, text, required=False)
-        return text
+        return stimulus.source, stimulus.label if isinstance(self.label, Words) else ""
+
+    def _take(self, part: str | Taken | Words, message: Any, needed: bool = False) -> Value | None:
+        try:
+            return self._read(part.field, message) if isinstance(part, Taken) else True
+        except KeyError:
+            if needed:
+                raise
+            return None
 
     def _intensity(self, message: Any) -> float:
         if not isinstance(self.intensity, Scaled):
@@ -154,3 +156,12 @@ class Rule:
         if math.isnan(value) or self.message_type not in _RANGE_TYPES:
             raise InputError(f"{path.text} is {value}")
         return value
+
+
+def _text(part: str | Taken, value: Value) -> str:
+    if isinstance(part, str):
+        return part
+    names = (name for old, name in part.renamed.items() if same(value, old))
+    text = next(names, str(value).strip())
+    check_name(part.field.text, text, required=False)
+    return text

@@ -11,11 +11,12 @@ from face_behaviour.files.shipped import shipped
 from face_behaviour.files.text import PathLike
 from face_behaviour.files.yaml_tree import Keys
 from face_behaviour.names import loose
+from face_behaviour.perception import ros4hri
+from face_behaviour.perception.changes import Changes
 from face_behaviour.perception.fields import FieldPath
 from face_behaviour.perception.people import Watching
 from face_behaviour.perception.phrases import Phrases
 from face_behaviour.perception.rules import Rule, Scaled, Taken
-from face_behaviour.perception.settling import Settling
 from face_behaviour.perception.triggers import Beyond, Contains, Equals, Trigger
 from face_behaviour.perception.words import Words
 from face_behaviour.ros_names import message_type, topic_name
@@ -45,9 +46,11 @@ class RuleSet:
     """A checked rules file.
 
     Attributes:
+        text: The YAML that it was read from.
         weights: By label, what a stimulus stirs in a character that does not know it.
     """
 
+    text: str
     rules: list[Rule]
     words: Words
     people: Watching
@@ -72,15 +75,19 @@ def read_rules(document: Document, inspect: Inspector | None = None) -> RuleSet:
         {label: Phrases(_listed(given)) for label, given in section("phrases").items() if given},
         defaults["sentiment"] if sentiment is True else None if sentiment is False else sentiment,
     )
-    rules: list[Rule] = []
+    people, rules = Watching(**document.data.get("people", {})), list[Rule]()
     for index in range(len(document.data.get("rules", ()))):
         rule = _RuleReader(document, ("rules", index), inspect).rule(words)
+        usual = ros4hri.input_of(rule.topic)
+        if usual and people.ros4hri and usual.message_type != rule.message_type:
+            problem = f"ROS4HRI has {usual.message_type} there; or set people: {{ros4hri: false}}"
+            raise document.error(("rules", index, "type"), problem)
         for other in rules:
             if other.topic == rule.topic and other.message_type != rule.message_type:
                 problem = f"an earlier rule reads {rule.topic} as {other.message_type}"
                 raise document.error(("rules", index, "type"), f"{problem}; a topic has one type")
         rules.append(rule)
-    return RuleSet(rules, words, Watching(**document.data.get("people", {})), section("weights"))
+    return RuleSet(document.text, rules, words, people, section("weights"))
 
 
 def _listed(given: str | list[str]) -> list[str]:
@@ -120,7 +127,7 @@ class _RuleReader:
             intensity=self._intensity(),
             output=output,
             ignored=Equals(_listed(row["ignore"])) if "ignore" in row else None,
-            changes=Settling(None, row.get("settle", 0.0)) if on_change else None,
+            changes=Changes(row.get("settle", 0.0)) if on_change else None,
             cooldown=row.get("cooldown", 0.0),
         )
 

@@ -1,4 +1,4 @@
-"""A value that counts only once it has lasted."""
+"""A state that counts only once it has lasted."""
 
 from __future__ import annotations
 

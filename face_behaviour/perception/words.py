@@ -45,6 +45,8 @@ class Words:
         english = locale[:2].lower() in ("", "en")  # the lexicon's only language
         if self._threshold is None or not english or _analyser() is None:
             return {}
+        if any(phrases.mentioned(text) for phrases in self._phrases.values()):
+            return {}  # "don't be stupid" is no praise, though VADER would turn it into that
         plain = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
         score = float(_analyser().polarity_scores(plain)["compound"])
         if not score or abs(score) < self._threshold:

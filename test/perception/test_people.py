@@ -10,7 +10,7 @@ import pytest
 from kit.humans import SMILE, Room, expression, landmarks, pixels, speech
 
 from face_behaviour.character import Character
-from face_behaviour.errors import InputError
+from face_behaviour.errors import FileError, InputError
 from face_behaviour.face import arkit
 from face_behaviour.mind.expression_file import common
 from face_behaviour.perception.rules_file import load_rules
@@ -152,7 +152,7 @@ def test_only_finished_speech_counts_and_once(room):
 
 @pytest.mark.parametrize(
     ("names", "source"),
-    [((), "anonymous_speaker?"), (("sam",), "sam"), (("sam", "kim"), "anonymous_speaker?")],
+    [((), ""), (("sam",), "sam"), (("sam", "kim"), "")],
 )
 def test_the_stock_recognisers_one_voice_is_nobody_and_blames_nobody(room, names, source):
     room.track("persons", "anonymous_person_x", *names)
@@ -286,3 +286,85 @@ def test_ros4hri_can_be_switched_off(write):
     path = write("rules.yaml", "people: {ros4hri: false}")
     assert not load_rules(path).rules
     assert list(Room(path).perceiver.inputs()) == ["faces"]
+
+
+def test_a_rule_may_read_faces_as_another_type_but_no_topic_of_ros4hri(write):
+    room = Room(write("a.yaml", "rules: [{topic: faces, type: std_msgs/String, label: touch}]"))
+    room.send("faces", "sam")
+    assert room.stimuli == ["touch "]
+    with pytest.raises(FileError, match="ROS4HRI has hri_msgs/msg/IdsList"):
+        Room(write("b.yaml", "rules: [{topic: /humans/faces/tracked, type: a/B, label: x}]"))
+
+
+def test_someone_lost_who_comes_back_as_a_stranger_has_not_left(room):
+    enter(room, "sam")
+    enter(room)
+    room.track("persons", "tmp")
+    room.person("tmp", "f2", anonymous=True)
+    room.wait(1.5)
+    room.send("persons/tmp/alias", "sam")
+    room.wait(3)
+    assert room.stimuli == ["arrived sam", "arrived tmp?", "recognised sam"]
+
+
+def test_what_a_stranger_did_counts_against_who_they_turn_out_to_be(room):
+    room.track("persons", "tmp")
+    room.person("tmp", "f1", "v1", anonymous=True)
+    room.track("voices", "v1")
+    for _ in range(5):
+        room.wait(2)
+        room.send("voices/v1/speech", speech("idiot"))
+    room.send("persons/tmp/alias", "sam")
+    room.person("sam", "f1", "v1")
+    mind = Character.load(seed=1).mind
+    for now, stimulus in enumerate(room.sent("stimulus")):
+        mind.perceive(stimulus, now)
+    assert list(mind.memory.people) == ["sam"]
+    assert mind.memory.people["sam"].affection["anger"] > 0.6
+    assert not mind.forget("tmp")
+
+
+def test_a_voice_that_goes_in_mid_speech_gives_up_the_attention(room):
+    enter(room, "sam", "kim")
+    room.send("voices/v_sam/is_speaking", True)
+    room.wait(3)
+    room.track("voices", "v_kim")
+    room.wait(3, lambda: room.send("voices/v_kim/is_speaking", True))
+    assert room.sent("attention")[-2:] == ["sam", "kim"]
+
+
+def test_another_voice_is_not_that_of_someone_who_has_their_own(room):
+    enter(room, "sam")
+    room.track("voices", "v_sam", "other")
+    room.send("voices/other/speech", speech("idiot"))
+    assert room.stimuli == ["arrived sam", "insult other?"]
+
+
+def test_persons_whose_topics_cannot_be_read_arrive_once_each(room):
+    for count in (1, 3):
+        room.track("faces", *(f"f{number}" for number in range(count)))
+        room.track("persons", *(f"{number}p" for number in range(count)))
+        room.wait(3)
+    assert room.stimuli == ["arrived 0p", "arrived 1p", "arrived 2p"]
+
+
+def test_a_repeat_or_two_do_not_make_a_list_a_stream(room):
+    for ids in ([], [], ["a"], ["a"]):
+        room.track("faces", *ids)
+    room.wait(10, rate=2)
+    assert room.stimuli == ["arrived a?"]
+
+
+def test_an_unsure_recogniser_leaves_it_to_the_landmarks(room):
+    for shapes in [None] * 4 + [SMILE] * 4:
+        room.show(0.5, "a", shapes)
+        room.send("faces/a/expression", expression("sad", confidence=0.2))
+    assert room.stimuli == ["arrived a?", "saw_happiness a?"]
+
+
+def test_a_smile_that_is_held_over_gaps_in_its_stream_is_one(room):
+    enter(room, "sam")
+    for _ in range(3):
+        room.wait(2, lambda: room.send("faces/f_sam/expression", expression("happy")), rate=2)
+        room.wait(4)
+    assert room.stimuli == ["arrived sam", "saw_happiness sam"]

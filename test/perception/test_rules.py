@@ -189,3 +189,32 @@ def test_the_example_of_a_dialogue_agent_drives_state_speech_and_expression():
         ("speaking", False),
     ]
     assert sent([heard], [{"speaker": "sam", "text": "Thank you"}]) == [("thanks", "sam")]
+
+
+def test_settling_sees_through_steady_flicker_and_lets_faces_take_turns(rule):
+    keys = "source: {field: data.name}, ignore: [none, unknown], settle: 0.5"
+    for names, greeted in (
+        (["sam"] * 9 + ["unknown"], ["sam"]),
+        (["sam"] * 9 + ["kim"], ["sam"]),
+        (["sam", "kim"], ["sam", "kim"]),
+        ([None], []),
+    ):
+        stream = [{"name": name} for name in names] * 60
+        assert [source for _, source in sent([rule(keys)], stream, 1 / 30)] == greeted
+
+
+@pytest.mark.parametrize("keys", ["on_change: true, cooldown: 5", "field: data.score, above: 0.8"])
+def test_one_source_does_not_silence_another(rule, keys):
+    stream = [{"name": name, "score": 0.9} for name in ("sam", "sam", "kim", "kim")]
+    found = sent([rule(f"source: {{field: data.name}}, {keys}")], stream)
+    assert found == [("x", "sam"), ("x", "kim")]
+
+
+def test_json_about_something_else_is_no_change_but_null_is(rule):
+    stream = [{"event": "touch"}, {"battery": 3}, {"event": "touch"}, {"event": None}] * 2
+    assert len(sent([rule("label: {field: data.event}, on_change: true")], stream)) == 2
+
+
+def test_a_crossing_waits_for_an_intensity(rule):
+    loud = rule("above: 80, intensity: {field: data, from: 85, to: 100}")
+    assert fires(loud, [81, 95, 100]) == [0, 1, 0]

@@ -10,11 +10,17 @@ from face_behaviour.perception.rules_file import load_rules
         ("you ass", ["insult"]),
         ("a glass of water for the class", []),
         ("Not bad", ["positive_words"]),
-        ("you are not stupid", ["positive_words"]),
-        ("I don’t think you’re stupid", ["positive_words"]),
-        ("not a bad robot", ["positive_words"]),
+        ("you are not stupid", []),
+        ("I don’t think you’re stupid", []),
+        ("not a bad robot", []),
         ("you are not clever", []),
         ("not now, you idiot", ["insult"]),
+        ("I don't know you idiot", ["insult"]),
+        ("I do not think you are stupid", []),
+        ("don't be stupid", []),
+        ("it's not working goodbye", ["farewell"]),
+        ("I can't thank you enough", ["thanks"]),
+        ("I can see you", []),
         ("not fast but clever", ["compliment"]),
         ("that is wonderful", ["positive_words"]),
         ("my dog died", ["negative_words"]),
@@ -36,7 +42,10 @@ def test_sentiment_gives_the_intensity_and_is_for_english_alone():
 
 
 def test_a_file_replaces_phrases_label_by_label_and_can_switch_sentiment_off(write):
-    text = "{phrases: {Greeting: [olá, bom dia], insult: [], joke: knock knock}, sentiment: false}"
+    text = "{phrases: {Greeting: [olá, bom dia, 你好], insult: [], joke: knock knock}, sentiment: false}"
     words = load_rules(write("rules.yaml", text)).words
-    heard = [list(words.read(t)) for t in ("BOM  DIA", "hello", "idiot", "knock knock", "thanks")]
-    assert heard == [["greeting"], [], [], ["joke"], ["thanks"]]
+    heard = [
+        list(words.read(t))
+        for t in ("BOM  DIA", "你好机器人", "hello", "idiot", "knock knock", "thanks")
+    ]
+    assert heard == [["greeting"], ["greeting"], [], [], ["joke"], ["thanks"]]
