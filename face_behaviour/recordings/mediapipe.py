@@ -13,22 +13,11 @@ from face_behaviour.files.table import Table
 from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import ReadOptions
+from face_behaviour.tracking.mesh import IBUG_VERTICES
 
 log = logging.getLogger(__name__)
 
 MESH_SIZES = (468, 478)  # without and with the irises
-
-# The mesh vertex that stands for each iBUG landmark.
-# fmt: off
-IBUG_VERTICES = (
-    127, 234, 93, 132, 58, 136, 150, 176, 152, 400, 379, 365, 288, 361, 323, 454, 356,  # jaw
-    70, 63, 105, 66, 107, 336, 296, 334, 293, 300,  # brows
-    168, 197, 5, 4, 98, 97, 2, 326, 327,  # nose
-    33, 160, 158, 133, 153, 144, 362, 385, 387, 263, 373, 380,  # eyes
-    61, 40, 37, 0, 267, 270, 291, 321, 314, 17, 84, 91,  # outer lips
-    78, 81, 13, 311, 308, 402, 14, 178,  # inner lips
-)
-# fmt: on
 
 _ASPECTS = (9 / 16, 3 / 4, 1.0, 4 / 3, 16 / 9)
 _FEWEST_POINTS = 3

@@ -9,9 +9,9 @@ from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.graph.align import stabilise
 from face_behaviour.graph.conversion import as_frames
-from face_behaviour.recordings.mediapipe import IBUG_VERTICES
 from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
 from face_behaviour.recordings.read import read_recording
+from face_behaviour.tracking.mesh import IBUG_VERTICES
 
 ACTED = faces.acted((0, faces.REST), (0.2, faces.SMILE))
 FILMED = faces.filmed(ACTED)

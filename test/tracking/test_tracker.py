@@ -11,7 +11,6 @@ from kit import film
 
 from face_behaviour.errors import FaceBehaviourError
 from face_behaviour.face import anatomy, ibug
-from face_behaviour.recordings.mediapipe import IBUG_VERTICES
 from face_behaviour.tracking import mesh
 from face_behaviour.tracking.detector import open_detector
 from face_behaviour.tracking.skin import ZONE_RADIUS
@@ -68,7 +67,6 @@ def test_the_mesh_s_points_are_where_ibug_has_them(data):
         assert (np.diff(points[list(edge), 1]) > 0).all()  # from the face's right to its left
     for name, vertex in mesh.SKIN_VERTICES.items():
         assert np.sign(vertices[vertex, 0]) == name.endswith("left") - name.endswith("right")
-    assert mesh.IBUG_VERTICES == IBUG_VERTICES
 
 
 @pytest.mark.parametrize("interface", ["solutions", "tasks"])
