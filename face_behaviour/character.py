@@ -39,6 +39,7 @@ class Character:
     Attributes:
         seed: The one in use, also when none was given.
         onlookers: Other characters, to whom this one's reactions are stimuli.
+        watchers: Are told the topic, the value and the time of each input and reaction.
     """
 
     def __init__(
@@ -56,6 +57,7 @@ class Character:
             mind_map, self.seed, namespace, self._database.memory if self._database else None
         )
         self.onlookers: list[Character] = []
+        self.watchers: list[Callable[[str, object, float], None]] = []
         self._numbers = count(1)
         if self.animator.warning:
             log.warning("%s", self.animator.warning)
@@ -104,6 +106,7 @@ class Character:
         number = f"stimulus-{next(self._numbers)}"
         stimulus = Stimulus(label, source, intensity, weights or {}, number, anonymous=anonymous)
         self.advance(now)
+        self._tell("stimulus", stimulus, now)
         reactions = self.mind.perceive(stimulus, now)
         self._play(reactions)
         return reactions[0] if reactions else None
@@ -112,6 +115,7 @@ class Character:
         """Show an expression, whatever the mood, and without moving it."""
         self.animator.repertoire.resolve(expression)
         self.advance(now)
+        self._tell("express", expression, now)
         reaction = self.mind.express(expression, now)
         self._play([reaction])
         return reaction
@@ -121,11 +125,13 @@ class Character:
         self.advance(now)
         self.mind.hold_state(name)
         self.animator.hold_state(name, now)
+        self._tell("state", name, now)
 
     def set_context(self, name: str, now: float) -> None:
         """Enter a background context, or leave it with an empty name."""
         self.advance(now)
         self.mind.set_context(name)
+        self._tell("context", name, now)
 
     def mirror(self, blendshapes: Mapping[str, float], now: float) -> None:
         """Show it a face to follow, if its file asks for `mirror`."""
@@ -167,8 +173,13 @@ class Character:
         if self._database:
             self._database.close()
 
+    def _tell(self, topic: str, value: object, now: float) -> None:
+        for watcher in self.watchers:
+            watcher(topic, value, now)
+
     def _play(self, reactions: list[Reaction]) -> None:
         for reaction in reactions:
+            self._tell("reaction", reaction, reaction.time)
             self.animator.play(reaction, reaction.time)
             for other in self.onlookers:
                 other.mind.overhear(

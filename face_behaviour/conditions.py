@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 from face_behaviour import __version__
-from face_behaviour.errors import InputError, quote
+from face_behaviour.chance import settle_seed
+from face_behaviour.errors import FileError, InputError, quote
 
 TOPIC = "conditions"
 
@@ -23,11 +26,23 @@ class File:
     text: str | None = None
 
     @classmethod
-    def of(cls, content: str | bytes, path: str = "") -> File:
-        """The entry for that content."""
-        if isinstance(content, str):
-            return cls(path, hashlib.sha256(content.encode()).hexdigest(), content)
-        return cls(path, hashlib.sha256(content).hexdigest())
+    def of(cls, text: str, path: str = "") -> File:
+        """The entry for a text."""
+        return cls(path, hashlib.sha256(text.encode()).hexdigest(), text)
+
+    @classmethod
+    def hashed(cls, path: str | Path | None, built_in: Path = Path()) -> File:
+        """The entry for a file that is not text; without a path, for the built-in one."""
+        file, digest = Path(os.path.expanduser(path or built_in)), hashlib.sha256()  # noqa: PTH111 - never raises
+        try:
+            if not file.is_file():
+                raise FileError(file, "no such file")
+            with file.open("rb") as stream:
+                while block := stream.read(2**20):
+                    digest.update(block)
+        except OSError as error:
+            raise FileError(file, f"cannot be read: {error.strerror}") from None
+        return cls(str(file.absolute()) if path else "", digest.hexdigest())
 
 
 @dataclass(frozen=True)
@@ -42,6 +57,7 @@ class Conditions:
         files: By the parameter that names each.
         remappings: The full names of the topics that were remapped, by their usual ones.
         resets: How often the mind has been returned to its start.
+        loads: How often it has been given another character.
         limits: By joint: `min`, `max`, and any `max_velocity` and `max_acceleration`, in radians
             or metres, as the URDF has tightened them.
     """
@@ -55,6 +71,7 @@ class Conditions:
     files: Mapping[str, File] = field(default_factory=dict)
     remappings: Mapping[str, str] = field(default_factory=dict)
     resets: int = 0
+    loads: int = 0
     limits: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
     def to_json(self) -> str:
@@ -72,11 +89,12 @@ class Conditions:
                 role=_text(data.get("role", data["node"].rpartition("/")[2])),
                 version=_text(data.get("version", "")),
                 run=_text(data.get("run", "")),
-                seed=None if seed is None else int(seed),
+                seed=None if seed is None else settle_seed(seed),
                 parameters=dict(data.get("parameters", {})),
                 files={name: _file(entry) for name, entry in data.get("files", {}).items()},
                 remappings={a: _text(b) for a, b in data.get("remappings", {}).items()},
                 resets=int(data.get("resets", 0)),
+                loads=int(data.get("loads", 0)),
                 limits={
                     joint: {name: float(value) for name, value in row.items()}
                     for joint, row in data.get("limits", {}).items()

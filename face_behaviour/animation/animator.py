@@ -60,6 +60,11 @@ class Animator:
         self._held = State()
         self.adopt(mind_map)
 
+    @property
+    def busy(self) -> bool:
+        """Whether a reaction was under way in the last frame, or has started since."""
+        return self._player.busy
+
     def adopt(self, mind_map: MindMap) -> None:
         """Take the expressions, states and settings of a character. The motion goes on."""
         self.map = mind_map

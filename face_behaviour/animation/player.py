@@ -75,6 +75,11 @@ class Player:
         self.goal_pose: Floats = np.zeros(self._space.size)
 
     @property
+    def busy(self) -> bool:
+        """Whether any reaction is under way."""
+        return self._reaction is not None
+
+    @property
     def reacting(self) -> bool:
         """Whether a real reaction is on its way to an apex, or holding one."""
         under_way = self._phase in (Phase.ONSET, Phase.APEX)

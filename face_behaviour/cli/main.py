@@ -18,6 +18,7 @@ COMMANDS = (
     "train",
     "animate",
     "simulate",
+    "replay",
     "convert",
     "solve",
     "retarget",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import importlib.util
 import math
 from collections.abc import Callable
 from dataclasses import fields
@@ -11,6 +12,7 @@ from typing import Any
 
 import click
 
+from face_behaviour.errors import FaceBehaviourError
 from face_behaviour.recordings.options import ReadOptions
 
 Command = Callable[..., Any]
@@ -49,12 +51,19 @@ seed = click.option("--seed", type=click.IntRange(0), help="Makes the result rep
 fps = click.option(
     "--fps", type=Number(1, 1000), default=30.0, show_default=True, help="Frames a second."
 )
+force = click.option("--force", is_flag=True, help="Replace a bag that exists.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
 def output(what: str, required: bool = True) -> Callable[[Command], Command]:
     """The `-o` option."""
     return click.option("-o", "--output", type=FILE, required=required, help=what)
+
+
+def require_ros(what: str) -> None:
+    """Refuse to go on without ROS 2."""
+    if not importlib.util.find_spec("rclpy"):
+        raise FaceBehaviourError(f"{what} needs ROS 2; source it, or use scripts/env in a checkout")
 
 
 def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:

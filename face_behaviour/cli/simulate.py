@@ -16,19 +16,26 @@ from face_behaviour.evaluation.history import History
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
 from face_behaviour.graph.model import MotionGraph
+from face_behaviour.outputs.servos import load_head
 from face_behaviour.outputs.spool import Spool
 from face_behaviour.scenario import Scenario
 
 
 @click.command()
 @click.argument("scenario", type=options.FILE)
-@options.output("The frames. With several characters, each one's name goes before the suffix.")
+@options.output("The frames, or an .mcap bag. Several characters' frames go to a file each.")
 @format_options
 @click.option("--events", type=options.FILE, help="Also write what happened, as JSON Lines.")
 @click.option("--plot", type=options.FILE, help="Also draw the mood over time: .png, .svg or .pdf.")
 @click.option("--explain", is_flag=True, help="Say why each reaction was chosen.")
 @options.together(
-    options.graph, options.character, options.servos, options.seed, options.fps, options.as_json
+    options.graph,
+    options.character,
+    options.servos,
+    options.seed,
+    options.fps,
+    options.force,
+    options.as_json,
 )
 def simulate(
     scenario: Path,
@@ -43,14 +50,19 @@ def simulate(
     servos: Path | None,
     seed: int | None,
     fps: float,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Play the events of SCENARIO to a whole character, or several, offline."""
     story = Scenario(scenario)
     cast = story.cast(MotionGraph.load(graph), seed, character)
     paths = [output.with_suffix(f".{name}{output.suffix}") if name else output for name in cast]
+    as_bag = output.suffix.lower() in (".mcap", ".db3")
+    if as_bag and (to or head):
+        raise click.UsageError("a bag takes neither --to nor --head")
+    paths = [output] if as_bag else paths
     keep_apart([*paths, events, plot], [scenario, graph, character, servos, head])
-    destinations = [Destination(path, to, servos, head) for path in paths]
+    destinations = [Destination(path, to, servos, head) for path in paths if not as_bag]
     for path in filter(None, (events, plot)):
         check_writable(path)
     if plot:
@@ -59,7 +71,13 @@ def simulate(
         mood_plot.check_suffix(plot)
 
     histories = {name: History(actor, moods=bool(plot)) for name, actor in cast.items()}
-    written = _write(story.play(cast, fps), destinations, list(histories.values()))
+    moments = _noted(story.play(cast, fps), list(histories.values()))
+    if as_bag:
+        from face_behaviour.replay.simulation import write_bag  # noqa: PLC0415 - only a bag needs it
+
+        written = write_bag(moments, cast, output, force, load_head(servos), fps, graph)
+    else:
+        written = _write(moments, destinations, list(histories.values()))
     happened = sorted(
         ((e, name) for name, d in histories.items() for e in d.events),
         key=lambda pair: pair[0].time,
@@ -87,6 +105,13 @@ def simulate(
     )
 
 
+def _noted(moments: Iterable[list[Frame]], histories: Sequence[History]) -> Iterator[list[Frame]]:
+    for frames in moments:
+        for history in histories:
+            history.note_mood(frames[0].time)
+        yield frames
+
+
 def _write(
     moments: Iterator[list[Frame]],
     destinations: Sequence[Destination],
@@ -98,8 +123,6 @@ def _write(
 
         def first() -> Iterator[Frame]:
             for frames in moments:
-                for history in histories:
-                    history.note_mood(frames[0].time)
                 for spool, frame in zip(spools, frames[1:], strict=True):
                     spool.append(frame)
                 yield frames[0]

@@ -11,20 +11,16 @@ from std_msgs.msg import String
 
 from face_behaviour import msg
 from face_behaviour.animation.animator import Animator
+from face_behaviour.conditions import File
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES
+from face_behaviour.files.shipped import shipped
 from face_behaviour.graph.model import MotionGraph
+from face_behaviour.messages import from_reaction, ordered, paired
 from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.conversions import (
-    from_reaction,
-    ordered,
-    paired,
-    to_float32,
-    to_header,
-    to_playback,
-)
+from face_behaviour.nodes.conversions import MESSAGES, to_float32, to_header
 from face_behaviour.nodes.held_state import HeldState
 from face_behaviour.nodes.markers import FaceMarkers
 
@@ -34,7 +30,8 @@ class AnimatorNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("animator", **options)
-        graph = MotionGraph.load(self.text_parameter("graph", "The motion graph."))
+        graph_file = self.text_parameter("graph", "The motion graph.")
+        graph = MotionGraph.load(graph_file)
         mind_map = load_mind_map(self.text_parameter("character", "The character file."))
         seed, rate = self.seed_parameter(), self.rate_parameter()
         self._animator = Animator(graph, mind_map, seed, self.get_namespace())
@@ -58,6 +55,9 @@ class AnimatorNode(FaceNode):
         self.listen(msg.Blendshapes, "mirror", self._on_mirror, qos.SENSORS)
         HeldState(self, lambda name: self._animator.hold_state(name, self.now()))
         self.create_timer(1 / rate, self._tick)
+        self.announce(
+            seed=seed, files={"graph": File.hashed(graph_file, shipped("synthetic_graph.npz"))}
+        )
         self.get_logger().info(f"{', '.join(graph.labels)} at {rate:g} Hz; seed {seed}")
         if self._animator.warning:
             self.get_logger().warning(self._animator.warning)
@@ -86,5 +86,5 @@ class AnimatorNode(FaceNode):
             message.header = header
             publisher.publish(message)
         for change in self._animator.playback():
-            self._playback.publish(to_playback(change, header))
+            self._playback.publish(MESSAGES.playback(change, frame.time))
         self._markers.show(frame, header.stamp)

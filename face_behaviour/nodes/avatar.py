@@ -11,9 +11,9 @@ from std_msgs.msg import Header
 from face_behaviour import msg
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES
+from face_behaviour.messages import ordered, paired, to_seconds
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.conversions import ordered, paired, to_seconds
 from face_behaviour.nodes.main import NotAskedForError
 from face_behaviour.outputs import live_link, vmc
 from face_behaviour.outputs.udp import Address, Sender, parse_address
@@ -41,6 +41,7 @@ class AvatarNode(FaceNode):
         self._unpaired: set[str] = set()
         self.listen(msg.Blendshapes, "blendshapes", self._on_blendshapes, qos.FRAMES)
         self.listen(JointState, "head", self._on_head, qos.FRAMES)
+        self.announce()
         for name, (_, sender) in self._outputs.items():
             self.get_logger().info(f"{name} to {sender.address}")
 

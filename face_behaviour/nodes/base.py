@@ -1,21 +1,31 @@
-"""What all the nodes share: parameters, the clock, and surviving bad messages."""
+"""What all the nodes share: parameters and conditions, the clock, and surviving bad messages."""
 
 from __future__ import annotations
 
 import re
+import secrets
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
-from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rcl_interfaces.msg import (
+    FloatingPointRange,
+    IntegerRange,
+    ParameterDescriptor,
+    SetParametersResult,
+)
 from rclpy.exceptions import ParameterException
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
+from std_msgs.msg import String
 
 from face_behaviour.chance import DEFAULT_NAMESPACE, settle_seed
+from face_behaviour.conditions import TOPIC, Conditions
 from face_behaviour.errors import FaceBehaviourError, InputError
+from face_behaviour.nodes.qos import LATCHED
 
 _QUIET_FOR = 5.0  # seconds between warnings of one kind
 _PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|[-+]?\d[\d.e+-]*|\(did you.*|;.*")
@@ -29,6 +39,7 @@ class FaceNode(Node):
 
     Attributes:
         dropped: How many messages were refused, by topic.
+        topics_read: Those that `conditions` tells of, if they are remapped.
     """
 
     def __init__(self, name: str, **options: Any) -> None:
@@ -36,6 +47,29 @@ class FaceNode(Node):
         self.origin: str = self.get_fully_qualified_name()
         self.dropped: Counter[str] = Counter()
         self._warned: dict[tuple[str, str], float] = {}
+        self.topics_read: list[str] = []
+        self.conditions = Conditions(self.origin, name, run=secrets.token_hex(4))
+        self._announced = ""
+        self._conditions_out = self.create_publisher(String, TOPIC, LATCHED)
+        self._parameter_set = self.create_guard_condition(self.announce)
+
+    def announce(self, **changes: Any) -> None:
+        """Publish `conditions` with those changes, if they differ from what was last published."""
+        if not self._announced:
+            self.add_on_set_parameters_callback(self._on_set_parameters)
+        names = {
+            self.resolve_topic_name(t, only_expand=True): self.resolve_topic_name(t)
+            for t in self.topics_read
+        }
+        self.conditions = replace(
+            self.conditions,
+            parameters={name: p.value for name, p in self.get_parameters_by_prefix("").items()},
+            remappings={usual: used for usual, used in names.items() if usual != used},
+            **changes,
+        )
+        if (text := self.conditions.to_json()) != self._announced:
+            self._announced = text
+            self._conditions_out.publish(String(data=text))
 
     def now(self) -> float:
         """The node's clock, in seconds."""
@@ -80,6 +114,7 @@ class FaceNode(Node):
             with self.refusing(topic):
                 callback(message)
 
+        self.topics_read.append(topic)
         return self.create_subscription(message_type, topic, guarded, qos)
 
     @contextmanager
@@ -100,6 +135,10 @@ class FaceNode(Node):
         if kind not in self._warned and len(self._warned) < _MOST_KINDS:
             self._warned[kind] = now
             self.get_logger().warning(text)
+
+    def _on_set_parameters(self, _parameters: list[Any]) -> SetParametersResult:
+        self._parameter_set.trigger()  # the new values are in place only after this returns
+        return SetParametersResult(successful=True)
 
     def _declare(self, name: str, default: Any, valid: str, description: str, **more: Any) -> Any:
         descriptor = ParameterDescriptor(description=description, read_only=True, **more)

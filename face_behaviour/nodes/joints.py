@@ -12,6 +12,7 @@ from std_msgs.msg import String
 from std_srvs.srv import SetBool
 
 from face_behaviour.arrays import Floats
+from face_behaviour.conditions import File
 from face_behaviour.errors import InputError
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.actuators import Actuators, check_output
@@ -46,6 +47,9 @@ class JointsNode(FaceNode, ABC):
             self.create_subscription(String, f"/{DESCRIPTION}", self._on_description, qos.LATCHED)
         self.create_service(SetBool, "enable", self._enable)
         self.create_timer(1 / self._rate, self._tick)
+        self.announce(
+            files={"servos": File.of(self.head.text, path or "")}, limits=self.head.limits_by_joint
+        )
 
     @abstractmethod
     def aim(self, servos: Servos, now: float) -> None:
@@ -65,6 +69,7 @@ class JointsNode(FaceNode, ABC):
         if self.head.awaits_description:
             self.head = urdf.tightened(self.head, message.data, f"/{DESCRIPTION}")
             inspect_outputs(self.head, check_output)
+            self.announce(limits=self.head.limits_by_joint)
 
     def _on_joint_states(self, message: JointState) -> None:
         if len(message.position) not in (0, len(message.name)):

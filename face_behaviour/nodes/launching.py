@@ -23,6 +23,7 @@ from face_behaviour.outputs import live_link, vmc
 from face_behaviour.outputs.servos import load_head
 from face_behaviour.outputs.servos.head import DESCRIPTION
 from face_behaviour.outputs.udp import parse_address
+from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.ros_names import namespaces, token, topic_name
 from face_behaviour.tracking.aim import MOUNTS, NUMBERS, Camera, parse_position
@@ -85,6 +86,7 @@ _READERS: dict[str, Callable[[Path], object]] = {
     "character": load_mind_map,
     "graph": MotionGraph.load,
     "rules": partial(load_rules, inspect=check_field),
+    "recogniser": Recogniser.load,
 }
 
 
@@ -128,19 +130,18 @@ class Settings:
         avatars, tracker = self._avatars(), self._tracker()
         optional = {"avatar": avatars, "tracker": tracker}
         nodes = (*NODES, *(node for node, parameters in optional.items() if parameters))
-        self.executables = ("composed",) if self._flag("composed") else nodes
-        seed = int(self._number("seed", int, -1, LARGEST_SEED))
+        self.executables = ("composed",) if flag(given, "composed") else nodes
+        seed = int(number(given, "seed", int, -1, LARGEST_SEED))
         self.parameters: dict[str, str | float | bool] = {
             "seed": settle_seed(None if seed < 0 else seed),  # one for all, to be given next time
-            "rate": self._number("rate", float, *RATES),
-            "use_sim_time": self._flag("use_sim_time"),
+            "rate": number(given, "rate", float, *RATES),
+            "use_sim_time": flag(given, "use_sim_time"),
             **avatars,
             **tracker,
             **self._robot(),
         }
-        for name in ("memory", "recogniser"):
-            if given[name]:
-                self.parameters[name] = str(expanded(given[name]).absolute())
+        if given["memory"]:
+            self.parameters["memory"] = str(expanded(given["memory"]).absolute())
         if peers := namespaces(given["peers"]):
             self.parameters["peers"] = ",".join(peers)
         for name, read in _READERS.items():
@@ -168,7 +169,7 @@ class Settings:
         if not given["camera"]:
             return {}
         numbers = {
-            name: self._number(name, float, low, high, f" {unit}")
+            name: number(given, name, float, low, high, f" {unit}")
             for name, (low, high, unit, _) in NUMBERS.items()
         }
         camera = Camera(fold(given["mount"]), parse_position(given["camera_position"]), **numbers)
@@ -176,7 +177,7 @@ class Settings:
             "camera": topic_name(given["camera"]),
             "mount": camera.mount,
             "camera_position": ",".join(map(str, camera.position)),
-            "most_faces": self._number("most_faces", int, *FACE_COUNTS),
+            "most_faces": number(given, "most_faces", int, *FACE_COUNTS),
             **numbers,
         }
         if given["model"]:
@@ -196,20 +197,27 @@ class Settings:
             load_head(parameters.get("servos"), check_output, parameters.get("urdf"))
         return parameters
 
-    def _flag(self, name: str) -> bool:
-        flag = {**BOOLEANS, "1": True, "0": False}.get(fold(self._given[name]))
-        if flag is None:
-            raise UnknownNameError(f"value of {name}", self._given[name], ("true", "false"))
-        return flag
 
-    def _number(
-        self, name: str, kind: Callable[[str], float], low: float, high: float, unit: str = ""
-    ) -> float:
-        try:
-            if low <= (number := kind(self._given[name])) <= high:
-                return number
-        except ValueError:
-            pass
-        raise InputError(
-            f"{name} must be a number from {low:g} to {high:g}{unit}, not {self._given[name]!r}"
-        )
+def flag(given: Mapping[str, str], name: str) -> bool:
+    """An argument that is true or false."""
+    value = {**BOOLEANS, "1": True, "0": False}.get(fold(given[name]))
+    if value is None:
+        raise UnknownNameError(f"value of {name}", given[name], ("true", "false"))
+    return value
+
+
+def number(
+    given: Mapping[str, str],
+    name: str,
+    kind: Callable[[str], float],
+    low: float,
+    high: float,
+    unit: str = "",
+) -> float:
+    """An argument that is a number within a range."""
+    try:
+        if low <= (value := kind(given[name])) <= high:
+            return value
+    except ValueError:
+        pass
+    raise InputError(f"{name} must be a number from {low:g} to {high:g}{unit}, not {given[name]!r}")

@@ -10,22 +10,21 @@ from rclpy.logging import LoggingSeverity
 from std_msgs.msg import String
 
 from face_behaviour import msg
+from face_behaviour.conditions import File
 from face_behaviour.errors import FileError
+from face_behaviour.messages import from_stimulus, to_seconds
+from face_behaviour.mind import pacing
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.database import Database
-from face_behaviour.mind.events import Event, Mood, Reaction, Stimulus
+from face_behaviour.mind.events import Event, Reaction, Stimulus
 from face_behaviour.mind.mind import Mind
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.conversions import from_stimulus, to_mood, to_reaction, to_seconds
+from face_behaviour.nodes.conversions import MESSAGES
 from face_behaviour.nodes.held_state import HeldState
 from face_behaviour.nodes.mind_services import MindServices
 from face_behaviour.nodes.peers import Peers
 from face_behaviour.ros_names import namespaces
-
-_TICK = 0.1  # seconds between readings of a decaying mood
-_HEARTBEAT = 1.0  # seconds between those of a settled one
-_STALE = 2.0  # seconds; an older stamp is from another clock, and an older insight is moot
 
 
 class MindNode(FaceNode):
@@ -33,7 +32,8 @@ class MindNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("mind", **options)
-        mind_map = load_mind_map(self.text_parameter("character", "The character file."))
+        path = self.text_parameter("character", "The character file.")
+        mind_map = load_mind_map(path)
         seed = self.seed_parameter()
         watched = namespaces(
             self.text_parameter("peers", "Namespaces to react to, with commas between.") or ""
@@ -46,7 +46,7 @@ class MindNode(FaceNode):
         )
         mind.listeners.append(self._log)
         self._numbers = count(1)
-        self._published: tuple[float, Mood] | None = None
+        self._news = pacing.MoodNews()
         self._reactions = self.create_publisher(msg.Reaction, "reaction", qos.EVENTS)
         self._moods = self.create_publisher(msg.Mood, "mood", qos.LATCHED)
         self._character = self.create_publisher(String, "character", qos.LATCHED)
@@ -57,8 +57,8 @@ class MindNode(FaceNode):
         self.listen(String, "express", self._on_express, qos.EVENTS)
         self._peers = Peers(self, mind, watched, self._perceive)
         MindServices(self, mind, self._database, fault, self._announce)
-        self.create_timer(_TICK, self._tick)
-        self._announce()
+        self.create_timer(pacing.TICK, self._tick)
+        self._announce(seed=seed, files={"character": File.of(mind_map.text, path or "")})
         self.get_logger().info(
             f"{mind_map.name} knows {len(mind_map.stimuli)} stimuli; seed {seed}"
         )
@@ -86,15 +86,14 @@ class MindNode(FaceNode):
 
     def _perceive(self, stimulus: Stimulus, stamp: float = 0.0) -> None:
         now = self._catch_up()
-        self._publish(
-            self._mind.perceive(stimulus, stamp if stamp and 0 <= now - stamp < _STALE else now)
-        )
+        self._publish(self._mind.perceive(stimulus, now - pacing.age(stamp, now)))
         self._publish_mood(now)
 
     def _on_express(self, message: String) -> None:
         self._publish([self._mind.express(message.data, self._catch_up())])
 
-    def _announce(self) -> None:
+    def _announce(self, **changes: Any) -> None:
+        self.announce(**changes)
         self._character.publish(String(data=self._mind.map.text))
         self._tick()
 
@@ -105,18 +104,16 @@ class MindNode(FaceNode):
     def _catch_up(self) -> float:
         """Publish what has fallen due, and return the time."""
         now = self.now()
-        self._publish(due for due in self._mind.tick(now) if now - due.time < _STALE)
+        self._publish(due for due in self._mind.tick(now) if now - due.time < pacing.STALE)
         return now
 
     def _publish(self, reactions: Iterable[Reaction]) -> None:
         for reaction in reactions:
-            self._reactions.publish(to_reaction(reaction, self.origin))
+            self._reactions.publish(MESSAGES.reaction(reaction, self.origin))
 
     def _publish_mood(self, time: float) -> None:
-        mood, last = self._mind.mood(time), self._published
-        if last is None or mood != last[1] or not 0 <= time - last[0] < _HEARTBEAT:
-            self._moods.publish(to_mood(mood, time))
-            self._published = (time, mood)
+        if self._news.due(mood := self._mind.mood(time), time):
+            self._moods.publish(MESSAGES.mood(mood, time))
 
     def _log(self, event: Event) -> None:
         if self.get_logger().is_enabled_for(LoggingSeverity.DEBUG):

@@ -10,6 +10,7 @@ from rclpy.task import Future
 from std_srvs.srv import Trigger
 
 from face_behaviour import srv
+from face_behaviour.conditions import File
 from face_behaviour.errors import FaceBehaviourError, InputError
 from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
 from face_behaviour.mind.database import Database
@@ -26,7 +27,7 @@ class MindServices:
         mind: What they act on.
         database: Its memory's file, if any.
         fault: Why a file that was asked for is not in use, if that is so.
-        announce: Publishes the character and its mood, after a change.
+        announce: Publishes the character and its mood, and the given changes to the conditions.
     """
 
     def __init__(
@@ -35,9 +36,10 @@ class MindServices:
         mind: Mind,
         database: Database | None,
         fault: str,
-        announce: Callable[[], None],
+        announce: Callable[..., None],
     ) -> None:
         self._mind, self._database, self._fault, self._announce = mind, database, fault, announce
+        self._node = node
         # In a group of its own, so that the node goes on while it waits for the disk.
         node.create_service(
             srv.Forget, "forget", self._forget, callback_group=ReentrantCallbackGroup()
@@ -62,7 +64,7 @@ class MindServices:
 
     def _reset(self, _request: Any, response: Any) -> Any:
         self._mind.reset()
-        self._announce()
+        self._announce(resets=self._node.conditions.resets + 1)
         return _answer(response, True, "as at the start")
 
     def _load_character(self, request: Any, response: Any) -> Any:
@@ -77,7 +79,8 @@ class MindServices:
         except FaceBehaviourError as error:
             return _answer(response, False, str(error))
         self._mind.adopt(mind_map)
-        self._announce()
+        files = {"character": File.of(mind_map.text, request.path)}
+        self._announce(files=files, loads=self._node.conditions.loads + 1)
         return _answer(response, True, f"now {mind_map.name}")
 
 

@@ -12,12 +12,14 @@ from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from std_msgs.msg import Bool, String
 
 from face_behaviour import msg
-from face_behaviour.errors import MissingExtraError
+from face_behaviour.conditions import File
+from face_behaviour.errors import InputError, MissingExtraError
 from face_behaviour.face import arkit
+from face_behaviour.files.shipped import shipped
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.conversions import to_float32, to_header, to_stimulus
+from face_behaviour.nodes.conversions import MESSAGES, to_float32, to_header
 from face_behaviour.nodes.message_types import check_field, load_type
 from face_behaviour.perception.perceiver import TICK, Perceiver
 from face_behaviour.perception.percept import Percept
@@ -31,8 +33,9 @@ class PerceptionNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("perception", **options)
-        rule_set = load_rules(self.text_parameter("rules", "The perception rules."), check_field)
-        recogniser = Recogniser.load(self.text_parameter("recogniser", "The emotion recogniser."))
+        rules = self.text_parameter("rules", "The perception rules.")
+        model = self.text_parameter("recogniser", "The emotion recogniser.")
+        rule_set, recogniser = load_rules(rules, check_field), Recogniser.load(model)
         log = self.get_logger()
         if rule_set.people.ros4hri and importlib.util.find_spec("hri_msgs") is None:
             log.info("hri_msgs is not installed, so ROS4HRI is not followed")
@@ -56,6 +59,12 @@ class PerceptionNode(FaceNode):
         }
         self._follow()
         self.create_timer(TICK, self._tick)
+        self.topics_read += self._followed
+        files = {
+            "rules": File.of(rule_set.text, rules or ""),
+            "recogniser": File.hashed(model, shipped("synthetic_recogniser.npz")),
+        }
+        self.announce(files=files)
         topics = dict.fromkeys(rule.topic for rule in rule_set.rules)
         log.info(f"{len(rule_set.rules)} rules on {', '.join(topics) or 'no topics'}")
 
@@ -82,17 +91,18 @@ class PerceptionNode(FaceNode):
         kind, callback = load_type(wanted.message_type), partial(self._on_message, topic)
         profiles = (qos.SENSORS, qos.LATCHED) if wanted.latched else (qos.SENSORS,)
         group = MutuallyExclusiveCallbackGroup()  # the node's own keeps a trace of every member
-        return [
-            self.create_subscription(
-                kind, topic, callback, profile, callback_group=group, event_callbacks=qos.quiet()
-            )
-            for profile in profiles
-        ]
+        options = {"callback_group": group, "event_callbacks": qos.quiet()}
+        try:
+            return [self.create_subscription(kind, topic, callback, p, **options) for p in profiles]
+        except RuntimeError:  # how rclpy refuses a second type on one of the node's topics
+            raise InputError(
+                f"a rule cannot read {topic} as {wanted.message_type}: it has another type"
+            ) from None
 
     def _publish(self, percepts: list[Percept], now: float) -> None:
         for topic, value in percepts:
             if isinstance(value, Stimulus):
-                message = to_stimulus(value, now, self.origin)
+                message = MESSAGES.stimulus(value, now, self.origin)
             elif isinstance(value, np.ndarray):
                 message = self._mirrored
                 message.header, message.weights = to_header(now), to_float32(value)

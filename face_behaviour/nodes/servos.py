@@ -12,8 +12,8 @@ from face_behaviour.errors import InputError
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES, CHANNELS, MOOD_AXES
 from face_behaviour.graph.model import MotionGraph
+from face_behaviour.messages import ordered, paired
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.conversions import ordered, paired
 from face_behaviour.nodes.joints import JointsNode
 from face_behaviour.outputs.servos import Servos
 
@@ -39,6 +39,7 @@ class ServosNode(JointsNode):
             drive.check_landmarks(len(self._resting) // 3)
             self.listen(msg.Landmarks, "landmarks", self._on_landmarks, qos.FRAMES)
         self._displacements = np.zeros_like(self._resting)
+        self.announce()
         self.get_logger().info(f"{len(self.head.joints)} joints")
 
     def aim(self, servos: Servos, now: float) -> None:

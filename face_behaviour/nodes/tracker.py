@@ -13,12 +13,14 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
 from face_behaviour import msg
+from face_behaviour.conditions import File
 from face_behaviour.errors import InputError
 from face_behaviour.face.frame import ANGLES
+from face_behaviour.messages import ordered, paired, to_seconds
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.camera_feed import CameraFeed, Shot
-from face_behaviour.nodes.conversions import ordered, paired, to_float32, to_header, to_seconds
+from face_behaviour.nodes.conversions import to_float32, to_header
 from face_behaviour.nodes.main import NotAskedForError
 from face_behaviour.ros_names import topic_name
 from face_behaviour.tracking.aim import MOUNTS, NUMBERS, Aim, Camera, parse_position
@@ -62,6 +64,7 @@ class TrackerNode(FaceNode):
         self._feed = CameraFeed(self, topic)
         self._worker = Thread(target=self._work, name="tracker", daemon=True)
         self._worker.start()
+        self.announce(files={"model": File.hashed(model)} if model else {})
         self.get_logger().info(f"watching {self._feed.topic}; mount: {camera.mount}")
 
     def warn(self, topic: str, text: str) -> None:

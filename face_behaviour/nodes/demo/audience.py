@@ -12,9 +12,9 @@ from sensor_msgs.msg import JointState
 from face_behaviour import msg
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES, Frame
+from face_behaviour.messages import ordered, paired, to_seconds
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.conversions import ordered, paired, to_seconds
 from face_behaviour.outputs.captions import Captions
 
 _FRAME_TOPICS = {"landmarks": msg.Landmarks, "blendshapes": msg.Blendshapes, "head": JointState}

@@ -7,10 +7,18 @@ from dataclasses import dataclass
 
 from face_behaviour.arrays import Floats
 from face_behaviour.outputs.servos.drive import Drive
-from face_behaviour.outputs.servos.limiter import Limits
+from face_behaviour.outputs.servos.limiter import UNLIMITED, Limits
 from face_behaviour.perception.fields import FieldPath
 
 DESCRIPTION = "robot_description"  # as a servo file's `urdf`: the robot publishes it
+
+# A joint's limits as a servo file names them, and as `Limits` does.
+LIMITS = {
+    "min": "low",
+    "max": "high",
+    "max_velocity": "velocity",
+    "max_acceleration": "acceleration",
+}
 
 
 @dataclass(frozen=True)
@@ -53,6 +61,7 @@ class Head:
 
     Attributes:
         source: The file, for messages.
+        text: Its YAML.
         rest: (joints,).
         stretch: (joints,) whether a joint is given the time to reach a peak.
         feedback: The topic of the measured positions, or None to start from rest.
@@ -61,6 +70,7 @@ class Head:
     """
 
     source: str
+    text: str
     joints: tuple[str, ...]
     rest: Floats
     drive: Drive
@@ -81,6 +91,18 @@ class Head:
                 output
             )
         return list(shared.values())
+
+    @property
+    def limits_by_joint(self) -> dict[str, dict[str, float]]:
+        """Those of `LIMITS` that each joint has."""
+        return {
+            joint: {
+                key: value
+                for key, name in LIMITS.items()
+                if abs(value := float(getattr(self.limits, name)[index])) < UNLIMITED
+            }
+            for index, joint in enumerate(self.joints)
+        }
 
     def ends(self, output: Output) -> tuple[float, float]:
         """The least and the most that an output sends."""

@@ -147,6 +147,7 @@ class _Reader:
         }
         return Head(
             source=self.document.source,
+            text=self.document.text,
             joints=self._names,
             rest=rest,
             drive=Drive.of([self._gains(name) for name in self._names], curves),

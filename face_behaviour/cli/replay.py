@@ -1,0 +1,181 @@
+"""`face-behaviour replay`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import click
+
+from face_behaviour.bags.reader import Bag
+from face_behaviour.bags.writer import BagWriter, check_output
+from face_behaviour.cli import options
+from face_behaviour.cli.writing import keep_apart, report
+from face_behaviour.errors import FileError
+from face_behaviour.files.atomic import check_writable, replacing
+from face_behaviour.files.text import expanded
+from face_behaviour.mind.events import Event
+from face_behaviour.replay.cast import Cast, Choices
+from face_behaviour.replay.inputs import Inputs, Source, parse_remappings, time_span
+from face_behaviour.replay.recorded import Recorded
+from face_behaviour.replay.rerun import Rerun
+from face_behaviour.replay.take import Take
+
+_SECONDS = options.Number(0, 1e10)
+_OFFLINE = ("output", "events", "page", "character", "seed", "graph", "servos", "recogniser", "fps")
+
+
+@click.command()
+@click.argument("bag", type=options.FILE)
+@options.output("The new bag: an .mcap or .db3 file, or a folder.", required=False)
+@click.option(
+    "--from",
+    "source",
+    type=click.Choice(["raw", "stimuli"]),
+    help="Perceive again, or take the stimuli that were perceived. Default: those, if any.",
+)
+@click.option("--remap", multiple=True, metavar="OLD:=NEW", help="Rename a topic or a namespace.")
+@click.option("--namespace", help="The character's. Default: the one in the bag, or /face.")
+@click.option("--start", type=_SECONDS, default=0.0, help="Seconds into the bag.")
+@click.option("--end", type=_SECONDS, help="Seconds into the bag.")
+@click.option(
+    "--character",
+    type=options.FILE,
+    multiple=True,
+    help="Another character. Several give a bag each.",
+)
+@click.option(
+    "--seed", type=click.IntRange(0), multiple=True, help="Another seed. Several give a bag each."
+)
+@click.option("--rules", type=options.FILE, help="Other perception rules; implies --from raw.")
+@click.option("--recogniser", type=options.FILE, help="Another recogniser; implies --from raw.")
+@click.option("--graph", type=options.FILE, help="Another motion graph.")
+@click.option("--servos", type=options.FILE, help="Another servo file, or a shipped head.")
+@click.option("--fps", type=options.Number(1, 1000), help="Default: as recorded, or 30.")
+@click.option("--events", type=options.FILE, help="Also write what happened, as JSON Lines.")
+@click.option("--report", "page", type=options.FILE, help="Also write an HTML report.")
+@click.option("--live", is_flag=True, help="Publish the inputs and /clock to running nodes.")
+@click.option("--rate", type=options.Number(0.01, 100), help="With --live: times real time.")
+@click.option("--loop", is_flag=True, help="With --live: start again at the end.")
+@options.together(options.force, options.as_json)
+def replay(
+    bag: Path, remap: Sequence[str], namespace: str | None, live: bool, **given: Any
+) -> None:
+    """Play the inputs in BAG to a character, and write what it does as a new bag.
+
+    The character, its rules and its seed are those that the bag recorded, unless others are given.
+    """
+    _refuse_misplaced(given, _OFFLINE if live else ("rate", "loop"), live)
+    choices = Choices(
+        **{name: given[name] for name in ("rules", "recogniser", "graph", "servos", "fps")}
+    )
+    source: Source | None = given["source"] or (
+        "raw" if choices.rules or choices.recogniser else None
+    )
+    with Bag(bag, remap=parse_remappings(remap)) as opened:
+        span = time_span(opened, given["start"], given["end"])
+        recorded = Recorded.read(opened, namespace, span[0])
+        casts = _casts(recorded, choices, given["character"], given["seed"])
+        inputs = Inputs(opened, recorded, next(iter(casts.values())).rule_set(), source, span)
+        if live:
+            _publish(inputs, given["rate"] or 1.0, given["loop"], given["as_json"])
+        else:
+            _write(inputs, casts, given)
+
+
+def _refuse_misplaced(given: dict[str, Any], names: Sequence[str], live: bool) -> None:
+    for name in names:
+        if given[name] not in (None, (), False):
+            option = "--report" if name == "page" else f"--{name}"
+            remedy = "has no part in --live, where the nodes decide" if live else "needs --live"
+            raise click.UsageError(f"{option} {remedy}")
+    if not live and given["output"] is None:
+        raise click.UsageError("name the new bag with -o, or give --live")
+
+
+def _casts(
+    recorded: Recorded, choices: Choices, characters: Sequence[Path], seeds: Sequence[int]
+) -> dict[str, Cast]:
+    """By what goes before the suffix of each one's files."""
+    casts: dict[str, Cast] = {}
+    files: Sequence[Path | None] = characters
+    numbers: Sequence[int | None] = list(dict.fromkeys(seeds))
+    for character, seed in product(files or [None], numbers or [None]):
+        name = f".{character.stem}" if character and len(characters) > 1 else ""
+        name += f".seed{seed}" if len(seeds) > 1 else ""
+        if name in casts:
+            raise click.UsageError(f"two characters are called {name.split('.')[1]}; rename one")
+        # Characters that are compared share a seed, also one that had to be drawn.
+        shared = next((cast.seeds[0] for cast in casts.values()), None)
+        chosen = shared if seed is None and recorded.of("mind").seed is None else seed
+        casts[name] = Cast(recorded, replace(choices, character=character, seed=chosen))
+    return casts
+
+
+def _write(inputs: Inputs, casts: dict[str, Cast], given: dict[str, Any]) -> None:
+    def named(path: Path) -> list[Path]:
+        return [path.parent / f"{path.stem}{name}{path.suffix}" for name in casts]
+
+    bags, page, force = named(given["output"]), given["page"], given["force"]
+    events = [given["events"] and path for path in named(given["events"] or given["output"])]
+    files = [given[name] for name in ("rules", "recogniser", "graph", "servos")]
+    keep_apart([*bags, *events, page], [inputs.bag.path, *files, *given["character"]])
+    for path in bags:
+        check_output(path, force)
+    for extra in filter(None, [*events, page]):
+        check_writable(extra)
+        if expanded(extra).exists() and not force:
+            raise FileError(extra, "exists already; give --force to replace it")
+    with ExitStack() as stack:  # all of them, or none
+        runs = [
+            _run(inputs, cast, stack.enter_context(BagWriter(path, force)), lines, stack)
+            | {"output": str(path)}
+            for cast, path, lines in zip(casts.values(), bags, events, strict=True)
+        ]
+    if page:
+        from face_behaviour.evaluation.runs.report import write_report  # noqa: PLC0415 - slow to import
+
+        write_report(bags, page)
+    sentence = (
+        "{output}: {character} with seed {seed}, from {from}: {seconds:.1f} s, {frames} frames, "
+        "{stimuli} stimuli, {reactions} reactions"
+    )
+    result = runs[0] if len(runs) == 1 else {"runs": runs}
+    report(given["as_json"], result, "\n".join(sentence.format(**run) for run in runs))
+
+
+def _run(
+    inputs: Inputs, cast: Cast, bag: BagWriter, events: Path | None, stack: ExitStack
+) -> dict[str, Any]:
+    lines = stack.enter_context(replacing(events)) if events else None
+
+    def note(event: Event) -> None:
+        if lines:
+            lines.write(json.dumps(event.plain()).encode() + b"\n")
+
+    rerun = Rerun(inputs, cast, Take(bag, cast.recorded.namespace, cast.head, inputs.epoch), note)
+    rerun.run()
+    return {
+        "character": cast.mind_map.name,
+        "seed": cast.seeds[0],
+        "from": inputs.source,
+        "seconds": inputs.duration,
+        "frames": rerun.counts["frame"],
+        "stimuli": rerun.counts["stimulus"],
+        "reactions": rerun.counts["reaction"],
+        "insights": rerun.counts["insight"],
+        "dropped": dict(rerun.dropped),
+    }
+
+
+def _publish(inputs: Inputs, rate: float, loop: bool, as_json: bool) -> None:
+    options.require_ros("--live")
+    from face_behaviour.nodes.replayer import publish  # noqa: PLC0415 - needs ROS
+
+    sent = publish(inputs, rate, loop)
+    report(as_json, {"published": sent, "from": inputs.source}, f"published {sent} messages")

@@ -1,0 +1,215 @@
+"""Which of a bag's messages are a character's inputs, so that none counts twice."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from face_behaviour import conditions
+from face_behaviour.bags.reader import Bag, Entry
+from face_behaviour.errors import FileError, InputError, quote
+from face_behaviour.messages import OWN, to_seconds
+from face_behaviour.perception import ros4hri
+from face_behaviour.perception.perceiver import FACES
+from face_behaviour.perception.rules_file import RuleSet
+from face_behaviour.replay.echoes import recorded_rules, without_echoes
+from face_behaviour.replay.recorded import STRING, Recorded
+from face_behaviour.ros_names import namespaces, topic_name
+
+log = logging.getLogger(__name__)
+
+Source = Literal["raw", "stimuli"]
+
+CLOCK = "/clock"
+LONGEST_REPLAY = 7 * 86400.0  # seconds
+_LONGEST_TICK = 3600.0  # seconds; a simulated clock that skips more has been set, and has not run
+
+# The topics of the character's own namespace that anyone may publish.
+INPUTS = {
+    "stimulus": OWN + "Stimulus",
+    "express": STRING,
+    "state": STRING,
+    "context": STRING,
+    "reaction": OWN + "Reaction",
+    "mirror": OWN + "Blendshapes",
+    "look_at": "geometry_msgs/msg/PointStamped",
+    "speaking": "std_msgs/msg/Bool",
+}
+_LASTING = ("state", "context", conditions.TOPIC, "character", "tracked")
+
+
+def parse_remappings(given: Iterable[str]) -> dict[str, str]:
+    """New names by old ones, from texts such as `/asr:=/face/heard`."""
+    remappings = {}
+    for text in given:
+        old, _, new = text.replace(":=", "=").partition("=")
+        if not old.strip("/") or not new:
+            raise InputError(f"{quote(text)} is not a remapping, such as /asr:=/face/heard")
+        remappings[f"/{old.strip('/')}"] = topic_name(f"/{new.strip('/')}")
+    return remappings
+
+
+def time_span(bag: Bag, start: float = 0.0, end: float | None = None) -> tuple[int, int]:
+    """From and to in nanoseconds, given seconds into a bag."""
+    if end is not None and end <= start:
+        raise InputError(f"the end, {end:g} s, must come after the start, {start:g} s")
+    if (first := bag.start + round(start * 1e9)) > bag.end:
+        length = (bag.end - bag.start) / 1e9
+        raise FileError(bag.path, f"is {length:.2f} s long, so nothing starts at {start:g} s")
+    return first, bag.end if end is None else min(bag.start + round(end * 1e9), bag.end)
+
+
+class Input(NamedTuple):
+    """A message, and when it came.
+
+    Attributes:
+        time: Seconds from the start of the replay.
+        clock: Seconds on the clock of the recorded nodes, and so of the stamps.
+    """
+
+    entry: Entry
+    time: float
+    clock: float
+
+
+class Inputs:
+    """A bag's inputs, in order. They can be gone through again.
+
+    Args:
+        bag: An open one.
+        recorded: What it says of its run.
+        rule_set: Says which topics are raw inputs.
+        source: By default, the stimuli that perception made if there are any, and else `raw`.
+        span: From and to, in nanoseconds.
+
+    Attributes:
+        own: By a topic of the bag, its name in `INPUTS`.
+        raw: By a topic of the bag, its name to the perceiver.
+        peers: By a topic of the bag, the namespace of the other character whose it is.
+        epoch: The stamp of the start, in nanoseconds.
+        duration: Seconds. On simulated time, it is known once they have been gone through.
+    """
+
+    def __init__(
+        self,
+        bag: Bag,
+        recorded: Recorded,
+        rule_set: RuleSet,
+        source: Source | None,
+        span: tuple[int, int],
+    ) -> None:
+        self.bag, self._recorded, self._span = bag, recorded, span
+        wanted = {**INPUTS, conditions.TOPIC: STRING}
+        self.own = self._present({recorded.remapped(n): (n, kind) for n, kind in wanted.items()})
+        self._perceived = any(self._derived(e) for e in bag.messages(self._topics("stimulus")))
+        self.source: Source = source or ("stimuli" if self._perceived else "raw")
+        self._perceived |= "perception" in recorded.nodes
+        self.raw = self._present(self._raw_topics(rule_set)) if self.source == "raw" else {}
+        others = namespaces(str(recorded.of("mind").parameters.get("peers", "")))
+        self.peers = self._present(
+            {
+                f"{namespace}/{name}": (namespace, kind)
+                for namespace in others
+                for name, kind in (("reaction", OWN + "Reaction"), ("character", STRING))
+                if namespace != recorded.namespace
+            }
+        )
+        simulated = recorded.of("mind").parameters.get("use_sim_time") and CLOCK in bag.topics
+        first = next(bag.messages([CLOCK], span[0]), None) if simulated else None
+        self._first_tick = to_seconds(first.message.clock) if first else None
+        self.epoch = span[0] if self._first_tick is None else round(self._first_tick * 1e9)
+        self.duration = (span[1] - span[0]) / 1e9
+        self._check()
+
+    def __iter__(self) -> Iterator[Input]:
+        entries = self._entries()
+        if self.source == "raw" and self._perceived:
+            entries = without_echoes(entries, self._recorded, self.own)
+        time, clock = 0.0, self._first_tick
+        for entry in entries:
+            if clock is None:
+                at = max(entry.time, self._span[0])
+                yield Input(entry, (at - self._span[0]) / 1e9, at / 1e9)
+            elif entry.topic != CLOCK:
+                yield Input(entry, time, clock)
+            else:
+                step = (tick := to_seconds(entry.message.clock)) - clock
+                self.duration = time = time + (step if 0 <= step <= _LONGEST_TICK else 0.0)
+                clock = tick
+
+    @property
+    def for_nodes(self) -> list[str]:
+        """The topics to send to running nodes, which say their own conditions."""
+        topics = dict.fromkeys((*self.own, *self.raw, *self.peers))
+        return [topic for topic in topics if self.own.get(topic) != conditions.TOPIC]
+
+    def latched(self, topic: str) -> bool:
+        """Whether a subscriber that comes late is given a topic's last message."""
+        usual = ros4hri.input_of(self.raw.get(topic, ""))
+        return bool(self.bag.topics[topic].latched or (usual and usual.latched))
+
+    def _entries(self) -> Iterator[Entry]:
+        start, end = self._span
+        topics = [*self.own, *self.raw, *self.peers]
+        lasting = [t for t in topics if self.latched(t) or t.rpartition("/")[2] in _LASTING]
+        before = self.bag.messages(lasting, None, start) if start > self.bag.start else ()
+        yield from sorted({e.topic: e for e in before}.values(), key=lambda entry: entry.time)
+        topics += [] if self._first_tick is None else [CLOCK]
+        topics += self._echoing_topics()
+        for entry in self.bag.messages(list(dict.fromkeys(topics)), start, end + 1):
+            if not (self._derived(entry) and self.source == "raw") and not self._answer(entry):
+                yield entry
+
+    def _echoing_topics(self) -> list[str]:
+        """What the recorded rules read may differ from what the replay's do."""
+        if self.source != "raw" or not self._perceived:
+            return []
+        return list(self._present(self._raw_topics(recorded_rules(self._recorded))))
+
+    def _derived(self, entry: Entry) -> bool:
+        name = self.own.get(entry.topic)
+        if name == "mirror":
+            return self._perceived
+        return name == "stimulus" and self._made_by("perception", entry)
+
+    def _answer(self, entry: Entry) -> bool:
+        return self.own.get(entry.topic) == "reaction" and self._made_by("mind", entry)
+
+    def _made_by(self, role: str, entry: Entry) -> bool:
+        try:
+            return self._recorded.made_by(role, entry.message.origin)
+        except InputError:  # whoever takes it will say so
+            return False
+
+    def _topics(self, name: str) -> list[str]:
+        return [topic for topic, own in self.own.items() if own == name]
+
+    def _raw_topics(self, rule_set: RuleSet) -> dict[str, tuple[str, str]]:
+        types = {FACES: OWN + "Faces", **{rule.topic: rule.message_type for rule in rule_set.rules}}
+        for topic in self.bag.topics if rule_set.people.ros4hri else ():
+            if usual := ros4hri.input_of(topic):
+                types[topic] = usual.message_type
+        return {self._recorded.remapped(name): (name, kind) for name, kind in types.items()}
+
+    def _present(self, wanted: dict[str, tuple[str, str]]) -> dict[str, str]:
+        """Of topics with a name and a type, those that the bag has, with their names."""
+        present = {}
+        for topic, (name, kind) in wanted.items():
+            if found := self.bag.topics.get(topic):
+                if found.message_type == kind:
+                    present[topic] = name
+                else:
+                    log.warning("%s is left out: it is %s, not %s", topic, found.message_type, kind)
+        return present
+
+    def _check(self) -> None:
+        if self.duration > LONGEST_REPLAY:
+            days = f"{self.duration / 86400:.0f} days"
+            raise FileError(self.bag.path, f"spans {days}; choose a part with --start and --end")
+        if not any(self.bag.topics[topic].count for topic in self.for_nodes):
+            raise FileError(
+                self.bag.path,
+                f"has no input for a character in {self._recorded.namespace}; use --remap or "
+                f"--rules. It has: {self.bag.listing()}",
+            )
