@@ -17,6 +17,7 @@ from face_behaviour.cli import options
 from face_behaviour.cli.main import MISTAKE
 from face_behaviour.errors import FaceBehaviourError
 from face_behaviour.evaluation.calibrating import calibrate
+from face_behaviour.evaluation.runs.expectations import load_expectations
 from face_behaviour.face.region_file import load_layout
 from face_behaviour.files.document import Document, kind_of
 from face_behaviour.graph.model import MotionGraph
@@ -81,6 +82,10 @@ class _Checker:
     def calibration(self, path: Path) -> list[str]:
         return calibrate(Document.load("calibration", path), self._graph).shortcomings
 
+    def expectations(self, path: Path) -> list[str]:
+        load_expectations(path)
+        return []
+
     def regions(self, path: Path) -> list[str]:
         matched = load_layout(path).matches
         return [] if matched else ["it has no matches, so a graph's blendshapes will stay at 0"]
@@ -123,9 +128,11 @@ class _Result:
 def check(
     files: tuple[Path, ...], graph: Path | None, character: Path | None, as_json: bool
 ) -> int:
-    """Validate character, servo, rule, scenario, region, landmark, calibration and graph FILES.
+    """Validate FILES.
 
-    Scenarios and rules are checked against --character, or else a character among FILES.
+    They may be characters, servos, rules, scenarios, regions, landmarks, calibrations,
+    expectations or graphs. Scenarios and rules are checked against --character, or else a
+    character among FILES.
     """
     results = [_Result(str(path)) for path in files]
     for result in results:

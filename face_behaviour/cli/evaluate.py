@@ -10,6 +10,7 @@ import click
 import numpy as np
 
 from face_behaviour.cli import options
+from face_behaviour.cli.evaluate_bag import bag
 from face_behaviour.cli.recognise import load_model
 from face_behaviour.cli.training import Training, progress_bar, training
 from face_behaviour.cli.writing import Destination, report
@@ -28,6 +29,9 @@ from face_behaviour.recordings.options import ReadOptions
 @click.group(no_args_is_help=False)
 def evaluate() -> None:
     """Measure the product against recordings."""
+
+
+evaluate.add_command(bag)
 
 
 @evaluate.command()

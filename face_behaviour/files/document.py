@@ -20,7 +20,16 @@ from face_behaviour.names import find, fold
 
 LARGEST_DOCUMENT = 2 * 2**20  # bytes
 VERSION = 1
-KINDS = ("character", "scenario", "servos", "rules", "regions", "landmarks", "calibration")
+KINDS = (
+    "character",
+    "scenario",
+    "servos",
+    "rules",
+    "regions",
+    "landmarks",
+    "calibration",
+    "expectations",
+)
 
 _TYPE_NAMES = {
     "object": "a mapping of keys to values",

@@ -1,0 +1,102 @@
+"""`face-behaviour evaluate bag`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import zip_longest
+from pathlib import Path
+
+import click
+
+from face_behaviour.cli import options, writing
+from face_behaviour.evaluation.runs.comparison import Comparison, compare
+from face_behaviour.evaluation.runs.expectations import Result, check_all, load_expectations
+from face_behaviour.evaluation.runs.figures import FIGURES
+from face_behaviour.evaluation.runs.judgement import Judgement
+from face_behaviour.evaluation.runs.reading import read_run
+from face_behaviour.evaluation.runs.report import Report, check_report
+from face_behaviour.outputs.servos import load_head
+
+FAILED = 1
+_MOST_FINDINGS = 3  # printed for each figure
+
+
+@click.command()
+@click.argument("bags", nargs=-1, required=True, type=options.FILE)
+@click.option("--report", type=options.FILE, help="An HTML page to write, with all BAGS on it.")
+@click.option("--expect", type=options.FILE, help="Expectations in YAML. A failure exits with 1.")
+@click.option(
+    "--compare", "other", type=options.FILE, help="Another run. A difference exits with 1."
+)
+@click.option(
+    "--servos", type=options.FILE, help="A servo file, or a shipped head: the limits to judge by."
+)
+@click.option("--namespace", help="Which character, if a bag has several.")
+@options.as_json
+def bag(
+    bags: tuple[Path, ...],
+    report: Path | None,
+    expect: Path | None,
+    other: Path | None,
+    servos: Path | None,
+    namespace: str | None,
+    as_json: bool,
+) -> int:
+    """Judge what a character did in BAGS, which were replayed or recorded live."""
+    if report:
+        check_report(report)
+    expectations = load_expectations(expect) if expect else []
+    head = load_head(servos) if servos else None
+    judgements = [Judgement(read_run(path, namespace, head)) for path in bags]
+    results = [check_all(expectations, judgement) for judgement in judgements if expect]
+    reference = read_run(other, namespace, head) if other else None
+    comparisons = [compare(judgement.run, reference) for judgement in judgements if reference]
+    if report:
+        shown = [*judgements, *([Judgement(reference)] if reference else [])]
+        Report(shown, results, comparisons).save(report)
+
+    plain, lines = [], []
+    for judgement, checked, comparison in zip_longest(judgements, results, comparisons):
+        passed = all(r.passed for r in checked or ()) and not (comparison and comparison.first)
+        plain.append(
+            judgement.plain()
+            | ({"expectations": [asdict(result) for result in checked]} if checked else {})
+            | ({"comparison": {"with": str(other)} | comparison.plain()} if comparison else {})
+            | ({"passed": passed} if checked or comparison else {})
+        )
+        lines += [*_figures(judgement), *_verdicts(checked or (), comparison, other), ""]
+    writing.report(
+        as_json, plain[0] if len(plain) == 1 else {"runs": plain}, "\n".join(lines).rstrip()
+    )
+    return 0 if all(run.get("passed", True) for run in plain) else FAILED
+
+
+def _figures(judgement: Judgement) -> Iterator[str]:
+    run = judgement.run
+    told = ", ".join(
+        f"{key} {value}" for key, value in run.described().items() if value is not None
+    )
+    yield f"{run.path}: {run.namespace}, {run.end:.1f} s" + (f"; {told}" if told else "")
+    for name, group in judgement.groups.items():
+        if name == "mood":
+            shown = [f"{e} {s:.1f} s" for e, s in group.figures.get("seconds", {}).items() if s]
+        else:
+            shown = [
+                f"{figure.label} {figure.show(group.figures[key])}"
+                for key, figure in FIGURES[name].items()
+                if key in group.figures
+            ]
+        yield f"  {name:11} " + "; ".join(filter(None, [", ".join(shown), group.reason]))
+        for findings in group.findings.values():
+            yield from (f"{'':16}{finding}" for finding in findings[:_MOST_FINDINGS])
+
+
+def _verdicts(
+    results: Sequence[Result], comparison: Comparison | None, other: Path | None
+) -> Iterator[str]:
+    for result in results:
+        yield f"{'held' if result.passed else 'FAILED':6} {result.expectation}: {result.happened}"
+    if comparison:
+        yield f"Against {other}: {comparison.summary}"
+        yield from (f"  {aspect:11} {line}" for aspect, line in comparison.lines().items())

@@ -1,0 +1,1 @@
+"""Judging a run of a character from its bag."""
