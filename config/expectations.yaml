@@ -1,5 +1,5 @@
 # What the built-in character does in scenario.yaml. Try:
-#   face-behaviour simulate scenario.yaml -o visit.mcap --servos servos.yaml
+#   face-behaviour simulate scenario.yaml -o visit.mcap
 #   face-behaviour evaluate bag visit.mcap --expect expectations.yaml
 version: 1
 expectations:
