@@ -170,6 +170,9 @@ class _Chart(Canvas):
                 top, tall = floor - (ends[1] - least) * scale, round((ends[1] - ends[0]) * scale, 1)
                 tip = f"{name}: from {ends[0]:g} to {ends[1]:g}"
                 self.box((0.0, self._run.end), top, tall, 'class="range"', tip)
+            use = self._judgement.joints.get(name)
+            for breach in use.breaches if use else ():
+                self.box((breach.time, breach.end), self.y, height, 'class="breach"', str(breach))
             top_line, bottom_line = (floor - (v[:, column] - least) * scale for v in (high, low))
             self.band(x, top_line, bottom_line, 'class="trace"', name)
             self.y += height + 5

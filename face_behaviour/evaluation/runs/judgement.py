@@ -47,6 +47,7 @@ class Judgement:
         self.run = run
         self.outcomes = answers.outcomes(run)
         self._expression = next(iter(motion.expression_topics(run)), None)
+        self.joints = joint_uses(run.series["joint_commands"], run.limits)
         self.groups = {
             "stimuli": self._stimuli(),
             "latency": self._latency(),
@@ -170,7 +171,7 @@ class Judgement:
         series = self.run.series["joint_commands"]
         if not len(series):
             return _lacking("joint commands")
-        uses = joint_uses(series, self.run.limits)
+        uses = self.joints
         breaches = sorted((b for use in uses.values() for b in use.breaches), key=lambda b: b.time)
         joints = {name: vars(use) | {"breaches": len(use.breaches)} for name, use in uses.items()}
         group = Group({"touched": sum(use.touched for use in uses.values()), "joints": joints})

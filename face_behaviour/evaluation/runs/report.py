@@ -199,7 +199,7 @@ def _overview(judgement: Judgement, results: Sequence[Result] | None) -> str:
             pills.append(_pill(f"{name}: not judged", None))
         for key, found in group.findings.items():
             if found:
-                pills.append(_pill(f"{name}: {len(found):,} {FIGURES[name][key].label}", False))
+                pills.append(_pill(f"{name}, {FIGURES[name][key].label}: {len(found):,}", False))
     if not judgement.findings:
         pills.insert(0, _pill("no fault found", True))
     if results:

@@ -50,8 +50,9 @@ figcaption b { color: var(--ink); display: block; }
 .answered { fill: var(--ink); }
 .ignored, .cut_off { fill: #9aa9ae; }
 .dropped { fill: var(--bad); }
+.breach { fill: var(--bad); opacity: .45; }
 .state { fill: #e3e6f5; }
-.range { fill: #3f7f93; opacity: .1; }
+.range { fill: #3f7f93; opacity: .13; }
 .trace { fill: #2d6f84; stroke: #2d6f84; stroke-linejoin: round; }
 @media print { body { background: #fff; } .card { break-inside: avoid; } }
 """
