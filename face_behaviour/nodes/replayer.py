@@ -31,7 +31,7 @@ _TAIL = 0.5  # seconds that the clock runs past the end, for the last input to b
 def publish(inputs: Inputs, rate: float, loop: bool) -> int:
     """Play at `rate` times real time, until the end or a signal. Returns the messages sent."""
     stop = stop_on_signal()
-    with running() as executor:
+    with running([]) as executor:
         node = _Replayer(inputs, rate, stop)
         executor.add_node(node)
         node.await_subscribers()

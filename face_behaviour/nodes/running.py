@@ -11,12 +11,13 @@ from rclpy.signals import SignalHandlerOptions
 
 
 @contextmanager
-def running() -> Iterator[SingleThreadedExecutor]:
+def running(arguments: list[str] | None = None) -> Iterator[SingleThreadedExecutor]:
     """An executor, whose nodes are destroyed at the end. Signals are left to the caller.
 
-    It has one thread: rclpy's multi-threaded executor stalls timers and burns CPU.
+    It has one thread: rclpy's multi-threaded executor stalls timers and burns CPU. A command
+    gives no `arguments`, as a list, so that its own are not read as ROS's.
     """
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     executor = SingleThreadedExecutor()
     try:
         yield executor

@@ -139,6 +139,7 @@ def test_the_nodes_cope_with_a_clock_that_waits_pauses_races_and_jumps_back(stag
         tick(time)
     before = np.array(commands[-1].position)
     stage.publish("/clock", Clock())
+    stage.pause(0.3)  # a node keeps only the newest reading
     tick(0.02)
     assert (np.abs(commands[-1].position - before) <= load_head().limits.velocity * 0.021).all()
     for step in range(1, 150):
