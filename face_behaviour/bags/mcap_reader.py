@@ -14,6 +14,7 @@ from face_behaviour.bags.chunked import ChunkedStorage
 from face_behaviour.bags.storage import MCAP_MAGIC, Channel, Row, Schema, offers_latching
 
 _FOOTER_SIZE = mcap.PREFIX.size + mcap.FOOTER_FIELDS.size + len(MCAP_MAGIC)
+_UNWRITTEN = bytes(64)  # after a power loss, a file may have its length and not its content
 
 
 class McapStorage(ChunkedStorage):
@@ -93,6 +94,8 @@ class McapStorage(ChunkedStorage):
             self.damaged = True
         elif crc and zlib.crc32(records) != crc:
             self.damaged = True
+            if packed.endswith(_UNWRITTEN):
+                return self.unpack(packed.rstrip(b"\0"), compression.decode())
             return b""
         return records
 

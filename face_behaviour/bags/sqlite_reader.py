@@ -13,6 +13,8 @@ from face_behaviour.bags.storage import Channel, Row, Schema, Storage, offers_la
 
 JOURNALS = ("-wal", "-journal")  # beside a database that was not closed
 
+_DAMAGE = (sqlite3.DatabaseError, ValueError)  # SQLite's own message may quote garbled text
+
 
 class SqliteStorage(Storage):
     """A `.db3` file. A damaged one is mended in a copy, at a path that `scratch` gives."""
@@ -28,7 +30,7 @@ class SqliteStorage(Storage):
             if not is_cut_short(self._file):
                 self._survey()
                 return
-        except sqlite3.DatabaseError:
+        except _DAMAGE:
             pass
         self.damaged = True
         source, self._file = self._file, scratch()
@@ -40,6 +42,7 @@ class SqliteStorage(Storage):
         query = (
             "SELECT timestamp, topic_id, CAST(data AS BLOB) FROM messages"
             f" WHERE topic_id IN ({','.join(map(str, channels))})"
+            " AND data NOT NULL AND typeof(timestamp) = 'integer'"
             " AND timestamp >= ? AND timestamp < ? ORDER BY timestamp, id"
         )
         try:
@@ -47,7 +50,7 @@ class SqliteStorage(Storage):
                 # Not `yield from`, which would close the cursor after its database.
                 for row in database.execute(query, (start, stop)):  # noqa: UP028
                     yield row
-        except sqlite3.DatabaseError:
+        except _DAMAGE:
             self.damaged = True
 
     def _connect(self) -> closing[sqlite3.Connection]:
@@ -78,6 +81,10 @@ class SqliteStorage(Storage):
             ).fetchall()
             # Reading goes by this index, so its damage has to be known now.
             database.execute("SELECT count(*) FROM messages WHERE timestamp >= 0").fetchall()
+        texts = [*definitions.values(), *(text for row in topics for text in row[1:5])]
+        numbers = [number for row in figures for number in row]
+        if {*map(type, texts)} - {str} or {*map(type, numbers)} - {int}:
+            raise ValueError("a column has the wrong type")
         for channel, topic, message_type, serialisation, *rest in topics:
             schema = Schema(message_type, definitions.get(message_type, ""), serialisation or "cdr")
             self.channels[channel] = Channel(

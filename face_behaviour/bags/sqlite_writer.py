@@ -9,6 +9,7 @@ from face_behaviour.bags.metadata import qos_profiles
 from face_behaviour.bags.storage import Channel
 
 # Version 4 of rosbag2's schema, the first with definitions. Humble ignores what it does not know.
+# `metadata` stays empty: a row there names the file, which could then not be renamed.
 TABLES = """
 BEGIN;
 CREATE TABLE schema(schema_version INTEGER PRIMARY KEY, ros_distro TEXT NOT NULL);

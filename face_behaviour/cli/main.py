@@ -27,6 +27,7 @@ COMMANDS = (
     "evaluate",
     "calibrate",
     "sweep",
+    "record",
     "check",
     "demo",
 )

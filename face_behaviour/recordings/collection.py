@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
 
+from face_behaviour.bags.reader import is_bag
 from face_behaviour.errors import FileError
 from face_behaviour.files.table import Table
 from face_behaviour.files.text import PathLike, expanded, read_text
@@ -32,6 +33,8 @@ def read_clips(
     read: Callable[[Path], Recording] = lru_cache(1)(partial(read_recording, options=options))
     if labels is not None:
         return [label_list.cut(read(place), labels)]
+    if is_bag(place):
+        raise FileError(place, _ONE_RECORDING)
     if not place.is_dir():
         return [entry.clip(read(entry.file)) for entry in progress(_entries(place), "Reading")]
     if ckplus.is_database(place):
@@ -59,7 +62,8 @@ def _labelled_files(folder: Path) -> list[Path]:
     files = [
         file
         for file in sorted(folder.glob("[!._]*/[!.~]*"))
-        if (ckplus.is_sequence(file) if file.is_dir() else file.suffix.casefold() in _SUFFIXES)
+        if is_bag(file)
+        or (ckplus.is_sequence(file) if file.is_dir() else file.suffix.casefold() in _SUFFIXES)
     ]
     if not files:
         problem = "has no recordings; it needs a folder for each label, such as happiness/take1.csv"

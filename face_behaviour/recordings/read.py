@@ -6,6 +6,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from face_behaviour.bags.reader import is_bag
 from face_behaviour.errors import FileError
 from face_behaviour.face import arkit
 from face_behaviour.files.table import Table
@@ -13,6 +14,7 @@ from face_behaviour.files.text import PathLike, read_text
 from face_behaviour.names import require
 from face_behaviour.recordings import (
     audio2face,
+    bag,
     ckplus,
     fap,
     frames,
@@ -32,21 +34,25 @@ TABLE_FORMATS = (frames, live_link, pyfeat, openface, mediapipe, markers)
 _PAIRS = [name.removesuffix("Left") for name in arkit.NAMES if name.endswith("Left")]
 _NOT_A_RECORDING = (
     "is not a recording of a known format: OpenFace, Py-Feat, MediaPipe, Live Link Face, "
-    "Audio2Face, MPEG-4 FAP, markers, a CK+ sequence, a video, or this package's frames. A table "
-    "needs a header with columns such as x_0, jawOpen, AU12_r or Chin_x"
+    "Audio2Face, MPEG-4 FAP, markers, a CK+ sequence, a video, a rosbag, or this package's "
+    "frames. A table needs a header with columns such as x_0, jawOpen, AU12_r or Chin_x"
 )
 
 
 def read_recording(path: PathLike, options: ReadOptions | None = None) -> Recording:
-    """Read a file, or the folder of a CK+ sequence."""
+    """Read a file, or the folder of a bag or of a CK+ sequence."""
     options = options or ReadOptions()
     return _swapped(_read(path, options), options.swap)
 
 
 def _read(path: PathLike, options: ReadOptions) -> Recording:
+    if is_bag(path):
+        return bag.read(path, options)
     if Path(path).is_dir():
         if not ckplus.is_sequence(Path(path)):
-            raise FileError(path, "is a folder, but not of a CK+ sequence; name a file in it")
+            raise FileError(
+                path, "is a folder, but not of a CK+ sequence or a bag; name a file in it"
+            )
         return ckplus.read(Path(path), options)
     if video.recognises(path):
         return video.read(path, options)

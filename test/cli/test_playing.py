@@ -148,6 +148,7 @@ def test_every_command_is_listed_and_has_help(run):
         "evaluate",
         "calibrate",
         "sweep",
+        "record",
         "replay",
         "check",
         "demo",

@@ -1,0 +1,65 @@
+"""`face-behaviour record`."""
+
+from __future__ import annotations
+
+import importlib.util
+import logging
+from functools import partial
+from pathlib import Path
+
+import click
+
+from face_behaviour.bags.writer import BagWriter, check_output
+from face_behaviour.chance import DEFAULT_NAMESPACE
+from face_behaviour.cli import options
+from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.ros_names import namespaces, topic_name
+
+log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="BAG",
+    help="X.mcap, X.db3, or a folder to make.",
+)
+@click.option(
+    "--namespace",
+    default=DEFAULT_NAMESPACE,
+    show_default=True,
+    help="The character's; several with commas.",
+)
+@click.option("--topic", "topics", multiple=True, help="One more topic, such as a camera's.")
+@click.option("--duration", type=options.POSITIVE, help="Stop after this many seconds.")
+@click.option("--force", is_flag=True, help="Replace a bag that exists.")
+@click.option("--use-sim-time", is_flag=True, help="Time the messages by /clock.")
+def record(
+    output: Path,
+    namespace: str,
+    topics: tuple[str, ...],
+    duration: float | None,
+    force: bool,
+    use_sim_time: bool,
+) -> None:
+    """Record running nodes and their inputs to a bag, until Ctrl-C. Needs ROS 2, not rosbag2."""
+    spaces = namespaces(namespace) if namespace.strip("/, ") else ["/"]
+    named = {topic_name("/" + topic.lstrip("/")) for topic in topics}
+    check_output(output, force)
+    if not importlib.util.find_spec("rclpy"):
+        raise FaceBehaviourError("recording needs ROS 2; source it first")
+
+    from face_behaviour.nodes import recorder  # noqa: PLC0415 - needs ROS
+
+    node = partial(recorder.RecorderNode, spaces, named, use_sim_time)
+    ready = partial(click.echo, f"Recording {', '.join(spaces)} to {output}; Ctrl-C stops.")
+    with BagWriter(output, force, live=True) as out:
+        counts = recorder.record(out, node, duration, ready)
+    if not counts:
+        log.warning("no message arrived; check --namespace and ROS_DOMAIN_ID")
+    elif silent := named - counts.keys():
+        log.warning("no message arrived on %s", ", ".join(sorted(silent)))
+    click.echo(f"{output}: {sum(counts.values())} messages on {len(counts)} topics")

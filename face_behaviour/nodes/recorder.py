@@ -1,0 +1,237 @@
+"""The node behind `face-behaviour record`."""
+
+from __future__ import annotations
+
+import logging
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.serialization import deserialize_message
+
+from face_behaviour.bags.definitions import full_text
+from face_behaviour.bags.writer import BagWriter
+from face_behaviour.errors import InputError
+from face_behaviour.nodes import qos
+from face_behaviour.nodes.main import stop_on_signal
+from face_behaviour.nodes.message_types import load_type
+from face_behaviour.nodes.running import running
+from face_behaviour.ros_names import is_topic_name
+
+log = logging.getLogger(__name__)
+
+CLOCK = "/clock"
+DEPTH = 1000  # messages of one topic that can wait; also how many latched ones can arrive at once
+
+_ALWAYS = ("/humans", "/robot_face", CLOCK, "/joint_states")
+_NEVER = ("markers", "rosout", "parameter_events")  # last parts of names
+_IMAGES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+_LISTENERS = ("perception", "mind", "animator")  # whatever these subscribe to is an input
+_DISCOVERY = 1.0  # seconds in which the nodes that already run are found
+_LOOK_PERIOD = 0.2  # seconds between looks for new topics
+_SAVE_PERIOD = 0.5  # seconds of messages that a power loss may cost
+_DRAIN = 0.1  # seconds for the messages that are on their way at the end
+_LINGER = 5.0  # seconds for which a topic is kept after all others have left it
+_MOST_EARLY = 10_000  # messages kept while simulated time has not started
+
+
+class _Quality(NamedTuple):
+    reliable: bool
+    latched: bool
+
+
+@dataclass
+class _Tap:
+    """A recorded topic. `quality` is what its subscription asks of publishers."""
+
+    message_type: str
+    quality: _Quality
+    subscription: Any = None
+    heard: bool = False
+    used: float = 0.0
+
+
+class Recorded(NamedTuple):
+    """A message as it arrived."""
+
+    topic: str
+    message_type: str
+    latched: bool
+    time: int
+    data: bytes
+
+
+class RecorderNode(Node):
+    """Subscribes to a character's topics as they appear, and keeps their bytes until taken."""
+
+    def __init__(self, namespaces: Sequence[str], topics: Collection[str], sim_time: bool) -> None:
+        super().__init__(f"recorder_{os.getpid()}", start_parameter_services=False)
+        self._spaces, self._named, self._sim_time = namespaces, topics, sim_time
+        self._inputs: set[str] = set()
+        self._taps: dict[str, _Tap] = {}
+        self._types: dict[str, str] = {}
+        self._latched: dict[str, bool] = {}
+        self._refused: set[str] = set()
+        self._arrived: list[Recorded] = []
+        self._early: deque[Recorded] = deque(maxlen=_MOST_EARLY)
+        self._clock_time: int | None = None
+        self.create_timer(_LOOK_PERIOD, self._look)
+
+    def take(self, last: bool = False) -> list[Recorded]:
+        """The messages since the last call."""
+        if last and self._early:
+            log.warning("nothing was published on %s, so every message has the time 0", CLOCK)
+            self._arrived += self._early
+        taken, self._arrived = self._arrived, []
+        return taken
+
+    def _look(self) -> None:
+        for name, namespace in self.get_node_names_and_namespaces():
+            if name in _LISTENERS and namespace in self._spaces:
+                with suppress(RuntimeError):  # it has just gone
+                    self._inputs |= dict(
+                        self.get_subscriber_names_and_types_by_node(name, namespace)
+                    ).keys()
+        present = {CLOCK: ["rosgraph_msgs/msg/Clock"]} if self._sim_time else {}
+        for topic, types in (present | dict(self.get_topic_names_and_types())).items():
+            if topic not in self._refused and self._wants(topic, types):
+                try:
+                    self._follow(topic, types)
+                except InputError as error:
+                    self._refused.add(topic)
+                    log.warning("%s is not recorded: %s", topic, error)
+
+    def _wants(self, topic: str, types: list[str]) -> bool:
+        if topic in self._named:
+            return True
+        if topic.rpartition("/")[2] in _NEVER or "/_" in topic or set(types) & set(_IMAGES):
+            return False
+        spaces = tuple(f"{space.rstrip('/')}/" for space in (*self._spaces, *_ALWAYS))
+        return topic in self._inputs or f"{topic}/".startswith(spaces)
+
+    def _follow(self, topic: str, types: list[str]) -> None:
+        """Subscribe, also ahead of the first publisher, whose first message would else be lost."""
+        if not is_topic_name(topic):
+            raise InputError("rclpy refuses its name")
+        publishers = self.get_publishers_info_by_topic(topic)
+        offered = _offered(publishers)
+        message_type = self._types.get(topic) or (
+            publishers[0].topic_type if publishers else types[0]
+        )
+        tap = self._taps.get(topic)
+        if tap is None:
+            self._subscribe(topic, _Tap(message_type, offered, used=time.monotonic()))
+        elif publishers:
+            # Asking for more again would bring latched messages twice.
+            asked = _Quality(*map(min, offered, tap.quality)) if tap.heard else offered
+            tap.used = time.monotonic()
+            if (message_type, asked) != (tap.message_type, tap.quality):
+                self.destroy_subscription(self._taps.pop(topic).subscription)
+                self._subscribe(topic, _Tap(message_type, asked, heard=tap.heard, used=tap.used))
+        elif topic == CLOCK or self.count_subscribers(topic) > 1:
+            tap.used = time.monotonic()
+        elif time.monotonic() - tap.used > _LINGER:  # such as a face's, which never comes back
+            self.destroy_subscription(self._taps.pop(topic).subscription)
+
+    def _subscribe(self, topic: str, tap: _Tap) -> None:
+        if "/msg/" not in tap.message_type:
+            raise InputError(f"{tap.message_type} is not a message")
+        reliable, latched = tap.quality
+        profile = QoSProfile(
+            depth=DEPTH,
+            reliability=ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT,
+            durability=DurabilityPolicy.TRANSIENT_LOCAL if latched else DurabilityPolicy.VOLATILE,
+        )
+        tap.subscription = self.create_subscription(
+            load_type(tap.message_type),
+            topic,
+            lambda data: self._keep(topic, tap, data),
+            profile,
+            event_callbacks=qos.quiet(),
+            raw=True,
+        )
+        self._taps[topic] = tap
+
+    def _keep(self, topic: str, tap: _Tap, data: bytes) -> None:
+        now = time.time_ns()
+        tap.heard = True
+        if topic not in self._types:
+            self._types[topic] = tap.message_type
+            offered = _offered(self.get_publishers_info_by_topic(topic))
+            self._latched[topic] = tap.quality.latched or offered.latched
+        if self._sim_time and topic == CLOCK:
+            stamp = deserialize_message(data, tap.subscription.msg_type).clock
+            if (told := stamp.sec * 10**9 + stamp.nanosec) > 0 or self._clock_time is not None:
+                self._clock_time = max(told, 0)
+                self._arrived += [early._replace(time=told) for early in self._early]
+                self._early.clear()
+        if self._sim_time:
+            now = self._clock_time or 0
+        waiting = self._sim_time and self._clock_time is None
+        message = Recorded(topic, tap.message_type, self._latched[topic], now, data)
+        (self._early if waiting else self._arrived).append(message)
+
+
+def _offered(publishers: Sequence[Any]) -> _Quality:
+    """The most that all of a topic's publishers offer. With none, what most would."""
+    profiles = [publisher.qos_profile for publisher in publishers]
+    return _Quality(
+        all(p.reliability == ReliabilityPolicy.RELIABLE for p in profiles),
+        bool(profiles) and all(p.durability == DurabilityPolicy.TRANSIENT_LOCAL for p in profiles),
+    )
+
+
+def record(
+    out: BagWriter,
+    node: Callable[[], RecorderNode],
+    duration: float | None,
+    ready: Callable[[], None],
+) -> dict[str, int]:
+    """Record until Ctrl-C, SIGTERM or the end of `duration`, and count each topic's messages."""
+    stop = stop_on_signal()
+    counts: dict[str, int] = {}
+
+    def save(messages: list[Recorded]) -> None:
+        for topic, message_type, latched, when, data in messages:
+            if topic not in counts:
+                out.add(topic, message_type, latched, _definition(message_type))
+            counts[topic] = counts.get(topic, 0) + 1
+            out.write(topic, when, data)
+        out.flush()
+
+    # The disk has a thread of its own, so that a slow one does not delay the times of arrival.
+    with running() as executor, ThreadPoolExecutor(1) as disk:
+        recorder = node()
+        executor.add_node(recorder)
+        saving = disk.submit(save, [])
+
+        def spin(seconds: float, interruptible: bool = True) -> None:
+            nonlocal saving
+            end, due = time.monotonic() + seconds, time.monotonic() + _SAVE_PERIOD
+            while (now := time.monotonic()) < end and not (interruptible and stop.is_set()):
+                executor.spin_once(timeout_sec=min(end - now, _DRAIN))
+                if now >= due:
+                    saving.result()
+                    saving, due = disk.submit(save, recorder.take()), now + _SAVE_PERIOD
+
+        spin(_DISCOVERY)
+        ready()
+        spin(float("inf") if duration is None else duration)
+        spin(_DRAIN, interruptible=False)
+        saving.result()
+        save(recorder.take(last=True))
+    return counts
+
+
+def _definition(message_type: str) -> str:
+    try:
+        return full_text(message_type)
+    except InputError:  # a type that is installed without its .msg
+        return ""

@@ -1,0 +1,73 @@
+import signal
+import sys
+
+from kit import our_messages
+from rclpy.serialization import deserialize_message
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import Image
+from std_msgs.msg import String
+
+from face_behaviour import msg
+from face_behaviour.bags.reader import Bag
+from face_behaviour.bags.writer import BagWriter
+from face_behaviour.errors import FileError
+from face_behaviour.nodes import qos
+
+
+def start(stage, path, *words):
+    command = ["record", "-o", str(path), "--namespace", stage.namespace, *words]
+    process = stage.run([sys.executable, "-m", "face_behaviour", *command])
+    stage.until(lambda: "Recording" in process.output)
+    return process
+
+
+def saved(path, topic):
+    try:
+        with Bag(path) as bag:
+            return list(bag.messages([topic]))
+    except FileError:  # no message yet
+        return []
+
+
+def test_rclpy_deserialises_every_type_with_the_generated_classes(tmp_path):
+    with BagWriter(tmp_path / "a.mcap") as out:
+        our_messages.write_all(out)
+    for name, fields in our_messages.FIELDS.items():
+        (entry,) = saved(tmp_path / "a.mcap", f"/{name}")
+        message = deserialize_message(entry.cdr(), getattr(msg, name))
+        assert our_messages.plain(message, fields) == fields
+
+
+def test_it_records_latched_late_and_unreliable_topics_and_closes_whole(stage, tmp_path, caplog):
+    path, here = tmp_path / "run", stage.namespace
+    for name in "abc":
+        stage.node.create_publisher(String, "conditions", qos.LATCHED).publish(String(data=name))
+    for topic, kind in (("markers", String), ("image", Image), ("/elsewhere", String)):
+        stage.node.create_publisher(kind, topic, qos.LATCHED).publish(kind())
+    listener = type(stage.node)("perception", namespace=here, context=stage.node.context)
+    listener.create_subscription(String, "/door", print, qos.SENSORS)
+    process = start(stage, path)
+    stage.repeat("stimulus", msg.Stimulus(label="hi"), lambda: saved(path, f"{here}/stimulus"))
+    stage.repeat("/door", String(), lambda: saved(path, "/door"), profile=qos.SENSORS)
+    stage.until(lambda: len(saved(path, f"{here}/conditions")) >= 3)
+    listener.destroy_node()
+    assert process.stop(signal.SIGTERM) == 0
+    caplog.clear()
+    with Bag(path) as bag:
+        latching = {name: topic.latched for name, topic in bag.topics.items()}
+    assert latching == {f"{here}/conditions": True, f"{here}/stimulus": False, "/door": False}
+    assert sorted(e.message.data for e in saved(path, f"{here}/conditions")) == list("abc")
+    assert saved(path, f"{here}/stimulus")[0].message.label == "hi"
+    assert not caplog.records
+
+
+def test_a_killed_recording_is_readable_and_starts_with_the_simulated_clock(stage, tmp_path):
+    path, clock = tmp_path / "run.mcap", Clock()
+    clock.clock.sec = 50
+    stage.node.create_publisher(String, "conditions", qos.LATCHED).publish(String(data="early"))
+    process = start(stage, path, "--use-sim-time")
+    stage.repeat("/clock", clock, lambda: saved(path, f"{stage.namespace}/conditions"))
+    process.stop(signal.SIGKILL)
+    with Bag(path) as bag:
+        assert bag.start == bag.end == 50 * 10**9
+        assert bag.topics[f"{stage.namespace}/conditions"].count == 1
