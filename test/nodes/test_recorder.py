@@ -16,9 +16,7 @@ from face_behaviour.nodes import qos
 
 def start(stage, path, *words):
     command = ["record", "-o", str(path), "--namespace", stage.namespace, *words]
-    process = stage.run([sys.executable, "-m", "face_behaviour", *command])
-    stage.until(lambda: "Recording" in process.output)
-    return process
+    return stage.run([sys.executable, "-m", "face_behaviour", *command])
 
 
 def saved(path, topic):
@@ -47,6 +45,7 @@ def test_it_records_latched_late_and_unreliable_topics_and_closes_whole(stage, t
     listener = type(stage.node)("perception", namespace=here, context=stage.node.context)
     listener.create_subscription(String, "/door", print, qos.SENSORS)
     process = start(stage, path)
+    stage.until(lambda: "Recording" in process.output)
     stage.repeat("stimulus", msg.Stimulus(label="hi"), lambda: saved(path, f"{here}/stimulus"))
     stage.repeat("/door", String(), lambda: saved(path, "/door"), profile=qos.SENSORS)
     stage.until(lambda: len(saved(path, f"{here}/conditions")) >= 3)
