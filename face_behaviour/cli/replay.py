@@ -131,6 +131,10 @@ def _write(inputs: Inputs, casts: dict[str, Cast], given: dict[str, Any]) -> Non
         check_writable(extra)
         if expanded(extra).exists() and not force:
             raise FileError(extra, "exists already; give --force to replace it")
+    if page:
+        from face_behaviour.evaluation.runs import report as reports  # noqa: PLC0415 - slow to import
+
+        reports.check_report(page)
     with ExitStack() as stack:  # all of them, or none
         runs = [
             _run(inputs, cast, stack.enter_context(BagWriter(path, force)), lines, stack)
@@ -138,9 +142,7 @@ def _write(inputs: Inputs, casts: dict[str, Cast], given: dict[str, Any]) -> Non
             for cast, path, lines in zip(casts.values(), bags, events, strict=True)
         ]
     if page:
-        from face_behaviour.evaluation.runs.report import write_report  # noqa: PLC0415 - slow to import
-
-        write_report(bags, page)
+        reports.write_report(bags, page)
     sentence = (
         "{output}: {character} with seed {seed}, from {from}: {seconds:.1f} s, {frames} frames, "
         "{stimuli} stimuli, {reactions} reactions"

@@ -22,8 +22,8 @@ from face_behaviour.ros_names import topic_name
 log = logging.getLogger(__name__)
 
 _TICK = 0.004  # real seconds between readings of the clock, well within a frame
-_SETTLED = 1.5  # real seconds without a new subscriber, after which all have been found
-_PATIENCE = 10.0  # real seconds to wait for the first
+_SETTLED = 3.0  # real seconds without a new subscriber, after which all have been found
+_PATIENCE = 10.0  # real seconds to wait for one that follows the clock
 _LINGER = 0.5  # real seconds for the last message to arrive
 _TAIL = 0.5  # seconds that the clock runs past the end, for the last input to be answered
 
@@ -69,7 +69,8 @@ class _Replayer(Node):
             count = sum(p.get_subscription_count() for p in (self._ticks, *self._outputs.values()))
             if count != found:
                 found, changed = count, now
-            if (found and now - changed > _SETTLED) or now - began > _PATIENCE:
+            followed = self._ticks.get_subscription_count()
+            if (followed and now - changed > _SETTLED) or now - began > _PATIENCE:
                 break
         if not self._ticks.get_subscription_count():
             log.warning("no node follows /clock; start them with use_sim_time:=true")

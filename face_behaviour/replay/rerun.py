@@ -179,7 +179,7 @@ class Rerun:
         for reaction in reactions:
             self._take.note("reaction", reaction, now)
             with self._refusing("reaction"):
-                self._animator.play(reaction, now)
+                self._animator.play(reaction, reaction.time)
 
     def _keep_up(self, new: Conditions, now: float) -> None:
         """Start afresh where the recorded mind did: restarted, reset, or given a character."""

@@ -66,7 +66,8 @@ def test_a_live_run_recorded_whole_replays_to_the_same_reactions(stage, run, tmp
     ]
     publishers = {t: stage.node.create_publisher(type(m), t, 10) for t, m, _ in inputs}
     stage.until(lambda: all(publishers[t].get_subscription_count() >= n for t, _, n in inputs))
-    stage.pause(1.0)  # discovery completes at each end separately
+    stage.until(lambda: "Recording" in recorder.output)
+    stage.pause(0.5)  # discovery completes at each end separately
     for topic, message, _ in inputs:
         publishers[topic].publish(message)
         stage.pause(0.4)
@@ -85,7 +86,7 @@ def test_a_live_run_recorded_whole_replays_to_the_same_reactions(stage, run, tmp
         assert run("replay", "live.mcap", "-o", name, *options)[::2] == (0, "")
         assert reactions(name, stage.namespace) == live
     figures = json.loads(run("evaluate", "bag", "live.mcap", "--json")[1])
-    assert figures
+    assert (figures["stimuli"]["answered"], figures["conditions"]["character"]) == (4, "cheerful")
 
 
 def test_live_publishes_the_inputs_and_the_clock_at_its_rate(stage, tmp_path):

@@ -58,8 +58,10 @@ def test_a_simulation_replays_to_the_same_frames_and_a_replay_to_the_same_bytes(
     assert (tmp_path / "b.mcap").read_bytes() == (tmp_path / "c.mcap").read_bytes()
     assert reactions("a.mcap") == reactions("b.mcap") != []
     first, again = ([m.weights for m in read(name, "blendshapes")] for name in ("a.mcap", "b.mcap"))
-    assert np.array(again[: len(first)]) == pytest.approx(np.array(first), abs=0.02)
-    run("replay", "a.mcap", "-o", "d.mcap", "--seed", 5)
+    assert np.array(again[: len(first)]) == pytest.approx(np.array(first), abs=1e-6)
+    assert run("evaluate", "bag", "a.mcap", "--compare", "b.mcap")[0] == 0
+    run("replay", "a.mcap", "-o", "d.mcap", "--seed", 5, "--report", "d.html")
+    assert "cheerful" in (tmp_path / "d.html").read_text()
     assert reactions("d.mcap") != reactions("a.mcap")
 
 
