@@ -1,0 +1,1 @@
+"""From text and sound to timed phonemes, and from those to the mouth."""

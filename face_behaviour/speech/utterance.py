@@ -1,0 +1,105 @@
+"""Timed sounds, and the cues that go with them. Each checks itself, whoever made it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from face_behaviour.errors import InputError, UnknownNameError, quote
+from face_behaviour.mind.events import check_name, check_range
+
+ALPHABETS = ("arpabet", "ipa", "oculus", "rhubarb", "level")
+CUES = ("word", "emphasis", "expression", "nod", "shake", "look", "blink")
+
+LONGEST_UTTERANCE = 3600.0  # seconds
+MOST_SYMBOLS = 100_000
+MOST_CUES = 50_000
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Something that is tied to the words.
+
+    Attributes:
+        kind: One of `CUES`.
+        start: Seconds from the utterance's start.
+        end: The same. For a gesture that takes its own time, it equals `start`.
+        value: The word; the expression's name; or where to look, as in `left` or `up right`.
+        intensity: From 0 to 1.
+    """
+
+    kind: str
+    start: float
+    end: float
+    value: str = ""
+    intensity: float = 1.0
+
+    def __post_init__(self) -> None:
+        if self.kind not in CUES:
+            raise UnknownNameError("kind of cue", self.kind, CUES)
+        _check_span("a cue's start", "a cue's end", self.start, self.end)
+        check_name("a cue's value", self.value, required=False)
+        check_range("a cue's intensity", self.intensity)
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """A stretch of speech, such as one sentence.
+
+    Attributes:
+        symbols: In that alphabet. Time between them is silence. In `level`, each is a loudness from
+            0 to 1 as text, for sound whose phonemes are not known.
+        starts: Seconds from its start, in order.
+        ends: The same.
+        alphabet: One of `ALPHABETS`.
+    """
+
+    symbols: tuple[str, ...] = ()
+    starts: tuple[float, ...] = ()
+    ends: tuple[float, ...] = ()
+    alphabet: str = "arpabet"
+    cues: tuple[Cue, ...] = ()
+    text: str = ""
+    id: str = ""
+
+    def __post_init__(self) -> None:
+        if self.alphabet not in ALPHABETS:
+            raise UnknownNameError("alphabet", self.alphabet, ALPHABETS)
+        check_name("an utterance's id", self.id, required=False)
+        counts = len(self.symbols), len(self.starts), len(self.ends)
+        if len(set(counts)) > 1:
+            raise InputError(
+                "symbols, starts and ends must be equally long, not {}, {} and {}".format(*counts)
+            )
+        if counts[0] > MOST_SYMBOLS or len(self.cues) > MOST_CUES:
+            raise InputError(f"an utterance may have {MOST_SYMBOLS} symbols and {MOST_CUES} cues")
+        previous = 0.0
+        for index, (start, end) in enumerate(zip(self.starts, self.ends, strict=True)):
+            if not previous <= start <= end <= LONGEST_UTTERANCE:
+                _check_span(f"starts[{index}]", f"ends[{index}]", start, end)
+                symbol = quote(self.symbols[index])
+                raise InputError(f"starts[{index}], of {symbol}, is before the one ahead of it")
+            previous = start
+
+    @property
+    def duration(self) -> float:
+        """Seconds from its start to the end of its last symbol or cue."""
+        return max((*self.ends, *(cue.end for cue in self.cues)), default=0.0)
+
+    def shifted(self, seconds: float) -> Utterance:
+        """The same, that much later."""
+        return replace(
+            self,
+            starts=tuple(start + seconds for start in self.starts),
+            ends=tuple(end + seconds for end in self.ends),
+            cues=tuple(replace(c, start=c.start + seconds, end=c.end + seconds) for c in self.cues),
+        )
+
+
+def _check_span(first: str, second: str, start: float, end: float) -> None:
+    for name, time in ((first, start), (second, end)):
+        if not 0 <= time <= LONGEST_UTTERANCE:
+            raise InputError(
+                f"{name} must be in seconds, from 0 to {LONGEST_UTTERANCE:g}, not {time:g}"
+            )
+    if end < start:
+        raise InputError(f"{second} is before {first}: {end:g} s and {start:g} s")
