@@ -1,0 +1,88 @@
+"""Sound in memory, and as WAV files."""
+
+from __future__ import annotations
+
+import io
+import math
+import struct
+import warnings
+import wave
+from dataclasses import dataclass
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from face_behaviour.errors import FileError, InputError
+from face_behaviour.files.text import PathLike, read_bytes
+
+LARGEST_WAV = 256 * 2**20  # bytes
+LOWEST_RATE, HIGHEST_RATE = 1000, 768_000  # samples a second
+FULL_SCALE = 32768
+
+
+@dataclass(frozen=True, eq=False)
+class Sound:
+    """One channel of 16-bit samples, at `rate` of them a second."""
+
+    samples: NDArray[np.int16]
+    rate: int
+
+    def __post_init__(self) -> None:
+        if self.samples.dtype != np.int16 or self.samples.ndim != 1:
+            raise InputError("a sound's samples must be one row of int16")
+        if not LOWEST_RATE <= self.rate <= HIGHEST_RATE:
+            raise InputError(
+                f"a sound's rate must be from {LOWEST_RATE} to {HIGHEST_RATE} Hz, not {self.rate}"
+            )
+
+    @classmethod
+    def from_floats(cls, samples: NDArray[np.float32], rate: int) -> Sound:
+        """From samples between -1 and 1. Louder ones are clipped."""
+        scaled = np.nan_to_num(samples).clip(-1, 1 - 1 / FULL_SCALE) * FULL_SCALE
+        return cls(scaled.round().astype(np.int16), rate)
+
+    @property
+    def duration(self) -> float:
+        """Seconds."""
+        return len(self.samples) / self.rate
+
+    def resampled(self, rate: int) -> Sound:
+        """The same at another rate."""
+        if rate == self.rate or not len(self.samples):
+            return Sound(self.samples, rate)
+        from scipy.signal import resample_poly  # noqa: PLC0415  # slow to import
+
+        common = math.gcd(rate, self.rate)
+        floats = self.samples.astype(np.float32) / FULL_SCALE
+        return Sound.from_floats(resample_poly(floats, rate // common, self.rate // common), rate)
+
+
+def read_wav(path: PathLike) -> Sound:
+    """Read a WAV file of integers or floats, and mix its channels."""
+    from scipy.io import wavfile  # noqa: PLC0415  # slow to import
+
+    content = read_bytes(path, LARGEST_WAV)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of tags, and of the length that a pipe leaves open
+            rate, samples = wavfile.read(io.BytesIO(content))
+    except (ValueError, TypeError, ArithmeticError, UnboundLocalError, struct.error):
+        raise FileError(
+            path, "is not a whole, uncompressed WAV file; convert it with: ffmpeg -i FILE out.wav"
+        ) from None
+    with np.errstate(all="ignore"):
+        mixed = (samples if samples.ndim == 2 else samples[:, None]).mean(axis=1, dtype=np.float32)
+    if samples.dtype.kind != "f":
+        mixed = mixed / 2.0 ** (8 * samples.dtype.itemsize - 1) - (samples.dtype.kind == "u")
+    try:
+        return Sound.from_floats(mixed, int(rate))
+    except InputError as error:
+        raise FileError(path, str(error)) from None
+
+
+def write_wav(sound: Sound, stream: BinaryIO) -> None:
+    """Write 16-bit mono WAV. The stream need not be able to seek, and stays open."""
+    with wave.open(stream, "wb") as file:
+        file.setparams((1, 2, sound.rate, len(sound.samples), "NONE", "not compressed"))
+        file.writeframes(sound.samples.tobytes())

@@ -1,0 +1,41 @@
+"""Chooses a voice by name."""
+
+from __future__ import annotations
+
+from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.speech.pacing import pace
+from face_behaviour.speech.pronouncing import Pronouncer
+from face_behaviour.speech.sentence import Sentence
+from face_behaviour.speech.spoken import Spoken, Voice
+
+__all__ = ["Spoken", "Voice", "open_voice"]
+
+
+class SilentVoice(Voice):
+    """Times the text by rule, and makes no sound."""
+
+    def __init__(self, language: str = "en") -> None:
+        self._pronouncer = Pronouncer(language)
+
+    def _speak(self, sentence: Sentence, speed: float) -> Spoken:
+        phonemes = self._pronouncer.pronounce(sentence.words)
+        utterance, duration = pace(sentence, phonemes, self._pronouncer.alphabet, speed)
+        return Spoken(utterance, None, duration)
+
+
+def open_voice(
+    name: str | None = None, language: str = "en", speaker: str | int | None = None
+) -> Voice:
+    """Get a voice ready. A Piper voice may have to be downloaded first.
+
+    Args:
+        name: Nothing, for no sound; `espeak-ng`; or a Piper voice's name, file or folder.
+        language: A code such as `de`. A Piper voice has its own.
+        speaker: A name or number, for a Piper voice that has several.
+
+    Raises:
+        FaceBehaviourError: The voice cannot be had.
+    """
+    if not name:
+        return SilentVoice(language)
+    raise FaceBehaviourError("voices with sound are not available")
