@@ -32,7 +32,7 @@ _ACTIONS: dict[str, tuple[dict[str, float], dict[str, float]]] = {
     "spread": ({"mouthStretch": 0.3, "mouthSmile": 0.1}, {"mouthSmile": 0.1, "mouthPucker": 1.0}),
     "bare": ({"mouthUpperUp": 0.35, "mouthLowerDown": 0.45}, {}),
     "tuck": (
-        {"mouthRollLower": 0.7, "mouthUpperUp": 0.35, "mouthShrugLower": 0.2},
+        {"mouthRollLower": 0.7, "mouthUpperUp": 0.2, "mouthShrugLower": 0.2},
         dict.fromkeys(_PARTING, 1.0) | {"mouthUpperUp": 0.7},
     ),
     "tongue": ({"tongueOut": 0.35}, {}),

@@ -23,7 +23,7 @@ from face_behaviour.speech.passage import Passage, Segment
 LEAD = 0.15  # seconds before a passage in which the mouth gets ready
 MOST_QUEUED = 10_000
 
-_TAIL = 0.2  # seconds after a passage in which it comes to rest
+_TAIL = 0.22  # seconds after a passage in which it comes to rest
 _KEPT, _AHEAD = 160, 24  # knots of a window that are played, and that only look ahead
 _GRAIN = 8  # knots; windows come in few lengths, for the solver's cache
 _HELD = 4  # knots that a range lasts at least: a closure then spans a frame at 30 fps

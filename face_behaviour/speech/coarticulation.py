@@ -28,7 +28,7 @@ _PINNED = 1e11  # the dominance of a knot that is already on display
 # How far a bound gives under a unit of force. Where speech begins so suddenly that a range is out
 # of reach, it is the range that gives, not the limit on acceleration.
 _RANGE_GIVE, _LIMIT_GIVE = 1e-5, 1e-10
-_TOLERANCE = 1e-5
+_TOLERANCE = 1e-6
 _MOST_ITERATIONS = 40
 
 

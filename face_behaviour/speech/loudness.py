@@ -18,6 +18,7 @@ _GATE = 0.08  # of the loudest: quieter is silence
 _CONTRAST = 0.7  # of the loudest: until a level falls below this, it may be a steady hum
 _STEADY = 0.6  # seconds for which such a level is believed
 _DECIBELS = (20.0, 140.0)  # the sound pressure levels of a room, from a hush to a siren
+_EVIDENCE = 10.0  # seconds for which one level tells the scale
 _QUIETEST_DB = -55.0  # of full scale; anything lower is silence
 _WORD_GAP = 0.25  # seconds of silence after which the voice has stopped
 _ACCENT, _ACCENT_GAP = (
@@ -35,7 +36,7 @@ _LIMIT = float((visemes.ACCELERATION / np.maximum(_WIDEST, 1e-9)).min())  # open
 class Loudness:
     """Scales levels by the loudest of late, and moves the jaw after them.
 
-    Levels are linear until one is negative, which means decibels. So do levels that stay within
+    Levels are linear, but one of -1 or less means decibels. So do levels that stay within
     the sound pressure levels of a room, as an amplitude falls to near 0 between words.
 
     Attributes:
@@ -45,7 +46,7 @@ class Loudness:
     def __init__(self) -> None:
         self.idle = True
         self._time = self._heard = self._voiced = self._accented = self._varied = -math.inf
-        self._least, self._most = math.inf, -math.inf  # of all levels, as they came
+        self._negative = self._roomless = -math.inf  # when a level last showed its scale so
         self._scale = ""
         self._peak = self._record = self._goal = 0.0
         self._opening, self._hold = _Spring(), _Spring()
@@ -65,7 +66,7 @@ class Loudness:
         if math.isnan(level) or level == math.inf:
             raise InputError(f"a speech level must be a finite number, not {level}")
         self._advance(now)
-        amplitude = self._amplitude(level)
+        amplitude = self._amplitude(level, now)
         fading = math.exp(-min(now - self._heard, _STALE) / _MEMORY)
         louder = amplitude * _CONTRAST > self._peak
         self._record = max(self._record * fading**0.05, amplitude)
@@ -96,14 +97,18 @@ class Loudness:
         pose[visemes.HOLD] = self._hold.place
         return pose
 
-    def _amplitude(self, level: float) -> float:
-        self._least, self._most = min(self._least, level), max(self._most, level)
-        in_a_room = _DECIBELS[0] <= self._least and self._most <= _DECIBELS[1]
-        scale = "full scale" if self._least < 0 else "room" if in_a_room else "linear"
+    def _amplitude(self, level: float, now: float) -> float:
+        if level <= -1:
+            self._negative = now
+        elif not _DECIBELS[0] <= level <= _DECIBELS[1]:
+            self._roomless = now
+        scale = "linear" if now - self._roomless < _EVIDENCE else "room"
+        if now - self._negative < _EVIDENCE:
+            scale = "full scale"
         if scale != self._scale:
             self._scale, self._peak, self._record = scale, 0.0, 0.0
         if scale == "linear":
-            return level
+            return max(level, 0.0)
         # Over 30, not 20: a voice's 30 dB from vowel to consonant then span the mouth's range.
         return 0.0 if level < _QUIETEST_DB else float(10 ** (min(level, _DECIBELS[1]) / 30))
 

@@ -45,7 +45,7 @@ _IPA = {letter: viseme for viseme, letters in {
     "p": "pbmɓʙʘ", "f": "fvɱʋⱱ", "th": "θð", "t": "tdnʈɖɳɗɾɽrɺǀǃǂǁ", "l": "lɫɭɬɮʎʟ",
     "k": "kgɡŋqɢɴxɣχʁʀɰɠʛcɟɲʄ", "h": "hɦħʕʔʜʢʡ", "s": "szʦʣ", "sh": "ʃʒʂʐɕʑʧʤʨʥɧ",
     "r": "ɹɻ", "y": "jʝç", "w": "wʍɥβɸ", "aa": "aɑä", "ae": "æ", "uh": "ʌɐɤ", "schwa": "əɘᵊ",
-    "eh": "eɛ", "ih": "ɪɨᵻɯ", "ee": "i", "er": "ɜɝɚɞ", "aw": "ɔɒœɶ", "oh": "oøɵ", "oo": "uyʉ",
+    "eh": "eɛε", "ih": "ɪɨᵻɯ", "ee": "i", "er": "ɜɝɚɞ", "aw": "ɔɒœɶ", "oh": "oøɵ", "oo": "uyʉ",
     "u": "ʊʏᵿ",
 }.items() for letter in letters}
 # fmt: on

@@ -64,8 +64,8 @@ VISEMES = {
     # Consonants. Most leave the rounding to the vowels around them.
     "p":       Viseme((0.00, 1.0),  (0.0, 0.03),    (0.0, 0.3), seal=(1.0, 2.0),
                       at_least={"seal": 1.0}, at_most={"jaw": 0.03}),
-    "f":       Viseme((0.04, 1.5),  (0.0, 0.1),     (0.0, 0.5), tuck=(1.0, 2.0),
-                      at_least={"tuck": 0.85}, at_most={"jaw": 0.08}),
+    "f":       Viseme((0.03, 1.5),  (0.0, 0.1),     (0.0, 0.5), tuck=(1.0, 2.0),
+                      at_least={"tuck": 0.95}, at_most={"jaw": 0.06}),
     "th":      Viseme((0.14, 1.0),  (0.0, 0.05),    (0.35, 0.5), tongue=(1.0, 2.0)),
     "t":       Viseme((0.08, 0.6),  (0.0, 0.02),    (0.3, 0.2)),
     "l":       Viseme((0.17, 0.4),  (0.0, 0.02),    (0.25, 0.2), tongue=(0.25, 1.0)),
