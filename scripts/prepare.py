@@ -95,19 +95,21 @@ def install_system_packages() -> None:
         "libglib2.0-0": ctypes.util.find_library("gthread-2.0"),
     }
     missing = [package for package, found in present.items() if not found]
-    if not missing:
-        return
+    if missing and not apt_install(missing):
+        fail(f"some tools are missing; run: sudo apt-get install {' '.join(missing)}")
+
+
+def apt_install(packages: list[str]) -> bool:
+    """Whether they could be installed."""
     command = (
-        f"apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y {' '.join(missing)}"
+        f"apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y {' '.join(packages)}"
     )
     sudo = [] if os.geteuid() == 0 else ["sudo"]
-    say(f"Installing {', '.join(missing)}")
-    can = all(map(shutil.which, ["apt-get", *sudo]))
-    if (
-        not can
-        or subprocess.run([*sudo, "sh", "-c", command], stdout=sys.stderr, check=False).returncode
-    ):
-        fail(f"some tools are missing; run: sudo apt-get install {' '.join(missing)}")
+    say(f"Installing {', '.join(packages)}")
+    if not all(map(shutil.which, ["apt-get", *sudo])):
+        return False
+    done = subprocess.run([*sudo, "sh", "-c", command], stdout=sys.stderr, check=False)
+    return done.returncode == 0
 
 
 def make_venv(venv: Path, requirements: list[str], has_ros: bool) -> None:
@@ -122,6 +124,8 @@ def make_venv(venv: Path, requirements: list[str], has_ros: bool) -> None:
             "without ROS 2 this needs Linux on x86_64 and Python 3.10 to 3.13; install ROS 2 Jazzy"
         )
     install_system_packages()
+    if not shutil.which("espeak-ng") and not apt_install(["espeak-ng"]):
+        say("Going on without espeak-ng: words that the dictionary lacks will be guessed")
     say(f"Making a Python environment {'over ROS 2' if has_ros else 'with ROS 2 wheels'} in {venv}")
     run(
         [

@@ -40,13 +40,16 @@ class Pronouncer:
         """The phonemes of each word, as it is said in a sentence. A pause has none."""
         said = [spell_out(word.text, self._language) for word in words]
         known = self.look_up([part for parts in said for part in parts])
-        result = []
-        for word, parts in zip(words, said, strict=True):
-            phonemes = [phoneme for part in parts for phoneme in known[part]]
-            if self._is_weak(word):
-                phonemes = [re.sub("[12]$", "0", each).lstrip("ˈˌ") for each in phonemes]
-            result.append(phonemes)
-        return result
+        return [
+            self.in_sentence(word, [phoneme for part in parts for phoneme in known[part]])
+            for word, parts in zip(words, said, strict=True)
+        ]
+
+    def in_sentence(self, word: Word, phonemes: list[str]) -> list[str]:
+        """A word's phonemes, without their stress if it is a weak one."""
+        if not self._is_weak(word):
+            return phonemes
+        return [re.sub("[12]$", "0", each).lstrip("ˈˌ") for each in phonemes]
 
     def look_up(self, words: Sequence[str]) -> dict[str, list[str]]:
         """The phonemes of words that are spelled out already, each as it is said alone."""

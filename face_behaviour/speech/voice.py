@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from face_behaviour.errors import FaceBehaviourError
 from face_behaviour.speech.pacing import pace
+from face_behaviour.speech.piper_voice import PiperVoice
 from face_behaviour.speech.pronouncing import Pronouncer
 from face_behaviour.speech.sentence import Sentence
 from face_behaviour.speech.spoken import Spoken, Voice
@@ -38,4 +38,4 @@ def open_voice(
     """
     if not name:
         return SilentVoice(language)
-    raise FaceBehaviourError("voices with sound are not available")
+    return PiperVoice(name, speaker)

@@ -1,0 +1,67 @@
+"""The mouth cues that Rhubarb Lip Sync writes, as TSV, JSON or XML."""
+
+from __future__ import annotations
+
+import json
+import re
+from itertools import pairwise
+
+from defusedxml import ElementTree
+
+from face_behaviour.errors import InputError, UnknownNameError, quote
+from face_behaviour.speech.utterance import Utterance
+
+SHAPES = tuple("ABCDEFGHX")
+LAST_SHAPE = 0.1  # seconds, for a TSV file that does not end at rest as Rhubarb's own do
+
+_ROW = re.compile(r"""["']?(-?\d*[.,]?\d+(?:[eE][-+]?\d+)?)["']?[\s,;|]+["']?(\w+)["']?[\s,;|]*""")
+
+Row = tuple[float, float, str]
+
+
+def parse_rhubarb(text: str) -> Utterance:
+    """The shapes as they are, with the rests."""
+    parse = {"{": _from_json, "<": _from_xml}.get(text.lstrip()[:1], _from_tsv)
+    rows = parse(text)
+    if not rows:
+        raise InputError("is neither a Praat TextGrid nor Rhubarb's cues in TSV, JSON or XML")
+    starts, ends, shapes = zip(*rows, strict=True)
+    for shape in shapes:
+        if shape not in SHAPES:
+            raise UnknownNameError("mouth shape", shape, SHAPES)
+    return Utterance(shapes, starts, ends, "rhubarb")
+
+
+def _from_json(text: str) -> list[Row]:
+    try:
+        cues = json.loads(text)["mouthCues"]
+        return [(float(cue["start"]), float(cue["end"]), str(cue["value"])) for cue in cues]
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+        raise InputError("must be JSON with mouthCues, each with start, end and value") from None
+
+
+def _from_xml(text: str) -> list[Row]:
+    try:
+        return [
+            (float(cue.attrib["start"]), float(cue.attrib["end"]), (cue.text or "").strip())
+            for cue in ElementTree.fromstring(text.lstrip(), forbid_dtd=True).iter("mouthCue")
+        ]
+    except (ValueError, KeyError, ElementTree.ParseError):
+        raise InputError(
+            "must be XML with no DTD, and mouthCue elements with start, end and a shape"
+        ) from None
+
+
+def _from_tsv(text: str) -> list[Row]:
+    changes: list[tuple[float, str]] = []
+    for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
+        if row := _ROW.fullmatch(line[:100]):
+            time = float(row[1].replace(",", "."))
+            if changes and time < changes[-1][0]:
+                raise InputError(f"line {number} goes back in time, to {time:g} s")
+            changes.append((time, row[2].upper()))
+        elif line.strip(',;|"\t ') and line[0] != "#" and (changes or line[0].isdigit()):
+            raise InputError(f"line {number} must be seconds and a shape, not {quote(line)}")
+    if changes and changes[-1][1] not in "XA":
+        changes.append((changes[-1][0] + LAST_SHAPE, "X"))
+    return [(start, end, shape) for (start, shape), (end, _) in pairwise(changes)]
