@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 import numpy as np
@@ -37,6 +38,16 @@ def script(sentence: Sentence, language: str) -> list[str]:
         breaks = following is not None and following.pause >= SHORTEST_PHRASE_BREAK
         parts.append(said and said + (word.ending or "," * breaks))
     return parts
+
+
+def counterparts(said: Sequence[str], expected: Sequence[str]) -> list[int]:
+    """For each item of `said`, the place in a nearly equal sequence that it stands for."""
+    places = []
+    for _, first, stop, start, end in SequenceMatcher(None, said, expected, False).get_opcodes():
+        for step in range(stop - first):
+            at = start + step * (end - start) // (stop - first) if end > start else start - 1
+            places.append(max(at, 0))
+    return places
 
 
 def to_utterance(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import threading
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from importlib.util import find_spec
 
 import numpy as np
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from face_behaviour.errors import FileError, MissingExtraError, UnknownNameError
 from face_behaviour.files.text import read_text
 from face_behaviour.speech.ipa import find_phonemes
-from face_behaviour.speech.phones import Phone, script, unspoken, with_pauses
+from face_behaviour.speech.phones import Phone, counterparts, script, unspoken, with_pauses
 from face_behaviour.speech.piper_files import STRETCH, find_voice, open_model
 from face_behaviour.speech.sentence import PAUSES, Sentence
 from face_behaviour.speech.sound import Sound
@@ -112,12 +111,7 @@ def _owners(ipa: str, alone: Sequence[str]) -> list[int]:
     """
     spelled = "".join(f"{word} " for word in alone if word)
     theirs = [index for index, word in enumerate(alone) if word for _ in f"{word} "] or [0]
-    owners = []
-    for _, first, stop, start, end in SequenceMatcher(None, ipa, spelled, False).get_opcodes():
-        for step in range(stop - first):
-            at = start + step * (end - start) // (stop - first) if end > start else start - 1
-            owners.append(theirs[max(at, 0)])
-    return owners
+    return [theirs[at] for at in counterparts(ipa, spelled)]
 
 
 def _phones(

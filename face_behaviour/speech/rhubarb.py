@@ -60,8 +60,12 @@ def _from_tsv(text: str) -> list[Row]:
             if changes and time < changes[-1][0]:
                 raise InputError(f"line {number} goes back in time, to {time:g} s")
             changes.append((time, row[2].upper()))
-        elif line.strip(',;|"\t ') and line[0] != "#" and (changes or line[0].isdigit()):
+        elif line.strip(',;|"\t ') and line[0] != "#" and (changes or not _is_title(line)):
             raise InputError(f"line {number} must be seconds and a shape, not {quote(line)}")
     if changes and changes[-1][1] not in "XA":
         changes.append((changes[-1][0] + LAST_SHAPE, "X"))
     return [(start, end, shape) for (start, shape), (end, _) in pairwise(changes)]
+
+
+def _is_title(line: str) -> bool:
+    return not line[0].isdigit() and line.rsplit(maxsplit=1)[-1] not in SHAPES

@@ -10,7 +10,7 @@ from face_behaviour.speech.utterance import Cue
 Span = tuple[float, float]  # seconds
 
 # Seconds of silence after each ending, in read speech at a normal rate.
-PAUSES = {"": 0.0, ",": 0.2, ";": 0.3, ":": 0.3, ".": 0.4, "!": 0.4, "?": 0.4}
+PAUSES = {"": 0.0, ",": 0.25, ";": 0.35, ":": 0.35, ".": 0.5, "!": 0.5, "?": 0.5}
 SLOWEST, FASTEST = 0.25, 4.0  # times the normal rate
 EMPHASIS_STRETCH = 0.25  # how much longer a fully emphasised word takes
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from face_behaviour.mind.events import LONGEST_NAME
 from face_behaviour.speech.pacing import LENGTHS
 from face_behaviour.speech.utterance import Cue, Utterance
 
+_LOG = logging.getLogger(__name__)
 _PHONES = re.compile(r"phon(?:eme|e)?s?|segments?|\bmau\b", re.IGNORECASE)
 _WORDS = re.compile(r"words?|\bort(?:-mau)?\b", re.IGNORECASE)
 _SILENCES = ("", "sil", "sp", "spn", "pau", "h#", "epi", "<sil>", "<eps>", "<p:>", "_", "#")
@@ -95,11 +97,13 @@ def _choose(tiers: list[_Tier], name: str | None) -> _Tier:
         if _WORDS.search(named[0].name) and named[0] not in phones:
             raise InputError(f"the tier {quote(name)} holds words; choose one of phones")
         return named[0]
-    phones = phones or [tier for tier in tiers if not _WORDS.search(tier.name)]
-    speaking = [tier for tier in phones if tier.intervals]
+    candidates = phones or [tier for tier in tiers if not _WORDS.search(tier.name)]
+    speaking = [tier for tier in candidates if tier.intervals]
     if not speaking:
         raise InputError("has no tier with phones in it")
+    listed = ", ".join(quote(tier.name) for tier in speaking[:10])
+    if len(speaking) > 1 and not phones:
+        raise InputError(f"has no tier named phones; choose a tier from {listed}")
     if len(speaking) > 1:
-        listed = ", ".join(quote(tier.name) for tier in speaking[:10])
-        raise InputError(f"has several tiers that may hold phones; choose a tier from {listed}")
+        _LOG.warning("the TextGrid has the tiers %s; the first is used unless you choose", listed)
     return speaking[0]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from face_behaviour.speech.espeak_voice import EspeakVoice
 from face_behaviour.speech.pacing import pace
 from face_behaviour.speech.piper_voice import PiperVoice
 from face_behaviour.speech.pronouncing import Pronouncer
@@ -38,4 +39,6 @@ def open_voice(
     """
     if not name:
         return SilentVoice(language)
+    if name in ("espeak-ng", "espeak"):
+        return EspeakVoice(language)
     return PiperVoice(name, speaker)
