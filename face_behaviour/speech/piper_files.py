@@ -12,6 +12,7 @@ from face_behaviour.files.text import expanded, read_bytes
 
 REPOSITORY = "rhasspy/piper-voices"
 LARGEST_MODEL = 2**30  # bytes
+PATIENCE = 10.0  # seconds for the hub to answer
 STRETCH = "stretch"  # the input that `open_model` adds
 
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
@@ -42,13 +43,17 @@ def find_voice(name: str) -> Path:
 
 
 def _download(name: str, file: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache  # noqa: PLC0415
+    import huggingface_hub as hub  # noqa: PLC0415
 
-    cached = try_to_load_from_cache(REPOSITORY, file)  # a robot that has its voice needs no network
+    cached = hub.try_to_load_from_cache(
+        REPOSITORY, file
+    )  # a robot that has its voice needs no network
     if isinstance(cached, str):
         return Path(cached)
     try:
-        return Path(hf_hub_download(REPOSITORY, file))
+        # This fails at once with no network, where the download would retry for half a minute.
+        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, file), timeout=PATIENCE)
+        return Path(hub.hf_hub_download(REPOSITORY, file))
     except Exception as error:  # its errors derive from whichever HTTP library it uses
         raise FaceBehaviourError(
             f"cannot download the voice {quote(name)} ({type(error).__name__}); check the network,"
