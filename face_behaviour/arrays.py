@@ -23,3 +23,9 @@ def read_only(array: _Array) -> _Array:
 def smoothstep(share: Any) -> Any:
     """Ease from 0 to 1 with no speed at either end, for a float or an array within 0..1."""
     return share * share * (3.0 - 2.0 * share)
+
+
+def clip(values: Floats, low: Floats, high: Floats) -> Floats:
+    """`np.clip`, at a third of its cost on the few values of a frame."""
+    clipped: Floats = np.minimum(np.maximum(values, low), high)
+    return clipped

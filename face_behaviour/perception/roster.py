@@ -72,8 +72,8 @@ class Roster:
         """A person's links, to be filled in. Those of an unknown person are not kept."""
         return self._links.get(person) or Links()
 
-    def track(self, kind: Kind, ids: Iterable[str], now: float) -> None:
-        """Take a whole list."""
+    def track(self, kind: Kind, ids: Iterable[str], now: float) -> bool:
+        """Take a whole list, and say whether it has changed."""
         listed = tuple(dict.fromkeys(name for name in ids if name.strip()))
         if len(listed) > MOST_IDS:
             raise InputError(f"it lists {len(listed)} ids, and at most {MOST_IDS} are followed")
@@ -83,8 +83,9 @@ class Roster:
         self._keep(kind, tracked.ids, now)
         paused = now - tracked.heard > _PAUSE
         tracked.repeats = 0 if paused else tracked.repeats + (listed == tracked.ids)
-        tracked.ids, tracked.heard = listed, now
+        changed, tracked.ids, tracked.heard = listed != tracked.ids, listed, now
         self._keep(kind, listed, now)
+        return changed
 
     def sightings(self, now: float) -> list[Sighting]:
         """Everybody who is there. A person and their face are one."""

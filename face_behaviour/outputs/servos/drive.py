@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from face_behaviour.names import find, fold
 ACTION_UNITS = tuple(f"AU{unit:02}" for unit in facs.UNITS)
 SIGNALS = (*CHANNELS, *MOOD_AXES, *ACTION_UNITS)
 
+_NO_UNITS = np.zeros(len(ACTION_UNITS))
 _LANDMARK = re.compile(r"landmark_(\d{1,4})_([xyz])")
 _SHORT_UNIT = re.compile(r"au(\d)")
 
@@ -64,6 +66,10 @@ class Drive:
         """Whether any of these `SIGNALS` moves a joint."""
         return bool(self.gains[:, [SIGNALS.index(name) for name in names]].any())
 
+    @cached_property
+    def _uses_units(self) -> bool:
+        return self.uses(ACTION_UNITS)
+
     def check_landmarks(self, count: int) -> None:
         """Refuse a face that lacks a landmark that is needed."""
         if (needed := (self.landmark_gains.shape[1] + 2) // 3) > count:
@@ -73,7 +79,7 @@ class Drive:
 
     def offsets(self, channels: Floats, mood: Floats, displacements: Floats) -> Floats:
         """The offsets (joints,) for `CHANNELS`, `MOOD_AXES`, and flat displacements in metres."""
-        units = facs.to_action_units(channels[: arkit.COUNT])
+        units = facs.to_action_units(channels[: arkit.COUNT]) if self._uses_units else _NO_UNITS
         sums: Floats = self.gains @ np.concatenate([channels, mood, units])
         sums += self.landmark_gains @ displacements[: self.landmark_gains.shape[1]]
         for joint, points in self.curves.items():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.arrays import Floats, clip
 
 UNLIMITED = 1e9  # stands for no limit, and keeps the arithmetic finite
 
@@ -59,10 +59,10 @@ class Limiter:
         wanted = (
             np.zeros_like(position) if target is None else self._wanted(target, change, seconds)
         )
-        self.velocity = np.clip(wanted, self.velocity - change, self.velocity + change)
+        self.velocity = clip(wanted, self.velocity - change, self.velocity + change)
         moved = position + self.velocity * seconds
         # Rounding may leave a joint a hair beyond a limit. One that started beyond it may stay.
-        self.position = np.clip(
+        self.position = clip(
             moved, np.minimum(limits.low, position), np.maximum(limits.high, position)
         )
         return self.position
@@ -75,7 +75,7 @@ class Limiter:
         up, down = (
             _safe_speed(self._room(way, error), limits.acceleration, change) for way in (1, -1)
         )
-        wanted: Floats = np.clip(np.sign(error) * speed, -down, up)
+        wanted: Floats = clip(np.sign(error) * speed, -down, up)
         # A joint that must creep before it can stride has to make steps below its deadband.
         strides = np.minimum(change / 2, fastest) * seconds >= limits.deadband
         wanted[np.abs(np.where(strides, wanted * seconds, error)) < limits.deadband] = 0.0
@@ -103,12 +103,12 @@ class Limiter:
 
 def _reconciled(target: Floats, limits: Limits) -> Floats:
     """Targets within their ranges, with the yielding joint of each coupling out of the way."""
-    goal = np.clip(target, limits.low, limits.high)
+    goal = clip(target, limits.low, limits.high)
     for coupling in limits.couplings:
         excess = max(coupling.weights @ goal - coupling.most, 0.0)
         goal[coupling.yielding] -= excess / coupling.weights[coupling.yielding]
-        goal = np.clip(goal, limits.low, limits.high)
-    return np.asarray(goal)
+        goal = clip(goal, limits.low, limits.high)
+    return goal
 
 
 def _landing_speed(distance: Floats, change: Floats, seconds: float) -> Floats:

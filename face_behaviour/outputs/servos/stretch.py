@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.arrays import Floats, clip
 from face_behaviour.outputs.servos.head import Head
 
 _ARRIVED = 0.01  # share of its range within which a joint has reached a peak
@@ -19,7 +19,7 @@ class Stretch:
     """
 
     def __init__(self, head: Head) -> None:
-        self._head = head
+        self._head, self._any = head, bool(head.stretch.any())
         self._near = np.maximum(
             _ARRIVED * (head.limits.high - head.limits.low), head.limits.deadband
         )
@@ -29,7 +29,9 @@ class Stretch:
     def goal(self, target: Floats, position: Floats, seconds: float) -> Floats:
         """What to aim for (joints,), in a step of that many seconds."""
         rest, limits = self._head.rest, self._head.limits
-        asked, way = np.clip(target, limits.low, limits.high) - rest, np.sign(self._peak)
+        if not self._any:
+            return clip(target, limits.low, limits.high)
+        asked, way = clip(target, limits.low, limits.high) - rest, np.sign(self._peak)
         receded = way * asked < np.abs(self._peak)
         behind = way * (self._peak - (position - rest)) > self._near
         pursued = receded & behind & (self._left > 0) & self._head.stretch.astype(bool)
