@@ -47,6 +47,10 @@ expressions:
   sorry_for:    {blend: {sadness: 0.55}, pose: {browInnerUp: 0.3, head_roll: 0.16}}
   resentment:   {blend: {anger: 0.5, sadness: 0.3}, pose: {mouthPressLeft: 0.5, mouthPressRight: 0.5, head_yaw: -0.22, head_pitch: 0.08, gaze_yaw: 0.4}}
 
+  # The names of VHML that the others lack
+  afraid: fear
+  dazed: {pose: {eyeBlinkLeft: 0.3, eyeBlinkRight: 0.4, browInnerUp: 0.35, jawOpen: 0.15, head_roll: 0.12, gaze_pitch: -0.1}}
+
 states:
   listening: {pose: {browInnerUp: 0.15, browOuterUpLeft: 0.3, browOuterUpRight: 0.3, eyeWideLeft: 0.15, eyeWideRight: 0.15, mouthSmileLeft: 0.18, mouthSmileRight: 0.18, head_roll: 0.07}}
   thinking:  {expression: thinking}

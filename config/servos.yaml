@@ -15,12 +15,12 @@ joints:
     max: 0.5
   lid_left:
     <<: &quick {rest: 0.0, max_velocity: 9.0, max_acceleration: 250.0, deadband: 0.004}
-    drive: {eyeBlinkLeft: 0.7, eyeSquintLeft: 0.15, eyeWideLeft: -0.25}
+    drive: {eyeBlinkLeft: 0.7, eyeSquintLeft: 0.15, eyeWideLeft: -0.25, eyeLookDownLeft: 0.3, eyeLookUpLeft: -0.15}
     min: -0.25
     max: 0.7
   lid_right:
     <<: *quick
-    drive: {eyeBlinkRight: 0.7, eyeSquintRight: 0.15, eyeWideRight: -0.25}
+    drive: {eyeBlinkRight: 0.7, eyeSquintRight: 0.15, eyeWideRight: -0.25, eyeLookDownRight: 0.3, eyeLookUpRight: -0.15}
     min: -0.25
     max: 0.7
   lip_corner_left:  {<<: *small, drive: {mouthSmileLeft: 0.6, mouthFrownLeft: -0.5}, min: -0.5, max: 0.6}

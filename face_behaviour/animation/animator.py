@@ -1,30 +1,40 @@
-"""Reactions in, frames out."""
+"""Reactions, speech and things to look at in, frames out."""
 
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
 import numpy as np
 
+from face_behaviour.animation.bearing import Bearing
 from face_behaviour.animation.blinks import Blinks
 from face_behaviour.animation.constraints import Constraints
+from face_behaviour.animation.gaze import Gaze, Mode
+from face_behaviour.animation.gestures import NOTICE, Gestures
 from face_behaviour.animation.idle import Idle
 from face_behaviour.animation.mirror import Mirror
 from face_behaviour.animation.player import Phase, Playback, Player
+from face_behaviour.animation.prompter import Prompter, direction
 from face_behaviour.animation.repertoire import Repertoire, unplayable, unplayable_warning
+from face_behaviour.animation.speech import Speech
 from face_behaviour.arrays import Floats
 from face_behaviour.chance import DEFAULT_NAMESPACE, stream
+from face_behaviour.errors import InputError
 from face_behaviour.face.frame import Frame
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.graph.synthesise import Synthesiser
-from face_behaviour.mind.events import Reaction
+from face_behaviour.mind.events import LONGEST_HOLD, Reaction, Step
 from face_behaviour.mind.mind_map import MindMap, State
 from face_behaviour.names import find, require
+from face_behaviour.speech.utterance import Cue, Utterance
 from face_behaviour.timeline import Timeline
 
 _PLAYBACK_KEPT = 256  # for a caller that never asks for it
+_BREATH = 0.7  # seconds of silence within which a speaker is still talking
 
 _SYNTHESISERS: WeakValueDictionary[MotionGraph, Synthesiser] = WeakValueDictionary()
 
@@ -39,31 +49,45 @@ class Animator:
     def __init__(
         self, graph: MotionGraph, mind_map: MindMap, seed: int, namespace: str = DEFAULT_NAMESPACE
     ) -> None:
+        def own(purpose: str) -> np.random.Generator:
+            return stream(seed, purpose, namespace)
+
         self.graph = graph
         self.state = ""
         synthesiser = _SYNTHESISERS.get(graph) or _SYNTHESISERS.setdefault(
             graph, Synthesiser(graph)
         )
         self._timeline = Timeline()
-        self._time = 0.0
+        self._time = self._framed = 0.0
+        self._talked = -_BREATH
         self._playback: deque[Playback] = deque(maxlen=_PLAYBACK_KEPT)
-        self._rng = stream(seed, "synthesis", namespace)
+        self._gesturing: list[Playback] = []  # the ends of reactions that are gestures alone
+        self._rng, self._bearing = own("synthesis"), Bearing()
         self._player = Player(synthesiser, self._rng, self._playback.append)
-        self._blinks = Blinks(stream(seed, "blinks", namespace))
+        self._idle = Idle(synthesiser, self._player, own("idle"))
         self._mirror = Mirror(self._player)
+        self._speech = Speech(graph.space.rig, own("speech"))
+        self._gestures = Gestures(own("gestures"), self._bearing)
+        self._blinks = Blinks(own("blinks"), self._bearing)
+        self._gaze = Gaze(own("gaze"), self._bearing, self._gestures, self._blinks.shifted)
         self._layers = (
-            Idle(synthesiser, self._player, stream(seed, "idle", namespace)),
+            self._idle,
             self._mirror,
+            self._speech,
+            self._gestures,
+            self._gaze,
             self._blinks,
         )
+        self._prompter = Prompter(own("cues"), self._gestures, self._gaze, self._blinks, self._show)
+        self._prompted: Reaction | None = None
         self._constraints = Constraints(graph.space.rig)
         self._held = State()
         self.adopt(mind_map)
 
     @property
     def busy(self) -> bool:
-        """Whether a reaction was under way in the last frame, or has started since."""
-        return self._player.busy
+        """Whether a reaction or an utterance was under way in the last frame, or has come since."""
+        return self._player.busy or self._speech.busy or bool(self._gesturing)
 
     def adopt(self, mind_map: MindMap) -> None:
         """Take the expressions, states and settings of a character. The motion goes on."""
@@ -72,45 +96,78 @@ class Animator:
         self.warning = unplayable_warning(mind_map, self.repertoire)
         lacking = unplayable(mind_map, self.repertoire)
         self._warned_of = {mind_map.actions[name].expression for name in lacking}
+        self._bearing.life, self._idle.enabled = mind_map.life, mind_map.life.idle
+        self.feel(mind_map.temperament)
         self._enter(find(self.state, mind_map.states) or "", self._time)
 
     def play(self, reaction: Reaction, now: float) -> None:
         """Start a reaction, from the pose and the velocity on display.
 
         A step that `warning` covers is skipped. Any other unknown expression is an error, and
-        the face goes on as it was.
+        the face goes on as it was. A nod or a shake starts at once, and interrupts nothing.
         """
-        time = self._event_time(now)
-        skipped = self._warned_of if reaction.name in self.map.actions else ()
-        steps = [step for step in reaction.steps if step.expression not in skipped]
-        cues = []
-        try:
-            cues = [(step, self.repertoire.resolve(step.expression)) for step in steps]
-        finally:
-            if reaction.steps and not cues:
-                self._playback.append(
-                    Playback(time, reaction, reaction.steps[0].expression, Phase.DROPPED)
-                )
-        if cues:
-            self._player.play(
-                reaction,
-                cues,
-                time,
-                np.random.default_rng(reaction.seed) if reaction.seed else self._rng,
-            )
+        self._play(reaction, self._event_time(now))
 
     def hold_state(self, name: str, now: float) -> None:
         """Rest on a state, or on neutral for an empty name. A repeat does nothing."""
         state = require("state", name, self.map.states) if name.strip() else ""
         self._enter(state, self._event_time(now))
 
+    def feel(self, mood: Floats) -> None:
+        """Take the pleasure, arousal and dominance (3,) that are to show in blinks and gaze."""
+        self._bearing.feel(mood, self.map.temperament)
+
     def mirror(self, weights: Floats, now: float) -> None:
         """Take the blendshape weights (52,) of a face to follow, if the character mirrors."""
         self._mirror.see(weights, self._event_time(now))
 
+    def look_at(self, point: Sequence[float] | None, now: float) -> None:
+        """Look at a point, in metres from the base of the neck. None lets go."""
+        self._gaze.asked.set(point, self._event_time(now))
+
+    def attend(self, point: Sequence[float] | None, now: float) -> None:
+        """Say where the attended person is just now. `look_at` comes before them."""
+        self._gaze.attended.set(point, self._event_time(now), lasting=False)
+
+    def say(self, utterance: Utterance, now: float, delay: float = 0.0) -> None:
+        """Speak, `delay` seconds from now. One with no symbols and no cues cancels its id."""
+        time = self._event_time(now)
+        if not (utterance.symbols or utterance.cues):
+            self._speech.cancel(utterance.id, time)
+            self._prompter.cancel(utterance.id)
+            return
+        self._speech.say(utterance, time + delay, time)
+        self._prompter.add(utterance, time + delay)
+
+    def check(self, utterance: Utterance) -> None:
+        """Refuse an utterance with a cue that cannot be shown. `say` would pass over that cue."""
+        for kind, value in {(cue.kind, cue.value) for cue in utterance.cues}:
+            if kind == "expression":
+                self.repertoire.resolve(value)
+            elif kind == "look":
+                direction(value)
+
+    def set_speaking(self, speaking: bool, now: float) -> None:
+        """Say whether a voice that gives no timings is speaking."""
+        self._speech.set_speaking(speaking, self._event_time(now))
+
+    def set_speech_level(self, level: float, now: float) -> None:
+        """Take the loudness of such a voice."""
+        self._speech.set_level(level, self._event_time(now))
+
     def frame(self, now: float) -> Frame:
         """The face. If `now` has gone back, as when a bag loops, the motion goes on unbroken."""
         self._time = time = max(self._timeline.read(now), self._time)
+        with suppress(InputError):  # `check` tells of these
+            self._prompter.advance(time)
+        if self._speech.busy:
+            since = max(self._framed, time - NOTICE)
+            for strength in self._speech.accents(since + NOTICE, time + NOTICE):
+                self._gestures.stress(strength, time)
+        self._talked, self._framed = time if self._speech.talking else self._talked, time
+        self._bearing.talking = time - self._talked < _BREATH
+        while self._gesturing and self._gesturing[0].time <= time:
+            self._playback.append(self._gesturing.pop(0))
         face = self._player.sample(time)
         for layer in self._layers:
             layer.apply(time, face)
@@ -122,6 +179,37 @@ class Animator:
         self._playback.clear()
         return changes
 
+    def _play(self, reaction: Reaction, time: float) -> None:
+        skipped = self._warned_of if reaction.name in self.map.actions else ()
+        steps = [step for step in reaction.steps if step.expression not in skipped]
+        cues = []
+        try:
+            cues = [(step, self.repertoire.resolve(step.expression)) for step in steps]
+        finally:
+            if reaction.steps and not cues:
+                self._playback.append(
+                    Playback(time, reaction, reaction.steps[0].expression, Phase.DROPPED)
+                )
+        end = time
+        for step, look in cues:
+            if look.gesture:
+                end = self._gestures.make(look.gesture, step.intensity * step.share, end)
+        if facial := [(step, look) for step, look in cues if look.facial]:
+            rng = np.random.default_rng(reaction.seed) if reaction.seed else self._rng
+            self._player.play(reaction, facial, time, rng)
+        elif cues:
+            self._playback.append(Playback(time, reaction, steps[0].expression, Phase.ONSET))
+            self._gesturing.append(Playback(end, reaction, steps[-1].expression, Phase.IDLE))
+
+    def _show(self, cue: Cue | None, time: float) -> None:
+        """An utterance's expression is a reaction that holds until its words end."""
+        if cue is None:
+            self._player.release(self._prompted, time)
+            return
+        reaction = Reaction(cue.value, (Step(cue.value, cue.intensity, LONGEST_HOLD),))
+        self._play(reaction, time)
+        self._prompted = reaction
+
     def _event_time(self, now: float) -> float:
         """An event cannot change a frame that has been shown."""
         self._time = max(self._timeline.place(now), self._time)
@@ -129,8 +217,13 @@ class Animator:
 
     def _enter(self, state: str, time: float) -> None:
         held = self.map.states.get(state) or State()
+        look = self.repertoire.combine(held.look)
         if held.look != self._held.look:
-            self._player.rest_on(self.repertoire.combine(held.look), time)
+            self._player.rest_on(look, time)
         self.state, self._held = state, held
-        self._blinks.enabled = self.map.blinks and held.blinks
+        self._blinks.enabled, self._gestures.awake = held.blinks, not held.ignore_stimuli
         self._mirror.settings = None if held.ignore_stimuli else self.map.mirroring
+        looks = any(name.startswith(("gaze_", "eyeLook")) for name in look.pose)
+        self._gaze.mode = (
+            Mode.ASLEEP if held.ignore_stimuli else Mode.STEADY if looks else Mode.FREE
+        )

@@ -25,6 +25,7 @@ class Idle:
 
     def __init__(self, synthesiser: Synthesiser, player: Player, rng: np.random.Generator) -> None:
         self._synthesiser, self._player, self._rng = synthesiser, player, rng
+        self.enabled = True  # the hop that is under way, and the one back, still end
         self._from = self._change = np.zeros(channels.size(synthesiser.graph.space))
         self._start = self._end = 0.0
         self._far = np.arange(len(synthesiser.finders)) % 2 == 0
@@ -46,5 +47,5 @@ class Idle:
         change = hop(self._synthesiser, pose, self._player.goal.labels, reach, self._rng)
         still, moved = channels.from_poses(np.array([pose, pose + change]), space)
         self._from = self._from + self._change
-        self._change = moved - still - self._from
+        self._change = (moved - still) * self.enabled - self._from
         self._start, self._end = self._end, self._end + self._rng.uniform(*_HOP_TIME)

@@ -103,6 +103,12 @@ class Player:
         self._reaction, self._cues, self._rng = reaction, deque(cues), rng
         self._next_step(time)
 
+    def release(self, reaction: Reaction | None, time: float) -> None:
+        """End a reaction's hold, if it is the one on display."""
+        self._advance(time)
+        if reaction is self._reaction and self.reacting:
+            self._go_home(time)
+
     def rest_on(self, home: Expression, time: float) -> None:
         """Make an expression the face's rest. A real reaction first has its apex."""
         self._advance(time)

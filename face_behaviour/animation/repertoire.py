@@ -11,6 +11,8 @@ from face_behaviour.mind.expression_file import common
 from face_behaviour.mind.mind_map import Expression, MindMap
 from face_behaviour.names import loose
 
+GESTURES = ("nod", "shake")
+
 _PART = r"[^+:]+(:_*(0?\.\d+|[01](\.0*)?)_*)?"
 _WRITTEN_BLEND = re.compile(rf"{_PART}(\+{_PART})*")
 
@@ -28,13 +30,16 @@ class Repertoire:
         shared = {
             name: look for name, look in common()[0].items() if loose(name) not in self._labels
         }
+        self._gestures = [name for name in GESTURES if name not in self._labels]
         self._defined = {loose(name): look for name, look in (*shared.items(), *own.items())}
         self._resolved: dict[str, Expression] = {}
 
     @property
     def names(self) -> list[str]:
         """Every name that can be shown."""
-        return [name for name in {**self._labels, **self._defined} if not self.lacks(name)]
+        return [
+            name for name in {**self._labels, **self._defined} if not self.lacks(name)
+        ] + self._gestures
 
     def resolve(self, name: str) -> Expression:
         """An expression whose blend names only labels of the graph."""
@@ -58,7 +63,7 @@ class Repertoire:
     def _flatten(self, name: str, trail: tuple[str, ...]) -> Expression:
         plain = name in self._labels or not _WRITTEN_BLEND.fullmatch(name)
         if name in trail or (plain and name not in self._defined):
-            return Expression({name: 1.0})
+            return Expression(gesture=name) if name in self._gestures else Expression({name: 1.0})
         if name not in self._defined:
             return self._sum(_written_blend(name), (*trail, name))
         if name not in self._resolved:
@@ -67,12 +72,13 @@ class Repertoire:
 
     def _sum(self, look: Expression, trail: tuple[str, ...]) -> Expression:
         blend: Counter[str] = Counter()
-        pose = Counter(look.pose)
+        pose, gesture = Counter(look.pose), ""
         for name, share in look.blend.items():
             part = self._flatten(loose(name), trail)
             blend.update({label: share * weight for label, weight in part.blend.items()})
             pose.update({channel: share * value for channel, value in part.pose.items()})
-        return Expression(dict(blend), dict(pose))
+            gesture = part.gesture or gesture
+        return Expression(dict(blend), dict(pose), gesture)
 
 
 def _written_blend(text: str) -> Expression:

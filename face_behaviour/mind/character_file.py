@@ -17,6 +17,7 @@ from face_behaviour.mind import pad
 from face_behaviour.mind.decay import Decay
 from face_behaviour.mind.expression_file import common, read_expressions, read_states, refuse_loops
 from face_behaviour.mind.habituation import Habituation
+from face_behaviour.mind.life import Life
 from face_behaviour.mind.mind_map import (
     EMOTIONS,
     Action,
@@ -80,7 +81,7 @@ def _mind_map(document: Document) -> MindMap:
         choice=data.get("choice", "stirred"),
         fuzziness=data.get("fuzziness", 0.05),
         hold=_interval(document, ("hold",)),
-        blinks=data.get("life", {}).get("blinks", True),
+        life=Life.of(data.get("life", True)),
         mirroring=_switched(data.get("mirror", False), Mirroring),
         expressions=read_expressions(document),
         states=states | {name: s for name, s in common()[1].items() if not find(name, states)},

@@ -11,6 +11,7 @@ import numpy as np
 from face_behaviour.arrays import Floats
 from face_behaviour.mind.decay import Decay
 from face_behaviour.mind.habituation import Habituation
+from face_behaviour.mind.life import Life
 from face_behaviour.mind.person import Person, Relationships
 from face_behaviour.names import find
 
@@ -74,10 +75,20 @@ class Insight:
 
 @dataclass(frozen=True)
 class Expression:
-    """A name for a blend of other expressions, with a pose of blendshapes and angles on top."""
+    """A name for a blend of other expressions, with a pose of blendshapes and angles on top.
+
+    Attributes:
+        gesture: A `nod` or a `shake` that goes with it, once it has been resolved.
+    """
 
     blend: Mapping[str, float] = field(default_factory=dict)
     pose: Mapping[str, float] = field(default_factory=dict)
+    gesture: str = ""
+
+    @property
+    def facial(self) -> bool:
+        """Whether it is anything but a gesture."""
+        return bool(self.blend or self.pose or not self.gesture)
 
 
 @dataclass(frozen=True)
@@ -147,7 +158,7 @@ class MindMap:
     choice: Literal["stirred", "dominant"]
     fuzziness: float
     hold: Interval | None
-    blinks: bool
+    life: Life
     mirroring: Mirroring | None
     expressions: Mapping[str, Expression]
     states: Mapping[str, State]

@@ -10,7 +10,7 @@ from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.mind.events import Reaction, Step
 from face_behaviour.mind.mind_map import EMOTIONS
 
-STILL = ada(life={"blinks": False})
+STILL = ada(life={"blinks": False, "gaze": False, "glances": False})
 SMILE = arkit.INDEX["mouthSmileLeft"]
 
 
@@ -143,7 +143,7 @@ def test_every_frame_is_a_possible_face(graph):
 
 def test_switching_blinks_off_changes_no_expression(built_in):
     films = []
-    for mind_map in (ada(), STILL):
+    for mind_map in (ada(), ada(life={"blinks": False})):
         animator = Animator(built_in, mind_map, seed=1)
         animator.play(show("anger", "happiness"), 0.0)
         films.append(film(animator, 0, 20, fps=30)[1])

@@ -69,16 +69,18 @@ def test_repeating_a_state_does_nothing(built_in):
 
 def test_a_reaction_plays_over_a_state_and_returns_to_it(character):
     character.hold_state("thinking", 0.0)
-    assert character.frame(4.0).gaze == pytest.approx([0.35, -0.25], abs=0.07)
+    assert character.frame(4.0).gaze == pytest.approx([0.35, -0.25], abs=0.1)
     character.express("happiness", 4.0)
     assert trace(character, "mouthSmileLeft", 4.0, 12.0).max() > 0.6
     frame = character.frame(13.0)
-    assert frame.gaze == pytest.approx([0.35, -0.25], abs=0.07)
+    assert frame.gaze == pytest.approx([0.35, -0.25], abs=0.1)
     assert frame.blendshapes["eyeLookOutLeft"] == pytest.approx(frame.gaze[0] / 0.61)
 
 
 def test_a_thousand_interrupted_glances_leave_no_tilt(built_in):
-    character = Character(ada(states={"glance": {"pose": {"head_pitch": 0.2}}}), built_in, seed=0)
+    character = Character(
+        ada(states={"glance": {"pose": {"head_pitch": 0.2}}}, life=False), built_in, seed=0
+    )
     for n in range(1000):
         character.hold_state("glance", n * 0.3)
         character.hold_state("", n * 0.3 + 0.2)

@@ -1,0 +1,114 @@
+"""Acting on an utterance's cues as their words come."""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from face_behaviour.animation.blinks import Blinks
+from face_behaviour.animation.gaze import Gaze
+from face_behaviour.animation.gestures import NOTICE, Gestures
+from face_behaviour.animation.moves import Angles
+from face_behaviour.errors import InputError
+from face_behaviour.names import require
+from face_behaviour.speech.utterance import MOST_CUES, Cue, Utterance
+
+_DIRECTIONS = {"left": (0.4, 0.0), "right": (-0.4, 0.0), "up": (0.0, -0.28), "down": (0.0, 0.28)}
+_LOOK = 0.9  # seconds of a look that wraps no words
+_LINGER = 0.5  # seconds for which an expression outlasts its words, and so bridges two sentences
+
+
+@dataclass(order=True)
+class _Due:
+    time: float
+    end: float = field(compare=False)
+    cue: Cue = field(compare=False)
+    utterance: str = field(compare=False)
+
+
+class Prompter:
+    """Expression spans nest: when the inner ends, the outer shows again.
+
+    Args:
+        rng: For where `away` is.
+        gestures: Makes the nods, shakes and emphases.
+        gaze: Makes the looks.
+        blinks: Makes the blinks.
+        show: Puts on a cue's expression, or takes it off for None, at a time.
+    """
+
+    def __init__(
+        self,
+        rng: np.random.Generator,
+        gestures: Gestures,
+        gaze: Gaze,
+        blinks: Blinks,
+        show: Callable[[Cue | None, float], None],
+    ) -> None:
+        self._rng, self._gestures, self._gaze, self._blinks = rng, gestures, gaze, blinks
+        self._show = show
+        self._waiting: list[_Due] = []
+        self._spans: list[_Due] = []
+        self._shown: tuple[str, float] | None = None
+
+    def add(self, utterance: Utterance, start: float) -> None:
+        """Take an utterance's cues, in place of those that were to come from its start on."""
+        due = [
+            _Due(start + cue.start - NOTICE, start + cue.end, cue, utterance.id)
+            for cue in utterance.cues
+            if cue.kind != "word"
+        ]
+        kept = [old for old in self._waiting if old.time + NOTICE < start or old.end == start]
+        self._waiting = sorted([*kept, *due])[:MOST_CUES]
+        for old in (*kept, *self._spans):
+            old.end = min(old.end, max(start, old.time))
+
+    def cancel(self, utterance_id: str) -> None:
+        """Drop the cues of the utterances with that id, or all of them if it is empty."""
+        self._waiting, self._spans = (
+            sorted(due for due in cues if utterance_id and due.utterance != utterance_id)
+            for cues in (self._waiting, self._spans)
+        )
+
+    def advance(self, time: float) -> None:
+        """Do what has fallen due."""
+        while self._waiting and self._waiting[0].time <= time:
+            due = heapq.heappop(self._waiting)
+            if due.end + _LINGER > time:
+                self._act(due, time)
+        if self._spans or self._shown:
+            self._spans = [span for span in self._spans if time < span.end + _LINGER]
+            inner = max(self._spans, key=lambda s: (time < s.end, s.time, -s.end), default=None)
+            wanted = (inner.cue.value, inner.cue.intensity) if inner else None
+            if wanted != self._shown:
+                self._shown = wanted
+                self._show(inner.cue if inner else None, time)
+
+    def _act(self, due: _Due, time: float) -> None:
+        cue = due.cue
+        if cue.kind == "expression":
+            self._spans.append(due)
+        elif cue.kind == "emphasis":
+            self._gestures.stress(cue.intensity, time, surely=True)
+        elif cue.kind == "look":
+            yaw, pitch = direction(cue.value, self._rng.random() < 0.5)
+            until = max(due.end, time + _LOOK)
+            self._gaze.glance((yaw * cue.intensity, pitch * cue.intensity), time, until)
+        elif cue.kind == "blink":
+            self._blinks.blink(time)
+        else:
+            self._gestures.make(cue.kind, cue.intensity, time)
+
+
+def direction(text: str, to_the_left: bool = True) -> Angles:
+    """The angles of a look such as `up left`, or `away`."""
+    words = text.replace("-", " ").replace("_", " ").split() or ["away"]
+    names = [require("direction to look", word, [*_DIRECTIONS, "away"]) for word in words]
+    if len(names) > 2:
+        raise InputError("a look has at most two directions, as in `up left`")
+    sides = [_DIRECTIONS[("left" if to_the_left else "right") if n == "away" else n] for n in names]
+    return math.fsum(side[0] for side in sides), math.fsum(side[1] for side in sides)
