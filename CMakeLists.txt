@@ -8,14 +8,18 @@ find_package(std_msgs REQUIRED)
 
 rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Blendshapes.msg
+  action/Say.action
+  msg/Cue.msg
   msg/Face.msg
   msg/Faces.msg
   msg/Landmarks.msg
   msg/Mood.msg
   msg/Playback.msg
   msg/Reaction.msg
+  msg/Sound.msg
   msg/Step.msg
   msg/Stimulus.msg
+  msg/Utterance.msg
   srv/Forget.srv
   srv/LoadCharacter.srv
   DEPENDENCIES std_msgs
@@ -38,7 +42,7 @@ function(add_python_executable name module arguments destination)
   install(PROGRAMS "${file}" DESTINATION ${destination})
 endfunction()
 
-foreach(node perception mind animator servos avatar tracker composed)
+foreach(node perception mind animator servos avatar tracker voice composed)
   add_python_executable(${node} nodes.main "\"${node}\"" lib/${PROJECT_NAME})
 endforeach()
 add_python_executable(face-behaviour cli.main "" bin)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Mapping
+import math
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 
 import numpy as np
@@ -20,6 +22,9 @@ from face_behaviour.mind.events import Event, Mood, Reaction, Stimulus, check_ra
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.names import require
+from face_behaviour.speech.agenda import AHEAD, LEAD, sentences
+from face_behaviour.speech.utterance import Utterance
+from face_behaviour.speech.voice import Spoken, Voice, open_voice
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +64,8 @@ class Character:
         self.onlookers: list[Character] = []
         self.watchers: list[Callable[[str, object, float], None]] = []
         self._numbers = count(1)
+        self._unsaid: deque[tuple[float, Utterance]] = deque()
+        self._silent = -math.inf  # from when on
         if self.animator.warning:
             log.warning("%s", self.animator.warning)
 
@@ -133,6 +140,44 @@ class Character:
         self.mind.set_context(name)
         self._tell("context", name, now)
 
+    def say(
+        self, text: str, now: float, voice: Voice | None = None, speed: float = 1.0
+    ) -> list[tuple[float, Spoken]]:
+        """Say a text, with or without markup, after any that it is still saying.
+
+        Returns each sentence's start, and what was made of it. Without a voice there is no sound.
+        """
+        name = f"say-{next(self._numbers)}"
+        spoken = list(sentences(text, voice or open_voice(), name, speed))
+        for one in spoken:
+            self.animator.check(one.utterance)
+        timed, start = [], max(now + LEAD, self._silent)
+        for one in spoken:
+            if one.utterance.symbols or one.utterance.cues:
+                self._unsaid.append((start, one.utterance))
+            timed.append((start, one))
+            self._silent = start = start + one.duration
+        self.advance(now)
+        return timed
+
+    def utter(self, utterance: Utterance, now: float, start: float | None = None) -> None:
+        """Move the mouth by timed sounds, from `start` or else from now."""
+        start = now if start is None else start
+        self.animator.say(utterance, now, start - now)
+        self._tell("utterance", (utterance, start), now)
+
+    def hush(self, now: float) -> None:
+        """Stop speaking, and drop what is waiting."""
+        self._unsaid.clear()
+        self._silent = -math.inf
+        self.utter(Utterance(), now)
+
+    def look_at(self, point: Sequence[float] | None, now: float) -> None:
+        """Look at a point, in metres from the base of the neck, until another or None."""
+        self.advance(now)
+        self.animator.look_at(point, now)
+        self._tell("look_at", (0.0, 0.0, 0.0) if point is None else point, now)
+
     def mirror(self, blendshapes: Mapping[str, float], now: float) -> None:
         """Show it a face to follow, if its file asks for `mirror`."""
         weights = np.zeros(arkit.COUNT)
@@ -149,13 +194,17 @@ class Character:
     def frame(self, now: float) -> Frame:
         """The face."""
         self.advance(now)
+        self.animator.feel(mood := self.mind.pad(now))
         frame = self.animator.frame(now)
-        frame.mood[:] = self.mind.pad(now)
+        frame.mood[:] = mood
         return frame
 
     def advance(self, now: float) -> None:
         """Do what has fallen due. The other methods do this first."""
         self._play(self.mind.tick(now))
+        while self._unsaid and self._unsaid[0][0] - now < AHEAD:
+            start, utterance = self._unsaid.popleft()
+            self.utter(utterance, now, start)
 
     def forget(self, source: str) -> bool:
         """Erase a person, from the file too, and say whether they were remembered."""

@@ -11,12 +11,16 @@ from typing import Any
 import numpy as np
 
 from face_behaviour.animation.player import Playback
+from face_behaviour.animation.target import from_neck
 from face_behaviour.arrays import Floats
 from face_behaviour.errors import InputError
 from face_behaviour.mind.events import Mood, Reaction, Step, Stimulus
+from face_behaviour.names import fold
+from face_behaviour.speech.utterance import Cue, Utterance
 
 OWN = "face_behaviour/msg/"
 _REACTION, _INSIGHT, _DRAWN = 0, 1, -1.0  # the constants of Reaction.msg and Step.msg
+_OTHER_CLOCK = 600.0  # seconds; an utterance that is further from now has its stamp from one
 
 
 def to_seconds(stamp: Any) -> float:
@@ -71,6 +75,28 @@ def from_reaction(message: Any, spare_id: str) -> Reaction:
         stimulus_id=message.stimulus_id,
         hops=message.hops,
     )
+
+
+def from_utterance(message: Any, now: float) -> tuple[Utterance, float]:
+    """The utterance of a message, and the seconds from `now` to its start."""
+    utterance = Utterance(
+        symbols=tuple(message.symbols),
+        starts=tuple(message.starts.tolist()),
+        ends=tuple(message.ends.tolist()),
+        alphabet=fold(message.alphabet) or "arpabet",
+        cues=tuple(
+            Cue(c.kind, c.start, c.end or c.start, c.value, c.intensity) for c in message.cues
+        ),
+        text=message.text,
+        id=message.id,
+    )
+    stamp = to_seconds(message.header.stamp)
+    return utterance, stamp - now if stamp and abs(stamp - now) < _OTHER_CLOCK else 0.0
+
+
+def from_point(message: Any) -> tuple[float, ...]:
+    """The point of a `PointStamped`, from the base of the neck unless it is in the face's frame."""
+    return from_neck((message.point.x, message.point.y, message.point.z), message.header.frame_id)
 
 
 class Messages:
@@ -150,6 +176,38 @@ class Messages:
             hops=reaction.hops,
             steps=steps,
         )
+
+    def utterance(self, utterance: Utterance, start: float, origin: str) -> Any:
+        """The message of an utterance."""
+        return self._make(
+            OWN + "Utterance",
+            header=self.header(start),
+            id=utterance.id,
+            origin=origin,
+            text=utterance.text,
+            alphabet=utterance.alphabet,
+            symbols=list(utterance.symbols),
+            starts=list(map(float, utterance.starts)),
+            ends=list(map(float, utterance.ends)),
+            cues=[
+                self._make(
+                    OWN + "Cue",
+                    kind=cue.kind,
+                    start=float(cue.start),
+                    end=float(cue.end),
+                    value=cue.value,
+                    intensity=float(cue.intensity),
+                )
+                for cue in utterance.cues
+            ],
+        )
+
+    def point(self, point: Sequence[float], now: float, frame: str = "") -> Any:
+        """The message of a point to look at."""
+        header, (x, y, z) = self.header(now), map(float, point)
+        header.frame_id = frame
+        place = self._make("geometry_msgs/msg/Point", x=x, y=y, z=z)
+        return self._make("geometry_msgs/msg/PointStamped", header=header, point=place)
 
     def playback(self, playback: Playback, now: float) -> Any:
         """The message of a change of phase, with the time of the first frame that shows it."""

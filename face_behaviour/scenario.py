@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -20,10 +19,11 @@ from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.mind import Mind
 from face_behaviour.names import find, require
 from face_behaviour.ros_names import token
+from face_behaviour.speech.agenda import sentences
+from face_behaviour.speech.sound import Sound
+from face_behaviour.speech.voice import Voice, open_voice
 
-log = logging.getLogger(__name__)
-
-KINDS = ("stimulus", "express", "state", "context", "say")
+KINDS = ("stimulus", "express", "state", "context", "say", "look_at")
 _AFTERMATH = 10.0  # seconds after its last event that a scenario without a duration goes on
 
 Cast = Mapping[str, Character]  # by name; the name of a scenario's only character is empty
@@ -39,6 +39,7 @@ class Cue:
     name: str
     stimulus: Stimulus | None
     to: tuple[str, ...]
+    point: tuple[float, ...] | None = None
 
 
 class Scenario:
@@ -46,6 +47,7 @@ class Scenario:
 
     def __init__(self, path: PathLike) -> None:
         self._document = document = Document.load("scenario", path)
+        self.said: list[tuple[float, Sound]] = []
         self._files: dict[str, Path | None] = {}
         for name, file in document.data.get("characters", {}).items():
             with document.blame(("characters", name)):
@@ -84,15 +86,19 @@ class Scenario:
         self._check(cast)
         return cast
 
-    def play(self, cast: Cast, fps: float) -> Iterator[list[Frame]]:
-        """Everyone's frame, at each time from 0 to the duration."""
-        waiting = deque(self.cues)
+    def play(self, cast: Cast, fps: float, voice: Voice | None = None) -> Iterator[list[Frame]]:
+        """Everyone's frame, at each time from 0 to the duration. Any sound goes to `said`."""
+        waiting, self.said = deque(self.cues), []
 
         def until(now: float) -> None:
             while waiting and waiting[0].time <= now:
                 cue = waiting.popleft()
                 for name in cue.to:
-                    _happen(cue, cast[name], cast)
+                    if cue.kind == "say":
+                        timed = cast[name].say(cue.name, cue.time, voice)
+                        self.said += [(start, one.sound) for start, one in timed if one.sound]
+                    else:
+                        _happen(cue, cast[name], cast)
 
         for number in range(int(self.duration * fps + 1e-9) + 1):
             until(number / fps)
@@ -110,14 +116,15 @@ class Scenario:
                         mind.perceive(_taught(cue.stimulus, mind, cast), cue.time)
                     elif cue.kind == "express":
                         cast[name].animator.repertoire.resolve(cue.name)
-                    elif cue.kind != "say" and cue.name:
+                    elif cue.kind == "say":
+                        for spoken in sentences(cue.name, open_voice()):
+                            cast[name].animator.check(spoken.utterance)
+                    elif cue.kind != "look_at" and cue.name:
                         require(
                             cue.kind,
                             cue.name,
                             mind.map.states if cue.kind == "state" else mind.map.contexts,
                         )
-        if any(cue.kind == "say" for cue in self.cues):
-            log.warning("%s: the face cannot speak, so `say` is skipped", self._document.source)
 
     def _cue(self, index: int) -> Cue:
         keys = ("events", index)
@@ -134,6 +141,16 @@ class Scenario:
             if "to" in row
             else self._files
         )
+        if "look_at" in row:
+            return Cue(
+                row["time"],
+                index,
+                "look_at",
+                "",
+                None,
+                tuple(to),
+                tuple(row["look_at"] or ()) or None,
+            )
         return Cue(row["time"], index, kinds[0], row[kinds[0]] or "", stimulus, tuple(to))
 
 
@@ -157,3 +174,5 @@ def _happen(cue: Cue, character: Character, cast: Cast) -> None:
         character.hold_state(cue.name, cue.time)
     elif cue.kind == "context":
         character.set_context(cue.name, cue.time)
+    elif cue.kind == "look_at":
+        character.look_at(cue.point, cue.time)

@@ -27,6 +27,7 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 SOURCES = (
     "CMakeLists.txt",
     "package.xml",
+    "action",
     "config",
     "face_behaviour",
     "launch",

@@ -18,6 +18,7 @@ COMMANDS = (
     "train",
     "animate",
     "simulate",
+    "say",
     "replay",
     "convert",
     "solve",

@@ -60,6 +60,16 @@ def output(what: str, required: bool = True) -> Callable[[Command], Command]:
     return click.option("-o", "--output", type=FILE, required=required, help=what)
 
 
+def voice(default: str) -> Callable[[Command], Command]:
+    """The options that choose a voice."""
+    kinds = "A Piper voice's name, file or folder; espeak-ng; or none."
+    return together(
+        click.option("--voice", help=f"{kinds} Default: {default}."),
+        click.option("--language", default="en", show_default=True, help="Of the text."),
+        click.option("--speaker", help="Which of a Piper voice's."),
+    )
+
+
 def require_ros(what: str) -> None:
     """Refuse to go on without ROS 2."""
     if not importlib.util.find_spec("rclpy"):

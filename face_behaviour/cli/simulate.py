@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import Destination, format_options, keep_apart, report
+from face_behaviour.cli.writing import Destination, format_options, keep_apart, report, write_sound
 from face_behaviour.evaluation.history import History
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
@@ -19,6 +19,8 @@ from face_behaviour.graph.model import MotionGraph
 from face_behaviour.outputs.servos import load_head
 from face_behaviour.outputs.spool import Spool
 from face_behaviour.scenario import Scenario
+from face_behaviour.speech.agenda import NO_VOICE, choose_voice
+from face_behaviour.speech.voice import open_voice
 
 
 @click.command()
@@ -28,6 +30,7 @@ from face_behaviour.scenario import Scenario
 @click.option("--events", type=options.FILE, help="Also write what happened, as JSON Lines.")
 @click.option("--plot", type=options.FILE, help="Also draw the mood over time: .png, .svg or .pdf.")
 @click.option("--explain", is_flag=True, help="Say why each reaction was chosen.")
+@options.voice("none")
 @options.together(
     options.graph,
     options.character,
@@ -45,6 +48,9 @@ def simulate(
     events: Path | None,
     plot: Path | None,
     explain: bool,
+    voice: str | None,
+    language: str,
+    speaker: str | None,
     graph: Path | None,
     character: Path | None,
     servos: Path | None,
@@ -70,14 +76,16 @@ def simulate(
 
         mood_plot.check_suffix(plot)
 
+    speech = open_voice(choose_voice(voice or NO_VOICE)[0], language, speaker)
     histories = {name: History(actor, moods=bool(plot)) for name, actor in cast.items()}
-    moments = _noted(story.play(cast, fps), list(histories.values()))
+    moments = _noted(story.play(cast, fps, speech), list(histories.values()))
     if as_bag:
         from face_behaviour.replay.simulation import write_bag  # noqa: PLC0415 - only a bag needs it
 
         written = write_bag(moments, cast, output, force, load_head(servos), fps, graph)
     else:
         written = _write(moments, destinations, list(histories.values()))
+    paths += filter(None, [write_sound(story.said, story.duration, output)])
     happened = sorted(
         ((e, name) for name, d in histories.items() for e in d.events),
         key=lambda pair: pair[0].time,

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,11 +17,10 @@ from face_behaviour.errors import FileError, unknown
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
 from face_behaviour.files.text import expanded
-from face_behaviour.outputs.facs_csv import write_facs
-from face_behaviour.outputs.fap import write_fap
 from face_behaviour.outputs.frames_csv import write_csv
-from face_behaviour.outputs.live_link import write_live_link
 from face_behaviour.outputs.servos import Servos, load_head
+from face_behaviour.speech.agenda import soundtrack
+from face_behaviour.speech.sound import Sound, write_wav
 
 log = logging.getLogger(__name__)
 
@@ -60,17 +60,23 @@ def _check_head(head: Path) -> None:
     Mesh(head).require_shapes()
 
 
-def _plain(write: Callable[[Iterable[Frame], BinaryIO], int]) -> Writer:
-    """The writer of a format that holds nothing beside the frames."""
-    return lambda frames, stream, _: write(frames, stream)
+def _plain(module: str, function: str) -> Writer:
+    """The writer of a format that holds only frames. Some are slow to import, so that waits."""
+
+    def write(frames: Iterable[Frame], stream: BinaryIO, _: Extras) -> int:
+        return int(
+            getattr(import_module(f"face_behaviour.outputs.{module}"), function)(frames, stream)
+        )
+
+    return write
 
 
 # Each format's suffix and writer. The first with a suffix is that suffix's default.
 FORMATS: dict[str, tuple[str, Writer]] = {
     "csv": (".csv", _csv),
-    "live-link": (".csv", _plain(write_live_link)),
-    "facs": (".csv", _plain(write_facs)),
-    "fap": (".fap", _plain(write_fap)),
+    "live-link": (".csv", _plain("live_link", "write_live_link")),
+    "facs": (".csv", _plain("facs_csv", "write_facs")),
+    "fap": (".fap", _plain("fap", "write_fap")),
     "glb": (".glb", _glb),
     "gif": (".gif", _gif),
 }
@@ -131,6 +137,15 @@ class Destination:
             return FORMATS[self._format][1](
                 frames, stream, Extras(self._servos, caption, self._head)
             )
+
+
+def write_sound(sounds: Sequence[tuple[float, Sound]], seconds: float, beside: Path) -> Path | None:
+    """Write sounds, each with its start, as one WAV file beside the frames, if there are any."""
+    if not sounds:
+        return None
+    with replacing(path := beside.with_suffix(".wav")) as stream:
+        write_wav(soundtrack(sounds, seconds), stream)
+    return path
 
 
 def keep_apart(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:

@@ -7,22 +7,24 @@ from itertools import count
 from typing import Any
 
 from sensor_msgs.msg import JointState
-from std_msgs.msg import String
+from std_msgs.msg import Bool, Float32, String
 
 from face_behaviour import msg
 from face_behaviour.animation.animator import Animator
 from face_behaviour.conditions import File
+from face_behaviour.errors import InputError
 from face_behaviour.face import arkit
-from face_behaviour.face.frame import ANGLES
+from face_behaviour.face.frame import ANGLES, MOOD_AXES
 from face_behaviour.files.shipped import shipped
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.messages import from_reaction, ordered, paired
+from face_behaviour.messages import from_reaction, from_utterance, ordered, paired
 from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.conversions import MESSAGES, to_float32, to_header
 from face_behaviour.nodes.held_state import HeldState
 from face_behaviour.nodes.markers import FaceMarkers
+from face_behaviour.nodes.points import Points
 
 
 class AnimatorNode(FaceNode):
@@ -53,6 +55,20 @@ class AnimatorNode(FaceNode):
         self.listen(msg.Reaction, "reaction", self._on_reaction, qos.EVENTS)
         self.listen(String, "character", self._on_character, qos.LATCHED)
         self.listen(msg.Blendshapes, "mirror", self._on_mirror, qos.SENSORS)
+        self.listen(msg.Mood, "mood", self._on_mood, qos.LATCHED)
+        self.listen(msg.Utterance, "utterance", self._on_utterance, qos.EVENTS)
+        self.listen(
+            Bool, "speaking", lambda m: self._animator.set_speaking(m.data, self.now()), qos.SENSORS
+        )
+        self.listen(
+            Float32,
+            "speech_level",
+            lambda m: self._animator.set_speech_level(m.data, self.now()),
+            qos.SENSORS,
+        )
+        points = Points(self)
+        points.listen("look_at", self._animator.look_at)
+        points.listen("attended_at", self._animator.attend)
         HeldState(self, lambda name: self._animator.hold_state(name, self.now()))
         self.create_timer(1 / rate, self._tick)
         self.announce(
@@ -64,6 +80,19 @@ class AnimatorNode(FaceNode):
 
     def _on_reaction(self, message: msg.Reaction) -> None:
         self._animator.play(from_reaction(message, f"animator-{next(self._numbers)}"), self.now())
+
+    def _on_mood(self, message: msg.Mood) -> None:
+        axes = paired(MOOD_AXES, [getattr(message, axis) for axis in MOOD_AXES], "the mood's axes")
+        self._animator.feel(ordered(axes, MOOD_AXES))
+
+    def _on_utterance(self, message: msg.Utterance) -> None:
+        now = self.now()
+        utterance, delay = from_utterance(message, now)
+        self._animator.say(utterance, now, delay)
+        try:
+            self._animator.check(utterance)
+        except InputError as error:
+            self.warn("utterance", f"a cue of an utterance is passed over: {error}")
 
     def _on_mirror(self, message: msg.Blendshapes) -> None:
         weights = paired(message.names, message.weights, "names and weights")

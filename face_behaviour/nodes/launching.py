@@ -26,6 +26,7 @@ from face_behaviour.outputs.udp import parse_address
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.ros_names import namespaces, token, topic_name
+from face_behaviour.speech.agenda import LONGEST_OFFSET
 from face_behaviour.tracking.aim import MOUNTS, NUMBERS, Camera, parse_position
 from face_behaviour.tracking.detector import FACE_COUNTS, MOST_FACES, read_model
 
@@ -42,6 +43,12 @@ ARGUMENTS = {
     "recogniser": ("", "A model from `face-behaviour train-recogniser`. Empty: the shipped one."),
     "memory": ("", "An SQLite file in which the character remembers people. Empty: none."),
     "peers": ("", "Namespaces of characters to react to, with commas between."),
+    "voice": ("true", "A Piper voice, espeak-ng, or none; false if another node speaks."),
+    "language": ("en", "Of what is said, for a voice that is not Piper's."),
+    "speaker": ("", "Which of a Piper voice's speakers."),
+    "sound_device": ("", "Part of its name, or none. Empty: the default one."),
+    "sound_offset": ("0.0", "Seconds by which the sound comes after the mouth."),
+    "frame": ("", "The frame of tf2 at the sellion of the head at rest. Empty: face."),
     "live_link": ("", "Send to Unreal: true for this machine, or HOST[:PORT]. Empty: off."),
     "vmc": ("", "Send to a VMC renderer: true for this machine, or HOST[:PORT]. Empty: off."),
     "vmc_names": ("arkit", f"The VMC avatar's names for its shapes: {', '.join(vmc.NAMINGS)}."),
@@ -128,7 +135,8 @@ class Settings:
         name = given["namespace"].rstrip("/")
         self.namespace = topic_name(name) if name else "/"
         avatars, tracker = self._avatars(), self._tracker()
-        optional = {"avatar": avatars, "tracker": tracker}
+        voice = self._voice()
+        optional = {"voice": voice["voice"] != "false", "avatar": avatars, "tracker": tracker}
         nodes = (*NODES, *(node for node, parameters in optional.items() if parameters))
         self.executables = ("composed",) if flag(given, "composed") else nodes
         seed = int(number(given, "seed", int, -1, LARGEST_SEED))
@@ -136,6 +144,7 @@ class Settings:
             "seed": settle_seed(None if seed < 0 else seed),  # one for all, to be given next time
             "rate": number(given, "rate", float, *RATES),
             "use_sim_time": flag(given, "use_sim_time"),
+            **voice,
             **avatars,
             **tracker,
             **self._robot(),
@@ -150,6 +159,21 @@ class Settings:
                 path = find(given[name]).absolute()
                 read(path)
                 self.parameters[name] = str(path)
+
+    def _voice(self) -> dict[str, str | float]:
+        """The parameters of the voice node, and the animator's frame."""
+        given, name = self._given, self._given["voice"]
+        switch = BOOLEANS.get(fold(name))
+        if switch is not None:
+            name = str(switch).lower()
+        elif name and expanded(name).exists():
+            name = str(expanded(name).absolute())
+        texts = ("language", "speaker", "sound_device", "frame")
+        return {
+            "voice": name or "true",
+            "sound_offset": number(given, "sound_offset", float, -LONGEST_OFFSET, LONGEST_OFFSET),
+            **{key: given[key] for key in texts if given[key]},
+        }
 
     def _avatars(self) -> dict[str, str]:
         """The parameters of the avatar node; none if it is not asked for."""

@@ -12,7 +12,7 @@ from threading import Event
 from face_behaviour.errors import FaceBehaviourError, InputError
 
 NODES = ("perception", "mind", "animator", "servos")
-OPTIONAL_NODES = ("avatar", "tracker")  # these run only if a parameter gives them something to do
+OPTIONAL_NODES = ("voice", "avatar", "tracker")  # these run only if their parameters let them
 WRONG_INPUT = 2  # the exit status of a node that was given a wrong file or parameter
 
 _COMPOSED = {"tracker": {"topic": None}}  # alone, it has a topic to watch by default

@@ -12,12 +12,12 @@ from scipy.spatial.transform import Rotation
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
+from face_behaviour.animation.target import FACE_FRAME
 from face_behaviour.arrays import Floats
 from face_behaviour.face import ibug
 from face_behaviour.face.frame import Frame
 from face_behaviour.nodes import qos
 
-FRAME_ID = "face"  # at the sellion of the head at rest
 _PERIOD = 1 / 31  # seconds; RViz draws 30 times a second
 _EYEBALL = 0.012  # metres of radius
 
@@ -44,7 +44,7 @@ class FaceMarkers:
         self._last = frame.time
         x, y, z, w = Rotation.from_euler("ZYX", frame.head).as_quat().tolist()
         place = {
-            "header": Header(stamp=stamp, frame_id=FRAME_ID),
+            "header": Header(stamp=stamp, frame_id=FACE_FRAME),
             "pose": Pose(orientation=Quaternion(x=x, y=y, z=z, w=w)),
         }
         if len(frame.landmarks) == ibug.COUNT:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from geometry_msgs.msg import PointStamped
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from std_msgs.msg import Bool, String
 
@@ -22,7 +23,7 @@ from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.conversions import MESSAGES, to_float32, to_header
 from face_behaviour.nodes.message_types import check_field, load_type
 from face_behaviour.perception.perceiver import TICK, Perceiver
-from face_behaviour.perception.percept import Percept
+from face_behaviour.perception.percept import Percept, Place
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.ros4hri import Input
 from face_behaviour.perception.rules_file import load_rules
@@ -49,6 +50,7 @@ class PerceptionNode(FaceNode):
             "stimulus": (msg.Stimulus, qos.EVENTS),
             "attention": (String, qos.LATCHED),
             "mirror": (msg.Blendshapes, qos.FRAMES),
+            "attended_at": (PointStamped, qos.FRAMES),
             "express": (String, qos.EVENTS),
             **{r.output: (String, qos.EVENTS) for r in rule_set.rules if r.output == "state"},
             **{r.output: (Bool, qos.EVENTS) for r in rule_set.rules if r.output == "speaking"},
@@ -103,6 +105,8 @@ class PerceptionNode(FaceNode):
         for topic, value in percepts:
             if isinstance(value, Stimulus):
                 message = MESSAGES.stimulus(value, now, self.origin)
+            elif isinstance(value, Place):
+                message = MESSAGES.point(value.point, now, value.frame)
             elif isinstance(value, np.ndarray):
                 message = self._mirrored
                 message.header, message.weights = to_header(now), to_float32(value)

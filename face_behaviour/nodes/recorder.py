@@ -31,9 +31,9 @@ CLOCK = "/clock"
 DEPTH = 1000  # messages of one topic that can wait; also how many latched ones can arrive at once
 
 _ALWAYS = ("/humans", "/robot_face", CLOCK, "/joint_states")
-_NEVER = ("markers", "rosout", "parameter_events")  # last parts of names
+_NEVER = ("markers", "sound", "rosout", "parameter_events")  # last parts of names
 _IMAGES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
-_LISTENERS = ("perception", "mind", "animator")  # whatever these subscribe to is an input
+_LISTENERS = ("perception", "mind", "animator", "voice")  # whatever these subscribe to is an input
 _DISCOVERY = 3.5  # seconds; Fast DDS may find a running node only at its next call, 3 s later
 _LOOK_PERIOD = 0.2  # seconds between looks for new topics
 _SAVE_PERIOD = 0.5  # seconds of messages that a power loss may cost
@@ -207,7 +207,7 @@ def record(
         out.flush()
 
     # The disk has a thread of its own, so that a slow one does not delay the times of arrival.
-    with running() as executor, ThreadPoolExecutor(1) as disk:
+    with running([]) as executor, ThreadPoolExecutor(1) as disk:
         recorder = node()
         executor.add_node(recorder)
         saving = disk.submit(save, [])

@@ -16,7 +16,7 @@ class Captions:
         self._stimulus = (-float("inf"), "")
 
     def add(self, time: float, kind: str, name: str) -> None:
-        """Note a `stimulus`, a `reaction` or an `insight`."""
+        """Note a `stimulus`, a `reaction`, an `insight` or a `word`."""
         if kind == "stimulus":
             self._stimulus, text = (time, name), name
         elif kind == "insight":

@@ -11,6 +11,7 @@ from face_behaviour.perception.percept import Percept
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.roster import ANY_SPEAKER, LINKING, Key, Roster, Sighting
 from face_behaviour.perception.visit import Visit
+from face_behaviour.tracking.aim import Camera
 
 ENGAGED, DISENGAGED = "engaged", "disengaged"
 _RECOGNISING = 2.0  # seconds for which a stranger may yet turn out to be someone who was lost
@@ -26,6 +27,8 @@ class Watching:
         leave_after: Seconds for which they must be gone.
         attend_for: Seconds for which the attention stays with someone, if they do.
         lower_face: Read emotions from the lower face alone.
+        locate: Whence the attended person's place comes: the `image`, `tf`, or `none`.
+        field_of_view: Radians across the image, of a camera that does not turn.
     """
 
     ros4hri: bool = True
@@ -33,6 +36,8 @@ class Watching:
     leave_after: float = 1.5
     attend_for: float = 2.0
     lower_face: bool = False
+    locate: str = "image"
+    field_of_view: float = Camera.field_of_view
 
 
 class People:

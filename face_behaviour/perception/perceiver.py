@@ -18,7 +18,7 @@ from face_behaviour.names import loose
 from face_behaviour.perception import ros4hri
 from face_behaviour.perception.countenance import Shown
 from face_behaviour.perception.people import People
-from face_behaviour.perception.percept import Percept
+from face_behaviour.perception.percept import Percept, Place
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.ros4hri import Input
 from face_behaviour.perception.roster import ANY_SPEAKER, Kind
@@ -75,7 +75,14 @@ class Perceiver:
         """What has fallen due, such as the leaving of someone who is no longer seen."""
         time = self._timeline.read(now)
         settled = [percept for rule in self._set.rules for percept in rule.tick(time)]
-        return self._finished([*self.people.update(time), *settled])
+        return self._finished([*self.people.update(time), *self._located(), *settled])
+
+    def _located(self) -> list[Percept]:
+        """ROS4HRI gives each face a frame of tf2, at its sellion."""
+        visit = self.people.attended
+        keys = visit.keys if visit and visit.present and self._set.people.locate == "tf" else ()
+        frames = [f"face_{name}" for kind, name in sorted(keys) if kind == "faces"]
+        return [Percept("attended_at", Place((0.0, 0.0, 0.0), frame)) for frame in frames[:1]]
 
     def _finished(self, percepts: list[Percept]) -> list[Percept]:
         def finish(stimulus: Stimulus) -> Stimulus:
@@ -105,8 +112,7 @@ class Perceiver:
         return handlers[kind](name, part, message, now)
 
     def _on_list(self, kind: Kind, ids: list[str], now: float) -> list[Percept]:
-        self.people.roster.track(kind, ids, now)
-        return self.people.update(now)
+        return self.people.update(now) if self.people.roster.track(kind, ids, now) else []
 
     def _on_faces(self, message: Any, now: float) -> list[Percept]:
         faces = {face.id: np.asarray(face.xyz, dtype=float) for face in message.faces}
@@ -129,7 +135,10 @@ class Perceiver:
             shown = visit.face.measure(ros4hri.action_units(message), now)
         else:
             shown = visit.face.name(ros4hri.seen_expression(message), now)
-        return self._shown(visit, shown, now)
+        watching, place = self._set.people, None
+        if part == "landmarks" and visit is self.people.attended and watching.locate == "image":
+            place = ros4hri.place(message, watching.field_of_view)
+        return self._shown(visit, shown, now) + ([Percept("attended_at", place)] if place else [])
 
     def _shown(self, visit: Visit, shown: Shown, now: float) -> list[Percept]:
         visit.news.update({f"saw_{emotion}": intensity for emotion, intensity in shown.items()})

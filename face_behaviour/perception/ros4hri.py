@@ -17,10 +17,12 @@ from face_behaviour.mind import pad
 from face_behaviour.mind.events import check_name
 from face_behaviour.mind.mind_map import EMOTIONS
 from face_behaviour.names import loose
+from face_behaviour.perception.percept import Place
 from face_behaviour.perception.recognition.model import UNSURE
 from face_behaviour.perception.roster import Kind
 from face_behaviour.recordings.clip import NEUTRAL
 from face_behaviour.ros_names import is_topic_name
+from face_behaviour.tracking.aim import Camera
 
 COMMAND = "/robot_face/expression"
 KINDS: tuple[Kind, ...] = ("faces", "voices", "persons")
@@ -38,6 +40,8 @@ _EMOTIONS = {
 _ENGAGED = {1: False, 2: True, 3: True, 4: False}  # by level; 0 is unknown
 _LEAST_CONFIDENCE = 0.3  # exactly 0 is a field that was not filled in
 _CALM = 0.15  # of valence and arousal, within which a face is neutral
+_CENTRAL = (ibug.SELLION, 30)  # the stock detector without its mesh has only the tip of the nose
+_DISTANCE = 1.0  # metres; from between the eyes, it makes no difference
 _USUAL_IMAGE = (640, 480)  # only its shape matters
 
 
@@ -115,6 +119,17 @@ def landmarks(message: Any) -> tuple[Floats, Floats]:
         raise InputError("a landmark is not finite")
     size = (message.width, message.height)
     return points[:, :2] * (size if all(size) else _USUAL_IMAGE), points[:, 2]
+
+
+def place(message: Any, field_of_view: float) -> Place | None:
+    """Where the face of `FacialLandmarks` is, for a camera between the eyes that looks ahead."""
+    found = [message.landmarks[index] for index in _CENTRAL if message.landmarks[index].c > 0]
+    if not found:
+        return None
+    width, height = (message.width, message.height) if message.width else _USUAL_IMAGE
+    across = 2 * _DISTANCE * math.tan(field_of_view / 2)
+    offset = _DISTANCE, across * (0.5 - found[0].x), across * (0.5 - found[0].y) * height / width
+    return Place(tuple(own + more for own, more in zip(Camera.position, offset, strict=True)))
 
 
 def action_units(message: Any) -> dict[int, float]:

@@ -34,8 +34,13 @@ INPUTS = {
     "reaction": OWN + "Reaction",
     "mirror": OWN + "Blendshapes",
     "look_at": "geometry_msgs/msg/PointStamped",
+    "attended_at": "geometry_msgs/msg/PointStamped",
+    "say": STRING,
+    "utterance": OWN + "Utterance",
     "speaking": "std_msgs/msg/Bool",
+    "speech_level": "std_msgs/msg/Float32",
 }
+_TIMINGS = ("utterance", "speaking", "speech_level")
 _LASTING = ("state", "context", conditions.TOPIC, "character", "tracked")
 
 
@@ -102,6 +107,11 @@ class Inputs:
         self.bag, self._recorded, self._span = bag, recorded, span
         wanted = {**INPUTS, conditions.TOPIC: STRING}
         self.own = self._present({recorded.remapped(n): (n, kind) for n, kind in wanted.items()})
+        heard = [t for name in _TIMINGS for t in self._topics(name) if bag.topics[t].count]
+        if heard or (
+            recorded.nodes and "voice" not in recorded.nodes
+        ):  # it was said, or was not ours
+            self.own = {topic: name for topic, name in self.own.items() if name != "say"}
         self._perceived = any(self._derived(e) for e in bag.messages(self._topics("stimulus")))
         self.source: Source = source or ("stimuli" if self._perceived else "raw")
         self._perceived |= "perception" in recorded.nodes
@@ -169,7 +179,7 @@ class Inputs:
 
     def _derived(self, entry: Entry) -> bool:
         name = self.own.get(entry.topic)
-        if name == "mirror":
+        if name in ("mirror", "attended_at"):
             return self._perceived
         return name == "stimulus" and self._made_by("perception", entry)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
@@ -14,11 +14,20 @@ import numpy as np
 
 from face_behaviour import conditions
 from face_behaviour.animation.animator import Animator
+from face_behaviour.animation.target import FACE_FRAME
 from face_behaviour.bags.reader import Entry
 from face_behaviour.conditions import Conditions, File
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.errors import FaceBehaviourError, InputError, quote
 from face_behaviour.face import arkit
-from face_behaviour.messages import from_reaction, from_stimulus, ordered, paired, to_seconds
+from face_behaviour.messages import (
+    from_point,
+    from_reaction,
+    from_stimulus,
+    from_utterance,
+    ordered,
+    paired,
+    to_seconds,
+)
 from face_behaviour.mind import pacing
 from face_behaviour.mind.appraisal import teaching
 from face_behaviour.mind.character_file import parse_mind_map
@@ -26,10 +35,13 @@ from face_behaviour.mind.events import Event, Reaction, Stimulus
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.perception.perceiver import TICK, Perceiver
-from face_behaviour.perception.percept import Percept
+from face_behaviour.perception.percept import Percept, Place
 from face_behaviour.replay.cast import Cast
 from face_behaviour.replay.inputs import Input, Inputs
 from face_behaviour.replay.take import Take
+from face_behaviour.speech.agenda import LEAD, sentences
+from face_behaviour.speech.utterance import Utterance
+from face_behaviour.speech.voice import open_voice
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +71,7 @@ class Rerun:
         self._followed = set(self._perceiver.inputs())
         self._latched: dict[str, Entry] = {}
         self._peers: dict[str, MindMap] = {}
-        self._ticks, self._numbers = 0, count(1)
+        self._ticks, self._numbers, self._silent = 0, count(1), 0.0
         if self._animator.warning:
             log.warning("%s", self._animator.warning)
 
@@ -97,8 +109,9 @@ class Rerun:
                 self._frame(frame)
 
     def _frame(self, now: float) -> None:
+        self._animator.feel(mood := self._mind.pad(now))
         frame = self._animator.frame(now)
-        frame.mood[:] = self._mind.pad(now)
+        frame.mood[:] = mood
         self._take.frame(frame, self._mind, self._animator)
         self.counts["frame"] += 1
 
@@ -132,8 +145,29 @@ class Rerun:
             self._animator.mirror(ordered(weights, arkit.NAMES), now)
         elif name == conditions.TOPIC:
             self._keep_up(Conditions.parse(message.data), now)
-        elif name != "look_at":
+        elif name in ("look_at", "attended_at"):
+            self._look(name, from_point(message), message.header.frame_id, now)
+        elif name == "utterance":
+            utterance, delay = from_utterance(message, item.clock)
+            self._utter(utterance, now, now + delay)
+        elif name == "say":
+            for spoken in sentences(message.data, open_voice(), f"say-{next(self._numbers)}"):
+                start = max(now + LEAD, self._silent)
+                self._silent = start + spoken.duration
+                if spoken.utterance.symbols or spoken.utterance.cues:
+                    self._utter(spoken.utterance, now, start)
+        else:
             self._obey(name, message.data, now)
+
+    def _look(self, topic: str, point: Sequence[float], frame: str, now: float) -> None:
+        if frame not in ("", FACE_FRAME):
+            raise InputError(f"it is in the frame {quote(frame)}, and a replay follows no tf")
+        (self._animator.look_at if topic == "look_at" else self._animator.attend)(point, now)
+        self._take.note(topic, point, now)
+
+    def _utter(self, utterance: Utterance, now: float, start: float) -> None:
+        self._animator.say(utterance, now, start - now)
+        self._take.note("utterance", (utterance, start), now)
 
     def _follow(self, now: float) -> None:
         """A new subscription is given the last message of a latched topic."""
@@ -149,6 +183,8 @@ class Rerun:
             with self._refusing(topic):
                 if isinstance(value, Stimulus):
                     self._feel(value, now, self._cast.recorded.full("perception"))
+                elif isinstance(value, Place):
+                    self._look(topic, value.point, value.frame, now)
                 elif isinstance(value, np.ndarray):
                     self._animator.mirror(value, now)
                 else:
@@ -171,6 +207,10 @@ class Rerun:
             self._react([self._mind.express(value, now)], now)
         elif topic == "context":
             self._mind.set_context(value)
+        elif topic == "speaking":
+            self._animator.set_speaking(value, now)
+        elif topic == "speech_level":
+            self._animator.set_speech_level(value, now)
         elif topic == "state":
             self._mind.hold_state(value)
             self._animator.hold_state(value, now)

@@ -19,6 +19,7 @@ from face_behaviour.mind.events import Reaction, Stimulus
 from face_behaviour.mind.mind import Mind
 from face_behaviour.outputs.servos import Servos
 from face_behaviour.outputs.servos.head import Head
+from face_behaviour.replay.inputs import INPUTS
 from face_behaviour.replay.recorded import STRING
 
 _JOINTS = "sensor_msgs/msg/JointState"
@@ -60,7 +61,7 @@ class Take:
                 self._write(conditions.TOPIC, STRING, now, make(STRING, data=text), True)
         self._write("character", STRING, now, make(STRING, data=files["character"].text), True)
 
-    def note(self, topic: str, value: object, now: float, origin: str | None = None) -> None:
+    def note(self, topic: str, value: Any, now: float, origin: str | None = None) -> None:
         """Write an event. By default a reaction is the mind's, and a stimulus is nobody's."""
         if isinstance(value, Stimulus):
             message = self._messages.stimulus(value, now, origin or "")
@@ -70,8 +71,12 @@ class Take:
             mind = self._prefix + "mind"
             message = self._messages.reaction(value, mind if origin is None else origin)
             self._write(topic, OWN + "Reaction", now, message)
+        elif topic == "utterance":
+            self._write(topic, INPUTS[topic], now, self._messages.utterance(value[0], value[1], ""))
+        elif topic in ("look_at", "attended_at"):
+            self._write(topic, INPUTS[topic], now, self._messages.point(value, now))
         else:
-            kind = "std_msgs/msg/Bool" if isinstance(value, bool) else STRING
+            kind = INPUTS.get(topic, STRING)
             self._write(topic, kind, now, make(kind, data=value), topic == "attention")
 
     def frame(self, frame: Frame, mind: Mind, animator: Animator) -> None:

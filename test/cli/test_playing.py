@@ -150,6 +150,7 @@ def test_every_command_is_listed_and_has_help(run):
         "sweep",
         "record",
         "replay",
+        "say",
         "check",
         "demo",
     ):

@@ -7,8 +7,12 @@ from face_behaviour.bags.types import make
 HEADER = {"stamp": {"sec": 3, "nanosec": 4}, "frame_id": "face"}
 STEP = {"expression": "anger", "intensity": 0.5, "hold": 2.0, "share": 0.25}
 FACE = {"id": "f", "xyz": [1, 2, 3], "extra_names": ["a"], "extra_xy": [4, 5], "bridged": True}
+CUE = {"kind": "word", "start": 0.5, "end": 1.0, "value": "me", "intensity": 0.5}
 FIELDS = {
     "Blendshapes": {"header": HEADER, "names": ["jawOpen"], "weights": [0.5]},
+    "Cue": CUE,
+    "Sound": {"header": HEADER, "id": "s", "rate": 22050, "samples": [-3, 4]},
+    "Utterance": {"header": HEADER, "symbols": ["M"], "starts": [0.5], "ends": [1], "cues": [CUE]},
     "Face": FACE,
     "Faces": {"header": HEADER, "width": 640, "height": 480, "faces": [FACE, FACE]},
     "Landmarks": {"header": HEADER, "layout": "ibug68", "xyz": [0.25, 0.5, 1]},
@@ -27,6 +31,7 @@ FIELDS = {
 _NESTED = {
     "header": "std_msgs/msg/Header",
     "stamp": "builtin_interfaces/msg/Time",
+    "cues": "face_behaviour/msg/Cue",
     "faces": "face_behaviour/msg/Face",
     "steps": "face_behaviour/msg/Step",
 }

@@ -51,7 +51,8 @@ def test_all_nodes_get_one_seed_and_absolute_paths(write, monkeypatch):
     assert settings.parameters["character"] == str(path)
     assert settings.parameters["seed"] >= 0
     assert settings.parameters["use_sim_time"] is True
-    assert settings.executables == ("perception", "mind", "animator", "servos")
+    assert settings.executables == ("perception", "mind", "animator", "servos", "voice")
+    assert "voice" not in Settings(DEFAULTS | {"voice": "False"}).executables
 
 
 def test_a_shipped_head_is_found_by_name_and_its_urdf_may_be_the_topic():

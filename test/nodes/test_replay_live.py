@@ -34,7 +34,7 @@ def latest(stage):
 def test_every_node_says_its_conditions_and_again_when_they_change(stage, write):
     stage.start("composed", character=write("ada.yaml", ADA), rate=20)
     stage.listen("conditions", message_type=String, profile=EVERY_NODE)
-    stage.until(lambda: set(latest(stage)) == {"perception", "mind", "animator", "servos"})
+    stage.until(lambda: set(latest(stage)) == {"perception", "mind", "animator", "servos", "voice"})
     nodes = latest(stage)
     assert (nodes["mind"].files["character"].text, nodes["mind"].version) == (ADA, __version__)
     assert nodes["mind"].parameters["seed"] == -1 < nodes["mind"].seed
@@ -74,7 +74,7 @@ def test_a_live_run_recorded_whole_replays_to_the_same_reactions(stage, run, tmp
     stage.first("reaction", lambda r: r.cause == "insult")
     assert recorder.stop() == 0
     live = reactions(tmp_path / "live.mcap", stage.namespace)
-    assert [r[2] for r in live if r[1] == 0] == [
+    assert [r[2] for r in live if r[1] == 0 and r[-1]] == [
         "greeting",
         "compliment",
         "bang",
@@ -121,7 +121,7 @@ def test_the_nodes_cope_with_a_clock_that_waits_pauses_races_and_jumps_back(stag
                 for heard in (frames, commands)
             )
 
-        stage.repeat("/clock", Clock(clock=to_header(time).stamp), shown, subscribers=4)
+        stage.repeat("/clock", Clock(clock=to_header(time).stamp), shown, subscribers=5)
 
     def answered(cause):
         return lambda: [r for r in stage.heard["reaction"] if r.cause == cause]

@@ -1,0 +1,160 @@
+"""The `voice` node: texts in, utterances and their sound out."""
+
+from __future__ import annotations
+
+from array import array
+from itertools import count
+from typing import Any
+
+from rcl_interfaces.msg import FloatingPointRange
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
+from std_msgs.msg import String
+
+from face_behaviour import msg
+from face_behaviour.action import Say
+from face_behaviour.errors import InputError
+from face_behaviour.files.yaml_tree import BOOLEANS
+from face_behaviour.names import fold
+from face_behaviour.nodes import qos
+from face_behaviour.nodes.base import FaceNode
+from face_behaviour.nodes.conversions import MESSAGES, to_header
+from face_behaviour.nodes.main import NotAskedForError
+from face_behaviour.outputs.loudspeaker import Loudspeaker
+from face_behaviour.speech.agenda import LONGEST_OFFSET, NO_VOICE
+from face_behaviour.speech.speaker import Line, Speaker
+from face_behaviour.speech.spoken import Spoken
+from face_behaviour.speech.synthesist import Synthesist
+from face_behaviour.speech.utterance import Utterance
+
+_TICK = 0.02  # seconds, while there is something to say
+
+
+class VoiceNode(FaceNode):
+    """Runs a `Speaker`. Synthesis has a process of its own, and the sound a thread."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("voice", **options)
+        meaning = "A Piper voice, espeak-ng, or none. True is espeak-ng, where it is installed."
+        voice = self._word_parameter("voice", "true", meaning)
+        if BOOLEANS.get(fold(voice)) is False:
+            self.destroy_node()
+            raise NotAskedForError("voice: is switched off")
+        voice = "" if BOOLEANS.get(fold(voice)) else voice
+        language = self._word_parameter("language", "en", "Of the texts, such as de.")
+        speaker = self._word_parameter("speaker", "", "Which of a Piper voice's speakers.")
+        device = self._word_parameter("sound_device", "", "Part of its name, or none.")
+        self._offset = self._offset_parameter()
+        self._synthesist = Synthesist(voice, language, speaker)
+        self._loudspeaker = None if fold(device) == NO_VOICE else Loudspeaker(device)
+        self._speaker = Speaker(self._synthesist, self._send, self._stop, max(-self._offset, 0.0))
+        self._numbers, self._said = count(1), ""
+        self._goals: dict[Line, Any] = {}
+        self._utterances = self.create_publisher(msg.Utterance, "utterance", qos.EVENTS)
+        self._sounds = self.create_publisher(msg.Sound, "sound", qos.EVENTS)
+        self._timer = self.create_timer(_TICK, self._tick)
+        self._timer.cancel()
+        self.listen(String, "say", self._on_say, qos.EVENTS)
+        self._action = ActionServer(
+            self,
+            Say,
+            "say",
+            self._execute,
+            cancel_callback=lambda _: CancelResponse.ACCEPT,
+            callback_group=ReentrantCallbackGroup(),
+        )
+        if voice:  # it may take long to load
+            self._synthesist.start()
+        self.announce()
+
+    def destroy_node(self) -> None:
+        """End the synthesis and the sound first."""
+        if hasattr(self, "_action"):
+            self._synthesist.close()
+            if self._loudspeaker:
+                self._loudspeaker.close()
+            self._action.destroy()
+        super().destroy_node()
+
+    def _word_parameter(self, name: str, default: str, meaning: str) -> str:
+        """On a command line, `true` and a number arrive as other types than text."""
+        return str(self._declare(name, default, "text", meaning, dynamic_typing=True))
+
+    def _offset_parameter(self) -> float:
+        valid = f"from {-LONGEST_OFFSET:g} to {LONGEST_OFFSET:g} seconds"
+        limits = [FloatingPointRange(from_value=-LONGEST_OFFSET, to_value=LONGEST_OFFSET)]
+        meaning = "Seconds by which the sound comes after the mouth."
+        offset = self._declare(
+            "sound_offset", 0.0, valid, meaning, floating_point_range=limits, dynamic_typing=True
+        )
+        if type(offset) not in (int, float) or not abs(offset) <= LONGEST_OFFSET:
+            raise InputError(f"voice: the parameter sound_offset must be {valid}")
+        return float(offset)
+
+    def _on_say(self, message: String) -> None:
+        def ended(problem: str) -> None:
+            if problem and problem != "interrupted":
+                self.warn("say", f"a text was not said: {problem}")
+
+        self._add(Line(self._name(), message.data, on_end=ended))
+
+    async def _execute(self, goal: Any) -> Any:
+        def tell(word: str, index: int) -> None:
+            goal.publish_feedback(Say.Feedback(word=word, index=index))
+
+        ended, request = Future(), goal.request
+        line = Line(self._name(), request.text, request.speed, tell, ended.set_result)
+        self._goals[line] = goal
+        try:
+            self._add(line, request.interrupt)
+            problem = await ended
+        except InputError as error:
+            problem = str(error)
+        del self._goals[line]
+        (goal.canceled if goal.is_cancel_requested else goal.abort if problem else goal.succeed)()
+        return Say.Result(success=not problem, message=problem or self._silence)
+
+    def _name(self) -> str:
+        return f"say-{self.conditions.run}-{next(self._numbers)}"
+
+    def _add(self, line: Line, interrupt: bool = False) -> None:
+        self._speaker.add(line, interrupt)
+        if self._timer.is_canceled():
+            self._timer.reset()
+
+    @property
+    def _silence(self) -> str:
+        why = self._synthesist.silence or (self._loudspeaker and self._loudspeaker.problem)
+        return f"the mouth moves in silence, as {why}" if why else ""
+
+    def _tick(self) -> None:
+        for line, goal in list(self._goals.items()):
+            if goal.is_cancel_requested:
+                self._speaker.cancel(line)
+        self._speaker.tick(self.now())
+        if self._silence not in ("", self._said):
+            self._said = self._silence
+            self.get_logger().warning(self._said)
+        if not self._speaker.busy:
+            self._timer.cancel()
+
+    def _send(self, spoken: Spoken, start: float) -> None:
+        utterance, sound = spoken.utterance, spoken.sound
+        if utterance.symbols or utterance.cues:
+            self._utterances.publish(MESSAGES.utterance(utterance, start, self.origin))
+        if sound and self._loudspeaker:
+            self._loudspeaker.play(utterance.id, sound, start + self._offset - self.now())
+        if sound and self._sounds.get_subscription_count():
+            message = msg.Sound(
+                header=to_header(start + self._offset), id=utterance.id, rate=sound.rate
+            )
+            message.samples = array("h", sound.samples.tobytes())
+            self._sounds.publish(message)
+
+    def _stop(self, name: str) -> None:
+        now = self.now()
+        self._utterances.publish(MESSAGES.utterance(Utterance(id=name), now, self.origin))
+        self._sounds.publish(msg.Sound(header=to_header(now), id=name))
+        if self._loudspeaker:
+            self._loudspeaker.stop(name)
