@@ -42,7 +42,7 @@ function(add_python_executable name module arguments destination)
   install(PROGRAMS "${file}" DESTINATION ${destination})
 endfunction()
 
-foreach(node perception mind animator servos avatar tracker voice composed)
+foreach(node perception mind animator servos avatar tracker voice web composed)
   add_python_executable(${node} nodes.main "\"${node}\"" lib/${PROJECT_NAME})
 endforeach()
 add_python_executable(face-behaviour cli.main "" bin)

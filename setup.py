@@ -7,5 +7,9 @@ DATA = {"face_behaviour.config": "config", "face_behaviour.msg_files": "msg"}
 setup(
     packages=[*find_packages(include=["face_behaviour*"]), *DATA],
     package_dir=DATA,
-    package_data={"face_behaviour": ["py.typed"], **{name: ["*.*", "*/*.*"] for name in DATA}},
+    package_data={
+        "face_behaviour": ["py.typed"],
+        "face_behaviour.web": ["static/*.*", "static/*/*", "static/*/*/*"],
+        **{name: ["*.*", "*/*.*"] for name in DATA},
+    },
 )

@@ -30,6 +30,7 @@ COMMANDS = (
     "sweep",
     "record",
     "check",
+    "web",
     "demo",
 )
 MISTAKE = 2

@@ -10,7 +10,7 @@ from rcl_interfaces.msg import FloatingPointRange
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
-from std_msgs.msg import String
+from std_msgs.msg import Empty, String
 
 from face_behaviour import msg
 from face_behaviour.action import Say
@@ -56,6 +56,7 @@ class VoiceNode(FaceNode):
         self._timer = self.create_timer(_TICK, self._tick)
         self._timer.cancel()
         self.listen(String, "say", self._on_say, qos.EVENTS)
+        self.listen(Empty, "hush", lambda _: self._speaker.hush(), qos.EVENTS)
         self._action = ActionServer(
             self,
             Say,

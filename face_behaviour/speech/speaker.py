@@ -79,11 +79,15 @@ class Speaker:
         if len(line.text) > LONGEST_TEXT:
             raise InputError(f"a text may have {LONGEST_TEXT} characters, not {len(line.text)}")
         if interrupt:
-            for other in (*self._waiting, *([self._current.line] if self._current else [])):
-                self.cancel(other, "interrupted")
+            self.hush()
         if len(self._waiting) >= MOST_WAITING:
             raise InputError(f"{MOST_WAITING} texts are waiting already")
         self._waiting.append(line)
+
+    def hush(self) -> None:
+        """Stop, and drop all that is waiting."""
+        for line in (*self._waiting, *([self._current.line] if self._current else [])):
+            self.cancel(line, "interrupted")
 
     def cancel(self, line: Line, why: str = "cancelled") -> None:
         """Stop or drop a text, unless it is over."""

@@ -151,6 +151,7 @@ def test_every_command_is_listed_and_has_help(run):
         "record",
         "replay",
         "say",
+        "web",
         "check",
         "demo",
     ):

@@ -1,0 +1,66 @@
+"""The character behind the pages, whether it runs in the server or in ROS nodes."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+from face_behaviour.animation.repertoire import Repertoire
+from face_behaviour.graph.model import MotionGraph
+from face_behaviour.mind.events import Reaction
+from face_behaviour.mind.mind_map import MindMap
+from face_behaviour.names import require
+from face_behaviour.speech.markup import parse_markup
+from face_behaviour.web import events
+from face_behaviour.web.commands import Command
+from face_behaviour.web.hub import Hub
+
+JOINTS_EVERY = 0.06  # seconds between the joints' positions, which only move a few bars
+
+
+class Stage(ABC):
+    """Is used only on the server's event loop.
+
+    Attributes:
+        rate: Frames a second.
+    """
+
+    def __init__(self, graph: MotionGraph, mind_map: MindMap, rate: float) -> None:
+        self.graph, self.rate, self.hub = graph, rate, Hub()
+        self.show(mind_map)
+
+    @property
+    def text(self) -> str:
+        """The running character's YAML."""
+        return self._map.text
+
+    def show(self, mind_map: MindMap) -> None:
+        """Tell the pages which character is running."""
+        self._map, self._repertoire = mind_map, Repertoire(self.graph.labels, mind_map.expressions)
+        self.hub.send(events.character(mind_map, self._repertoire))
+
+    def check(self, command: Command) -> None:
+        """Refuse what the character would, so that it is the operator who hears of it."""
+        kind, value = command
+        if isinstance(value, Reaction):
+            for step in value.steps:
+                self._repertoire.resolve(step.expression)
+        elif not isinstance(value, str):
+            return
+        elif kind == "express":
+            self._repertoire.resolve(value)
+        elif kind == "say":
+            parse_markup(value)
+        elif kind in ("state", "context") and value.strip():
+            require(kind, value, self._map.states if kind == "state" else self._map.contexts)
+
+    @abstractmethod
+    def obey(self, command: Command) -> None:
+        """Carry out a checked command."""
+
+    @abstractmethod
+    async def apply(self, text: str) -> None:
+        """Make the running character that of some YAML. A wrong one leaves the old."""
+
+    @abstractmethod
+    async def run(self) -> None:
+        """Keep the character going. It returns only when the server is to stop."""
