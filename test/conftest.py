@@ -96,7 +96,7 @@ def page(browser):
     """A desktop's page, on which an uncaught error fails the test."""
     context, errors = browser.new_context(viewport={"width": 1280, "height": 800}), []
     page = context.new_page()
-    page.on("pageerror", lambda error: errors.append(error))
+    page.on("pageerror", lambda error: errors.append(error))  # noqa: PLW0108 - Playwright marks its listeners
     yield page
     context.close()
     assert not errors

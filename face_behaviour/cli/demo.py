@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib.util
 import os
 import secrets
 from pathlib import Path
@@ -11,11 +10,11 @@ import click
 
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import Destination, keep_apart
-from face_behaviour.errors import FaceBehaviourError
 from face_behaviour.files.text import expanded
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character
 from face_behaviour.nodes.loopback import LAST_DOMAIN, loopback
+from face_behaviour.web.site import PORT
 
 
 @click.command()
@@ -32,15 +31,20 @@ from face_behaviour.nodes.loopback import LAST_DOMAIN, loopback
     type=click.IntRange(0, LAST_DOMAIN),
     help="The ROS_DOMAIN_ID. Default: a random one.",
 )
+@click.option("--web", is_flag=True, help="Serve the console in place of the story, until Ctrl-C.")
+@click.option("--port", type=click.IntRange(0, 65535), default=PORT, help="For --web.")
 @options.together(options.graph, options.character, options.seed)
 def demo(
-    output: Path, domain: int | None, graph: Path | None, character: Path | None, seed: int | None
+    web: bool,
+    port: int,
+    output: Path,
+    domain: int | None,
+    graph: Path | None,
+    character: Path | None,
+    seed: int | None,
 ) -> None:
     """Start the nodes, tell them a short story, and draw what comes back. Needs ROS 2."""
-    if not importlib.util.find_spec("rclpy"):
-        raise FaceBehaviourError(
-            "the demo needs ROS 2; source it, or run scripts/demo in a checkout"
-        )
+    options.require_ros("the demo")
     keep_apart([output], [graph, character])
     destination = Destination(output)
     MotionGraph.load(graph)  # so that a wrong file is one line, before any process starts
@@ -49,11 +53,15 @@ def demo(
         loopback(domain if domain is not None else 1 + secrets.randbelow(LAST_DOMAIN))
     )
 
-    from face_behaviour.nodes.demo.show import run_show  # noqa: PLC0415 - needs ROS
+    from face_behaviour.nodes.demo.show import run_show, run_web  # noqa: PLC0415 - needs ROS
 
     files = {"graph": graph, "character": character and locate_character(character)}
     parameters = {name: str(expanded(path).resolve()) for name, path in files.items() if path}
-    frames, captions = run_show(parameters if seed is None else parameters | {"seed": str(seed)})
+    parameters |= {} if seed is None else {"seed": str(seed)}
+    if web:
+        run_web(parameters | {"web_port": str(port)})
+        return
+    frames, captions = run_show(parameters)
     click.echo(f"Drawing {len(frames)} frames that came back on the topics…")
     destination.write(frames, captions.at)
     click.echo(f"Wrote {output}")

@@ -13,10 +13,9 @@ from face_behaviour.cli import options
 from face_behaviour.nodes.main import stop_on_signal
 from face_behaviour.outputs.servos import Servos, load_head
 from face_behaviour.speech.synthesist import Synthesist
-from face_behaviour.web.guard import TOKEN_VARIABLE
 from face_behaviour.web.local import LocalStage
 from face_behaviour.web.server import serve
-from face_behaviour.web.site import HOST, PORT, Site, checked_head, editable
+from face_behaviour.web.site import HOST, PORT, TOKEN_VARIABLE, Site, checked_head, editable
 
 
 @click.command()

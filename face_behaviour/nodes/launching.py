@@ -29,6 +29,7 @@ from face_behaviour.ros_names import namespaces, token, topic_name
 from face_behaviour.speech.agenda import LONGEST_OFFSET
 from face_behaviour.tracking.aim import MOUNTS, NUMBERS, Camera, parse_position
 from face_behaviour.tracking.detector import FACE_COUNTS, MOST_FACES, read_model
+from face_behaviour.web.site import HOST, PORT, TOKEN_VARIABLE, checked_head
 
 # Each argument's default and description.
 ARGUMENTS = {
@@ -61,6 +62,12 @@ ARGUMENTS = {
     },
     "most_faces": (str(MOST_FACES), "How many faces the tracker follows at once."),
     "model": ("", "A face_landmarker.task for the tracker. Empty: the model inside MediaPipe."),
+    "web": ("false", "Serve the face, the console and the editor."),
+    "web_host": (HOST, f"Any other needs a token: set {TOKEN_VARIABLE}, or one is drawn."),
+    "web_port": (str(PORT), "0 takes a free one."),
+    "web_names": ("", "Further host names to answer to, with commas between."),
+    "head": ("", "A glTF or VRM head with ARKit shapes, for the page. Empty: the drawn face."),
+    "looks": ("", "The drawn face's colours and proportions."),
     "seed": ("-1", "Makes the behaviour repeatable; -1 draws a seed."),
     "rate": ("60", "Frames and joint commands a second."),
     "use_sim_time": ("false", "Follow /clock."),
@@ -138,13 +145,16 @@ class Settings:
         voice = self._voice()
         optional = {"voice": voice["voice"] != "false", "avatar": avatars, "tracker": tracker}
         nodes = (*NODES, *(node for node, parameters in optional.items() if parameters))
-        self.executables = ("composed",) if flag(given, "composed") else nodes
+        self.executables: tuple[str, ...] = ("composed",) if flag(given, "composed") else nodes
+        web = self._web()
+        self.executables += ("web",) if web else ()  # in its own process, so viewers delay no frame
         seed = int(number(given, "seed", int, -1, LARGEST_SEED))
         self.parameters: dict[str, str | float | bool] = {
             "seed": settle_seed(None if seed < 0 else seed),  # one for all, to be given next time
             "rate": number(given, "rate", float, *RATES),
             "use_sim_time": flag(given, "use_sim_time"),
             **voice,
+            **web,
             **avatars,
             **tracker,
             **self._robot(),
@@ -173,6 +183,19 @@ class Settings:
             "voice": name or "true",
             "sound_offset": number(given, "sound_offset", float, -LONGEST_OFFSET, LONGEST_OFFSET),
             **{key: given[key] for key in texts if given[key]},
+        }
+
+    def _web(self) -> dict[str, str | float]:
+        """The parameters of the web node; none if it is not asked for."""
+        given = self._given
+        if not flag(given, "web"):
+            return {}
+        return {
+            "web_host": given["web_host"] or HOST,
+            "web_port": number(given, "web_port", int, 0, 65535),
+            **({"web_names": given["web_names"]} if given["web_names"] else {}),
+            **({"head": str(checked_head(given["head"]))} if given["head"] else {}),
+            **({"looks": str(expanded(given["looks"]).absolute())} if given["looks"] else {}),
         }
 
     def _avatars(self) -> dict[str, str]:

@@ -27,9 +27,8 @@ from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.remote_stage import RemoteStage
 from face_behaviour.web import events
-from face_behaviour.web.guard import TOKEN_VARIABLE
 from face_behaviour.web.server import serve
-from face_behaviour.web.site import HOST, PORT, Site, checked_head, editable
+from face_behaviour.web.site import HOST, PORT, TOKEN_VARIABLE, Site, checked_head, editable
 from face_behaviour.web.stage import JOINTS_EVERY
 
 _EVERY_NODE = QoSProfile(depth=20, durability=DurabilityPolicy.TRANSIENT_LOCAL)

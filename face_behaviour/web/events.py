@@ -19,7 +19,7 @@ Event = dict[str, Any]
 
 def frame(time: float, weights: Floats, angles: Floats, landmarks: Floats) -> bytes:
     """The time as a float64, and the rest as float32, all little-endian."""
-    values = np.concatenate([weights, angles, landmarks.ravel()])
+    values: Floats = np.concatenate([weights, angles, landmarks.ravel()])
     return struct.pack("<d", time) + values.astype("<f4").tobytes()
 
 

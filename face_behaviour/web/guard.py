@@ -14,7 +14,6 @@ from aiohttp import web
 
 from face_behaviour.errors import InputError
 
-TOKEN_VARIABLE = "FACE_BEHAVIOUR_TOKEN"
 SHORTEST_TOKEN = 12  # characters
 
 _YEAR = 365 * 86400  # seconds for which a browser keeps the token; a robot's screen has no keyboard

@@ -82,7 +82,7 @@ async def serve(stage: Stage, site: Site, ready: Callable[[str], None]) -> None:
         try:
             await web.TCPSite(runner, site.host, site.port).start()
         except OSError as error:
-            why = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+            why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
             raise InputError(
                 f"cannot listen on {site.host}, port {site.port}: {why}; choose another"
             ) from None

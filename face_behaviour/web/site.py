@@ -14,6 +14,7 @@ from face_behaviour.files.text import PathLike, expanded
 from face_behaviour.mind.character_file import locate_character
 
 HOST, PORT = "127.0.0.1", 8642
+TOKEN_VARIABLE = "FACE_BEHAVIOUR_TOKEN"
 LARGEST_HEAD = 256 * 2**20  # bytes
 
 

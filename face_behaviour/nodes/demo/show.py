@@ -63,12 +63,28 @@ def run_show(parameters: Mapping[str, str]) -> tuple[list[Frame], Captions]:
     return frames, audience.captions
 
 
+def run_web(parameters: Mapping[str, str]) -> None:
+    """Start the nodes and the web server, and leave the story to the user, until Ctrl-C."""
+    stop = stop_on_signal()
+    with (
+        _process(_nodes_command(parameters)) as nodes,
+        _process(_executable("web", parameters)) as web,
+    ):
+        while not stop.wait(0.2):
+            if nodes.poll() is not None or web.poll() is not None:
+                raise FaceBehaviourError("a node stopped; see above")
+
+
 def _nodes_command(parameters: Mapping[str, str]) -> list[str]:
     if shutil.which("ros2") and importlib.util.find_spec("launch_ros"):
         arguments = [f"{name}:={value}" for name, value in parameters.items()]
         return ["ros2", "launch", "face_behaviour", "face.launch.py", *arguments]
+    return _executable("composed", parameters)
+
+
+def _executable(node: str, parameters: Mapping[str, str]) -> list[str]:
     command = [
-        str(Path(get_package_prefix("face_behaviour"), "lib", "face_behaviour", "composed")),
+        str(Path(get_package_prefix("face_behaviour"), "lib", "face_behaviour", node)),
         "--ros-args",
     ]
     for name, value in parameters.items():  # a value is read as YAML, so a path is quoted

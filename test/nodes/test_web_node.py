@@ -1,0 +1,69 @@
+"""A browser, the web node, and the other real nodes."""
+
+import io
+import json
+import sys
+import urllib.request
+
+import numpy as np
+from kit.examples import ADA
+from kit.live import weight
+from kit.web import link_in, tell
+from PIL import Image
+from playwright.sync_api import expect
+
+from face_behaviour.nodes.launching import ARGUMENTS, Settings
+
+
+def picture(page):
+    return np.asarray(
+        Image.open(io.BytesIO(page.locator("#face").screenshot())).convert("L"), float
+    )
+
+
+def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(stage, page, write):
+    still = write("ada.yaml", f"{ADA}life: false\nhold: 60\n")
+    stage.listen("stimulus", "blendshapes")
+    for executable in ("composed", "web"):
+        process = stage.start(executable, character=still, web_port=0, seed=1)
+    url = link_in(lambda: process.output)
+    page.goto(url)
+    expect(page.get_by_role("meter", name="jaw")).to_have_attribute(
+        "aria-valuemax", "0.45", timeout=30_000
+    )
+    stage.first("blendshapes")
+    before = picture(page)
+
+    def startled():
+        page.get_by_role("button", name="bang").click()
+        stage.pause(0.5)
+        return weight(stage.heard["blendshapes"][-1], "eyeWideLeft") > 0.3
+
+    stage.until(startled)
+    assert stage.first("stimulus").origin == f"{stage.namespace}/web"
+    expect(page.locator("#why")).to_contain_text("bang → startle")
+    stage.until(lambda: np.mean(np.abs(picture(page) - before) > 40) > 0.005)
+
+    body = json.dumps({"text": ADA.replace("name: ada", "name: bea")}).encode()
+    urllib.request.urlopen(
+        urllib.request.Request(
+            f"{url}api/character/apply", body, {"Content-Type": "application/json"}
+        )
+    )
+    expect(page.get_by_role("heading", level=1)).to_have_text("bea")
+    second = stage.start("web", web_port=int(url.rstrip("/").rpartition(":")[2]))
+    assert second.popen.wait(40) == 2
+    assert "Address already in use" in second.output
+
+
+def test_the_demo_serves_until_it_is_stopped(stage):
+    demo = stage.run([sys.executable, "-m", "face_behaviour", "demo", "--web", "--port", "0"])
+    url = link_in(lambda: demo.output).rstrip("/")
+    assert tell(url, until=lambda event: event["type"] == "mood")[-1]["weights"]["neutral"] == 0.8
+    assert demo.stop() == 0
+
+
+def test_launch_gives_the_server_a_process_of_its_own():
+    given = {name: default for name, (default, _) in ARGUMENTS.items()}
+    assert "web" not in Settings(given).executables
+    assert Settings(given | {"web": "true", "composed": "true"}).executables == ("composed", "web")

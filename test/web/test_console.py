@@ -1,0 +1,70 @@
+"""The console in real Chromium."""
+
+import pytest
+from kit.examples import ada_text
+from kit.web import tell
+from playwright.sync_api import expect
+
+expect.set_options(timeout=20_000)
+MARKUP = "<img src=x onerror=document.title='owned'>"
+
+
+def meter(page, name):
+    return float(page.get_by_role("meter", name=name, exact=True).get_attribute("aria-valuenow"))
+
+
+def test_an_operator_runs_a_study_from_it(serve, page):
+    page.goto(serve("--voice", "none", "--seed", 1).url)
+    page.get_by_label("From").fill("sam")
+    page.get_by_label("Intensity").fill("0.8")
+    page.get_by_role("button", name="insult").click()
+    expect(page.locator("#why")).to_contain_text("insult from sam → ")
+    expect(page.get_by_role("meter", name="brow_left")).to_have_attribute("aria-valuemin", "-0.45")
+    assert meter(page, "anger") == pytest.approx(0.42, abs=0.05)
+    page.get_by_label("Text to say").fill("Ah ha ha ha ha.")
+    page.get_by_role("button", name="Say", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("There was no sound")
+    asleep = page.get_by_role("button", name="asleep")
+    for pressed in ("true", "false"):
+        asleep.click()
+        expect(asleep).to_have_attribute("aria-pressed", pressed)
+
+
+def test_it_works_by_keyboard_and_by_touch_on_a_small_screen(serve, page, browser):
+    url = serve().url
+    page.goto(url)
+    expect(page.get_by_role("button", name="gift")).to_be_enabled()
+    page.get_by_label("Intensity").focus()
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#why")).to_contain_text("gift → ")
+    with browser.new_context(has_touch=True, viewport={"width": 800, "height": 480}) as context:
+        tablet = context.new_page()
+        tablet.goto(url)
+        tablet.get_by_role("button", name="bang").tap()
+        expect(tablet.locator("#why")).to_contain_text("bang → ")
+        assert tablet.evaluate("document.documentElement.scrollWidth") <= 800
+
+
+def test_labels_stay_text(serve, page, write):
+    text = ada_text(name=MARKUP, stimuli={MARKUP: {"fear": 1}}, states={MARKUP: {}})
+    server = serve("--character", write("odd.yaml", text))
+    page.goto(server.url)
+    expect(page.locator("#stimuli button")).to_have_text(MARKUP)
+    tell(server.url, {"type": "stimulus", "label": MARKUP, "source": MARKUP})
+    expect(page.locator("#why")).to_contain_text(f"{MARKUP} from {MARKUP}")
+    assert page.locator("img").count() == 0
+
+
+def test_it_recovers_when_the_server_restarts_also_behind_a_token(serve, page):
+    token = ("--token", "correct horse battery")
+    first = serve(*token)
+    page.goto(first.link)
+    expect(page.get_by_role("status").first).to_have_text("Live")
+    assert "token" not in page.url
+    assert first.stop() == 0
+    expect(page.get_by_role("button", name="gift")).to_be_disabled()
+    serve(*token, "--port", first.port, "--character", "grumpy")
+    expect(page.get_by_role("heading", level=1)).to_have_text("grumpy")
+    page.get_by_role("button", name="gift").click()
+    expect(page.locator("#why")).to_contain_text("gift → ")

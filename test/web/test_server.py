@@ -1,0 +1,158 @@
+"""The server as any client meets it."""
+
+import asyncio
+import http.client
+import json
+
+import aiohttp
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import make_mocked_request
+from kit.web import Server, tell
+
+from face_behaviour.errors import InputError
+from face_behaviour.web.guard import Guard
+from face_behaviour.web.hub import BACKLOG, Hub, Viewer
+
+TOKEN = "correct horse battery"
+UPGRADE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
+}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    started = Server(["--voice", "none"], tmp_path_factory.mktemp("web") / "log")
+    yield started
+    assert started.stop() == 0
+    assert "Traceback" not in started.output
+
+
+def ask(server, path, headers=None, method="GET", body=None):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)
+    try:
+        connection.request(method, path, body, headers or {})
+        return connection.getresponse()
+    finally:
+        connection.close()
+
+
+def test_it_listens_on_loopback_and_confines_its_pages(server):
+    assert server.link.startswith("http://127.0.0.1:")
+    for path in ("/", "/face", "/editor", "/static/link.js"):
+        response = ask(server, path)
+        assert response.status == 200
+        assert "default-src 'self'" in response.getheader("Content-Security-Policy")
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({}, 101),
+        ({"Host": "localhost:9", "Origin": "http://localhost:9"}, 101),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Host": "other.example", "Origin": "http://other.example"}, 403),
+        ({"Host": "other.example@localhost"}, 403),
+        ({"Host": "localhost:x"}, 403),
+    ],
+)
+def test_another_site_cannot_move_the_robot(server, headers, status):
+    assert ask(server, "/ws", UPGRADE | headers).status == status
+
+
+@pytest.mark.parametrize(
+    "path", ["/static/../server.py", "/static/%2e%2e/server.py", "/static/", "/head.glb"]
+)
+def test_no_other_file_is_served(server, path):
+    assert ask(server, path).status == 404
+
+
+def test_a_token_is_needed_everywhere_and_its_link_leaves_a_cookie(serve):
+    server = serve("--token", TOKEN)
+    for path in ("/", "/static/link.js", "/ws", "/api/character", "/?token=wrong"):
+        assert ask(server, path).status == 401
+    cookie = ask(server, server.link.removeprefix(server.url)).getheader("Set-Cookie")
+    assert "HttpOnly" in cookie
+    assert ask(server, "/ws", UPGRADE | {"Cookie": cookie.partition(";")[0]}).status == 101
+    assert ask(server, "/", {"Authorization": f"Bearer {TOKEN}"}).status == 200
+
+
+@pytest.mark.parametrize("address", ["0.0.0.0", "::", "192.0.2.1", "robot"])
+def test_beyond_loopback_there_is_always_a_token(address):
+    guard = Guard(address)
+    guard.check(make_mocked_request("GET", f"/{guard.query()}", {"Host": "192.0.2.1:8642"}))
+    with pytest.raises(web.HTTPUnauthorized):
+        guard.check(make_mocked_request("GET", "/?token=", {"Host": "192.0.2.1:8642"}))
+    with pytest.raises(web.HTTPForbidden):
+        guard.check(make_mocked_request("GET", f"/{guard.query()}", {"Host": "other.example"}))
+    with pytest.raises(InputError, match="at least"):
+        Guard(address, "short")
+
+
+@pytest.mark.parametrize(
+    ("command", "problem"),
+    [
+        ("[" * 20_000, "not a command"),
+        ({"type": "explode"}, "unknown command"),
+        ({"type": "stimulus"}, "not a command"),
+        ({"type": "stimulus", "label": "gfit"}, "did you mean 'gift'"),
+        ('{"type": "stimulus", "label": "gift", "intensity": NaN}', "from 0 to 1"),
+        ({"type": "express", "name": 3}, "must be a name"),
+        ({"type": "state", "name": "dancing"}, "unknown state"),
+        ({"type": "say", "text": "<happy>broken"}, "happy"),
+        ({"type": "preview", "steps": [{"expression": "winsome"}]}, "unknown expression"),
+    ],
+    ids=range(9),
+)
+def test_a_wrong_command_is_answered_with_its_problem(server, command, problem):
+    assert problem in tell(server.url, command, until=lambda e: e["type"] == "notice")[-1]["text"]
+
+
+def test_messages_and_uploads_have_size_limits(server):
+    async def oversized():
+        async with (
+            aiohttp.ClientSession() as session,
+            session.ws_connect(f"{server.url}/ws") as socket,
+        ):
+            await socket.send_str(json.dumps({"type": "say", "text": "a" * 40_000}))
+            async for _ in socket:
+                pass
+            return socket.close_code
+
+    assert asyncio.run(oversized()) == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
+    assert (
+        ask(server, "/api/character/check", {"Content-Type": "text/plain"}, "POST", "{}").status
+        == 415
+    )
+
+
+def test_a_viewer_that_stalls_is_cut_off_and_the_others_get_everything():
+    async def watch():
+        hub, cut = Hub(), []
+        stalled, reading = (
+            Viewer(lambda: cut.append("stalled")),
+            Viewer(lambda: cut.append("reading")),
+        )
+        hub.join(stalled)
+        hub.join(reading)
+        for number in range(BACKLOG + 1):
+            hub.send(str(number).encode())
+            assert await reading.get() == str(number).encode()
+        return cut
+
+    assert asyncio.run(watch()) == ["stalled"]
+
+
+@pytest.mark.parametrize(
+    ("options", "problem"),
+    [(("--head", "none.glb"), "no such file"), (("--character", "no/such/a.yaml"), "no folder")],
+)
+def test_a_wrong_file_is_one_line(run, options, problem):
+    status, _, errors = run("web", *options)
+    assert (status, errors.count("\n")) == (2, 1)
+    assert problem in errors
