@@ -1,0 +1,271 @@
+"""What an author can do to a mind map, as changes to its YAML."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import yaml
+
+from face_behaviour.errors import InputError, quote
+from face_behaviour.files.yaml_tree import Keys
+from face_behaviour.mind import pad
+from face_behaviour.mind.decay import CURVES
+from face_behaviour.mind.events import check_name
+from face_behaviour.names import find, loose, require
+from face_behaviour.web.editor.outline import Outline
+from face_behaviour.web.editor.source import Source
+from face_behaviour.web.editor.spans import MERGE
+
+BLANK = """\
+version: 1
+name: new character
+emotions: [neutral]
+personality: {neutral: 1}
+
+stimuli: {}
+
+reactions: {}
+"""
+EDITS = ("add", "rename", "delete", "weigh", "chain", "insight", "show", "trait", "decay")
+
+_SECTIONS = {"stimulus": "stimuli", "reaction": "reactions"}
+_FIRST_WEIGHT = {"stimulus": 0.7, "reaction": 0.5}
+
+
+def edited(text: str, edit: Mapping[str, Any]) -> str:
+    """The text after an edit: `do` is one of `EDITS`, and the other keys are its arguments."""
+    editor, arguments = _Editor(text), dict(edit)
+    method = getattr(editor, require("edit", str(arguments.pop("do", "")), EDITS))
+    try:
+        method(**arguments)
+    except InputError:
+        raise
+    except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
+        raise InputError(f"{quote(dict(edit))} is not an edit that can be made here") from None
+    except yaml.YAMLError:
+        raise InputError("the way this part is written needs a text editor to change") from None
+    Outline(editor.source.text)
+    return editor.source.text
+
+
+class _Editor:
+    """One edit. The outline stays that of the text before it."""
+
+    def __init__(self, text: str) -> None:
+        self._map = Outline(text)
+        self.source = Source(text)
+
+    def add(self, kind: str, name: str, emotion: str | None = None, expression: str = "") -> None:
+        name = self._free(kind, name)
+        if kind == "emotion":
+            self._list_emotions()
+            self.source.append(("emotions",), name)
+            return
+        row: dict[str, Any] = {}
+        if emotion:
+            emotion, weight = self._node("emotion", emotion), _FIRST_WEIGHT[kind]
+            row = (
+                {emotion: weight} if kind == "stimulus" else {"emotion": emotion, "weight": weight}
+            )
+        if expression:
+            row["expression"] = _name(expression)
+        self._add_row(_SECTIONS[kind], name, row)
+
+    def rename(self, kind: str, name: str, to: str) -> None:
+        if kind == "character":
+            self.source.put(("name",), _name(to))
+            return
+        name = self._node(kind, name)
+        to = self._free(kind, to, but=name)
+        if to == name:
+            return
+        if kind == "emotion":
+            self._rename_emotion(name, to)
+            return
+        for other in self._referring("then", name) if kind == "reaction" else ():
+            self._follow(("reactions", other, "then"), name, to)
+        self.source.rename((_SECTIONS[kind], name), to)
+
+    def delete(self, kind: str, name: str) -> None:
+        name = self._node(kind, name)
+        if kind == "emotion":
+            self._delete_emotion(name)
+            return
+        for other in self._referring("then", name) if kind == "reaction" else ():
+            self.source.remove(("reactions", other, "then"))
+        self.source.remove((_SECTIONS[kind], name))
+
+    def weigh(self, kind: str, name: str, emotion: str, weight: float | None) -> None:
+        """Connect a node to an emotion; or, with no weight, part them."""
+        if kind == "character" and self._map.has_traits:
+            raise InputError("this personality is set by its five traits; select the character")
+        keys = (
+            ("personality",) if kind == "character" else (_SECTIONS[kind], self._node(kind, name))
+        )
+        if weight is None and kind == "reaction":
+            self._detach(keys[1])
+        elif weight is None:
+            self.source.remove((*keys, emotion))
+        elif kind != "reaction":
+            self.source.put((*keys, self._node("emotion", emotion)), _within(weight, 0, 1))
+        else:
+            emotion = self._node("emotion", emotion)
+            if emotion != self._map.reference(keys[1], "emotion"):
+                self.source.put((*keys, "emotion"), emotion)
+                if self._insights(emotion):
+                    self.source.remove((*keys, "insight"))
+            self.source.put((*keys, "weight"), _within(weight, 0, 1))
+
+    def chain(self, name: str, to: str | None) -> None:
+        name = self._node("reaction", name)
+        if to is None:
+            self.source.remove(("reactions", name, "then"))
+            return
+        trail = [self._node("reaction", to)]
+        while (following := self._map.reference(trail[-1], "then")) and following not in trail:
+            trail.append(following)
+        if name in trail:
+            raise InputError(f"{to} leads back to {name}, so the chain would never end")
+        self.source.put(("reactions", name, "then"), trail[0])
+
+    def insight(self, name: str, on: bool) -> None:
+        """An emotion has one insight, so the flag moves."""
+        name = self._node("reaction", name)
+        if not on:
+            self.source.remove(("reactions", name, "insight"))
+            return
+        if (emotion := self._map.reference(name, "emotion")) is None:
+            raise InputError(f"connect {name} to an emotion first")
+        for other in self._insights(emotion):
+            self.source.remove(("reactions", other, "insight"))
+        self.source.put(("reactions", name, "insight"), True)
+
+    def show(self, name: str, key: str, value: Any) -> None:
+        """Set a reaction's expression, intensity or hold; or, with None, leave it out."""
+        key = require("key", key, ("expression", "intensity", "hold"))
+        keys = ("reactions", self._node("reaction", name), key)
+        if value is None:
+            self.source.remove(keys)
+        elif key == "hold":
+            low, high = sorted(_within(end, 0, 3600) for end in value)
+            self.source.put(keys, low if low == high else [low, high])
+        else:
+            self.source.put(keys, _name(value) if key == "expression" else _within(value, 0, 1))
+
+    def trait(self, name: str, value: float) -> None:
+        self.source.put(("personality", require("trait", name, pad.TRAITS)), _within(value, -1, 1))
+
+    def decay(self, duration: float | None = None, curve: str | None = None) -> None:
+        if duration is not None:
+            self.source.put(("decay", "duration"), _within(duration, 0.1, 86400))
+        if curve is not None:
+            self.source.put(("decay", "curve"), require("curve", curve, CURVES))
+
+    def _rename_emotion(self, name: str, to: str) -> None:
+        self._spell_out_implied(but=None)
+        self._list_emotions()
+        self.source.put(("emotions", self._map.emotions.index(name)), to)
+        for keys in self._weightings():
+            self.source.rename((*keys, name), to)
+        for reaction in [*self._referring("emotion", name), *{name} & set(self._map.implied)]:
+            self._follow(("reactions", reaction, "emotion"), name, to)
+        for index in self._wells_at(name):
+            self.source.put(("biases", index, "at"), to)
+        placed = loose(to) in pad.POINTS or find(name, self._map.section("pad"))
+        if not placed and any(point := pad.POINTS.get(loose(name), ())):
+            self.source.put(("pad", to), point)  # its point came with the old name
+
+    def _delete_emotion(self, name: str) -> None:
+        if len(self._map.emotions) == 1:
+            raise InputError("a character needs at least one emotion")
+        self._spell_out_implied(but=name)
+        self._list_emotions()
+        self.source.remove(("emotions", self._map.emotions.index(name)))
+        for keys in self._weightings():
+            self.source.remove((*keys, name))
+        for section in ("contexts", "affection"):  # an empty one is an error with no node to mend
+            for key in self._map.section(section):
+                if list(map(loose, self._map.section(section, key))) == [loose(name)]:
+                    self.source.remove((section, key))
+                    if section == "contexts" and find(str(self._map.data.get("context")), [key]):
+                        self.source.remove(("context",))
+        for reaction in self._referring("emotion", name):
+            self._detach(reaction)
+        for index in reversed(self._wells_at(name)):
+            self.source.remove(("biases", index))
+
+    def _follow(self, keys: tuple[str, str, str], old: str, new: str) -> None:
+        """Change a reference, unless it has just changed with the anchor that it shares."""
+        if find(str(Outline(self.source.text).section(*keys[:2]).get(keys[2])), [old]):
+            self.source.put(keys, new)
+
+    def _add_row(self, section: str, name: str, row: dict[str, Any]) -> None:
+        if not isinstance(Outline(self.source.text).data.get(section), dict):
+            self.source.put((section,), {})
+        self.source.put((section, name), row, own_line=True)
+
+    def _detach(self, reaction: str) -> None:
+        for key in ("emotion", "weight", "insight"):
+            self.source.remove(("reactions", reaction, key))
+
+    def _list_emotions(self) -> None:
+        if not isinstance(self._map.data.get("emotions"), list):
+            self.source.put(("emotions",), self._map.emotions)
+
+    def _spell_out_implied(self, but: str | None) -> None:
+        """Only the whole OCC set has reactions for free, and it is about to be broken."""
+        for name in self._map.implied:
+            if name != but:
+                self._add_row(
+                    "reactions", name, {"emotion": name, "expression": name, "insight": True}
+                )
+
+    def _weightings(self) -> Iterator[Keys]:
+        """The mappings whose keys are emotions, in the file's order, so anchors come first."""
+        for section in self._map.data:
+            if section in ("personality", "pad"):
+                yield (section,)
+            elif section in ("stimuli", "contexts", "affection"):
+                yield from ((section, name) for name in self._map.section(section))
+
+    def _wells_at(self, emotion: str) -> list[int]:
+        wells = self._map.data.get("biases")
+        return [
+            index
+            for index, well in enumerate(wells if isinstance(wells, list) else ())
+            if isinstance(well, dict) and find(str(well.get("at")), [emotion])
+        ]
+
+    def _referring(self, key: str, name: str) -> list[str]:
+        return [r for r in self._map.names("reaction") if self._map.reference(r, key) == name]
+
+    def _insights(self, emotion: str) -> list[str]:
+        rows = self._referring("emotion", emotion)
+        return [name for name in rows if self._map.section("reactions", name).get("insight")]
+
+    def _node(self, kind: str, name: str) -> str:
+        return require(kind, name, self._map.names(kind))
+
+    def _free(self, kind: str, name: str, but: str | None = None) -> str:
+        name = _name(name)
+        if find(name, [other for other in self._map.names(kind) if other != but]):
+            raise InputError(f"the {kind} {quote(name)} exists already; choose another name")
+        if name == MERGE or (kind == "emotion" and find(name, pad.TRAITS)):
+            raise InputError(f"{quote(name)} has a meaning of its own; choose another name")
+        return name
+
+
+def _name(text: str) -> str:
+    name = " ".join(text.split())
+    check_name("the name", name, required=True)
+    if not name.isprintable():
+        raise InputError(f"{quote(name)} has a character that cannot be printed")
+    return name
+
+
+def _within(value: float, low: float, high: float) -> float:
+    if isinstance(value, bool) or not (math.isfinite(value) and low <= value <= high):
+        raise InputError(f"the number must be from {low} to {high}, not {quote(value)}")
+    return round(value, 4)

@@ -1,0 +1,107 @@
+"""The findings of `check`, each at its node."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import yaml
+
+from face_behaviour.animation.repertoire import Repertoire, unplayable, unplayable_warning
+from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.mind.character_file import parse_mind_map
+from face_behaviour.mind.mind_map import MindMap
+from face_behaviour.mind.review import review
+from face_behaviour.web.editor.outline import SOURCE, Outline
+from face_behaviour.web.editor.source import Source
+
+MOST_ERRORS = 12
+
+_PLACE = re.compile(rf"{SOURCE}(:\d+)?: ")
+_SECTIONS = {"stimulus": "stimuli", "reaction": "reactions"}
+# The commonest findings while a map is being built, in the words of someone who sees no YAML.
+_PLAINER = {
+    "must have at least 1 key(s), not {}": "it is not connected to any emotion",
+    "it has no emotion, and no chain reaches it": "connect it to an emotion, or chain it",
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An error or a warning. One that belongs to no other node is the character's."""
+
+    level: str
+    kind: str
+    name: str
+    text: str
+
+
+def examine(text: str, labels: Collection[str]) -> tuple[list[Problem], list[str]]:
+    """The problems of a character, and the expressions that it can show with a graph's labels.
+
+    The reader stops at the first error. So what it blames is taken out of a copy, which is read
+    again. Warnings would then be about another map, and wait until no node has an error.
+    """
+    outline, copy, problems = Outline(text), Source(text), list[Problem]()
+    while len(problems) < MOST_ERRORS:
+        try:
+            mind_map = parse_mind_map(copy.text, SOURCE)
+        except FaceBehaviourError as error:
+            finding = _PLACE.sub("", str(error), count=1)
+            problems.append(_located("error", finding, outline))
+            if not _set_aside(copy, problems[-1], finding):
+                break
+        else:
+            repertoire = Repertoire(labels, mind_map.expressions)
+            if all(problem.kind == "character" for problem in problems):
+                problems += _warnings(mind_map, repertoire, outline)
+            return problems, repertoire.names
+    return problems, Repertoire(labels, {}).names
+
+
+def _set_aside(copy: Source, problem: Problem, finding: str) -> bool:
+    before, key = copy.text, re.split(r"[.:\[]", finding)[0]
+    try:
+        if problem.kind == "reaction":  # emptied, as a chain may lead to it
+            copy.put(("reactions", problem.name), {})
+        elif problem.kind == "stimulus":
+            copy.remove(("stimuli", problem.name))
+        elif key == "personality":
+            copy.put((key,), dict.fromkeys(Outline(before).emotions[:1], 1))
+        elif key not in ("emotions", *_SECTIONS.values()):
+            copy.remove((key,))
+    except yaml.YAMLError:
+        return False
+    return copy.text != before
+
+
+def _warnings(mind_map: MindMap, repertoire: Repertoire, outline: Outline) -> Iterator[Problem]:
+    skipped = unplayable(mind_map, repertoire)
+    for name, lacking in skipped.items():
+        finding = f"reactions.{name}: the face cannot show {', '.join(lacking)}, so it is skipped"
+        yield _located("warning", finding, outline)
+    if "in full" in (warning := unplayable_warning(mind_map, repertoire)):
+        yield Problem("warning", "character", "", warning)
+    for finding in review(mind_map):
+        yield _located("warning", finding, outline)
+
+
+def _located(level: str, finding: str, outline: Outline) -> Problem:
+    for name in outline.emotions:
+        if finding.startswith(f"emotions: {name} has no "):
+            return Problem(level, "emotion", name, finding.removeprefix("emotions: "))
+    for kind, section in _SECTIONS.items():
+        for name in sorted(outline.names(kind), key=len, reverse=True):  # a name may have a dot
+            if place := re.match(rf"{section}\.{re.escape(name)}(: |\.)", finding):
+                rest = finding[place.end() :]
+                return Problem(level, kind, name, _PLAINER.get(rest, rest))
+    for name in outline.implied:
+        if finding.startswith(f"reactions.{name}: "):
+            return Problem(
+                level, "emotion", name, f"its own expression{finding.partition(name)[2]}"
+            )
+    section, _, rest = finding.partition(": ")
+    return Problem(
+        level, "character", "", f"{section}: {_PLAINER[rest]}" if rest in _PLAINER else finding
+    )
