@@ -244,3 +244,11 @@ def test_a_file_that_appeared_meanwhile_is_not_overwritten(tmp_path):
     with pytest.raises(ChangedOnDiskError):
         file.save(BLANK, revision)
     assert file.path.read_text() == ADA
+
+
+@pytest.mark.parametrize(
+    "text", ["a: 1", "stimuli: [a]\nreactions: 3\nemotions: [[]]", "personality:\nstimuli: {a: }"]
+)
+def test_a_file_of_the_wrong_shape_still_opens_with_its_errors(text):
+    assert Outline(text).drawing()["reactions"] == []
+    assert {problem.level for problem in examine(text, EMOTIONS)[0]} == {"error"}

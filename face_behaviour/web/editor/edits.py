@@ -20,7 +20,7 @@ from face_behaviour.web.editor.spans import MERGE
 
 BLANK = """\
 version: 1
-name: new character
+name: unnamed
 emotions: [neutral]
 personality: {neutral: 1}
 

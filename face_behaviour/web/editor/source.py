@@ -162,10 +162,14 @@ class Source:
         if len(parent.entries) > 1:
             return self._splice(first, last + 1, "")
         # An empty block would be null, which is no mapping or list.
-        key = next(k for span in self._root.walk() for k, v in span.entries if v is parent)
+        empty = "{}" if parent.kind == "mapping" else "[]"
+        key = next(
+            (k for span in self._root.walk() for k, v in span.entries if v is parent), parent
+        )
+        if key is parent:
+            return self._splice(parent.start, parent.end, empty)
         head = self._line_end(key.end)
         line, mark, remark = self.text[key.end : head].partition(" #")
-        empty = "{}" if parent.kind == "mapping" else "[]"
         between = self.text[head : first - 1]
         return self._splice(key.end, last, f"{line.rstrip()} {empty}{mark}{remark}{between}")
 

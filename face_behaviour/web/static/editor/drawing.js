@@ -2,11 +2,11 @@
 
 import { colourOf } from "../colours.js";
 import { edges, keyOf } from "./graph.js";
-import { arrange } from "./layout.js";
+import { arrange, route } from "./layout.js";
 
 const LIT_MS = 3500;
 const FONT = 15;
-const SMALLEST_FONT = 11;
+const SMALLEST_FONT = 10.5;
 const WIDEST_NAME = 150;
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -150,13 +150,19 @@ function drawNode(node, problems) {
   return element;
 }
 
-function disc({ name, radius }) {
+function disc({ kind, name, radius }) {
   const room = 2 * radius - 8;
   const size = Math.max(SMALLEST_FONT, Math.min(FONT, (FONT * room) / widthOf(name)));
   const parts = ["halo", "shape", "level"].map((part) =>
     shape("circle", { class: part, r: part === "level" ? 0 : radius }),
   );
-  parts.push(shape("text", { "font-size": size }, shortened(name, ((room + 12) * FONT) / size)));
+  parts.push(
+    shape(
+      "text",
+      { "font-size": size },
+      shortened(name, ((room + (kind === "emotion" ? 16 : 1)) * FONT) / size),
+    ),
+  );
   return { parts, corner: [radius * 0.72, -radius * 0.72] };
 }
 
@@ -177,24 +183,13 @@ function shortened(name, room) {
   return `${letters.join("")}…`;
 }
 
-/** Bends along the rings, so that it passes behind as few other nodes as it can. */
 function drawEdge({ emotion, weight }, from, to) {
   const chain = emotion === undefined;
-  const [near, far] = [from, to].map(({ x, y }) => Math.hypot(x, y)).sort((a, b) => a - b);
-  const middle = { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
-  const apart = Math.hypot(from.x - to.x, from.y - to.y);
-  const reach = chain
-    ? far - 40 - apart / 3
-    : Math.min(far, (near + far) / 2 + Math.max(0, apart - far + near));
-  const push = reach / (Math.hypot(middle.x, middle.y) || 1);
-  const bend = { x: middle.x * push, y: middle.y * push };
-  const rim = ({ x, y, radius = 0 }) => {
-    const share = radius / (Math.hypot(bend.x - x, bend.y - y) || 1);
-    return `${x + (bend.x - x) * share} ${y + (bend.y - y) * share}`;
-  };
-  const element = shape("path", {
+  const element = shape("polyline", {
     class: `edge ${chain ? "chain" : weight === undefined ? "idle" : ""}`,
-    d: `M${rim(from)}Q${bend.x} ${bend.y} ${rim(to)}`,
+    points: route(from, to)
+      .map(({ x, y }) => `${x.toFixed(1)},${y.toFixed(1)}`)
+      .join(" "),
     "stroke-width": chain ? 2 : 1 + 3.5 * Math.min(Math.max(weight ?? 0, 0), 1),
   });
   if (!chain) element.style.setProperty("--colour", colourOf(emotion));

@@ -6,6 +6,7 @@ export const MOST_LEVEL = 26; // outer nodes whose names can all lie level; more
 
 const TURN = 2 * Math.PI;
 const DISC = 40; // an emotion's radius
+const POINTS = 48; // along an edge
 const SPOKE = 26; // room along the ring for a spoke
 const ROW = 38; // and for a level name
 
@@ -26,11 +27,28 @@ export function arrange(map, outer) {
   return { nodes: [centre, ...emotions, ...placed], rings };
 }
 
+/** An edge's points. It runs between the rings, as one behind a node would seem to end there. */
+export function route(from, to) {
+  if (from.kind === "character") return [from, to];
+  const [start, end] = [from, to].map(({ x, y, radius = 0 }) => ({
+    angle: Math.atan2(x, -y),
+    reach: Math.hypot(x, y) + radius,
+  }));
+  const sweep = ((end.angle - start.angle + 1.5 * TURN) % TURN) - TURN / 2;
+  const lane = from.kind === to.kind ? start.reach - 24 : (start.reach + end.reach) / 2;
+  const haste = 1 + 3 * Math.abs(sweep) + (from.kind === to.kind ? 2 : 0); // of joining the lane
+  return Array.from({ length: POINTS + 1 }, (_, index) => {
+    const t = index / POINTS;
+    const reach = lane + (start.reach - lane) * (1 - t) ** haste + (end.reach - lane) * t ** haste;
+    return polar(reach, start.angle + sweep * t * t * (3 - 2 * t));
+  });
+}
+
 /** Each emotion has a sector as wide as its nodes need. Those with no emotion come last. */
 function spokes(groups) {
   const count = groups.length - 1;
   const slots = groups.reduce((sum, group) => sum + group.length + 1, 0);
-  const inner = Math.max(160, innerRadius(count));
+  const inner = Math.max(150, innerRadius(count));
   const radius = Math.max(inner + 95, (slots * SPOKE) / TURN);
   const [middles, placed] = [[], []];
   let slot = 0;
@@ -55,8 +73,8 @@ function rows(groups) {
   const angles = groups.map((_, index) => (index < count ? ((index + 0.5) / count) * TURN : TURN));
   const nodes = groups.flat();
   const inner = innerRadius(count);
-  const perSide = Math.max(Math.ceil(nodes.length / 2), Math.round((2 * (inner + 70)) / ROW));
-  const radius = Math.max((perSide * ROW) / 2, inner + 80);
+  const perSide = Math.max(Math.ceil(nodes.length / 2), Math.round((2 * (inner + 80)) / ROW));
+  const radius = Math.max((perSide * ROW) / 2, inner + 88);
   const slotAt = (angle) => {
     const down = ((1 - Math.cos(angle)) / 2) * perSide;
     return (angle <= Math.PI ? down : 2 * perSide - down) - 0.5;

@@ -121,7 +121,7 @@ async function add(kind) {
   const emotions = choice(
     "Emotion",
     session.map.emotions,
-    near.kind === "emotion" ? near.name : focus,
+    near.kind === "emotion" ? near.name : (drawing.nodes.get(selected).emotions?.[0] ?? focus),
     () => {},
     "connect it later",
   );
