@@ -25,7 +25,17 @@ def smoothstep(share: Any) -> Any:
     return share * share * (3.0 - 2.0 * share)
 
 
-def clip(values: Floats, low: Floats, high: Floats) -> Floats:
+def clip(values: Floats, low: Floats | float, high: Floats | float) -> Floats:
     """`np.clip`, at a third of its cost on the few values of a frame."""
     clipped: Floats = np.minimum(np.maximum(values, low), high)
     return clipped
+
+
+def within(value: float, low: float, high: float) -> float:
+    """`clip` for one number, at a quarter of the cost of `min` and `max`."""
+    return low if value < low else high if value > high else value  # noqa: FURB136
+
+
+def finite(values: Floats) -> bool:
+    """`np.isfinite(values).all()`, at a third of its cost on the few values of a frame."""
+    return 0 not in np.isfinite(values).tobytes()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -18,7 +19,17 @@ from face_behaviour.recordings.clip import NEUTRAL
 Labels = frozenset[str]
 
 _DETOUR = 100.0  # cost factor of a node that only other expressions pass: a last resort
-_TREES_KEPT = 64
+_TREES_KEPT, _NEIGHBOURHOODS_KEPT = 64, 2048
+
+
+class _Part(NamedTuple):
+    """The part of a region that some expressions pass."""
+
+    inside: Mask
+    costs: sparse.csr_matrix  # of the whole region, with the other nodes a detour
+    nodes: Indices
+    poses: Floats
+    half_squares: Floats
 
 
 class PathFinder:
@@ -35,7 +46,7 @@ class PathFinder:
 
     def __init__(self, region: RegionGraph, peak_labels: Sequence[str], space: Space) -> None:
         self.region = region
-        self.sizes = np.linalg.norm(region.poses, axis=1)  # each node's distance from rest
+        self._sizes: list[float] = np.linalg.norm(region.poses, axis=1).tolist()  # from rest
         count = len(region.poses)
         points, headings = space.points(region.poses), directions(space.points(region.velocities))
         a, b = np.unique(np.vstack([region.edges, region.edges[:, ::-1]]), axis=0).T
@@ -48,14 +59,20 @@ class PathFinder:
             nodes = np.append(region.members[of_member == label, 0], REST)
             self._labelled[label] = np.isin(np.arange(count), nodes)
         self._within = lru_cache(_TREES_KEPT)(self._restrict)
+        self._near = lru_cache(_NEIGHBOURHOODS_KEPT)(self._list_neighbours)
         self._tree = lru_cache(_TREES_KEPT)(self._grow)
 
     def nearest(self, pose: Floats, labels: Labels) -> int:
         """The node of those expressions that is nearest to a pose of this region."""
-        if not pose.any():
+        if not np.count_nonzero(pose):
             return REST
-        distances = self.sizes**2 - 2 * (self.region.poses @ pose)
-        return int(np.where(self._within(labels)[0], distances, np.inf).argmin())
+        within = self._within(labels)
+        return int(within.nodes[(within.poses @ pose - within.half_squares).argmax()])
+
+    def nearest_to_rest(self, path: list[int]) -> int:
+        """The place in a path at which the region moves least."""
+        sizes = [self._sizes[node] for node in path]
+        return sizes.index(min(sizes))
 
     def path(self, source: int, sink: int, labels: Labels) -> list[int]:
         """Dijkstra's path, both ends included, keeping to the nodes of those expressions."""
@@ -64,13 +81,12 @@ class PathFinder:
         before = self._tree(source, labels)
         nodes = [sink]
         while nodes[-1] != source:
-            nodes.append(int(before[nodes[-1]]))
+            nodes.append(before.item(nodes[-1]))
         return nodes[::-1]
 
-    def neighbours(self, node: int, labels: Labels | None = None) -> Indices:
+    def neighbours(self, node: int, labels: Labels | None = None) -> tuple[int, ...]:
         """The nodes one edge away, of those expressions if any are given."""
-        near: Indices = self._costs.indices[self._costs.indptr[node] : self._costs.indptr[node + 1]]
-        return near if labels is None else near[self._within(labels)[0][near]]
+        return self._near(node, labels)
 
     def vary(
         self, path: list[int], labels: Labels, share: float, rng: np.random.Generator
@@ -78,16 +94,21 @@ class PathFinder:
         """Coherent noise: swap a share of a path's inner nodes for neighbours of its labels."""
         varied = list(path)
         for place, (swap, pick) in enumerate(rng.random((max(len(path) - 2, 0), 2)).tolist(), 1):
-            if swap < share and len(near := self.neighbours(path[place], labels)):
-                varied[place] = int(near[int(pick * len(near))])
+            if swap < share and (near := self._near(path[place], labels)):
+                varied[place] = near[int(pick * len(near))]
         return varied
 
-    def _restrict(self, labels: Labels) -> tuple[Mask, sparse.csr_matrix]:
+    def _list_neighbours(self, node: int, labels: Labels | None) -> tuple[int, ...]:
+        near = self._costs.indices[self._costs.indptr[node] : self._costs.indptr[node + 1]]
+        return tuple((near if labels is None else near[self._within(labels).inside[near]]).tolist())
+
+    def _restrict(self, labels: Labels) -> _Part:
         inside = np.logical_or.reduce([self._labelled[label] for label in (NEUTRAL, *labels)])
         costs = self._costs.copy()
         costs.data *= np.where(inside[costs.indices], 1.0, _DETOUR)
-        return inside, costs
+        poses = self.region.poses[inside]
+        return _Part(inside, costs, np.flatnonzero(inside), poses, (poses**2).sum(axis=1) / 2)
 
     def _grow(self, source: int, labels: Labels) -> Indices:
-        _, before = dijkstra(self._within(labels)[1], indices=source, return_predecessors=True)
+        _, before = dijkstra(self._within(labels).costs, indices=source, return_predecessors=True)
         return np.asarray(before)

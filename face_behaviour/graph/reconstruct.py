@@ -2,54 +2,88 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import chain
+
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.arrays import Floats, Indices, clip
 from face_behaviour.graph.model import RegionGraph
 from face_behaviour.graph.sigmoid import Motion, SigmoidFit
 from face_behaviour.graph.timing import SHARES
 
 _WINDOW, _DEGREE = 5, 2  # of the Savitzky-Golay filter
 
+Leg = tuple[int, list[int]]  # a region's index, and a path through two or more of its nodes
 
-def unfold(region: RegionGraph, path: list[int]) -> Floats:
-    """Step 1: the poses (poses, size) that a path's nodes stand for.
 
-    An inner node gives the pose at which it is entered and the one at which it is left, found
-    from its velocity and dwell, and kept between it and its neighbours on the path.
+class Nodes:
+    """The nodes of all regions in one table, so that a move's paths are all worked at once.
+
+    Attributes:
+        width: That of the widest region. The others' poses are filled up with zeros.
     """
-    centres = region.poses[path]
-    inner, before, after = centres[1:-1], centres[:-2], centres[2:]
-    sweep = region.velocities[path[1:-1]] * region.dwells[path[1:-1], None]
-    sweep *= np.copysign(0.25, (sweep * (after - before)).sum(axis=1, keepdims=True))
-    poses = np.empty((2 * len(inner) + 2, centres.shape[1]))
-    poses[0], poses[-1] = centres[0], centres[-1]
-    poses[1:-1:2] = _between(inner - sweep, before, inner)
-    poses[2:-1:2] = _between(inner + sweep, inner, after)
-    return poses
+
+    def __init__(self, regions: Sequence[RegionGraph]) -> None:
+        self.width = max(region.poses.shape[1] for region in regions)
+        self._first = np.cumsum([0, *(len(region.poses) for region in regions)])
+        self._poses, self._sweeps = np.zeros((2, self._first[-1], self.width))
+        for region, first in zip(regions, self._first, strict=False):
+            rows, columns = region.poses.shape
+            self._poses[first : first + rows, :columns] = region.poses
+            self._sweeps[first : first + rows, :columns] = (
+                region.velocities * region.dwells[:, None]
+            )
+
+    def unfold(self, legs: Sequence[Leg]) -> tuple[Floats, Indices]:
+        """Step 1: the poses (poses, width) that paths stand for, and how many each path has.
+
+        A node gives the pose at which it is entered and the one at which it is left, found from
+        its velocity and dwell, and kept between it and its neighbours. An end gives itself twice.
+        """
+        counts = np.array([len(path) for _, path in legs])
+        nodes = np.fromiter(chain.from_iterable(path for _, path in legs), np.intp)
+        nodes += self._first[[region for region, _ in legs]].repeat(counts)
+        centres, sweep = self._poses[nodes], self._sweeps[nodes]
+        last = counts.cumsum() - 1
+        sweep[last] = sweep[last - counts + 1] = 0.0
+        around = np.concatenate([centres[:1], centres, centres[-1:]])
+        before, after = around[:-2], around[2:]
+        sweep *= np.copysign(0.25, np.einsum("nw,nw->n", sweep, after - before))[:, None]
+        poses = np.empty((2 * len(nodes), self.width))
+        poses[::2] = _between(centres - sweep, before, centres)
+        poses[1::2] = _between(centres + sweep, centres, after)
+        return poses, 2 * counts
 
 
-def bend(poses: Floats, progress: Floats) -> Floats:
-    """Steps 2 and 3: how far a path strays from the straight line, at each `progress` (samples,).
+def bend(poses: Floats, counts: Indices, progress: Floats) -> Floats:
+    """Steps 2 and 3: how far paths stray from the straight line, at `progress` (paths, samples).
 
     A pose's progress is how far along that line it lies, so the paths of all regions and of any
-    length are stretched to one duration. The result (samples, size) is zero at both ends, which
-    lets a path be laid between any two poses near its own.
+    length are stretched to one duration. The result (paths, samples, width) is zero at both ends,
+    which lets a path be laid between any two poses near its own.
     """
-    moved = poses - poses[0]
-    chord = moved[-1]
-    length = float(chord @ chord)
-    if len(poses) < 3 or length < 1e-18:
-        return np.zeros((len(progress), len(chord)))
-    along = moved @ chord / length
-    onward = (along < 1.0) & (along >= np.maximum.accumulate(along * (along < 1.0)))
-    onward[-1] = True
-    along = along[onward]
-    aside = moved[onward] - along[:, None] * chord
-    place = np.interp(progress, along, np.arange(len(along)))
-    below = np.minimum(place.astype(np.intp), len(along) - 2)
-    part = (place - below)[:, None]
-    strayed: Floats = aside[below] * (1 - part) + aside[below + 1] * part
+    last, paths = counts.cumsum() - 1, np.arange(len(counts))
+    path = paths.repeat(counts)
+    moved = poses - poses[last - counts + 1][path]
+    chords = moved[last]
+    lengths = np.einsum("pw,pw->p", chords, chords)
+    chords, has_line = chords[path], lengths >= 1e-18
+    along = np.einsum("nw,nw->n", moved, chords) / np.maximum(lengths, 1e-18)[path]
+    along[last] = 1.0
+    aside = (moved - along[:, None] * chords) * has_line[path, None]
+    # Path p is given the stretch from 2p to 2p + 1 of one axis, which serves them all.
+    on_axis, within = along + 2 * path, along < 1.0
+    onward = within & (on_axis >= np.maximum.accumulate(along * within + 2 * path))
+    onward[last] = True
+    kept = np.flatnonzero(onward)
+    place = np.interp(
+        clip(progress, 0.0, 1.0) + 2 * paths[:, None], on_axis[kept], np.arange(len(kept))
+    )
+    below = np.minimum(place.astype(np.intp), len(kept) - 2)
+    aside = aside[kept]
+    steps = aside[1:] - aside[:-1]
+    strayed: Floats = aside[below] + steps[below] * (place - below)[..., None]
     return strayed
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.arrays import Floats, clip
 from face_behaviour.graph.model import REST, MotionGraph, Peak
 from face_behaviour.graph.paths import Labels, PathFinder
-from face_behaviour.graph.reconstruct import bend, smooth, unfold
+from face_behaviour.graph.reconstruct import Leg, Nodes, bend, smooth
 from face_behaviour.graph.sigmoid import Motion
 from face_behaviour.graph.timing import SHARES, Timing
 from face_behaviour.names import require
@@ -23,6 +24,7 @@ _PARTNER_SHARE = (0.15, 0.5)  # range of a second peak's part in an expression
 _STRENGTH_SPREAD = 0.05  # standard deviation of each region's strength
 _PATH_NOISE = 0.5  # share of a path's nodes that are swapped, as in the thesis
 _LEAST_TEMPO_SPREAD = 0.1  # of the logarithm of a duration, for a label with few clips
+_STOPS_KEPT = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,13 @@ class Synthesiser:
             PathFinder(region, labels, graph.space) for region in graph.regions.values()
         ]
         self._columns = [graph.space.regions[name] for name in graph.regions]
+        self._region_of, self._place_in_region = np.zeros((2, graph.space.size), np.intp)
+        self._in_a_region = np.zeros(graph.space.size)
+        for index, columns in enumerate(self._columns):
+            self._region_of[columns], self._in_a_region[columns] = index, 1.0
+            self._place_in_region[columns] = range(len(columns))
+        self._nodes = Nodes(list(graph.regions.values()))
+        self._stops = lru_cache(_STOPS_KEPT)(self._find_stops)
         self._peaks = {label: [p for p in graph.peaks if p.label == label] for label in set(labels)}
         self._tempo_spread = {
             label: max(
@@ -117,30 +126,41 @@ class Synthesiser:
         timing = self._pace(origin, goal, rng)
         recorded = goal.lead is not None and self._follows(goal.lead, origin)
         labels = origin.labels | goal.labels
-        end, poses, turns = np.zeros_like(start), np.tile(start, (len(SHARES), 1)), []
+        stops = [(*self._stops(peak, goal.share), weights) for peak, weights in goal.peaks]
+        stops = stops or [(*self._stops(None, 1.0), np.ones(len(self.finders)))]
+        legs, shares, turns = list[Leg](), [], []
         for index, (finder, columns) in enumerate(zip(self.finders, self._columns, strict=True)):
-            progress, here = timing.progress[index], start[columns]
-            source = finder.nearest(here, origin.labels)
-            there, strayed = np.zeros_like(here), np.zeros((len(SHARES), len(here)))
-            for peak, weights in goal.peaks or [(None, np.ones(len(self.finders)))]:
-                sink, pose = self._stop(finder, index, peak, goal.share)
-                path = finder.path(source, sink, labels)
+            source = finder.nearest(start[columns], origin.labels)
+            for sinks, _, weights in stops:
+                path = finder.path(source, sinks[index], labels)
                 if rng is not None:
                     path = finder.vary(path, labels, _PATH_NOISE, rng)
                 # Unless this transition was recorded, its path dips towards rest and rises again.
                 # Playing both legs at once lets one expression give way directly to the other.
-                turn = 0 if recorded else int(finder.sizes[path].argmin())
+                turn = 0 if recorded else finder.nearest_to_rest(path)
                 turns.append(turn / max(len(path) - 1, 1))
                 for leg in (path[: turn + 1], path[turn:]):
                     if len(leg) > 2:
-                        strayed += weights[index] * bend(unfold(finder.region, leg), progress)
-                there += weights[index] * pose
-            if self.graph.space.kind == "blendshapes":
-                there = np.clip(there, 0.0, 1.0)
-            end[columns] = there
-            poses[:, columns] += progress[:, None] * (there - here) + strayed
-        duration = self._duration(timing, origin, goal, float(np.mean(turns)), rng)
+                        legs.append((index, leg))
+                        shares.append(weights[index])
+        end = sum((weights @ parts for _, parts, weights in stops), np.zeros_like(start))
+        if self.graph.space.kind == "blendshapes":
+            end = clip(end, 0.0, 1.0)
+        poses = start + timing.progress[self._region_of].T * ((end - start) * self._in_a_region)
+        if legs:
+            poses += self._strayed(legs, shares, timing)
+        duration = self._duration(timing, origin, goal, sum(turns) / len(turns), rng)
         return smooth(poses, start, end, duration)
+
+    def _strayed(self, legs: list[Leg], weights: list[float], timing: Timing) -> Floats:
+        """The weighted sum (samples, size) of how far paths stray from their straight lines."""
+        regions = [region for region, _ in legs]
+        bends = bend(*self._nodes.unfold(legs), timing.progress[regions])
+        mixing = np.zeros((len(self.finders), len(legs)))
+        mixing[regions, range(len(legs))] = weights
+        sums = (mixing @ bends.reshape(len(legs), -1)).reshape(-1, *bends.shape[1:])
+        strayed: Floats = sums[self._region_of, :, self._place_in_region].T * self._in_a_region
+        return strayed
 
     def _follows(self, peak: Peak, origin: Goal) -> bool:
         """Whether the peak was recorded straight after the expression of `origin`."""
@@ -148,17 +168,20 @@ class Synthesiser:
             return False
         return self.graph.peaks[peak.after].label == origin.lead.label
 
-    def _stop(
-        self, finder: PathFinder, index: int, peak: Peak | None, share: float
-    ) -> tuple[int, Floats]:
-        """The node and the pose at a share of the path from rest to a peak, in one region."""
-        sink = REST if peak is None else peak.nodes[index]
-        pose = finder.region.poses[sink]
-        if peak is None or share >= 1:
-            return sink, pose
-        path = finder.path(REST, sink, frozenset([peak.label]))
-        pose = share * pose + bend(unfold(finder.region, path), np.array([share]))[0]
-        return path[int(np.linalg.norm(finder.region.poses[path] - pose, axis=1).argmin())], pose
+    def _find_stops(self, peak: Peak | None, share: float) -> tuple[list[int], Floats]:
+        """Each region's node, and its part (regions, size) of the pose, on the way to a peak."""
+        nodes = list(peak.nodes) if peak else [REST] * len(self.finders)
+        parts = np.zeros((len(nodes), self.graph.space.size))
+        for index, (finder, columns) in enumerate(zip(self.finders, self._columns, strict=True)):
+            poses = finder.region.poses
+            pose = poses[nodes[index]]
+            if peak is not None and share < 1 and nodes[index] != REST:
+                path = finder.path(REST, nodes[index], frozenset([peak.label]))
+                aside = bend(*self._nodes.unfold([(index, path)]), np.array([[share]]))
+                pose = share * pose + aside[0, 0, : len(pose)]
+                nodes[index] = path[int(np.linalg.norm(poses[path] - pose, axis=1).argmin())]
+            parts[index, columns] = pose
+        return nodes, parts
 
     def _pace(self, origin: Goal, goal: Goal, rng: np.random.Generator | None) -> Timing:
         if goal.lead is not None:

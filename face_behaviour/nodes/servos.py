@@ -27,7 +27,8 @@ class ServosNode(JointsNode):
         graph = self.text_parameter(
             "graph", "The motion graph, whose resting face landmarks count from."
         )
-        self._channels, self._mood = np.zeros(len(CHANNELS)), np.zeros(len(MOOD_AXES))
+        self._signals = np.zeros(len(CHANNELS) + len(MOOD_AXES))
+        self._channels, self._mood = np.split(self._signals, [len(CHANNELS)])  # views
         self._fresh = False
         self._resting = np.zeros(0)
         self.listen(msg.Blendshapes, "blendshapes", self._on_blendshapes, qos.FRAMES)
@@ -45,7 +46,7 @@ class ServosNode(JointsNode):
     def aim(self, servos: Servos, now: float) -> None:
         """Aim at the newest frame."""
         if self._fresh:
-            servos.aim(self.head.drive.offsets(self._channels, self._mood, self._displacements))
+            servos.aim(self.head.drive.offsets(self._signals, self._displacements))
         self._fresh = False
 
     def _on_blendshapes(self, message: msg.Blendshapes) -> None:

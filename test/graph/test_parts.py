@@ -9,7 +9,7 @@ from face_behaviour.face import anatomy
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.graph import align
 from face_behaviour.graph.model import RegionGraph
-from face_behaviour.graph.reconstruct import bend, savitzky_golay, unfold
+from face_behaviour.graph.reconstruct import Nodes, bend, savitzky_golay
 from face_behaviour.graph.sigmoid import FASTEST, SigmoidFit
 from face_behaviour.graph.similarity import directions, similarity
 from face_behaviour.graph.threshold import Candidates
@@ -62,13 +62,19 @@ def test_a_node_unfolds_along_its_velocity_but_not_past_its_neighbours():
         np.array([[0.0, 0], [-4, -4], [0, 0]]),
     )
     region = RegionGraph(poses, velocities, np.ones(3), np.zeros((0, 2)), np.zeros((0, 3)))
-    assert unfold(region, [0, 1, 2]).tolist() == [[0, 0], [3, 0], [5, 1.1], [8, 1.1]]
+    poses, counts = Nodes([region]).unfold([(0, [0, 1, 2]), (0, [2, 1])])
+    assert poses[1:5].tolist() == [[0, 0], [3, 0], [5, 1.1], [8, 1.1]]
+    assert poses[6:].tolist() == [[8, 1.1], [8, 1.1], [4, 1], [4, 1]]
+    assert counts.tolist() == [6, 4]
 
 
 def test_a_path_bends_by_its_distance_from_the_straight_line():
     path = np.array([[0.0, 0], [1, 2], [0.5, 9], [4, 0]])  # the third pose goes backwards
-    strayed = bend(path, np.array([0, 0.125, 0.25, 0.625, 1]))
-    assert strayed.tolist() == [[0, 0], [0, 1], [0, 2], [0, 1], [0, 0]]
+    loop = np.array([[1.0, 1], [3, 5], [1, 1]])  # has no line to stray from
+    progress = np.tile([0, 0.125, 0.25, 0.625, 1], (3, 1))
+    strayed = bend(np.vstack([path, loop, -path]), np.array([4, 3, 4]), progress)
+    assert strayed[0].tolist() == (-strayed[2]).tolist() == [[0, 0], [0, 1], [0, 2], [0, 1], [0, 0]]
+    assert not strayed[1].any()
 
 
 @pytest.mark.parametrize("flat", [False, True])

@@ -197,14 +197,15 @@ def test_ten_random_minutes_move_every_joint_of_a_shipped_robot_and_break_no_lim
 
 
 @pytest.mark.parametrize("name", ROBOTS)
-def test_idle_motion_sends_no_change_below_the_deadband(built_in, name):
+def test_life_makes_no_move_smaller_than_the_deadband(built_in, name):
     robot, character = load_head(name), Character.load(graph=built_in, seed=1)
     servos = Servos(robot)
     changes = np.abs(np.diff([servos.follow(character.frame(n / 60)) for n in range(1800)], axis=0))
     changes = changes[120:]  # the first seconds take the head to the mood's posture
-    assert changes.any() or name in ("icub", "inmoov")  # neither has a face that idles
-    small = (changes > 1e-12) & (changes < robot.limits.deadband - 1e-12)
-    assert not small.any()
+    assert changes.any()
+    for steps, deadband in zip(changes.T, robot.limits.deadband, strict=True):
+        moves = np.split(steps, np.flatnonzero(steps < 1e-12))[1:-1]  # from rest to rest
+        assert all(move.sum() > deadband - 1e-9 for move in moves if move.sum() > 1e-9)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,6 @@ from face_behaviour.names import find, fold
 ACTION_UNITS = tuple(f"AU{unit:02}" for unit in facs.UNITS)
 SIGNALS = (*CHANNELS, *MOOD_AXES, *ACTION_UNITS)
 
-_NO_UNITS = np.zeros(len(ACTION_UNITS))
 _LANDMARK = re.compile(r"landmark_(\d{1,4})_([xyz])")
 _SHORT_UNIT = re.compile(r"au(\d)")
 
@@ -77,11 +76,13 @@ class Drive:
                 f"the servo file uses landmark_{needed - 1}, and the face has 0 to {count - 1}"
             )
 
-    def offsets(self, channels: Floats, mood: Floats, displacements: Floats) -> Floats:
-        """The offsets (joints,) for `CHANNELS`, `MOOD_AXES`, and flat displacements in metres."""
-        units = facs.to_action_units(channels[: arkit.COUNT]) if self._uses_units else _NO_UNITS
-        sums: Floats = self.gains @ np.concatenate([channels, mood, units])
-        sums += self.landmark_gains @ displacements[: self.landmark_gains.shape[1]]
+    def offsets(self, signals: Floats, displacements: Floats) -> Floats:
+        """The offsets (joints,) for `CHANNELS` and `MOOD_AXES`, and flat displacements in metres."""
+        if self._uses_units:
+            signals = np.concatenate([signals, facs.to_action_units(signals[: arkit.COUNT])])
+        sums: Floats = self.gains[:, : len(signals)] @ signals
+        if self.landmark_gains.size:
+            sums += self.landmark_gains @ displacements[: self.landmark_gains.shape[1]]
         for joint, points in self.curves.items():
             sums[joint] = np.interp(sums[joint], points[:, 0], points[:, 1])
         return sums

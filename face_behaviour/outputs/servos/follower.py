@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, smoothstep
+from face_behaviour.arrays import Floats, finite, smoothstep
 from face_behaviour.face.frame import Frame
 from face_behaviour.outputs.servos import urdf
 from face_behaviour.outputs.servos.head import Head
@@ -46,7 +46,7 @@ class Servos:
 
     def aim(self, offsets: Floats) -> None:
         """Set the targets, as offsets (joints,) from rest, unless one is not finite."""
-        if np.isfinite(offsets).all():
+        if finite(offsets):
             if self._age > STALE:
                 self._glide()
             self._target, self._age = self.head.rest + offsets, 0.0
@@ -65,23 +65,26 @@ class Servos:
             self._glide()
         if not self.enabled:
             return self._limiter.step(None, seconds)
-        self._glided = min(self._glided + seconds, GLIDE)
-        eased = self._glide_from + smoothstep(self._glided / GLIDE) * (
-            self._target - self._glide_from
-        )
-        return self._limiter.step(
-            self._stretch.goal(eased, self._limiter.position, seconds), seconds
-        )
+        target = self._target
+        if self._glided < GLIDE:
+            self._glided = min(self._glided + seconds, GLIDE)
+            way = target - self._glide_from
+            target = self._glide_from + smoothstep(self._glided / GLIDE) * way
+        return self._limiter.step(self._stretch.goal(target, self.position, seconds), seconds)
 
     def follow(self, frame: Frame) -> Floats:
         """`aim` and `command` for a frame. Landmarks count from those of the first frame."""
         drive, points = self.head.drive, frame.landmarks.ravel()
-        if self._resting_face is None or not np.isfinite(self._resting_face).all():
-            drive.check_landmarks(len(frame.landmarks))
-            self._resting_face = points
-        channels = np.concatenate([frame.weights, frame.angles])
-        with np.errstate(invalid="ignore"):
-            self.aim(drive.offsets(channels, frame.mood, points - self._resting_face))
+        signals = np.concatenate([frame.weights, frame.angles, frame.mood])
+        if drive.landmark_gains.size:
+            if self._resting_face is None or not finite(self._resting_face):
+                drive.check_landmarks(len(frame.landmarks))
+                self._resting_face = points
+            if not finite(points):
+                return self.command(frame.time)
+            points = points - self._resting_face
+        if finite(signals):
+            self.aim(drive.offsets(signals, points))
         return self.command(frame.time)
 
     def enable(self, enabled: bool, measured: Floats | None = None) -> None:
@@ -92,7 +95,7 @@ class Servos:
                 moved = np.abs(measured - limiter.position) > _DISPLACED * (
                     limits.high - limits.low
                 )
-                moved &= limiter.velocity == 0
+                moved &= np.equal(limiter.velocity, 0)
                 limiter.position = np.where(moved, measured, limiter.position)
             self._glide()
         self.enabled = enabled

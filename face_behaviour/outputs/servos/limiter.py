@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, clip
+from face_behaviour.arrays import Floats, clip, within
 
 UNLIMITED = 1e9  # stands for no limit, and keeps the arithmetic finite
 
 # After a stall, a servo is not sent all the way that it could have gone meanwhile.
 LONGEST_STRIDE = 0.1  # seconds at full speed, in one command
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,60 +48,73 @@ class Limiter:
 
     Whatever the targets and the time steps are, every joint can always still stop inside its
     range and its couplings. A target within the deadband of the last position is not followed.
+    It takes the joints one by one: a head has few, and most of them are at rest.
     """
 
     def __init__(self, limits: Limits, position: Floats) -> None:
         self._limits = limits
+        columns = limits.low, limits.high, limits.velocity, limits.acceleration, limits.deadband
+        self._joints: list[list[float]] = np.column_stack(columns).tolist()
         self.position: Floats = np.array(position, dtype=float)
-        self.velocity: Floats = np.zeros_like(self.position)
+        self.velocity = [0.0] * len(position)
+        self._aims: list[float] = self.position.tolist()  # the last targets beyond the deadband
 
-    def step(self, target: Floats | None, seconds: float) -> Floats:
+    def step(self, target: Sequence[float] | None, seconds: float) -> Floats:
         """The positions after `seconds`, which must be more than 0. With no target, it brakes."""
-        limits, position = self._limits, self.position
-        change = limits.acceleration * seconds  # the most that a speed can change in this step
-        wanted = (
-            np.zeros_like(position) if target is None else self._wanted(target, change, seconds)
-        )
-        self.velocity = clip(wanted, self.velocity - change, self.velocity + change)
-        moved = position + self.velocity * seconds
-        # Rounding may leave a joint a hair beyond a limit. One that started beyond it may stay.
-        self.position = clip(
-            moved, np.minimum(limits.low, position), np.maximum(limits.high, position)
-        )
+        positions, velocity, aims = self.position.tolist(), self.velocity, self._aims
+        goals, shares = positions if target is None else target, None
+        if target is not None and self._limits.couplings:
+            reconciled = _reconciled(np.array(target), self._limits)
+            goals, shares = reconciled.tolist(), self._shares(reconciled - self.position)
+        stride = min(1.0, LONGEST_STRIDE / seconds)
+        for joint, (low, high, fastest, acceleration, deadband) in enumerate(self._joints):
+            position, speed = positions[joint], velocity[joint]
+            goal = position if target is None else within(goals[joint], low, high)
+            if abs(goal - position) >= deadband or target is None:
+                aims[joint] = goal
+            elif not speed:
+                continue
+            change = acceleration * seconds  # the most that a speed can change in this step
+            # A joint that must creep before it can stride has to make steps below its deadband.
+            # It ends the move that it began, so that a slow drift becomes a few whole moves.
+            strides = change * seconds >= 2 * deadband and fastest * stride * seconds >= deadband
+            error = (goal if strides else aims[joint]) - position
+            if shares and error * (goal - position) <= 0:  # its share is for the other way
+                error = 0.0
+            room = high - position if error > 0 else position - low
+            wanted = min(
+                fastest * stride,
+                _landing_speed(abs(error), change, seconds),
+                _safe_speed(min(room, shares[joint]) if shares else room, acceleration, change),
+            )
+            if wanted * seconds < (deadband if strides else _ROUNDING):
+                wanted = 0.0
+            speed = within(-wanted if error < 0 else wanted, speed - change, speed + change)
+            velocity[joint], moved = speed, position + speed * seconds
+            # Rounding may leave a joint a hair beyond a limit. One that started beyond it may stay.
+            if not low <= moved <= high:
+                moved = within(moved, min(low, position), max(high, position))
+            positions[joint] = moved
+        self.position = np.array(positions)
         return self.position
 
-    def _wanted(self, target: Floats, change: Floats, seconds: float) -> Floats:
-        limits = self._limits
-        error = _reconciled(target, limits) - self.position
-        fastest = limits.velocity * min(1.0, LONGEST_STRIDE / seconds)
-        speed = np.minimum(_landing_speed(np.abs(error), change, seconds), fastest)
-        up, down = (
-            _safe_speed(self._room(way, error), limits.acceleration, change) for way in (1, -1)
-        )
-        wanted: Floats = clip(np.sign(error) * speed, -down, up)
-        # A joint that must creep before it can stride has to make steps below its deadband.
-        strides = np.minimum(change / 2, fastest) * seconds >= limits.deadband
-        wanted[np.abs(np.where(strides, wanted * seconds, error)) < limits.deadband] = 0.0
-        return wanted
-
-    def _room(self, way: int, error: Floats) -> Floats:
-        """How far each joint may go that way.
+    def _shares(self, error: Floats) -> list[float]:
+        """How far the couplings let each joint go towards its target.
 
         Of a coupling, each joint keeps what it needs to brake. The slack that is left is shared
         among those that want to use some.
         """
-        limits = self._limits
-        room = limits.high - self.position if way > 0 else self.position - limits.low
+        limits, room = self._limits, np.full(len(error), UNLIMITED)
         for coupling in limits.couplings:
             weights, sizes = coupling.weights, np.abs(coupling.weights)
-            braking = np.maximum(self.velocity * np.sign(weights), 0.0) ** 2 / (
-                2 * limits.acceleration
-            )
+            closing = np.maximum(np.sign(weights) * self.velocity, 0.0)
+            braking = closing**2 / (2 * limits.acceleration)
             slack = max(coupling.most - weights @ self.position - sizes @ braking, 0.0)
             wanting = weights * error > 0
-            own = braking + wanting * slack / max(wanting.sum(), 1) / np.where(wanting, sizes, 1.0)
-            room = np.where(weights * way > 0, np.minimum(room, own), room)
-        return room
+            own = braking + slack / max(wanting.sum(), 1) / np.where(wanting, sizes, 1.0)
+            room = np.where(wanting, np.minimum(room, own), room)
+        shares: list[float] = room.tolist()
+        return shares
 
 
 def _reconciled(target: Floats, limits: Limits) -> Floats:
@@ -111,16 +127,14 @@ def _reconciled(target: Floats, limits: Limits) -> Floats:
     return goal
 
 
-def _landing_speed(distance: Floats, change: Floats, seconds: float) -> Floats:
+def _landing_speed(distance: float, change: float, seconds: float) -> float:
     """The speed from which braking by `change` in each equal step covers exactly `distance`."""
     units = distance / (change * seconds)
-    steps = np.floor(np.sqrt(0.25 + 2 * units) - 0.5)
-    speed: Floats = change * (units / (steps + 1) + steps / 2)
-    return speed
+    steps = int(math.sqrt(0.25 + 2 * units) - 0.5)
+    return change * (units / (steps + 1) + steps / 2)
 
 
-def _safe_speed(room: Floats, acceleration: Floats, change: Floats) -> Floats:
+def _safe_speed(room: float, acceleration: float, change: float) -> float:
     """The speed v with v·dt + v²/2a = room: one step, and then a stop, whatever steps follow."""
-    reach = 2 * acceleration * np.maximum(room, 0.0)
-    speed: Floats = reach / (change + np.sqrt(change**2 + reach))
-    return speed
+    reach = 2 * acceleration * room if room > 0 else 0.0
+    return reach / (change + math.sqrt(change * change + reach))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, clip
+from face_behaviour.arrays import Floats, within
 from face_behaviour.outputs.servos.head import Head
 
 _ARRIVED = 0.01  # share of its range within which a joint has reached a peak
@@ -19,30 +19,29 @@ class Stretch:
     """
 
     def __init__(self, head: Head) -> None:
-        self._head, self._any = head, bool(head.stretch.any())
-        self._near = np.maximum(
-            _ARRIVED * (head.limits.high - head.limits.low), head.limits.deadband
-        )
-        self._peak: Floats = np.zeros(len(head.joints))  # from rest
-        self._left: Floats = np.zeros(len(head.joints))  # seconds for which it is still pursued
+        limits = head.limits
+        near = np.maximum(_ARRIVED * (limits.high - limits.low), limits.deadband)
+        ramps = 2 * limits.velocity / limits.acceleration  # seconds to speed up and to brake
+        rows = np.column_stack([head.rest, limits.low, limits.high, near, limits.velocity, ramps])
+        self._joints = {j: rows[j].tolist() for j in np.flatnonzero(head.stretch).tolist()}
+        self._peak = [0.0] * len(rows)  # from rest
+        self._left = [0.0] * len(rows)  # seconds for which it is still pursued
 
-    def goal(self, target: Floats, position: Floats, seconds: float) -> Floats:
-        """What to aim for (joints,), in a step of that many seconds."""
-        rest, limits = self._head.rest, self._head.limits
-        if not self._any:
-            return clip(target, limits.low, limits.high)
-        asked, way = clip(target, limits.low, limits.high) - rest, np.sign(self._peak)
-        receded = way * asked < np.abs(self._peak)
-        behind = way * (self._peak - (position - rest)) > self._near
-        pursued = receded & behind & (self._left > 0) & self._head.stretch.astype(bool)
-        needed = (
-            np.abs(asked + rest - position) / limits.velocity
-            + 2 * limits.velocity / limits.acceleration
-        )
-        self._peak = np.where(pursued, self._peak, asked)
-        self._left = np.where(pursued, self._left - seconds, _PATIENCE * needed)
-        return rest + self._peak
+    def goal(self, target: Floats, position: Floats, seconds: float) -> list[float]:
+        """What to aim for, for each joint, in a step of that many seconds."""
+        goals: list[float] = target.tolist()
+        positions, peaks, left = position.tolist(), self._peak, self._left
+        for joint, (rest, low, high, near, velocity, ramps) in self._joints.items():
+            asked, at = within(goals[joint], low, high) - rest, positions[joint] - rest
+            peak = peaks[joint]
+            way = (peak > 0) - (peak < 0)
+            if way * (peak - at) > near and way * (peak - asked) > 0 and left[joint] > 0:
+                goals[joint] = rest + peak
+                left[joint] -= seconds
+            else:
+                peaks[joint], left[joint] = asked, _PATIENCE * (abs(asked - at) / velocity + ramps)
+        return goals
 
     def abandon(self) -> None:
         """Let go of every peak."""
-        self._left = np.zeros_like(self._left)
+        self._left = [0.0] * len(self._left)
