@@ -33,7 +33,7 @@ def clip(values: Floats, low: Floats | float, high: Floats | float) -> Floats:
 
 def within(value: float, low: float, high: float) -> float:
     """`clip` for one number, at a quarter of the cost of `min` and `max`."""
-    return low if value < low else high if value > high else value  # noqa: FURB136
+    return low if value < low else high if value > high else value
 
 
 def finite(values: Floats) -> bool:

@@ -194,14 +194,13 @@ class Character:
     def frame(self, now: float) -> Frame:
         """The face."""
         self.advance(now)
-        self.animator.feel(mood := self.mind.pad(now))
-        frame = self.animator.frame(now)
-        frame.mood[:] = mood
-        return frame
+        self.animator.feel(self.mind.pad(now))
+        return self.animator.frame(now)
 
     def advance(self, now: float) -> None:
         """Do what has fallen due. The other methods do this first."""
-        self._play(self.mind.tick(now))
+        if due := self.mind.tick(now):
+            self._play(due)
         while self._unsaid and self._unsaid[0][0] - now < AHEAD:
             start, utterance = self._unsaid.popleft()
             self.utter(utterance, now, start)

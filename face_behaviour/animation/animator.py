@@ -115,6 +115,7 @@ class Animator:
 
     def feel(self, mood: Floats) -> None:
         """Take the pleasure, arousal and dominance (3,) that are to show in blinks and gaze."""
+        self._mood = mood
         self._bearing.feel(mood, self.map.temperament)
 
     def mirror(self, weights: Floats, now: float) -> None:
@@ -157,9 +158,12 @@ class Animator:
 
     def frame(self, now: float) -> Frame:
         """The face. If `now` has gone back, as when a bag loops, the motion goes on unbroken."""
-        self._time = time = max(self._timeline.read(now), self._time)
-        with suppress(InputError):  # `check` tells of these
-            self._prompter.advance(time)
+        if (time := self._timeline.read(now)) < self._time:
+            time = self._time
+        self._time = time
+        if self._prompter.busy:
+            with suppress(InputError):  # `check` tells of these
+                self._prompter.advance(time)
         if self._speech.busy:
             since = max(self._framed, time - NOTICE)
             for strength in self._speech.accents(since + NOTICE, time + NOTICE):
@@ -171,10 +175,12 @@ class Animator:
         face = self._player.sample(time)
         for layer in self._layers:
             layer.apply(time, face)
-        return self._constraints.frame(now, face)
+        return self._constraints.frame(now, face, self._mood)
 
     def playback(self) -> list[Playback]:
         """The changes of phase since the last call."""
+        if not self._playback:
+            return []
         changes = [replace(p, time=self._timeline.clock(p.time)) for p in self._playback]
         self._playback.clear()
         return changes

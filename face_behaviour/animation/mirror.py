@@ -52,13 +52,15 @@ class Mirror:
 
     def apply(self, time: float, face: Floats) -> None:
         """Add the reflection to the channels, in place."""
-        step, self._time = 1 - math.exp((self._time - time) / _LAG), time
+        last, self._time = self._time, time
         while self._waiting and self._waiting[0][0] <= time:
+            if time - self._seen[0] > 2 * _STALE:
+                self._filtered[:] = 0.0
             self._seen = self._waiting.popleft()
         since, weights = self._seen
         if time - since > 2 * _STALE:
-            self._filtered[:] = 0.0
             return
+        step = 1 - math.exp((last - time) / _LAG)
         follows = time - since < _STALE and not self._player.reacting
         strength = self.settings.strength if self.settings and follows else 0.0
         first, second = self._filtered[0], self._filtered[1]

@@ -166,9 +166,8 @@ class Player:
         blend = {label: weight * step.intensity for label, weight in look.blend.items()}
         goal = self._synthesiser.choose(blend, self._rng, step.share, after=self.goal)
         motion = self._synthesiser.move(channels.to_pose(shown, space), self.goal, goal, self._rng)
-        shares = np.linspace(
-            0.0, 1.0, max(_FEWEST_KNOTS, round(motion.duration * _KNOTS_PER_SECOND))
-        )
+        count = max(_FEWEST_KNOTS, round(motion.duration * _KNOTS_PER_SECOND))
+        shares = np.arange(count) / (count - 1)
         knots = channels.from_poses(motion.at(shares * motion.duration), space)
         # The graph knows nothing of angles and poses, so they are eased out and in beside it.
         posed = self._posed(look) * (step.intensity * step.share) + self._posed(under)

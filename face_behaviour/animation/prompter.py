@@ -55,6 +55,11 @@ class Prompter:
         self._spans: list[_Due] = []
         self._shown: tuple[str, float] | None = None
 
+    @property
+    def busy(self) -> bool:
+        """Whether `advance` may have something to do."""
+        return bool(self._waiting or self._spans or self._shown)
+
     def add(self, utterance: Utterance, start: float) -> None:
         """Take an utterance's cues, in place of those that were to come from its start on."""
         due = [

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
 from face_behaviour.arrays import Floats
@@ -28,23 +26,25 @@ class Track:
         self._spans = len(knots) - 1
         if self._spans:
             self._rate = self._spans / duration
-            self._knots = np.vstack([2 * knots[0] - knots[1], knots, 2 * knots[-1] - knots[-2]])
+            self._knots = np.concatenate(
+                [2 * knots[:1] - knots[1], knots, 2 * knots[-1:] - knots[-2]]
+            )
             self._surplus = velocity - (knots[1] - knots[0]) * self._rate
 
     def at(self, time: float) -> Floats:
         """The channels, as a new array."""
-        elapsed = max(time - self.start, 0.0)
-        if self._spans:
-            place = min(elapsed * self._rate, self._spans)
-            span = min(math.floor(place), self._spans - 1)
-            t, s = place - span, 1 - (place - span)
+        elapsed = time - self.start if time > self.start else 0.0
+        if spans := self._spans:
+            place = elapsed * self._rate
+            span, t = (int(place), place % 1) if place < spans else (spans - 1, 1.0)
+            s = 1 - t
             basis = (
                 -t * s * s / 2,
                 1 + t * t * (3 * t - 5) / 2,
                 1 + s * s * (3 * s - 5) / 2,
                 -t * t * s / 2,
             )
-            channels: Floats = np.dot(basis, self._knots[span : span + 4])
+            channels: Floats = np.array(basis).dot(self._knots[span : span + 4])
         else:
             channels = self._knots[0].copy()
         if elapsed < _MOMENTUM:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.arrays import Floats, within
 from face_behaviour.face import arkit
 
 FULL_LOOK = 0.61  # radians at a weight of 1, as Live Link Face's exports have it
@@ -18,6 +18,14 @@ def look_weights(gaze: Floats) -> Floats:
     """The weights (..., 8) at `arkit.GAZE` for yaw and pitch (..., 2)."""
     weights: Floats = np.minimum(np.maximum(gaze @ _WEIGHT_PER_RADIAN, 0.0), 1.0)
     return weights
+
+
+def look_weights_of(yaw: float, pitch: float) -> tuple[float, ...]:
+    """`look_weights` for one frame, at a third of the cost."""
+    across, along = within(yaw / FULL_LOOK, -1.0, 1.0), within(pitch / FULL_LOOK, -1.0, 1.0)
+    left, right = (across, 0.0) if across >= 0 else (0.0, -across)
+    down, up = (along, 0.0) if along >= 0 else (0.0, -along)
+    return down, right, left, up, down, left, right, up
 
 
 def gaze_angles(weights: Floats) -> Floats:

@@ -40,6 +40,9 @@ def _direction(finder: PathFinder, node: int, labels: Labels, rng: np.random.Gen
     """
     near = finder.neighbours(node, labels or None)
     choice = rng.integers(max(len(near), _FEWEST_CHOICES))
-    if choice < len(near):
-        return np.asarray(finder.region.poses[near[choice]] - finder.region.poses[node])
-    return np.asarray(finder.region.poses[rng.choice(finder.neighbours(REST))])
+    poses = finder.region.poses
+    if choice >= len(near):
+        node, near = REST, finder.neighbours(REST)
+        choice = rng.integers(len(near))
+    step: Floats = poses[near[choice]] - poses[node]
+    return step

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Indices
+from face_behaviour.arrays import Floats, Indices, clip
 
 # Whole motions per second at a curve's steepest. The fastest tenth of real surprises average 4.4
 # between 20% and 90%, so a steeper curve would be following a tracker's glitch.
@@ -48,7 +48,7 @@ class Motion:
 
     def at(self, times: Floats) -> Floats:
         """The poses (samples, size) at times (samples,) in seconds from the start."""
-        shares = np.clip(times / self.duration, 0.0, 1.0)
+        shares = clip(times / self.duration, 0.0, 1.0)
         return self.start + _curves(shares, self.curves) * (self.end - self.start)
 
 

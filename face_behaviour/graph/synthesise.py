@@ -13,7 +13,7 @@ from face_behaviour.graph.model import REST, MotionGraph, Peak
 from face_behaviour.graph.paths import Labels, PathFinder
 from face_behaviour.graph.reconstruct import Leg, Nodes, bend, smooth
 from face_behaviour.graph.sigmoid import Motion
-from face_behaviour.graph.timing import SHARES, Timing
+from face_behaviour.graph.timing import Timing
 from face_behaviour.names import require
 from face_behaviour.recordings.clip import NEUTRAL
 

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 _STEEPNESS = 10.0  # of the logistic curve: 90% of the decay falls in the middle 56% of its time
+_AT_THE_END = math.tanh(_STEEPNESS / 4)
 
 
 def _sigmoid(share: float) -> float:
-    return 0.5 + 0.5 * math.tanh(_STEEPNESS * (share - 0.5) / 2) / math.tanh(_STEEPNESS / 4)
+    return 0.5 + 0.5 * math.tanh(_STEEPNESS * (share - 0.5) / 2) / _AT_THE_END
 
 
 # Each goes from 0 to 1 as the share of the duration does.
@@ -32,4 +33,4 @@ class Decay:
         """How far the mood has returned, from 0 to 1, `elapsed` seconds after a stimulus."""
         if elapsed >= self.duration:
             return 1.0
-        return CURVES[self.curve](max(elapsed, 0.0) / self.duration)
+        return CURVES[self.curve](elapsed / self.duration if elapsed > 0 else 0.0)

@@ -144,7 +144,8 @@ class Mind:
 
     def tick(self, now: float) -> list[Reaction]:
         """The insights and answers that have fallen due. Each bears its own time, not `now`."""
-        until, due = self._timeline.read(now), list[Reaction]()
+        until = self._timeline.read(now)
+        due: list[Reaction] = []
         while True:
             insight = self._next_insight
             if self._overheard and self._overheard[0] <= min(insight, until):

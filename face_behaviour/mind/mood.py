@@ -47,7 +47,7 @@ class WeightedMood:
     def __init__(self, mind_map: MindMap) -> None:
         self._map = mind_map
         self._stirred = mind_map.personality
-        self._stirred_pad: Floats | None = None
+        self._pad_from_rest: Floats | None = None
         self._since = 0.0
 
     def at(self, time: float) -> Floats:
@@ -59,12 +59,14 @@ class WeightedMood:
 
     def pad(self, time: float) -> Floats:
         """That of the weights. It is asked for in every frame, so only its ends are computed."""
-        if self._stirred_pad is None:
-            self._stirred_pad = self._map.pad(self._stirred)
-        progress = self._map.decay.progress(time - self._since)
-        return self._stirred_pad + progress * (self._map.temperament - self._stirred_pad)
+        progress, rest = self._map.decay.progress(time - self._since), self._map.temperament
+        if progress == 1.0:
+            return rest
+        if self._pad_from_rest is None:
+            self._pad_from_rest = self._map.pad(self._stirred) - rest
+        return rest + (1 - progress) * self._pad_from_rest
 
     def stir(self, stimulus: Floats, traits: Floats, intensity: float, time: float) -> None:
         """Apply Eq. 4.3."""
         self._stirred = updated(self.at(time), stimulus, traits, intensity, self._map.update)
-        self._since, self._stirred_pad = time, None
+        self._since, self._pad_from_rest = time, None

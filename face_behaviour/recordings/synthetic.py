@@ -6,9 +6,9 @@ They are the recordings behind the built-in graph. No real face is in them.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtri
 
 from face_behaviour.arrays import Floats, smoothstep
 from face_behaviour.face import arkit
@@ -79,7 +79,7 @@ _SIDE = np.array([name.endswith("Left") - name.endswith("Right") for name in ark
 def performances(rng: np.random.Generator, actors: int = 12) -> Iterator[Clip]:
     """One clip of each emotion by each actor: onset, a short apex, and offset."""
     # Evenly spaced quantiles, shuffled, so that a few actors still have the real median.
-    quantiles = ndtri((np.arange(actors) + 0.5) / actors)
+    quantiles = np.array([NormalDist().inv_cdf((n + 0.5) / actors) for n in range(actors)])
     tempos = {label: np.exp(_TEMPO_SPREAD * rng.permutation(quantiles)) for label in PROTOTYPES}
     for actor in range(actors):
         lean = rng.normal(0.0, _ASYMMETRY)

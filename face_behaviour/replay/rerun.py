@@ -109,10 +109,8 @@ class Rerun:
                 self._frame(frame)
 
     def _frame(self, now: float) -> None:
-        self._animator.feel(mood := self._mind.pad(now))
-        frame = self._animator.frame(now)
-        frame.mood[:] = mood
-        self._take.frame(frame, self._mind, self._animator)
+        self._animator.feel(self._mind.pad(now))
+        self._take.frame(self._animator.frame(now), self._mind, self._animator)
         self.counts["frame"] += 1
 
     def _receive(self, item: Input) -> None:

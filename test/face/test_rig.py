@@ -4,7 +4,7 @@ from kit.faces import RIG
 from scipy.optimize import lsq_linear
 
 from face_behaviour.face import anatomy, arkit, ibug, rig
-from face_behaviour.face.gaze import gaze_angles, look_weights
+from face_behaviour.face.gaze import gaze_angles, look_weights, look_weights_of
 
 
 def moved(name):
@@ -84,3 +84,8 @@ def test_the_shapes_move_the_landmarks_as_a_scanned_head_does(data):
     ]
     assert np.median(cosines) >= 0.8
     assert min(cosines) > 0.5
+
+
+def test_one_frames_look_weights_are_those_of_a_clip():
+    for gaze in np.random.default_rng(0).uniform(-1, 1, (20, 2)):
+        assert look_weights_of(*gaze) == pytest.approx(look_weights(gaze))
