@@ -7,8 +7,10 @@ find_package(rosidl_default_generators REQUIRED)
 find_package(std_msgs REQUIRED)
 
 rosidl_generate_interfaces(${PROJECT_NAME}
-  msg/Blendshapes.msg
   action/Say.action
+  msg/Blendshapes.msg
+  msg/CrowdFrame.msg
+  msg/CrowdStimulus.msg
   msg/Cue.msg
   msg/Face.msg
   msg/Faces.msg
@@ -42,7 +44,7 @@ function(add_python_executable name module arguments destination)
   install(PROGRAMS "${file}" DESTINATION ${destination})
 endfunction()
 
-foreach(node perception mind animator servos avatar tracker voice web composed)
+foreach(node perception mind animator servos avatar tracker voice web composed crowd)
   add_python_executable(${node} nodes.main "\"${node}\"" lib/${PROJECT_NAME})
 endforeach()
 add_python_executable(face-behaviour cli.main "" bin)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from face_behaviour.character import Character
+    from face_behaviour.crowd import Crowd
     from face_behaviour.errors import FaceBehaviourError
     from face_behaviour.face.frame import Frame
     from face_behaviour.graph.model import MotionGraph
@@ -19,10 +20,11 @@ if TYPE_CHECKING:
 __path__ = extend_path(__path__, __name__)
 
 __version__ = "0.1.0"
-__all__ = ["Character", "FaceBehaviourError", "Frame", "MotionGraph"]
+__all__ = ["Character", "Crowd", "FaceBehaviourError", "Frame", "MotionGraph"]
 
 _HOMES = {
     "Character": "character",
+    "Crowd": "crowd",
     "FaceBehaviourError": "errors",
     "Frame": "face.frame",
     "MotionGraph": "graph.model",

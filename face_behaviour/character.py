@@ -112,6 +112,10 @@ class Character:
         """
         number = f"stimulus-{next(self._numbers)}"
         stimulus = Stimulus(label, source, intensity, weights or {}, number, anonymous=anonymous)
+        return self.feel(stimulus, now)
+
+    def feel(self, stimulus: Stimulus, now: float) -> Reaction | None:
+        """`perceive`, for a whole `Stimulus`."""
         self.advance(now)
         self._tell("stimulus", stimulus, now)
         reactions = self.mind.perceive(stimulus, now)

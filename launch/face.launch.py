@@ -1,4 +1,4 @@
-"""Start one character: perception, mind, animator, servos and, if asked for, avatar and tracker."""
+"""Start one character: perception, mind, animator, servos, voice, and the nodes asked for."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from face_behaviour.nodes.launching import ARGUMENTS, Settings
 from face_behaviour.nodes.main import WRONG_INPUT
+
+_RESPAWN_DELAY = 1.0  # seconds, in which a launch that is stopping can stop
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -36,6 +38,8 @@ def _nodes(context: LaunchContext) -> list[Node]:
             namespace=settings.namespace,
             parameters=[parameters],
             output="screen",
+            respawn=settings.respawn,
+            respawn_delay=_RESPAWN_DELAY,
             on_exit=_stop_on_wrong_input,
         )
         for executable in settings.executables

@@ -138,7 +138,7 @@ def make_venv(venv: Path, requirements: list[str], has_ros: bool) -> None:
             str(venv),
         ]
     )
-    run([str(venv / "bin" / "python"), "-m", "pip", "install", *requirements])
+    run([str(venv / "bin" / "python"), "-m", "pip", "install", "--no-compile", *requirements])
     if not has_ros:
         mend_include_folders(venv)
     (venv / "ready").touch()

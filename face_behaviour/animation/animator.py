@@ -17,7 +17,7 @@ from face_behaviour.animation.gaze import Gaze, Mode
 from face_behaviour.animation.gestures import NOTICE, Gestures
 from face_behaviour.animation.idle import Idle
 from face_behaviour.animation.mirror import Mirror
-from face_behaviour.animation.player import Phase, Playback, Player
+from face_behaviour.animation.player import Phase, Playback, Player, StepAndLook
 from face_behaviour.animation.prompter import Prompter, direction
 from face_behaviour.animation.repertoire import Repertoire, unplayable, unplayable_warning
 from face_behaviour.animation.speech import Speech
@@ -28,6 +28,7 @@ from face_behaviour.face.frame import Frame
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.graph.synthesise import Synthesiser
 from face_behaviour.mind.events import LONGEST_HOLD, Reaction, Step
+from face_behaviour.mind.flood import Floodgate
 from face_behaviour.mind.mind_map import MindMap, State
 from face_behaviour.names import find, require
 from face_behaviour.speech.utterance import Cue, Utterance
@@ -43,6 +44,7 @@ class Animator:
     """Decides how a reaction looks. It reads no clock: every call is told the time, in seconds.
 
     Attributes:
+        floodgate: Of reactions that come too fast to be shown, it keeps the newest.
         warning: Names the character's reactions that the graph cannot show; empty if none.
     """
 
@@ -82,12 +84,14 @@ class Animator:
         self._prompted: Reaction | None = None
         self._constraints = Constraints(graph.space.rig)
         self._held = State()
+        self.floodgate = Floodgate[tuple[Reaction, list[StepAndLook]]]()
         self.adopt(mind_map)
 
     @property
     def busy(self) -> bool:
         """Whether a reaction or an utterance was under way in the last frame, or has come since."""
-        return self._player.busy or self._speech.busy or bool(self._gesturing)
+        waiting = self._gesturing or self.floodgate.waiting
+        return self._player.busy or self._speech.busy or bool(waiting)
 
     def adopt(self, mind_map: MindMap) -> None:
         """Take the expressions, states and settings of a character. The motion goes on."""
@@ -106,7 +110,14 @@ class Animator:
         A step that `warning` covers is skipped. Any other unknown expression is an error, and
         the face goes on as it was. A nod or a shake starts at once, and interrupts nothing.
         """
-        self._play(reaction, self._event_time(now))
+        time = self._event_time(now)
+        steps = self._resolve(reaction, time)
+        if steps and not reaction.insight:
+            if self.floodgate.waiting:
+                self._drop(self.floodgate.waiting[0], time)
+            if not self.floodgate.admit((reaction, steps), time):
+                return
+        self._start(reaction, steps, time)
 
     def hold_state(self, name: str, now: float) -> None:
         """Rest on a state, or on neutral for an empty name. A repeat does nothing."""
@@ -161,6 +172,8 @@ class Animator:
         if (time := self._timeline.read(now)) < self._time:
             time = self._time
         self._time = time
+        if self.floodgate.waiting and (newest := self.floodgate.release(time)):
+            self._start(*newest, time)
         if self._prompter.busy:
             with suppress(InputError):  # `check` tells of these
                 self._prompter.advance(time)
@@ -185,27 +198,32 @@ class Animator:
         self._playback.clear()
         return changes
 
-    def _play(self, reaction: Reaction, time: float) -> None:
+    def _resolve(self, reaction: Reaction, time: float) -> list[StepAndLook]:
         skipped = self._warned_of if reaction.name in self.map.actions else ()
         steps = [step for step in reaction.steps if step.expression not in skipped]
-        cues = []
+        resolved = []
         try:
-            cues = [(step, self.repertoire.resolve(step.expression)) for step in steps]
+            resolved = [(step, self.repertoire.resolve(step.expression)) for step in steps]
         finally:
-            if reaction.steps and not cues:
-                self._playback.append(
-                    Playback(time, reaction, reaction.steps[0].expression, Phase.DROPPED)
-                )
+            if reaction.steps and not resolved:
+                self._drop(reaction, time)
+        return resolved
+
+    def _drop(self, reaction: Reaction, time: float) -> None:
+        self._playback.append(Playback(time, reaction, reaction.steps[0].expression, Phase.DROPPED))
+
+    def _start(self, reaction: Reaction, steps: list[StepAndLook], time: float) -> None:
         end = time
-        for step, look in cues:
+        for step, look in steps:
             if look.gesture:
                 end = self._gestures.make(look.gesture, step.intensity * step.share, end)
-        if facial := [(step, look) for step, look in cues if look.facial]:
+        if facial := [(step, look) for step, look in steps if look.facial]:
             rng = np.random.default_rng(reaction.seed) if reaction.seed else self._rng
             self._player.play(reaction, facial, time, rng)
-        elif cues:
-            self._playback.append(Playback(time, reaction, steps[0].expression, Phase.ONSET))
-            self._gesturing.append(Playback(end, reaction, steps[-1].expression, Phase.IDLE))
+        elif steps:
+            first, last = steps[0][0].expression, steps[-1][0].expression
+            self._playback.append(Playback(time, reaction, first, Phase.ONSET))
+            self._gesturing.append(Playback(end, reaction, last, Phase.IDLE))
 
     def _show(self, cue: Cue | None, time: float) -> None:
         """An utterance's expression is a reaction that holds until its words end."""
@@ -213,7 +231,7 @@ class Animator:
             self._player.release(self._prompted, time)
             return
         reaction = Reaction(cue.value, (Step(cue.value, cue.intensity, LONGEST_HOLD),))
-        self._play(reaction, time)
+        self._start(reaction, self._resolve(reaction, time), time)
         self._prompted = reaction
 
     def _event_time(self, now: float) -> float:

@@ -46,7 +46,7 @@ class Playback:
     phase: Phase
 
 
-Cue = tuple[Step, Expression]  # a step, and its expression in the graph's labels
+StepAndLook = tuple[Step, Expression]  # a step, and its expression in the graph's labels
 
 
 class Player:
@@ -68,7 +68,7 @@ class Player:
         self._track = Track(0.0, math.inf, still[None], still)
         self._phase = Phase.IDLE
         self._reaction: Reaction | None = None
-        self._cues: deque[Cue] = deque()
+        self._steps: deque[StepAndLook] = deque()
         self._step = Step(NEUTRAL)
         self._home = Expression()
         self.goal = AT_REST
@@ -91,16 +91,20 @@ class Player:
         return self._track.at(time)
 
     def play(
-        self, reaction: Reaction, cues: Sequence[Cue], time: float, rng: np.random.Generator
+        self,
+        reaction: Reaction,
+        steps: Sequence[StepAndLook],
+        time: float,
+        rng: np.random.Generator,
     ) -> None:
         """Start a reaction. An insight is dropped while any other is under way."""
         self._advance(time)
         if reaction.insight and self._reaction is not None:
-            self._report(Playback(time, reaction, cues[0][0].expression, Phase.DROPPED))
+            self._report(Playback(time, reaction, steps[0][0].expression, Phase.DROPPED))
             return
         if self._reaction is not None:
             self._enter(Phase.DROPPED, time)
-        self._reaction, self._cues, self._rng = reaction, deque(cues), rng
+        self._reaction, self._steps, self._rng = reaction, deque(steps), rng
         self._next_step(time)
 
     def release(self, reaction: Reaction | None, time: float) -> None:
@@ -131,16 +135,16 @@ class Player:
                 self._reaction = None
 
     def _next_step(self, time: float) -> None:
-        if not self._cues:
+        if not self._steps:
             self._go_home(time)
             return
-        self._step, look = self._cues.popleft()
+        self._step, look = self._steps.popleft()
         hints = self._reaction is not None and self._reaction.insight
         self._move(time, look, self._step, under=self._home if hints else Expression())
         self._enter(Phase.ONSET, time)
 
     def _go_home(self, time: float) -> None:
-        self._cues.clear()
+        self._steps.clear()
         self._move(time, self._home, Step(NEUTRAL), under=Expression())
         if self._phase is not Phase.OFFSET:
             self._enter(Phase.OFFSET, time)

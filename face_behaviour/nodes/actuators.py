@@ -23,14 +23,20 @@ class Actuators:
     """Publishes each message at its own rate, which is at most the node's."""
 
     def __init__(self, node: Node, head: Head, rate: float) -> None:
+        self._node, self._head = node, head
+        self._publishers: dict[str, Any] = {}  # joints that are told apart by an id share a topic
+        self.set_rate(rate)
+
+    def set_rate(self, rate: float) -> None:
+        """Take the node's rate."""
+        head, publishers = self._head, self._publishers
         self._tick = 1 / rate
         self._streams: list[tuple[Any, Compose, float]] = []
-        publishers: dict[str, Any] = {}  # joints that are told apart by an id share a topic
 
         def add(target: Controller | Output, kind: type, compose: Compose) -> None:
-            if target.topic not in publishers:
-                publishers[target.topic] = node.create_publisher(kind, target.topic, qos.EVENTS)
-            self._streams.append((publishers[target.topic], compose, period(target)))
+            if (topic := target.topic) not in publishers:
+                publishers[topic] = self._node.create_publisher(kind, topic, qos.EVENTS)
+            self._streams.append((publishers[topic], compose, period(target)))
 
         def period(target: Controller | Output) -> float:
             return 1 / min(target.rate or rate, rate)

@@ -32,10 +32,10 @@ class AnimatorNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("animator", **options)
-        graph_file = self.text_parameter("graph", "The motion graph.")
+        graph_file = self.parameters.text("graph", "The motion graph.")
         graph = MotionGraph.load(graph_file)
-        mind_map = load_mind_map(self.text_parameter("character", "The character file."))
-        seed, rate = self.seed_parameter(), self.rate_parameter()
+        mind_map = load_mind_map(self.parameters.text("character", "The character file."))
+        seed = self.parameters.seed()
         self._animator = Animator(graph, mind_map, seed, self.get_namespace())
         self._numbers = count(1)
         # Made once: rclpy checks every name again in each new message.
@@ -70,7 +70,8 @@ class AnimatorNode(FaceNode):
         points.listen("look_at", self._animator.look_at)
         points.listen("attended_at", self._animator.attend)
         HeldState(self, lambda name: self._animator.hold_state(name, self.now()))
-        self.create_timer(1 / rate, self._tick)
+        self.health.limits_touched = lambda: {"flood": self._animator.floodgate.held_back}
+        rate = self.tick_at_rate(self._tick)
         self.announce(
             seed=seed, files={"graph": File.hashed(graph_file, shipped("synthetic_graph.npz"))}
         )

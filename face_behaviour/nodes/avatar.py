@@ -27,7 +27,7 @@ class AvatarNode(FaceNode):
         self._outputs: dict[str, tuple[live_link.LiveLinkEncoder | vmc.VmcEncoder, Sender]] = {}
         unreal = self._address_parameter("live_link", "Unreal", live_link.PORT)
         renderer = self._address_parameter("vmc", "a VMC renderer", vmc.PORT)
-        naming = self.text_parameter("vmc_names", f"One of {', '.join(vmc.NAMINGS)}.")
+        naming = self.parameters.text("vmc_names", f"One of {', '.join(vmc.NAMINGS)}.")
         if unreal:
             subject = self.get_namespace().strip("/") or "face"
             self._outputs["live_link"] = live_link.LiveLinkEncoder(subject), Sender(unreal)
@@ -54,9 +54,8 @@ class AvatarNode(FaceNode):
     def _address_parameter(self, name: str, receiver: str, port: int) -> Address | None:
         valid = "true, false or HOST[:PORT]"
         description = f"Where {receiver} listens: {valid}. True is this machine, port {port}."
-        # On a command line, `true` and a port alone arrive as other types than text.
-        given = self._declare(name, "", valid, description, dynamic_typing=True)
-        return parse_address(f"avatar: the parameter {name}", str(given), port)
+        given = self.parameters.word(name, "", description)
+        return parse_address(f"avatar: the parameter {name}", given, port)
 
     def _on_blendshapes(self, message: msg.Blendshapes) -> None:
         weights = paired(message.names, message.weights, "names and weights")

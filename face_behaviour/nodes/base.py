@@ -11,27 +11,20 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from rcl_interfaces.msg import (
-    FloatingPointRange,
-    IntegerRange,
-    ParameterDescriptor,
-    SetParametersResult,
-)
-from rclpy.exceptions import ParameterException
 from rclpy.node import Node
-from rclpy.qos import QoSProfile
+from rclpy.qos import QoSProfile, ReliabilityPolicy
 from std_msgs.msg import String
 
-from face_behaviour.chance import DEFAULT_NAMESPACE, settle_seed
+from face_behaviour.chance import DEFAULT_NAMESPACE
 from face_behaviour.conditions import TOPIC, Conditions
-from face_behaviour.errors import FaceBehaviourError, InputError
-from face_behaviour.nodes.qos import LATCHED
+from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.nodes import qos
+from face_behaviour.nodes.health import Health
+from face_behaviour.nodes.parameters import Parameters
 
 _QUIET_FOR = 5.0  # seconds between warnings of one kind
 _PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|[-+]?\d[\d.e+-]*|\(did you.*|;.*")
 _MOST_KINDS = 100
-LARGEST_SEED = 2**63 - 1
-RATES = (1.0, 500.0)
 
 
 class FaceNode(Node):
@@ -39,6 +32,8 @@ class FaceNode(Node):
 
     Attributes:
         dropped: How many messages were refused, by topic.
+        health: What it reports on `/diagnostics`.
+        parameters: Declares them.
         topics_read: Those that `conditions` tells of, if they are remapped.
     """
 
@@ -50,13 +45,13 @@ class FaceNode(Node):
         self.topics_read: list[str] = []
         self.conditions = Conditions(self.origin, name, run=secrets.token_hex(4))
         self._announced = ""
-        self._conditions_out = self.create_publisher(String, TOPIC, LATCHED)
+        self._conditions_out = self.create_publisher(String, TOPIC, qos.LATCHED)
+        self.health = Health(self)
         self._parameter_set = self.create_guard_condition(self.announce)
+        self.parameters = Parameters(self, self._announce_soon)
 
     def announce(self, **changes: Any) -> None:
         """Publish `conditions` with those changes, if they differ from what was last published."""
-        if not self._announced:
-            self.add_on_set_parameters_callback(self._on_set_parameters)
         names = {
             self.resolve_topic_name(t, only_expand=True): self.resolve_topic_name(t)
             for t in self.topics_read
@@ -75,47 +70,47 @@ class FaceNode(Node):
         """The node's clock, in seconds."""
         return float(self.get_clock().now().nanoseconds / 1e9)
 
-    def text_parameter(self, name: str, description: str) -> str | None:
-        """Declare a text, such as a path. Empty, its default, is None here."""
-        return str(self._declare(name, "", "text", description)) or None
+    def tick_at_rate(
+        self,
+        tick: Callable[[], None],
+        retuned: Callable[[float], None] = lambda _: None,
+        default: float = 60.0,
+    ) -> float:
+        """Declare `rate`, call `tick` that often, and return it. `retuned` is told a new one."""
 
-    def seed_parameter(self) -> int:
-        """Declare `seed`, and return the one to use."""
-        limits = [IntegerRange(from_value=-1, to_value=LARGEST_SEED)]
-        description = "Makes the behaviour repeatable; -1 draws a seed."
-        given = self._declare(
-            "seed", -1, "a whole number, or -1", description, integer_range=limits
-        )
-        return settle_seed(None if given < 0 else given)
+        def counted() -> None:
+            self.health.tick()
+            tick()
 
-    def rate_parameter(self) -> float:
-        """Declare `rate`. It takes `30` as well as `30.0`."""
-        low, high = RATES
-        valid = f"a number from {low:g} to {high:g}"
-        limits = [FloatingPointRange(from_value=low, to_value=high)]
-        rate = self._declare(
-            "rate",
-            60.0,
-            valid,
-            "Frames a second.",
-            floating_point_range=limits,
-            dynamic_typing=True,
-        )
-        if type(rate) not in (int, float) or not low <= rate <= high:
-            raise InputError(f"{self.get_name()}: the parameter rate must be {valid}")
-        return float(rate)
+        def change(rate: float) -> None:
+            self.health.wanted_rate, timer.timer_period_ns = rate, round(1e9 / rate)
+            timer.reset()
+            retuned(rate)
+
+        self.health.wanted_rate = rate = self.parameters.rate(change, default)
+        timer = self.create_timer(1 / rate, counted)
+        return rate
+
+    def create_publisher(self, *arguments: Any, **options: Any) -> Any:
+        """Without events, each of which slows every turn of the executor. Subscribers do warn."""
+        return super().create_publisher(*arguments, **{"event_callbacks": qos.mute(), **options})
 
     def listen(
-        self, message_type: type, topic: str, callback: Callable[[Any], None], qos: QoSProfile
+        self, message_type: type, topic: str, callback: Callable[[Any], None], profile: QoSProfile
     ) -> Any:
         """Subscribe. A message that the callback refuses is dropped, and the node goes on."""
 
         def guarded(message: Any) -> None:
             with self.refusing(topic):
                 callback(message)
+            self.health.heard(message)
 
         self.topics_read.append(topic)
-        return self.create_subscription(message_type, topic, guarded, qos)
+        matches_any = profile.reliability == ReliabilityPolicy.BEST_EFFORT
+        events = qos.quiet() if matches_any else None
+        return self.create_subscription(
+            message_type, topic, guarded, profile, event_callbacks=events
+        )
 
     @contextmanager
     def refusing(self, topic: str) -> Iterator[None]:
@@ -124,6 +119,7 @@ class FaceNode(Node):
             yield
         except FaceBehaviourError as error:
             self.dropped[topic] += 1
+            self.health.dropped += 1
             self.warn(
                 topic, f"dropped a message on {topic} ({self.dropped[topic]} so far): {error}"
             )
@@ -136,13 +132,7 @@ class FaceNode(Node):
             self._warned[kind] = now
             self.get_logger().warning(text)
 
-    def _on_set_parameters(self, _parameters: list[Any]) -> SetParametersResult:
-        self._parameter_set.trigger()  # the new values are in place only after this returns
-        return SetParametersResult(successful=True)
-
-    def _declare(self, name: str, default: Any, valid: str, description: str, **more: Any) -> Any:
-        descriptor = ParameterDescriptor(description=description, read_only=True, **more)
-        try:
-            return self.declare_parameter(name, default, descriptor).value
-        except ParameterException:
-            raise InputError(f"{self.get_name()}: the parameter {name} must be {valid}") from None
+    def _announce_soon(self) -> None:
+        """A parameter's new value is in place only after its callbacks have returned."""
+        if self._announced:
+            self._parameter_set.trigger()

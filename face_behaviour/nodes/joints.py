@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from abc import ABC, abstractmethod
 from array import array
@@ -20,6 +21,7 @@ from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.conversions import to_header
 from face_behaviour.outputs.servos import Servos, load_head, urdf
 from face_behaviour.outputs.servos.feedback import Feedback
+from face_behaviour.outputs.servos.handover import Handover, Left
 from face_behaviour.outputs.servos.head import DESCRIPTION
 from face_behaviour.outputs.servos.head_file import inspect_outputs
 
@@ -31,12 +33,17 @@ class JointsNode(FaceNode, ABC):
 
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, **options)
-        path = self.text_parameter("servos", "A servo file, or the name of a shipped head.")
-        description = self.text_parameter("urdf", f"A URDF file, or {DESCRIPTION} for that topic.")
+        path = self.parameters.text("servos", "A servo file, or the name of a shipped head.")
+        description = self.parameters.text("urdf", f"A URDF file, or {DESCRIPTION} for that topic.")
         self.head = load_head(path, check_output, description)
-        self._rate = self.rate_parameter()
+        self._rate = self.tick_at_rate(self._tick, self._set_rate)
         self._servos: Servos | None = None
-        self._enabled, self._ticks = True, 0
+        robot = f"{os.environ.get('ROS_DOMAIN_ID', '0')}{self.get_namespace()}"
+        self._handover = Handover(robot, self.head.joints)
+        self._left = self._handover.read(time.time()) or Left(self.head.rest, held=False)
+        self._enabled, self._ticks = not self._left.held, 0
+        if self._left.held:
+            self.get_logger().warning("the joints were held when the last node died, and still are")
         self._feedback = Feedback(self.head.joints)
         self._command = JointState(name=self.head.joints)
         self._commands = self.create_publisher(JointState, "joint_commands", qos.FRAMES)
@@ -46,10 +53,17 @@ class JointsNode(FaceNode, ABC):
         if self.head.awaits_description:  # not `listen`: a URDF that does not fit stops the node
             self.create_subscription(String, f"/{DESCRIPTION}", self._on_description, qos.LATCHED)
         self.create_service(SetBool, "enable", self._enable)
-        self.create_timer(1 / self._rate, self._tick)
+        self.health.limits_touched = lambda: self._servos.limits_touched if self._servos else {}
         self.announce(
             files={"servos": File.of(self.head.text, path or "")}, limits=self.head.limits_by_joint
         )
+
+    def destroy_node(self) -> None:
+        """A hold ends with a node that is stopped on purpose."""
+        if self._left.held:
+            self._handover.write(self._left._replace(held=False), time.time())
+        self._handover.close()
+        super().destroy_node()
 
     @abstractmethod
     def aim(self, servos: Servos, now: float) -> None:
@@ -64,6 +78,10 @@ class JointsNode(FaceNode, ABC):
         if self.head.awaits_description:
             return f"the URDF on /{DESCRIPTION}"
         return self._feedback.missing(self.head, time.monotonic())
+
+    def _set_rate(self, rate: float) -> None:
+        self._rate = rate
+        self._actuators.set_rate(rate)
 
     def _on_description(self, message: String) -> None:
         if self.head.awaits_description:
@@ -94,7 +112,7 @@ class JointsNode(FaceNode, ABC):
             if (missing := self.missing()) and self._ticks > _GRACE * self._rate:
                 self.warn("feedback", f"no joint is commanded yet: waiting for {missing}")
             if self._enabled and not missing:
-                position = self._feedback.position if self.head.feedback else self.head.rest
+                position = self._feedback.position if self.head.feedback else self._left.position
                 self._servos = self.start(position, 1 / self._rate)
         if self._servos is not None:
             now = self.now()
@@ -104,3 +122,6 @@ class JointsNode(FaceNode, ABC):
             self._command.position = array("d", positions.tobytes())
             self._commands.publish(self._command)
             self._actuators.send(positions, now, self.head)
+            self._left = Left(positions, not self._enabled)
+        if self._servos is not None or self._left.held:
+            self._handover.write(self._left, time.time())

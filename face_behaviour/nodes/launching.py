@@ -16,9 +16,9 @@ from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character
 from face_behaviour.names import fold
 from face_behaviour.nodes.actuators import check_output
-from face_behaviour.nodes.base import LARGEST_SEED, RATES
 from face_behaviour.nodes.main import NODES
 from face_behaviour.nodes.message_types import check_field
+from face_behaviour.nodes.parameters import LARGEST_SEED, RATES
 from face_behaviour.outputs import live_link, vmc
 from face_behaviour.outputs.servos import load_head
 from face_behaviour.outputs.servos.head import DESCRIPTION
@@ -73,6 +73,7 @@ ARGUMENTS = {
     "use_sim_time": ("false", "Follow /clock."),
     "namespace": (DEFAULT_NAMESPACE, "One namespace is one character."),
     "composed": ("false", "Run the nodes in one process."),
+    "respawn": ("true", "Start a node again if it dies."),
 }
 CROWD_ARGUMENTS = {
     "characters": (
@@ -146,7 +147,7 @@ class Settings:
         optional = {"voice": voice["voice"] != "false", "avatar": avatars, "tracker": tracker}
         nodes = (*NODES, *(node for node, parameters in optional.items() if parameters))
         self.executables: tuple[str, ...] = ("composed",) if flag(given, "composed") else nodes
-        web = self._web()
+        self.respawn, web = flag(given, "respawn"), self._web()
         self.executables += ("web",) if web else ()  # in its own process, so viewers delay no frame
         seed = int(number(given, "seed", int, -1, LARGEST_SEED))
         self.parameters: dict[str, str | float | bool] = {

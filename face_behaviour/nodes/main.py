@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -59,5 +60,6 @@ def _spin(names: Sequence[str], stop: Event) -> None:
             except NotAskedForError:
                 if len(names) == 1:
                     raise
+        gc.freeze()  # a full collection of all that has been loaded would take several frames
         while not stop.is_set():
             executor.spin_once(timeout_sec=_LONGEST_WAIT)

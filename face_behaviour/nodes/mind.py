@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -17,12 +18,15 @@ from face_behaviour.mind import pacing
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.database import Database
 from face_behaviour.mind.events import Event, Reaction, Stimulus
+from face_behaviour.mind.flood import Floodgate
 from face_behaviour.mind.mind import Mind
+from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.conversions import MESSAGES
 from face_behaviour.nodes.held_state import HeldState
 from face_behaviour.nodes.mind_services import MindServices
+from face_behaviour.nodes.parameters import Change
 from face_behaviour.nodes.peers import Peers
 from face_behaviour.ros_names import namespaces
 
@@ -32,21 +36,22 @@ class MindNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("mind", **options)
-        path = self.text_parameter("character", "The character file.")
+        path = self.parameters.text("character", "The character file.", self._retune_character)
         mind_map = load_mind_map(path)
-        seed = self.seed_parameter()
+        seed = self.parameters.seed()
         watched = namespaces(
-            self.text_parameter("peers", "Namespaces to react to, with commas between.") or ""
+            self.parameters.text("peers", "Namespaces to react to, with commas between.") or ""
         )
         self._database, fault = self._open_memory(
-            self.text_parameter("memory", "The memory's SQLite file.")
+            self.parameters.text("memory", "The memory's SQLite file.")
         )
         self._mind = mind = Mind(
             mind_map, seed, self.get_namespace(), self._database.memory if self._database else None
         )
         mind.listeners.append(self._log)
         self._numbers = count(1)
-        self._news = pacing.MoodNews()
+        self._news, self._gate = pacing.MoodNews(), Floodgate[list[Reaction]]()
+        self.health.limits_touched = lambda: {"flood": self._gate.held_back}
         self._reactions = self.create_publisher(msg.Reaction, "reaction", qos.EVENTS)
         self._moods = self.create_publisher(msg.Mood, "mood", qos.LATCHED)
         self._character = self.create_publisher(String, "character", qos.LATCHED)
@@ -56,7 +61,7 @@ class MindNode(FaceNode):
         self.listen(msg.Stimulus, "stimulus", self._on_stimulus, qos.EVENTS)
         self.listen(String, "express", self._on_express, qos.EVENTS)
         self._peers = Peers(self, mind, watched, self._perceive)
-        MindServices(self, mind, self._database, fault, self._announce)
+        MindServices(self, mind, self._database, fault, self._announce, self._adopt)
         self.create_timer(pacing.TICK, self._tick)
         self._announce(seed=seed, files={"character": File.of(mind_map.text, path or "")})
         self.get_logger().info(
@@ -86,11 +91,24 @@ class MindNode(FaceNode):
 
     def _perceive(self, stimulus: Stimulus, stamp: float = 0.0) -> None:
         now = self._catch_up()
-        self._publish(self._mind.perceive(stimulus, now - pacing.age(stamp, now)))
-        self._publish_mood(now)
+        self._answer(self._mind.perceive(stimulus, now - pacing.age(stamp, now)), now)
 
     def _on_express(self, message: String) -> None:
-        self._publish([self._mind.express(message.data, self._catch_up())])
+        now = self._catch_up()
+        self._answer([self._mind.express(message.data, now)], now)
+
+    def _answer(self, reactions: list[Reaction], now: float) -> None:
+        if reactions and self._gate.admit(reactions, now):
+            self._publish(reactions)
+            self._publish_mood(now)
+
+    def _retune_character(self, path: str) -> Change:
+        return partial(self._adopt, load_mind_map(path or None), path)
+
+    def _adopt(self, mind_map: MindMap, path: str) -> None:
+        self._mind.adopt(mind_map)
+        files = {"character": File.of(mind_map.text, path)}
+        self._announce(files=files, loads=self.conditions.loads + 1)
 
     def _announce(self, **changes: Any) -> None:
         self.announce(**changes)
@@ -104,6 +122,7 @@ class MindNode(FaceNode):
     def _catch_up(self) -> float:
         """Publish what has fallen due, and return the time."""
         now = self.now()
+        self._publish(self._gate.release(now) or ())
         self._publish(due for due in self._mind.tick(now) if now - due.time < pacing.STALE)
         return now
 

@@ -10,12 +10,12 @@ from rclpy.task import Future
 from std_srvs.srv import Trigger
 
 from face_behaviour import srv
-from face_behaviour.conditions import File
 from face_behaviour.errors import FaceBehaviourError, InputError
 from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
 from face_behaviour.mind.database import Database
 from face_behaviour.mind.events import check_name
 from face_behaviour.mind.mind import Mind
+from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.nodes.base import FaceNode
 
 
@@ -28,6 +28,7 @@ class MindServices:
         database: Its memory's file, if any.
         fault: Why a file that was asked for is not in use, if that is so.
         announce: Publishes the character and its mood, and the given changes to the conditions.
+        adopt: Swaps the character for one from a path.
     """
 
     def __init__(
@@ -37,9 +38,10 @@ class MindServices:
         database: Database | None,
         fault: str,
         announce: Callable[..., None],
+        adopt: Callable[[MindMap, str], None],
     ) -> None:
         self._mind, self._database, self._fault, self._announce = mind, database, fault, announce
-        self._node = node
+        self._node, self._adopt = node, adopt
         # In a group of its own, so that the node goes on while it waits for the disk.
         node.create_service(
             srv.Forget, "forget", self._forget, callback_group=ReentrantCallbackGroup()
@@ -78,9 +80,7 @@ class MindServices:
             )
         except FaceBehaviourError as error:
             return _answer(response, False, str(error))
-        self._mind.adopt(mind_map)
-        files = {"character": File.of(mind_map.text, request.path)}
-        self._announce(files=files, loads=self._node.conditions.loads + 1)
+        self._adopt(mind_map, request.path)
         return _answer(response, True, f"now {mind_map.name}")
 
 

@@ -34,8 +34,8 @@ class PerceptionNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("perception", **options)
-        rules = self.text_parameter("rules", "The perception rules.")
-        model = self.text_parameter("recogniser", "The emotion recogniser.")
+        rules = self.parameters.text("rules", "The perception rules.")
+        model = self.parameters.text("recogniser", "The emotion recogniser.")
         rule_set, recogniser = load_rules(rules, check_field), Recogniser.load(model)
         log = self.get_logger()
         if rule_set.people.ros4hri and importlib.util.find_spec("hri_msgs") is None:
@@ -73,6 +73,7 @@ class PerceptionNode(FaceNode):
     def _on_message(self, topic: str, message: Any) -> None:
         now = self.now()
         self._publish(self._perceiver.feed(topic, message, now), now)
+        self.health.heard(message)
 
     def _tick(self) -> None:
         now = self.now()

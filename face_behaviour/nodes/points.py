@@ -22,7 +22,7 @@ class Points:
     def __init__(self, node: FaceNode) -> None:
         self._node = node
         description = f"The frame of tf2 at the sellion of the head at rest. Empty: {FACE_FRAME}."
-        self._frame = node.text_parameter("frame", description) or FACE_FRAME
+        self._frame = node.parameters.text("frame", description) or FACE_FRAME
 
     def listen(self, topic: str, take: Callable[[Sequence[float], float], None]) -> None:
         """Pass each point of a topic on, from the base of the neck, with the time."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rclpy import subscription
+from rclpy import publisher, subscription
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 EVENTS = QoSProfile(depth=50)
@@ -14,3 +14,8 @@ SENSORS = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)  # mat
 def quiet() -> Any:
     """Event callbacks that say nothing of a publisher whose quality does not match."""
     return subscription.SubscriptionEventCallbacks(use_default_callbacks=False)  # moved in Iron
+
+
+def mute() -> Any:
+    """The same for a publisher."""
+    return publisher.PublisherEventCallbacks(use_default_callbacks=False)

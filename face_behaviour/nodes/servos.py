@@ -24,7 +24,7 @@ class ServosNode(JointsNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("servos", **options)
         drive = self.head.drive
-        graph = self.text_parameter(
+        graph = self.parameters.text(
             "graph", "The motion graph, whose resting face landmarks count from."
         )
         self._signals = np.zeros(len(CHANNELS) + len(MOOD_AXES))

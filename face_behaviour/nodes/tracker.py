@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from threading import Lock, Thread
 from typing import Any
 from uuid import uuid4
 
 from geometry_msgs.msg import PointStamped
-from rcl_interfaces.msg import FloatingPointRange, IntegerRange
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
@@ -41,15 +42,16 @@ class TrackerNode(FaceNode):
     def __init__(self, topic: str | None = "camera", **options: Any) -> None:
         super().__init__("tracker", **options)
         self._worker: Thread | None = None
-        topic = self.text_parameter("camera", "An Image or CompressedImage topic.") or topic
+        topic = self.parameters.text("camera", "An Image or CompressedImage topic.") or topic
         if topic is None:
             self.destroy_node()
             raise NotAskedForError("tracker: has no camera")
         camera, topic = self._camera_parameters(), topic_name(topic)
-        model = self.text_parameter("model", "A face_landmarker.task. Empty: MediaPipe's own.")
-        self._detector = open_detector(model, self._most_faces_parameter())
+        model = self.parameters.text("model", "A face_landmarker.task. Empty: MediaPipe's own.")
+        most = self.parameters.whole("most_faces", MOST_FACES, FACE_COUNTS, "How many to follow.")
+        self._detector = open_detector(model, most)
         self._tracker = Tracker(self._detector, f"face_{uuid4().hex[:8]}_")  # new at each start
-        self._aim, self._attended = Aim(camera), ""
+        self._camera, self._aim, self._attended = camera, Aim(camera), ""
         self._aiming, self._warning = Lock(), Lock()
         self._failure: Exception | None = None
         # Made once: rclpy checks every field of each new message.
@@ -80,26 +82,25 @@ class TrackerNode(FaceNode):
         super().destroy_node()
 
     def _camera_parameters(self) -> Camera:
-        mount = self.text_parameter("mount", f"What the camera turns with: {', '.join(MOUNTS)}.")
-        position = self.text_parameter("camera_position", "x,y,z from the base of the neck.")
+        mount = self.parameters.text("mount", f"What the camera turns with: {', '.join(MOUNTS)}.")
+        position = self.parameters.text("camera_position", "x,y,z from the base of the neck.")
         numbers = {
-            name: self._declare(
+            name: self.parameters.number(
                 name,
                 getattr(Camera, name),
-                f"{low:g} to {high:g} {unit}",
+                (low, high),
                 f"{meaning}, in {unit}.",
-                floating_point_range=[FloatingPointRange(from_value=low, to_value=high)],
-                dynamic_typing=True,
+                partial(self._set_camera, name),
             )
             for name, (low, high, unit, meaning) in NUMBERS.items()
         }
         return Camera(mount or Camera.mount, parse_position(position), **numbers)
 
-    def _most_faces_parameter(self) -> int:
-        low, high = FACE_COUNTS
-        limits = [IntegerRange(from_value=low, to_value=high)]
-        valid, meaning = f"a whole number from {low} to {high}", "How many faces to follow at once."
-        return int(self._declare("most_faces", MOST_FACES, valid, meaning, integer_range=limits))
+    def _set_camera(self, name: str, value: float) -> None:
+        changes: dict[str, Any] = {name: value}
+        self._camera = replace(self._camera, **changes)
+        with self._aiming:
+            self._aim = Aim(self._camera)
 
     def _on_attention(self, message: String) -> None:
         self._attended = message.data
@@ -133,6 +134,7 @@ class TrackerNode(FaceNode):
         self._faces.header, self._faces.width, self._faces.height = header, width, height
         self._faces.faces = self._to_faces(faces)
         self._faces_out.publish(self._faces)
+        self.health.heard(self._faces)
         stamp = to_seconds(header.stamp)
         time = _believed(stamp, shot.arrival)
         with self._aiming:

@@ -6,7 +6,6 @@ from array import array
 from itertools import count
 from typing import Any
 
-from rcl_interfaces.msg import FloatingPointRange
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
@@ -37,15 +36,17 @@ class VoiceNode(FaceNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("voice", **options)
         meaning = "A Piper voice, espeak-ng, or none. True is espeak-ng, where it is installed."
-        voice = self._word_parameter("voice", "true", meaning)
+        voice = self.parameters.word("voice", "true", meaning)
         if BOOLEANS.get(fold(voice)) is False:
             self.destroy_node()
             raise NotAskedForError("voice: is switched off")
         voice = "" if BOOLEANS.get(fold(voice)) else voice
-        language = self._word_parameter("language", "en", "Of the texts, such as de.")
-        speaker = self._word_parameter("speaker", "", "Which of a Piper voice's speakers.")
-        device = self._word_parameter("sound_device", "", "Part of its name, or none.")
-        self._offset = self._offset_parameter()
+        language = self.parameters.word("language", "en", "Of the texts, such as de.")
+        speaker = self.parameters.word("speaker", "", "Which of a Piper voice's speakers.")
+        device = self.parameters.word("sound_device", "", "Part of its name, or none.")
+        meaning = "Seconds by which the sound comes after the mouth."
+        ends = -LONGEST_OFFSET, LONGEST_OFFSET
+        self._offset = self.parameters.number("sound_offset", 0.0, ends, meaning, self._set_offset)
         self._synthesist = Synthesist(voice, language, speaker)
         self._loudspeaker = None if fold(device) == NO_VOICE else Loudspeaker(device)
         self._speaker = Speaker(self._synthesist, self._send, self._stop, max(-self._offset, 0.0))
@@ -78,20 +79,9 @@ class VoiceNode(FaceNode):
             self._action.destroy()
         super().destroy_node()
 
-    def _word_parameter(self, name: str, default: str, meaning: str) -> str:
-        """On a command line, `true` and a number arrive as other types than text."""
-        return str(self._declare(name, default, "text", meaning, dynamic_typing=True))
-
-    def _offset_parameter(self) -> float:
-        valid = f"from {-LONGEST_OFFSET:g} to {LONGEST_OFFSET:g} seconds"
-        limits = [FloatingPointRange(from_value=-LONGEST_OFFSET, to_value=LONGEST_OFFSET)]
-        meaning = "Seconds by which the sound comes after the mouth."
-        offset = self._declare(
-            "sound_offset", 0.0, valid, meaning, floating_point_range=limits, dynamic_typing=True
-        )
-        if type(offset) not in (int, float) or not abs(offset) <= LONGEST_OFFSET:
-            raise InputError(f"voice: the parameter sound_offset must be {valid}")
-        return float(offset)
+    def _set_offset(self, offset: float) -> None:
+        self._offset = offset
+        self._speaker.set_notice(max(-offset, 0.0))
 
     def _on_say(self, message: String) -> None:
         def ended(problem: str) -> None:

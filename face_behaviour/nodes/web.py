@@ -11,7 +11,6 @@ from threading import Thread
 from typing import Any
 
 import numpy as np
-from rcl_interfaces.msg import IntegerRange
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
@@ -41,10 +40,10 @@ class WebNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("web", **options)
-        character = self.text_parameter("character", "The character file, which the editor saves.")
-        graph = MotionGraph.load(self.text_parameter("graph", "The motion graph."))
+        character = self.parameters.text("character", "The character file, which the editor saves.")
+        graph = MotionGraph.load(self.parameters.text("graph", "The motion graph."))
         site = self._site_parameters(character)
-        self._stage = RemoteStage(self, graph, load_mind_map(character), self.rate_parameter())
+        self._stage = RemoteStage(self, graph, load_mind_map(character), self.parameters.rate())
         self._partial: dict[float, dict[str, Any]] = {}
         self._joints_told = 0.0
         self._loop = asyncio.new_event_loop()
@@ -75,12 +74,13 @@ class WebNode(FaceNode):
         super().destroy_node()
 
     def _site_parameters(self, character: str | None) -> Site:
-        host = self.text_parameter("web_host", f"The address to listen on. Empty: {HOST}.")
-        limits, valid = [IntegerRange(from_value=0, to_value=65535)], "from 0 to 65535"
-        port = self._declare("web_port", PORT, valid, "0 takes a free one.", integer_range=limits)
-        names = self.text_parameter("web_names", "Further names to answer to, with commas between.")
-        head = self.text_parameter("head", "A glTF or VRM head with ARKit shapes.")
-        looks = self.text_parameter("looks", "The drawn face's colours and proportions.")
+        host = self.parameters.text("web_host", f"The address to listen on. Empty: {HOST}.")
+        port = self.parameters.whole("web_port", PORT, (0, 65535), "0 takes a free one.")
+        names = self.parameters.text(
+            "web_names", "Further names to answer to, with commas between."
+        )
+        head = self.parameters.text("head", "A glTF or VRM head with ARKit shapes.")
+        looks = self.parameters.text("looks", "The drawn face's colours and proportions.")
         return Site(
             host or HOST,
             port,

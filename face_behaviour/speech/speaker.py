@@ -74,6 +74,10 @@ class Speaker:
         """Whether it has anything to say."""
         return bool(self._current or self._waiting)
 
+    def set_notice(self, notice: float) -> None:
+        """Change `notice` for the sentences that are still to be sent."""
+        self._notice = _NOTICE + notice
+
     def add(self, line: Line, interrupt: bool = False) -> None:
         """Say a text after the others, or in their place."""
         if len(line.text) > LONGEST_TEXT:

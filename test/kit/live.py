@@ -9,7 +9,9 @@ from pathlib import Path
 
 import rclpy
 from ament_index_python import get_package_prefix
+from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.parameter import Parameter
 from sensor_msgs.msg import JointState
 
 from face_behaviour import msg
@@ -120,6 +122,10 @@ class Stage:
         result = self.until(answered)[0].result()
         self.node.destroy_client(client)
         return result
+
+    def set_parameter(self, node, name, value):
+        asked = SetParameters.Request(parameters=[Parameter(name, value=value).to_parameter_msg()])
+        return self.call(f"{node}/set_parameters", SetParameters, asked).results[0]
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE

@@ -10,6 +10,8 @@ FACE = {"id": "f", "xyz": [1, 2, 3], "extra_names": ["a"], "extra_xy": [4, 5], "
 CUE = {"kind": "word", "start": 0.5, "end": 1.0, "value": "me", "intensity": 0.5}
 FIELDS = {
     "Blendshapes": {"header": HEADER, "names": ["jawOpen"], "weights": [0.5]},
+    "CrowdFrame": {"header": HEADER, "members": ["a"], "weights": [0.5], "xyz": [0.25, 0.5, 1]},
+    "CrowdStimulus": {"members": ["a"], "stimulus": {"label": "bang", "intensity": 0.5}},
     "Cue": CUE,
     "Sound": {"header": HEADER, "id": "s", "rate": 22050, "samples": [-3, 4]},
     "Utterance": {"header": HEADER, "symbols": ["M"], "starts": [0.5], "ends": [1], "cues": [CUE]},
@@ -33,6 +35,7 @@ _NESTED = {
     "stamp": "builtin_interfaces/msg/Time",
     "cues": "face_behaviour/msg/Cue",
     "faces": "face_behaviour/msg/Face",
+    "stimulus": "face_behaviour/msg/Stimulus",
     "steps": "face_behaviour/msg/Step",
 }
 

@@ -44,6 +44,11 @@ class Servos:
         """The last commands (joints,)."""
         return self._limiter.position
 
+    @property
+    def limits_touched(self) -> dict[str, int]:
+        """In how many commands each joint was held back by its range or its speed."""
+        return dict(zip(self.head.joints, self._limiter.touched, strict=True))
+
     def aim(self, offsets: Floats) -> None:
         """Set the targets, as offsets (joints,) from rest, unless one is not finite."""
         if finite(offsets):

@@ -57,6 +57,7 @@ class Limiter:
         self._joints: list[list[float]] = np.column_stack(columns).tolist()
         self.position: Floats = np.array(position, dtype=float)
         self.velocity = [0.0] * len(position)
+        self.touched = [0] * len(position)  # steps in which a range or a speed held a joint back
         self._aims: list[float] = self.position.tolist()  # the last targets beyond the deadband
 
     def step(self, target: Sequence[float] | None, seconds: float) -> Floats:
@@ -70,6 +71,7 @@ class Limiter:
         for joint, (low, high, fastest, acceleration, deadband) in enumerate(self._joints):
             position, speed = positions[joint], velocity[joint]
             goal = position if target is None else within(goals[joint], low, high)
+            self.touched[joint] += goal != goals[joint] or abs(speed) >= fastest
             if abs(goal - position) >= deadband or target is None:
                 aims[joint] = goal
             elif not speed:

@@ -1,0 +1,46 @@
+"""Keeping a flood of events from making the face twitch."""
+
+from __future__ import annotations
+
+import math
+from typing import Generic, TypeVar
+
+CLOSE = 0.05  # seconds; events that follow each other sooner are of one burst
+LONGEST_BURST = 12  # events; more are a flood
+SPACING = 1.0  # seconds between those that are let through in a flood: time to reach an apex
+
+Item = TypeVar("Item")
+
+
+class Floodgate(Generic[Item]):
+    """Lets everything through at once, until there is a flood.
+
+    It then lets one through each `SPACING`, and keeps only the newest of the rest, for when the
+    flood ends.
+
+    Attributes:
+        held_back: How many were not let through when they came.
+    """
+
+    def __init__(self) -> None:
+        self.held_back = 0
+        self.waiting: Item | None = None
+        self._burst = 0
+        self._arrived = self._passed = -math.inf
+
+    def admit(self, item: Item, time: float) -> bool:
+        """Whether an item may pass now. Either way, the one that was `waiting` is dropped."""
+        self._burst = self._burst + 1 if 0 <= time - self._arrived < CLOSE else 1
+        self._arrived, self.waiting = time, None
+        if self._burst > LONGEST_BURST and time - self._passed < SPACING:
+            self.waiting, self.held_back = item, self.held_back + 1
+            return False
+        self._passed = time
+        return True
+
+    def release(self, time: float) -> Item | None:
+        """The newest item, once the flood is over."""
+        if self.waiting is None or 0 <= time - self._arrived < CLOSE:
+            return None
+        item, self.waiting, self._passed = self.waiting, None, time
+        return item

@@ -1,0 +1,68 @@
+"""The `crowd` node: many characters, whose faces go out in one message."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from face_behaviour import msg
+from face_behaviour.crowd import MOST_MEMBERS, Crowd
+from face_behaviour.face import arkit
+from face_behaviour.messages import from_stimulus
+from face_behaviour.mind.events import Reaction
+from face_behaviour.nodes import qos
+from face_behaviour.nodes.base import FaceNode
+from face_behaviour.nodes.conversions import MESSAGES, to_float32, to_header
+
+
+class CrowdNode(FaceNode):
+    """Runs a `Crowd`. Topics for each member would cost more than the members do."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("crowd", **{"namespace": "/crowd", **options})
+        declare = self.parameters
+        files = declare.text("characters", "Files or shipped names, with commas between.") or ""
+        self._crowd = crowd = Crowd.load(
+            declare.whole("size", 20, (1, MOST_MEMBERS), "How many members it has."),
+            [file.strip() or None for file in files.split(",")],
+            graph=declare.text("graph", "The motion graph."),
+            seed=declare.seed(),
+            namespace=self.get_namespace(),
+        )
+        for member in crowd.members.values():
+            member.watchers.append(partial(self._watch, member.namespace))
+        self._numbers = count(1)
+        layout = member.animator.graph.space.rig.layout.name
+        self._frame = msg.CrowdFrame(members=list(crowd.members), names=arkit.NAMES, layout=layout)
+        self._frames = self.create_publisher(msg.CrowdFrame, "frames", qos.FRAMES)
+        self._reactions = self.create_publisher(msg.Reaction, "reaction", qos.EVENTS)
+        self.listen(msg.Stimulus, "stimulus", self._on_stimulus, qos.EVENTS)
+        self.listen(
+            msg.CrowdStimulus,
+            "stimulus_to",
+            lambda message: self._on_stimulus(message.stimulus, message.members or None),
+            qos.EVENTS,
+        )
+        self.health.limits_touched = lambda: {"unheard": crowd.dropped}
+        self.tick_at_rate(self._tick, default=30.0)
+        self.announce(seed=crowd.seed)
+        self.get_logger().info(f"{len(crowd.members)} members; seed {crowd.seed}")
+
+    def _on_stimulus(self, message: msg.Stimulus, to: list[str] | None = None) -> None:
+        self._crowd.feel(from_stimulus(message, f"stimulus-{next(self._numbers)}"), to)
+
+    def _watch(self, namespace: str, _topic: str, value: object, _now: float) -> None:
+        if isinstance(value, Reaction) and self._reactions.get_subscription_count():
+            self._reactions.publish(MESSAGES.reaction(value, namespace))
+
+    def _tick(self) -> None:
+        now, message = self.now(), self._frame
+        frames = self._crowd.frames(now).values()
+        message.header = to_header(now)
+        message.weights = to_float32(np.concatenate([frame.weights for frame in frames]))
+        message.angles = to_float32(np.concatenate([frame.angles for frame in frames]))
+        message.xyz = to_float32(np.concatenate([frame.landmarks for frame in frames]))
+        self._frames.publish(message)

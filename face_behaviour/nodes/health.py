@@ -1,0 +1,84 @@
+"""A node's report on `/diagnostics`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+
+from face_behaviour.messages import to_seconds
+from face_behaviour.mind import pacing
+
+TOPIC = "/diagnostics"
+_PERIOD = 1.0  # seconds of the wall's clock, so that it reports while a simulation is paused
+_SLOW = 0.9  # share of its rate below which a node warns
+
+
+class Health:
+    """Counts what a node does, and reports once a second.
+
+    Attributes:
+        wanted_rate: Of `tick`, in Hz. For a node without one, the rate is that of its inputs.
+        dropped: How many inputs were refused since the start.
+        limits_touched: Gives how often each limit has held the node back since the start.
+    """
+
+    def __init__(self, node: Node) -> None:
+        self.wanted_rate: float | None = None
+        self.dropped = 0
+        self.limits_touched: Callable[[], dict[str, int]] = dict
+        self._node, self._clock = node, node.get_clock()
+        self._ticks = self._inputs = self._dropped_before = 0
+        self._latency = 0.0
+        self._since: float | None = None
+        self._publisher = node.create_publisher(DiagnosticArray, TOPIC, 10)
+        node.create_timer(_PERIOD, self._report, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def tick(self) -> None:
+        """Count a frame, or a command."""
+        self._ticks += 1
+
+    def heard(self, message: Any) -> None:
+        """Count an input that has been dealt with, and how long after its stamp that is."""
+        self._inputs += 1
+        if stamp := getattr(getattr(message, "header", None), "stamp", None):
+            self._latency = max(self._latency, pacing.age(to_seconds(stamp), self._now()))
+
+    def _now(self) -> float:
+        return float(self._clock.now().nanoseconds / 1e9)
+
+    def _report(self) -> None:
+        now = self._now()
+        if self._since is not None:
+            report = DiagnosticArray(status=[self._status(now - self._since)])
+            report.header.stamp = self._clock.now().to_msg()
+            self._publisher.publish(report)
+            self._dropped_before = self.dropped
+        self._since, self._ticks, self._inputs, self._latency = now, 0, 0, 0.0
+
+    def _status(self, seconds: float) -> DiagnosticStatus:
+        ticks, inputs = (n / seconds if seconds > 0 else 0.0 for n in (self._ticks, self._inputs))
+        wanted, limits, problems = self.wanted_rate, self.limits_touched(), []
+        # A slow rate's count differs by one from second to second.
+        if wanted and self._ticks + 1 < _SLOW * wanted * seconds:
+            problems.append(f"runs at {ticks:.0f} Hz, not {wanted:g}")
+        if refused := self.dropped - self._dropped_before:
+            problems.append(f"dropped {refused} of its inputs")
+        values = {
+            "rate": f"{ticks if wanted else inputs:.1f}",
+            "input_rate": f"{inputs:.1f}",
+            "latency_ms": f"{1000 * self._latency:.1f}",
+            "dropped": str(self.dropped),
+            "limits_touched": str(sum(limits.values())),
+            **{f"limits_touched/{name}": str(count) for name, count in limits.items() if count},
+        }
+        return DiagnosticStatus(
+            level=DiagnosticStatus.WARN if problems else DiagnosticStatus.OK,
+            name=self._node.get_fully_qualified_name(),
+            hardware_id=self._node.get_namespace(),
+            message="; ".join(problems) or ("running" if seconds > 0 else "the clock stands still"),
+            values=[KeyValue(key=key, value=value) for key, value in values.items()],
+        )

@@ -1,0 +1,45 @@
+import numpy as np
+
+from face_behaviour import Character
+from face_behaviour.mind import flood
+
+LABELS = ("gift", "bang", "insult", "bad_news", "bad_smell")
+
+
+def onsets(character):
+    changes = character.animator.playback()
+    return [p for p in changes if p.phase == "onset" and not p.reaction.insight]
+
+
+def test_in_a_flood_the_face_makes_whole_expressions_and_then_answers_the_newest(built_in):
+    milo, rng, begun, weights = (
+        Character.load(graph=built_in, seed=1),
+        np.random.default_rng(0),
+        [],
+        [],
+    )
+    for tick in range(5000):
+        last = milo.perceive(LABELS[rng.integers(len(LABELS))], tick / 1000)
+        if tick % 20 == 0:
+            weights.append(milo.frame(tick / 1000).weights)
+            begun += onsets(milo)
+    later = [onset.time for onset in begun if onset.time > 0.1]
+    assert 3 <= len(later) <= 6
+    assert np.diff(later).min() > 0.5
+    assert np.ptp(weights, axis=0).max() > 0.3
+    milo.frame(5.1)
+    assert [onset.reaction.id for onset in onsets(milo)] == [last.id]
+
+
+def test_a_burst_and_a_brisk_stream_are_no_flood():
+    gate = flood.Floodgate()
+    assert all(gate.admit(n, 0.0) for n in range(flood.LONGEST_BURST))
+    assert all(gate.admit(n, 1 + n / 10) for n in range(100))
+    assert (gate.release(20.0), gate.held_back) == (None, 0)
+
+
+def test_what_waits_is_released_when_the_clock_goes_back():
+    gate = flood.Floodgate()
+    for number in range(50):
+        gate.admit(number, 10.0)
+    assert [gate.release(10.0), gate.release(0.0), gate.release(0.1)] == [None, 49, None]

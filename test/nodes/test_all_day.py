@@ -1,0 +1,152 @@
+"""Deaths, floods, diagnostics and tuning, on real nodes."""
+
+import json
+import signal
+
+import numpy as np
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from kit.live import seconds
+from sensor_msgs.msg import JointState
+from std_msgs.msg import String
+from std_srvs.srv import SetBool
+
+from face_behaviour import msg
+from face_behaviour.nodes import qos
+from face_behaviour.outputs.servos import load_head
+from face_behaviour.outputs.servos.limiter import LONGEST_STRIDE
+
+JAW = load_head().joints.index("jaw")
+
+
+def gapes(stage):
+    """Ask for an open jaw, by way of every node after perception, until the servo shows it."""
+    stage.heard["joint_commands"].clear()
+    commands = stage.heard["joint_commands"]
+    stage.repeat(
+        "express",
+        String(data="surprise"),
+        lambda: commands and commands[-1].position[JAW] > 0.1,
+        every=2.0,
+    )
+
+
+def test_each_node_is_killed_and_started_again_and_the_servos_never_jump(stage):
+    stage.listen("joint_commands", "playback")
+    commands = []
+    stage.node.create_subscription(JointState, "joint_commands", commands.append, 500)
+    nodes = {name: stage.start(name) for name in ("servos", "animator", "perception", "mind")}
+    for name in nodes:
+        gapes(stage)
+        nodes[name].stop(signal.SIGKILL)
+        others = [process for other, process in nodes.items() if other != name]
+        nodes[name] = stage.start(name)
+        heard = stage.heard["playback"]
+        heard.clear()
+        stage.repeat(
+            "heard",
+            String(data=f"hello {name}"),
+            lambda heard=heard: any(p.stimulus_id.startswith("perception") for p in heard),
+            every=1.0,
+        )
+        assert all(process.popen.poll() is None for process in others)
+    gapes(stage)
+    times, positions = np.array([*map(seconds, commands)]), [c.position for c in commands]
+    allowed = np.outer(np.diff(times), load_head().limits.velocity)
+    assert (np.abs(np.diff(positions, axis=0)) <= allowed + 1e-4).all()
+
+
+def test_a_killed_servos_node_hands_over_its_last_command_and_its_hold(stage):
+    stage.listen("joint_commands")
+    commands, servos = stage.heard["joint_commands"], stage.start("servos")
+    wide = msg.Blendshapes(names=["jawOpen"], weights=[0.8])
+    stage.repeat("blendshapes", wide, lambda: commands and commands[-1].position[JAW] > 0.39, 0.02)
+    stage.call("enable", SetBool, SetBool.Request(data=False))
+    commands.clear()
+    stage.until(lambda: len(commands) > 30)
+    servos.stop(signal.SIGKILL)
+    last = commands[-1].position[JAW]
+    servos = stage.start("servos")
+    stage.until(lambda: "still are" in servos.output)
+    commands.clear()
+    stage.call("enable", SetBool, SetBool.Request(data=True))
+    assert last > 0.2
+    assert abs(stage.first("joint_commands").position[JAW] - last) <= 3.0 * LONGEST_STRIDE / 2
+
+
+def test_after_a_flood_the_newest_stimulus_is_answered_and_few_before_it(stage):
+    stage.listen("playback", "reaction")
+    stage.start("composed")
+    stage.repeat("stimulus", msg.Stimulus(label="gift"), lambda: stage.heard["playback"])
+    for number in range(1000):
+        stage.publish("stimulus", msg.Stimulus(label=("bang", "gift")[number % 2], id=str(number)))
+    stage.first("playback", lambda p: (p.stimulus_id, p.phase) == ("999", "apex"))
+    assert len(stage.heard["reaction"]) < 60
+
+
+def test_every_node_reports_its_rate_latency_drops_and_limits(stage):
+    stage.listen("/diagnostics", message_type=DiagnosticArray)
+    stage.start("composed", rate=20)
+
+    def reports(node):
+        statuses = (s for array in stage.heard["/diagnostics"] for s in array.status)
+        own = (s for s in statuses if s.name == f"{stage.namespace}/{node}")
+        return [(s, {v.key: float(v.value) for v in s.values}) for s in own]
+
+    for node in ("perception", "mind", "animator", "servos", "voice"):
+        _, values = stage.until(lambda node=node: reports(node))[0]
+        assert {"rate", "latency_ms", "dropped", "limits_touched"} <= values.keys()
+    stage.until(lambda: any(18 < values["rate"] < 22 for _, values in reports("animator")))
+    stage.until(lambda: any(values["latency_ms"] > 0 for _, values in reports("servos")))
+    stage.repeat("stimulus", msg.Stimulus(label="bong"), lambda: reports("mind")[-1][1]["dropped"])
+    warned = next(status for status, values in reports("mind") if values["dropped"])
+    assert (warned.level, warned.message[:7]) == (DiagnosticStatus.WARN, "dropped")
+    stage.repeat(
+        "reaction",
+        msg.Reaction(steps=[msg.Step(expression="blink")]),
+        lambda: reports("servos")[-1][1]["limits_touched"],
+        every=1.0,
+    )
+
+
+def test_parameters_are_tuned_while_it_runs_and_a_bad_value_changes_nothing(stage):
+    stage.listen("head", "joint_commands")
+    stage.listen("character", message_type=String, profile=qos.LATCHED)
+    stage.listen("conditions", message_type=String)
+    stage.start("composed")
+    for node, name, value in (
+        ("animator", "rate", 0.0),
+        ("animator", "rate", 9000),
+        ("animator", "rate", float("nan")),
+        ("servos", "rate", "fast"),
+        ("mind", "character", "missing.yaml"),
+        ("mind", "seed", 4),
+        ("voice", "sound_offset", 99.0),
+    ):
+        result = stage.set_parameter(node, name, value)
+        assert not result.successful
+        assert name in result.reason.lower() or "missing.yaml" in result.reason
+    assert stage.set_parameter("voice", "sound_offset", -0.1).successful
+    assert stage.set_parameter("mind", "character", "grumpy").successful
+    stage.first("character", lambda message: "name: grumpy" in message.data)
+    for node, topic in (("animator", "head"), ("servos", "joint_commands")):
+        assert stage.set_parameter(node, "rate", 10).successful
+        stage.heard[topic].clear()
+        stage.until(lambda topic=topic: len(stage.heard[topic]) > 12)
+        assert 0.08 < np.median(np.diff([*map(seconds, stage.heard[topic])])) < 0.12
+    stage.first("conditions", lambda m: json.loads(m.data)["parameters"].get("rate") == 10)
+
+
+def test_a_crowd_node_answers_for_all_or_for_some(stage):
+    stage.listen("reaction")
+    stage.listen("frames", message_type=msg.CrowdFrame)
+    stage.start("crowd", size=6, characters="cheerful,grumpy", seed=1)
+    frame, reactions = stage.first("frames"), stage.heard["reaction"]
+    assert [len(frame.weights), len(frame.angles), len(frame.xyz)] == [6 * 52, 6 * 5, 6 * 68 * 3]
+    some = msg.CrowdStimulus(members=["member_4"], stimulus=msg.Stimulus(label="gift"))
+    stage.repeat("stimulus_to", some, lambda: reactions)
+    assert {reaction.origin for reaction in reactions} == {f"{stage.namespace}/member_4"}
+    stage.repeat(
+        "stimulus",
+        msg.Stimulus(label="bang"),
+        lambda: len({r.origin for r in reactions if r.cause == "bang"}) == 6,
+    )
