@@ -35,7 +35,7 @@ def test_each_node_is_killed_and_started_again_and_the_servos_never_jump(stage):
     commands = []
     stage.node.create_subscription(JointState, "joint_commands", commands.append, 500)
     nodes = {name: stage.start(name) for name in ("servos", "animator", "perception", "mind")}
-    for name in nodes:
+    for name in list(nodes):
         gapes(stage)
         nodes[name].stop(signal.SIGKILL)
         others = [process for other, process in nodes.items() if other != name]
@@ -100,11 +100,9 @@ def test_every_node_reports_its_rate_latency_drops_and_limits(stage):
     stage.repeat("stimulus", msg.Stimulus(label="bong"), lambda: reports("mind")[-1][1]["dropped"])
     warned = next(status for status, values in reports("mind") if values["dropped"])
     assert (warned.level, warned.message[:7]) == (DiagnosticStatus.WARN, "dropped")
+    too_far = JointState(name=["head_yaw"], position=[2.0])
     stage.repeat(
-        "reaction",
-        msg.Reaction(steps=[msg.Step(expression="blink")]),
-        lambda: reports("servos")[-1][1]["limits_touched"],
-        every=1.0,
+        "head", too_far, lambda: "limits_touched/neck_yaw" in reports("servos")[-1][1], every=0.01
     )
 
 

@@ -22,7 +22,8 @@ def test_only_a_prompt_successor_on_the_same_head_takes_over():
 
 def test_a_link_in_its_place_is_not_written_through(tmp_path, write):
     Handover("/ada", ["jaw", "neck"]).close()
-    (file,), precious = tmp_path.iterdir(), write("other/precious", "kept")
+    (file,) = tmp_path.iterdir()
+    precious = write("precious", "kept")
     file.unlink()
     file.symlink_to(precious)
     handover = Handover("/ada", ["jaw", "neck"])
