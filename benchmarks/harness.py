@@ -39,6 +39,17 @@ def row(name: str, figure: str, target: str = "", met: bool | None = None) -> No
     print(f"{name:44} {figure:34} {verdict}".rstrip(), flush=True)
 
 
+def megabytes(pid: int) -> float:
+    """A process's resident memory."""
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
+
+
+def cpu_seconds(pid: int) -> float:
+    """The time that all of a process's threads have run."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 @contextmanager
 def processes(commands: Sequence[Sequence[str]]) -> Iterator[list[subprocess.Popen[bytes]]]:
     """Run commands for the length of a block."""

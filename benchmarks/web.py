@@ -26,11 +26,6 @@ _HANDSHAKE = (
 )
 
 
-def megabytes(pid: int) -> float:
-    """A process's resident memory."""
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
-
-
 async def view(session: aiohttp.ClientSession, port: int, seen: set[float]) -> None:
     """Note the time of every frame."""
     async with session.ws_connect(f"http://127.0.0.1:{port}/ws") as connection:
@@ -56,10 +51,10 @@ async def measure(port: int, pid: int, stamps: list[float]) -> None:
         with socket.create_connection(("127.0.0.1", port)) as stalled:
             stalled.sendall(_HANDSHAKE)
             await asyncio.sleep(3)
-            made, sizes = [], [megabytes(pid)]
+            made, sizes = [], [harness.megabytes(pid)]
             for _ in range(4):
                 made += await frames(SECONDS / 4)
-                sizes.append(megabytes(pid))
+                sizes.append(harness.megabytes(pid))
             await asyncio.sleep(1)
         for task in viewing:
             task.cancel()

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import Generic, TypeVar
 
+from face_behaviour.arrays import within
+
 CLOSE = 0.05  # seconds; events that follow each other sooner are of one burst
 LONGEST_BURST = 12  # events; more are a flood
 SPACING = 1.0  # seconds between those that are let through in a flood: time to reach an apex
@@ -25,14 +27,16 @@ class Floodgate(Generic[Item]):
     def __init__(self) -> None:
         self.held_back = 0
         self.waiting: Item | None = None
-        self._burst = 0
+        self._burst = 0.0
         self._arrived = self._passed = -math.inf
 
     def admit(self, item: Item, time: float) -> bool:
         """Whether an item may pass now. Either way, the one that was `waiting` is dropped."""
-        self._burst = self._burst + 1 if 0 <= time - self._arrived < CLOSE else 1
+        pause = time - self._arrived if time >= self._arrived else math.inf
+        # A leaky bucket, so that a hitch in a flood does not start the count anew.
+        self._burst = within(self._burst - pause / CLOSE, 0, 2 * LONGEST_BURST) + 1
         self._arrived, self.waiting = time, None
-        if self._burst > LONGEST_BURST and time - self._passed < SPACING:
+        if self._burst > LONGEST_BURST and pause < CLOSE and time - self._passed < SPACING:
             self.waiting, self.held_back = item, self.held_back + 1
             return False
         self._passed = time
