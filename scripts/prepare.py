@@ -1,4 +1,4 @@
-"""Makes the environment for scripts/env, and prints the path of a script that enters it.
+"""Makes the environment for scripts/env, and prints the shell commands that enter it.
 
 It needs only the standard library. Each step leaves a stamp of its inputs, and is skipped while
 they stay the same.
@@ -7,23 +7,22 @@ they stay the same.
 from __future__ import annotations
 
 import configparser
-import ctypes.util
-import fcntl
 import hashlib
 import importlib.util
 import os
 import platform
 import re
-import shlex
 import shutil
-import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NoReturn
 
-CHECKOUT = Path(__file__).resolve().parent.parent
+import programs
+import venvs
+from steps import CHECKOUT, cache_folder, fail, locked, run, say
+
 SOURCES = (
     "CMakeLists.txt",
     "package.xml",
@@ -50,12 +49,17 @@ def main() -> None:
         / f"venv-{digest([python, sys.version, os.environ.get('ROS_DISTRO', ''), *requirements])}"
     )
     workspace = cache / f"workspace-{digest([str(CHECKOUT), venv.name])}"
-    with (cache / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(venv.name):
         if not (venv / "ready").exists():
             make_venv(venv, requirements, has_ros)
+    if "--no-build" in sys.argv:
+        print("\n".join(entry(venv, has_ros)))
+        return
+    with locked(workspace.name):
         build(workspace, venv, has_ros)
-    print(workspace / "enter.bash")
+    # colcon's setup.bash starts Python to list packages, and there is only this one.
+    package = f"source {workspace}/install/face_behaviour/share/face_behaviour/package.bash"
+    print("\n".join([*entry(venv, has_ros), package]))
 
 
 def list_requirements(has_ros: bool) -> list[str]:
@@ -70,49 +74,6 @@ def list_requirements(has_ros: bool) -> list[str]:
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def cache_folder() -> Path:
-    """Outside the checkout, because ROS's generators cannot build in a path with a space."""
-    base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    cache = Path(os.environ.get("FACE_BEHAVIOUR_CACHE") or base / "face_behaviour").absolute()
-    if re.search(r"\s", str(cache)):
-        fail(f"ROS cannot build in '{cache}'; set FACE_BEHAVIOUR_CACHE to a path without spaces")
-    try:
-        cache.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        fail(f"cannot make {cache}: {error.strerror}; set FACE_BEHAVIOUR_CACHE to another folder")
-    return cache
-
-
-def install_system_packages() -> None:
-    """Install the compiler and the like, or say what to install."""
-    version = sysconfig.get_python_version()
-    present = {
-        "cmake": shutil.which("cmake"),
-        "make": shutil.which("make"),
-        "g++": shutil.which("c++"),
-        f"python{version}-dev": Path(sysconfig.get_paths()["include"], "Python.h").exists(),
-        f"python{version}-venv": importlib.util.find_spec("ensurepip"),
-        "libgl1": ctypes.util.find_library("GL"),  # these two for MediaPipe's OpenCV
-        "libglib2.0-0": ctypes.util.find_library("gthread-2.0"),
-    }
-    missing = [package for package, found in present.items() if not found]
-    if missing and not apt_install(missing):
-        fail(f"some tools are missing; run: sudo apt-get install {' '.join(missing)}")
-
-
-def apt_install(packages: list[str]) -> bool:
-    """Whether they could be installed."""
-    command = (
-        f"apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y {' '.join(packages)}"
-    )
-    sudo = [] if os.geteuid() == 0 else ["sudo"]
-    say(f"Installing {', '.join(packages)}")
-    if not all(map(shutil.which, ["apt-get", *sudo])):
-        return False
-    done = subprocess.run([*sudo, "sh", "-c", command], stdout=sys.stderr, check=False)
-    return done.returncode == 0
-
-
 def make_venv(venv: Path, requirements: list[str], has_ros: bool) -> None:
     """Make a venv over the machine's ROS 2, or with wheels of it."""
     oldest, newest = WHEEL_PYTHONS
@@ -124,21 +85,14 @@ def make_venv(venv: Path, requirements: list[str], has_ros: bool) -> None:
         fail(
             "without ROS 2 this needs Linux on x86_64 and Python 3.10 to 3.13; install ROS 2 Jazzy"
         )
-    install_system_packages()
-    if not shutil.which("espeak-ng") and not apt_install(["espeak-ng"]):
-        say("Going on without espeak-ng: words that the dictionary lacks will be guessed")
     say(f"Making a Python environment {'over ROS 2' if has_ros else 'with ROS 2 wheels'} in {venv}")
-    run(
-        [
-            sys.executable,
-            "-m",
-            "venv",
-            "--clear",
-            *(["--system-site-packages"] if has_ros else []),
-            str(venv),
-        ]
-    )
-    run([str(venv / "bin" / "python"), "-m", "pip", "install", "--no-compile", *requirements])
+    if os.geteuid() != 0:  # sudo may ask or refuse, and that should not come after a long wait
+        programs.require(programs.for_building)
+    with ThreadPoolExecutor() as pool:
+        speech = pool.submit(programs.install, programs.for_speech)
+        venvs.install(venvs.create(venv, over_system=has_ros), requirements, over_system=has_ros)
+    if speech.result():
+        say("Going on without espeak-ng: words that the dictionary lacks will be guessed")
     if not has_ros:
         mend_include_folders(venv)
     (venv / "ready").touch()
@@ -154,6 +108,7 @@ def mend_include_folders(venv: Path) -> None:
             r'/opt/python/[^;"]*', lambda m: numpy.strip() if "numpy" in m[0] else python, text
         )
         if mended != text:
+            file.unlink()  # it may be a hard link into uv's cache
             file.write_text(mended, "utf-8")
 
 
@@ -170,7 +125,7 @@ def build(workspace: Path, venv: Path, has_ros: bool) -> None:
     stamp, copy = workspace / "built", workspace / "src" / "face_behaviour"
     if stamp.exists() and stamp.read_text() == state:
         return
-    install_system_packages()
+    programs.require(programs.for_building)
     say("Building face_behaviour" + ("" if stamp.exists() else " (the first time takes a minute)"))
     stamp.unlink(missing_ok=True)
     for stale in (copy, workspace / "install"):  # so that a deleted file is gone
@@ -180,47 +135,25 @@ def build(workspace: Path, venv: Path, has_ros: bool) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(file, target)  # with its time, so that make sees what is unchanged
 
-    enter = [f"source {venv}/bin/activate"]
-    if has_ros:  # `ros2 launch` runs on the system's Python, and loads this package's modules
-        packages = f"{venv}/lib/python{sysconfig.get_python_version()}/site-packages"
-        enter.append(f"export PYTHONPATH={packages}${{PYTHONPATH:+:$PYTHONPATH}}")
-    else:
-        enter += [
-            f"export {name}={venv}${{{name}:+:${name}}}"
-            for name in ("AMENT_PREFIX_PATH", "CMAKE_PREFIX_PATH")
-        ]
     options = f"-DBUILD_TESTING=OFF -DPython3_EXECUTABLE={venv}/bin/python"
     colcon = f"python -m colcon build --cmake-args {options}"
-    run(["bash", "-ec", "\n".join([*enter, f"cd {workspace}", colcon])])
-    # colcon's setup.bash starts Python to list packages, and there is only this one.
-    enter.append(f"source {workspace}/install/face_behaviour/share/face_behaviour/package.bash\n")
-    (workspace / "enter.bash").write_text("\n".join(enter))
+    run(["bash", "-ec", "\n".join([*entry(venv, has_ros), colcon])], cwd=workspace)
     stamp.write_text(state)
+
+
+def entry(venv: Path, has_ros: bool) -> list[str]:
+    """The shell commands that enter the venv."""
+    if has_ros:  # `ros2 launch` runs on the system's Python, and loads this package's modules
+        paths = {"PYTHONPATH": f"{venv}/lib/python{sysconfig.get_python_version()}/site-packages"}
+    else:
+        paths = {"AMENT_PREFIX_PATH": str(venv), "CMAKE_PREFIX_PATH": str(venv)}
+    exports = [f"export {name}={path}${{{name}:+:${name}}}" for name, path in paths.items()]
+    return [f"source {venv}/bin/activate", *exports]
 
 
 def digest(parts: Iterable[str]) -> str:
     """A short name for some text."""
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:12]
-
-
-def run(command: list[str]) -> str:
-    """Run a command quietly, unless it fails."""
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode:
-        say(done.stdout + done.stderr)
-        fail(f"this failed: {shlex.join(command)[:200]}")
-    return done.stdout
-
-
-def say(text: str) -> None:
-    """Standard output is for scripts/env."""
-    print(text, file=sys.stderr, flush=True)
-
-
-def fail(problem: str) -> NoReturn:
-    """Stop with one line."""
-    say(f"error: {problem}")
-    sys.exit(2)
 
 
 if __name__ == "__main__":

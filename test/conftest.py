@@ -25,10 +25,10 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def data():
     """Other people's real files, which cannot ship. See docs/development.md."""
-    beside = Path(__file__).resolve().parents[2] / "shared" / "data"
-    folder = Path(os.environ.get("FACE_BEHAVIOUR_DATA", beside))
+    named = os.environ.get("FACE_BEHAVIOUR_DATA")
+    folder = Path(named or Path(__file__).resolve().parents[2] / "shared" / "data")
     if not folder.is_dir():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no real recordings in {folder}")
+        (pytest.fail if named else pytest.skip)(f"no real recordings in {folder}")
     return folder
 
 
@@ -79,15 +79,15 @@ def run(capsys, monkeypatch, tmp_path):
 @pytest.fixture(scope="module")
 def browser():
     """Real headless Chromium, which stays off the network."""
-    program = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
     from playwright.sync_api import sync_playwright  # noqa: PLC0415 - slow to import
 
     flags = ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
     with sync_playwright() as playwright:
+        own = playwright.chromium.executable_path  # after `playwright install chromium`
+        names = ("chromium", own, "chromium-browser", "google-chrome")
+        program = next(filter(None, map(shutil.which, names)), None)
+        if program is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
         yield playwright.chromium.launch(executable_path=program, args=flags)
 
 

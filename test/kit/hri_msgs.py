@@ -1,6 +1,7 @@
 """Real generated messages with the fields of hri_msgs, for machines that lack that package."""
 
 import ctypes
+import fcntl
 import hashlib
 import importlib
 import importlib.util
@@ -46,8 +47,10 @@ def provide(folder):
         return importlib.import_module("hri_msgs.msg"), {}
     key = repr([_FILES, sys.prefix, get_package_prefix("std_msgs")]).encode()
     root = Path(folder, f"hri_msgs-{hashlib.sha256(key).hexdigest()[:12]}")
-    if not (root / "ready").exists():
-        _build(root)
+    with root.with_suffix(".lock").open("w") as lock:  # several test processes may get here at once
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (root / "ready").exists():
+            _build(root)
     libraries = root / "install" / "lib"
     packages = next(root.glob("install/**/hri_msgs/msg/__init__.py")).parents[2]
     # This process's search path is fixed, so each library is loaded before one that needs it.
