@@ -37,6 +37,7 @@ def animate(
     output: Path,
     to: str | None,
     head: Path | None,
+    looks: Path | None,
     intensity: float,
     hold: float | None,
     graph: Path | None,
@@ -52,7 +53,7 @@ def animate(
     `surprise:0.7+happiness:0.3`.
     """
     keep_apart([output], [graph, character, servos])
-    destination, seed = Destination(output, to, servos, head), settle_seed(seed)
+    destination, seed = Destination(output, to, servos, head, looks), settle_seed(seed)
     animator = Animator(MotionGraph.load(graph), load_mind_map(character), seed)
     animator.play(Reaction("", tuple(Step(name, intensity, hold) for name in expressions)), 0.0)
     showing = [(0.0, expressions[0])]

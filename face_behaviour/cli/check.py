@@ -24,6 +24,7 @@ from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.review import review
 from face_behaviour.names import find
+from face_behaviour.outputs.drawing import load_looks
 from face_behaviour.outputs.servos import load_head
 from face_behaviour.perception.rules_file import Inspector, load_rules
 from face_behaviour.scenario import Scenario
@@ -94,6 +95,10 @@ class _Checker:
         Document.load("landmarks", path)
         return []
 
+    def looks(self, path: Path) -> list[str]:
+        load_looks(path)
+        return []
+
     def graph(self, path: Path) -> list[str]:
         MotionGraph.load(path)
         return []
@@ -131,7 +136,7 @@ def check(
     """Validate FILES.
 
     They may be characters, servos, rules, scenarios, regions, landmarks, calibrations,
-    expectations or graphs. Scenarios and rules are checked against --character, or else a
+    expectations, looks or graphs. Scenarios and rules are checked against --character, or else a
     character among FILES.
     """
     results = [_Result(str(path)) for path in files]

@@ -25,6 +25,7 @@ def convert(
     output: Path,
     to: str | None,
     head: Path | None,
+    looks: Path | None,
     regions: Path | None,
     servos: Path | None,
     as_json: bool,
@@ -32,7 +33,7 @@ def convert(
 ) -> None:
     """Turn a RECORDING of any known format, or a video, into frames, at its own times."""
     keep_apart([output], [recording, regions, servos])
-    destination = Destination(output, to, servos, head)
+    destination = Destination(output, to, servos, head, looks)
     read = read_recording(recording, reading)
     written = destination.write(as_frames(read, load_layout(regions) if regions else None))
     seconds = float(read.times[-1])

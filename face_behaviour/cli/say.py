@@ -52,7 +52,7 @@ def say(text: str | None, output: Path, fps: float, **given: Any) -> None:
     files = [given[name] for name in ("graph", "character", "servos", "sound", "timings")]
     follows = given["sound"] or given["timings"]
     keep_apart([output, None if follows else output.with_suffix(".wav")], files)
-    destination = Destination(output, given["to"], given["servos"], given["head"])
+    destination = Destination(output, given["to"], given["servos"], given["head"], given["looks"])
     character = Character.load(given["character"], graph=given["graph"], seed=given["seed"])
     if name := given["expression"]:
         character.animator.play(Reaction(name, (Step(name, hold=LONGEST_HOLD),)), -_WARM_UP)

@@ -45,6 +45,7 @@ def simulate(
     output: Path,
     to: str | None,
     head: Path | None,
+    looks: Path | None,
     events: Path | None,
     plot: Path | None,
     explain: bool,
@@ -64,11 +65,11 @@ def simulate(
     cast = story.cast(MotionGraph.load(graph), seed, character)
     paths = [output.with_suffix(f".{name}{output.suffix}") if name else output for name in cast]
     as_bag = output.suffix.lower() in (".mcap", ".db3")
-    if as_bag and (to or head):
-        raise click.UsageError("a bag takes neither --to nor --head")
+    if as_bag and (to or head or looks):
+        raise click.UsageError("a bag takes neither --to nor --head nor --looks")
     paths = [output] if as_bag else paths
     keep_apart([*paths, events, plot], [scenario, graph, character, servos, head])
-    destinations = [Destination(path, to, servos, head) for path in paths if not as_bag]
+    destinations = [Destination(path, to, servos, head, looks) for path in paths if not as_bag]
     for path in filter(None, (events, plot)):
         check_writable(path)
     if plot:

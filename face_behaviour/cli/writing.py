@@ -17,6 +17,7 @@ from face_behaviour.errors import FileError, unknown
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
 from face_behaviour.files.text import expanded
+from face_behaviour.outputs.drawing import Looks, load_looks
 from face_behaviour.outputs.frames_csv import write_csv
 from face_behaviour.outputs.servos import Servos, load_head
 from face_behaviour.speech.agenda import soundtrack
@@ -32,6 +33,7 @@ class Extras:
     servos: Servos | None = None
     caption: Callable[[float], str] | None = None
     head: Path | None = None
+    looks: Looks | None = None
 
 
 Writer = Callable[[Iterable[Frame], BinaryIO, Extras], int]
@@ -44,7 +46,7 @@ def _csv(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
 def _gif(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
     from face_behaviour.outputs.gif import write_gif  # noqa: PLC0415 - Pillow is slow to import
 
-    return write_gif(frames, stream, extras.caption)
+    return write_gif(frames, stream, extras.caption, extras.looks)
 
 
 def _glb(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
@@ -91,6 +93,7 @@ format_options = options.together(
     click.option(
         "--head", type=options.FILE, help="For a .glb: your glTF head, with ARKit morph targets."
     ),
+    click.option("--looks", type=options.FILE, help="For a .gif: the face's style, colours and proportions."),
 )
 
 
@@ -103,6 +106,7 @@ class Destination:
         to: str | None = None,
         servos: Path | None = None,
         head: Path | None = None,
+        looks: Path | None = None,
     ) -> None:
         named = (
             name
@@ -128,14 +132,16 @@ class Destination:
             log.warning(
                 "%s: the format %s holds no joints, so --servos has no effect", path, self._format
             )
-        self._head = head
+        if looks and self._format != "gif":
+            raise FileError(path, "holds no drawing; write a .gif, or leave out --looks")
+        self._head, self._looks = head, load_looks(looks)
         self._servos = Servos(load_head(servos)) if servos else None
 
     def write(self, frames: Iterable[Frame], caption: Callable[[float], str] | None = None) -> int:
         """Write the frames, and return how many there were."""
         with replacing(self.path) as stream:
             return FORMATS[self._format][1](
-                frames, stream, Extras(self._servos, caption, self._head)
+                frames, stream, Extras(self._servos, caption, self._head, self._looks)
             )
 
 

@@ -29,6 +29,7 @@ KINDS = (
     "landmarks",
     "calibration",
     "expectations",
+    "looks",
 )
 
 _TYPE_NAMES = {

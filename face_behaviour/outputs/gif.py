@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from typing import BinaryIO
 
 import numpy as np
@@ -13,6 +12,7 @@ from face_behaviour.errors import InputError
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES, Frame
 from face_behaviour.face.rig import Rig
+from face_behaviour.outputs.drawing import Looks, rest_of
 from face_behaviour.outputs.picture import paint
 
 STEP = 0.04  # seconds a picture; a GIF counts in hundredths, so 30 a second is not to be had
@@ -22,7 +22,7 @@ _ALL_COLOURS = {"jawOpen": 0.6, "mouthSmileLeft": 1.0, "noseSneerRight": 0.6, "b
 
 
 def write_gif(
-    frames: Iterable[Frame], stream: BinaryIO, caption: Callable[[float], str] | None = None
+    frames: Iterable[Frame], stream: BinaryIO, caption: Callable[[float], str] | None = None, looks: Looks | None = None
 ) -> int:
     """Write frames at their own pace, each with the caption for its time. Returns how many came."""
     count, shown = 0, list[Frame]()
@@ -34,7 +34,7 @@ def write_gif(
             shown.append(frame)
     if not shown:
         raise InputError("there are no frames to draw")
-    pictures = _pictures(shown, caption)
+    pictures = _pictures(shown, caption, looks)
     next(pictures).save(
         stream, "GIF", save_all=True, append_images=pictures, duration=round(STEP * 1000), loop=0
     )
@@ -42,18 +42,18 @@ def write_gif(
 
 
 def _pictures(
-    frames: Iterable[Frame], caption: Callable[[float], str] | None
+    frames: list[Frame], caption: Callable[[float], str] | None, looks: Looks | None
 ) -> Iterator[Image.Image]:
+    rest, palette = rest_of(frames[0]), _palette(looks)
     for frame in frames:
-        picture = paint(frame, caption=caption(frame.time) if caption else "")
-        yield picture.quantize(palette=_palette(), dither=Image.Dither.NONE)
+        picture = paint(frame, caption=caption(frame.time) if caption else "", looks=looks, rest=rest)
+        yield picture.quantize(palette=palette, dither=Image.Dither.NONE)
 
 
-@cache
-def _palette() -> Image.Image:
+def _palette(looks: Looks | None) -> Image.Image:
     """One palette for all pictures, so that flat colours do not flicker."""
     samples = []
     for weights in np.outer(np.linspace(0, 1, 6), arkit.vector(_ALL_COLOURS)):
         frame = Frame(0.0, Rig().landmarks(weights), weights, np.zeros(len(ANGLES)))
-        samples.append(np.asarray(paint(frame, caption="Sample text")))
+        samples.append(np.asarray(paint(frame, caption="Sample text", looks=looks)))
     return Image.fromarray(np.vstack(samples)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)

@@ -8,29 +8,39 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 from face_behaviour.arrays import Floats
+from face_behaviour.face import anatomy
 from face_behaviour.face.frame import Frame
-from face_behaviour.outputs import drawing
+from face_behaviour.outputs.drawing import Looks, draw
+from face_behaviour.outputs.drawing.program import resolve
 
 SIZE = 320  # pixels
 _OVERSAMPLING = 3  # Pillow's polygons have hard edges
 _CAPTION_HEIGHT = 0.085  # as a share of the picture
+_CAPTION_BAND, _CAPTION_TEXT = "#182226", "#ffffff"
 _FAINTEST = 0.03  # opacity below which a shape is not worth painting
 
 
-def paint(frame: Frame, size: int = SIZE, caption: str = "") -> Image.Image:
+def paint(
+    frame: Frame,
+    size: int = SIZE,
+    caption: str = "",
+    looks: Looks | None = None,
+    rest: Floats = anatomy.NEUTRAL,
+) -> Image.Image:
     """A square RGB picture of a frame, with a line of text across the bottom if given."""
-    left, top, side = drawing.VIEW
-    pixels = size * _OVERSAMPLING
-    canvas = Image.new("RGB", (pixels, pixels), drawing.BACKGROUND)
-    for shape in drawing.draw(frame):
+    program, pixels = resolve(looks or Looks()), size * _OVERSAMPLING
+    start, extent = np.reshape(program.view, (2, 2))
+    origin, scale = start + (extent - extent.max()) / 2, pixels / extent.max()
+    canvas = Image.new("RGB", (pixels, pixels), program.background)
+    for shape in draw(frame, looks, rest):
         if shape.opacity < _FAINTEST:
             continue
-        outline = (shape.outline - [left, top]) * pixels / side
-        corner = np.floor(outline.min(axis=0))
-        width, height = (int(n) for n in np.minimum(outline.max(axis=0) - corner + 2, 2 * pixels))
+        outline = (shape.outline - origin) * scale
+        corner = np.clip(np.floor(outline.min(axis=0)), 0, pixels)
+        width, height = (int(n) for n in np.clip(outline.max(axis=0) + 2, 0, pixels) - corner)
         mask = _mask(outline - corner, (width, height), round(255 * shape.opacity))
         if shape.within is not None:
-            window = (shape.within - [left, top]) * pixels / side - corner
+            window = (shape.within - origin) * scale - corner
             mask = ImageChops.darker(mask, _mask(window, (width, height), 255))
         canvas.paste(shape.colour, (int(corner[0]), int(corner[1])), mask)
     picture = canvas.reduce(_OVERSAMPLING)
@@ -48,11 +58,11 @@ def _mask(outline: Floats, size: tuple[int, int], level: int) -> Image.Image:
 def _write(picture: Image.Image, caption: str) -> None:
     size, height = picture.width, round(picture.width * _CAPTION_HEIGHT)
     pen, font = ImageDraw.Draw(picture), _font(round(height * 0.56))
-    pen.rectangle((0, size - height, size, size), fill=drawing.PUPIL)
+    pen.rectangle((0, size - height, size, size), fill=_CAPTION_BAND)
     # Pillow's oldest default font knows only Latin-1.
     text = caption.encode("latin-1", "replace").decode("latin-1")
     left = max(4.0, (size - pen.textlength(text, font=font)) / 2)
-    pen.text((left, size - height * 0.86), text, fill=drawing.WHITE, font=font)
+    pen.text((left, size - height * 0.86), text, fill=_CAPTION_TEXT, font=font)
 
 
 @cache

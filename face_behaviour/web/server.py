@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from aiohttp import WSMsgType, web
@@ -14,6 +15,7 @@ from aiohttp import WSMsgType, web
 from face_behaviour.errors import FaceBehaviourError, InputError
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES
+from face_behaviour.outputs.drawing import describe, load_looks
 from face_behaviour.web import events
 from face_behaviour.web.commands import parse_command
 from face_behaviour.web.editor.routes import add_routes
@@ -41,6 +43,7 @@ _COMMAND_PAUSE = 0.005  # seconds after each, so that no page can crowd out the 
 
 def make_app(stage: Stage, site: Site, guard: Guard) -> web.Application:
     """Each file has a route of its own, so no path in a request ever names one."""
+    looks = load_looks(site.looks)
 
     @web.middleware
     async def guarded(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -52,6 +55,11 @@ def make_app(stage: Stage, site: Site, guard: Guard) -> web.Application:
 
     async def talk(request: web.Request) -> web.StreamResponse:
         return await _talk(request, stage)
+
+    async def drawing(request: web.Request) -> web.StreamResponse:
+        chosen = replace(looks, style=request.query.get("style") or looks.style)
+        # Resolving takes longer than a frame lasts.
+        return web.json_response(await asyncio.to_thread(describe, chosen, stage.graph.space.rig))
 
     async def cut_off(_: web.Application) -> None:
         for viewer in list(stage.hub.viewers):
@@ -67,6 +75,7 @@ def make_app(stage: Stage, site: Site, guard: Guard) -> web.Application:
     for route, file in (files | ({_HEAD: site.head} if site.head else {})).items():
         app.router.add_get(route, _file(file))
     app.router.add_get("/ws", talk)
+    app.router.add_get("/api/looks", drawing)
     add_routes(app, stage, site.character)
     about = {"names": arkit.NAMES, "angles": ANGLES, "layout": stage.graph.space.rig.layout.name}
     stage.hub.send({"type": "hello", **about, "rate": stage.rate, "head": site.head and _HEAD})
