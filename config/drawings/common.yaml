@@ -19,7 +19,7 @@
 #   + - * / ** min max abs sin   on x and y alike; ** keeps the sign
 #   [x, y]  x(p)  y(p)           a point, and its parts
 #   ramp(n)                      n values from 0 to 1, from which arithmetic makes a row of points
-#   join(...)  reverse(p)  rotate(p, angle)
+#   join(...)  slice(p, from, to)  reverse(p)  rotate(p, angle)
 #   curve(...)  loop(...)        an open or a closed spline through points
 #   bezier(...)  soften(p)       a chain of cubic curves; an outline with its corners rounded
 #   stroke(line, a, b, c)        a brush stroke, with its widths at the start, middle and end

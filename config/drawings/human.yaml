@@ -13,9 +13,9 @@ colours:
   pupil: "#171c22"
   throat: "#4d1a24"
   tongue: "#b8434f"
-  shade: [skin, "#8c3520", 0.17]
-  crease: [skin, "#501808", 0.4]
-  shine: [skin, white, 0.4]
+  shade: [skin, "#6a2410", 0.16]
+  crease: [skin, "#3c1004", 0.42]
+  shine: [skin, "#fff0e0", 0.3]
   blush: [skin, "#f0505a", 0.6]
   hair_dark: [hair, "#000000", 0.3]
   hair_light: [hair, "#ffd9b8", 0.17]
@@ -30,6 +30,7 @@ colours:
 anchors:
   hairline_inner: [-6, 13, 62]
   hairline_outer: [-22, 44, 58]
+  lid_fold: [-12, 39, 6]
   cheekbone: [-18, 44, -26]
 
 define:
@@ -44,7 +45,7 @@ define:
   wide(p): p * [face_width, 1]
 
   # The head
-  chin: "[0, 106] + moved(8) * 0.8"
+  chin: "[0, 106] + moved(8) * 0.9"
   cheek_line: >-
     join(wide([25, 100]) + moved(10) * 0.8, wide([54, 78]) + moved(11) * 0.8 + [4 * cheekPuff, 0],
     wide([71, 42]) + moved(13), wide([74, 0]), wide([68, -42]), wide([42, -72]))
@@ -73,15 +74,16 @@ define:
   disc(offset, share): ellipse(iris + offset * [side, 1], iris_size * share, iris_size * share)
 
   worry: max(brow_slant, 0)
-  brow_place(n, p): eye_centre + p * [mix(1, eye_size, 0.5), eye_size] + moved(n) * [0.9, 1.15]
-  brow_start: brow_place(22, [-16, -27 - 3.5 * worry])
-  brow: curve(brow_start, brow_place(24, [2, -29.5 + 4 * abs(brow_slant)]), brow_place(26, [20, -23.5 + 2 * worry]))
+  anger: max(-brow_slant, 0)
+  brow_place(n, p): eye_centre + p * [mix(1, eye_size, 0.5), eye_size] + moved(n) * 0.9
+  brow_start: brow_place(22, [-16, -24.5 - 3.5 * worry + 2.5 * anger])
+  brow: curve(brow_start, brow_place(24, [2, -27 + 3.5 * worry + 1.5 * anger]), brow_place(26, [20, -21 + 2 * worry - 2 * anger]))
 
   nose_tip: "[0, 40] + (moved(35) + flip(other(moved(35)))) * 0.25"
   wing: "[10.5 * nose, 40] + moved(35) * [1.5, 0.8]"
 
   # The mouth: each lip is an arch between the corners, which is rounder the more it opens.
-  lip(n, p): "[0, 67] + (p + moved(n) * [1, 0.88]) * mouth"
+  lip(n, p): "[0, 67] + (p + moved(n)) * mouth"
   corner: lip(64, [23, -2.4])
   far_corner: flip(other(corner))
   corners_middle: (corner + far_corner) / 2
@@ -105,8 +107,8 @@ define:
   lips_bottom: bottom_edge + [rim, thickness(57, 66) * lip_arch]
   bottom_middle: top_middle + [x(moved(66) - moved(62)), gap]
   # Teeth sit in bone: the upper row hangs from the skull, and the lower rides on the jaw.
-  bite: max(67 + 3.5 * mouth, y(top_middle) + 3.5) + 2 * grin
-  lower_bite: bite + 0.7 + max(-lifted(8), 0) * 0.8 * mouth + 5 * grin
+  bite: max(67 + 3.5 * mouth, y(top_middle) + 3.5) + 2 * grin - 3 * max(pout, 0)
+  lower_bite: bite + 0.7 + 6 * max(pout, 0) + max(-lifted(8), 0) * 0.95 * mouth + 5 * grin
 
   # Wrinkles. Each lies across the skin whose compression makes it: none until that has lost a few
   # hundredths of its length, and then deeper and wider with the strain.
@@ -119,7 +121,7 @@ define:
   forehead_line: curve(flip(other(forehead_end)), [0, -0.5], forehead_end)
   glabella: fold(compression(21, 22), 0.06, 0.32)
   nose_bridge: fold(compression(35, 42), 0.025, 0.11)
-  crows_feet: fold(compression(46, 44) - 2 * max(compression(44, cheekbone), 0), 0.15, 0.55)
+  crows_feet: fold(compression(46, lid_fold), 0.05, 0.28)
   nasolabial: fold(max(compression(54, cheekbone), compression(53, cheekbone)), 0.05, 0.26)
   marionette: fold(compression(54, 10), 0.06, 0.2) * rise(-lifted(54) + lifted(57), 0, 4)
 
@@ -165,10 +167,10 @@ layers:
     within: face
     shapes:
       forehead wrinkle:
-        outline: wrinkle(forehead_line + [0, -42 - 2 * forehead], forehead)
+        outline: wrinkle(forehead_line + [0, -39 - 2 * forehead], forehead)
         opacity: 0.75 * forehead
       upper forehead wrinkle:
-        outline: wrinkle(forehead_line * [0.75, 1] + [0, -47.5 - 2 * forehead], forehead)
+        outline: wrinkle(forehead_line * [0.75, 1] + [0, -45 - 2 * forehead], forehead)
         opacity: 0.75 * forehead - 0.12
       frown wrinkle:
         both: true
@@ -268,7 +270,7 @@ layers:
 
   - place: on_face
     shapes:
-      fringe shadow: {colour: shade, within: face, outline: "join(fringe_edge + [0, 3.5], crown)"}
+      fringe shadow: {colour: shade, outline: "between(fringe_edge, fringe_edge * [0.99, 1] + [0, 3.5] * rise(-y(fringe_edge), 0, 40))"}
       brow: {both: true, colour: hair, outline: "stroke(brow, 5.4, 4.9, 1.6)"}
       hair: {colour: hair, outline: "join(fringe_edge, crown)"}
       hair shine: {colour: hair_light, outline: "stroke(wide(curve([-66, -54], [-34, -83], [12, -88])), 0.4, 5, 0.4)"}

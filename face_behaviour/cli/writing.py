@@ -93,7 +93,9 @@ format_options = options.together(
     click.option(
         "--head", type=options.FILE, help="For a .glb: your glTF head, with ARKit morph targets."
     ),
-    click.option("--looks", type=options.FILE, help="For a .gif: the face's style, colours and proportions."),
+    click.option(
+        "--looks", type=options.FILE, help="For a .gif: the face's style, colours and proportions."
+    ),
 )
 
 

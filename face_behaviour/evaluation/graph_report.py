@@ -43,7 +43,8 @@ def write_report(graph: MotionGraph, prepared: Prepared, path: PathLike) -> None
         page.text(label, "h3")
         for peak in [peak for peak in graph.peaks if peak.label == label][:_MOST_PEAKS_DRAWN]:
             face = channels.from_poses(graph.pose(peak)[None], graph.space)[0]
-            page.picture(paint(constraints.frame(0.0, face), _PORTRAIT), peak.clip)
+            picture = paint(constraints.frame(0.0, face), _PORTRAIT, rest=graph.space.rig.neutral)
+            page.picture(picture, peak.clip)
 
     page.text("The graph", "h2")
     page.text(

@@ -22,7 +22,10 @@ _ALL_COLOURS = {"jawOpen": 0.6, "mouthSmileLeft": 1.0, "noseSneerRight": 0.6, "b
 
 
 def write_gif(
-    frames: Iterable[Frame], stream: BinaryIO, caption: Callable[[float], str] | None = None, looks: Looks | None = None
+    frames: Iterable[Frame],
+    stream: BinaryIO,
+    caption: Callable[[float], str] | None = None,
+    looks: Looks | None = None,
 ) -> int:
     """Write frames at their own pace, each with the caption for its time. Returns how many came."""
     count, shown = 0, list[Frame]()
@@ -46,7 +49,9 @@ def _pictures(
 ) -> Iterator[Image.Image]:
     rest, palette = rest_of(frames[0]), _palette(looks)
     for frame in frames:
-        picture = paint(frame, caption=caption(frame.time) if caption else "", looks=looks, rest=rest)
+        picture = paint(
+            frame, caption=caption(frame.time) if caption else "", looks=looks, rest=rest
+        )
         yield picture.quantize(palette=palette, dither=Image.Dither.NONE)
 
 

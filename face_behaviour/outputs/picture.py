@@ -36,6 +36,9 @@ def paint(
         if shape.opacity < _FAINTEST:
             continue
         outline = (shape.outline - origin) * scale
+        if shape.opacity == 1 and shape.within is None:  # several times faster than a mask
+            ImageDraw.Draw(canvas).polygon(outline.ravel().tolist(), fill=shape.colour)
+            continue
         corner = np.clip(np.floor(outline.min(axis=0)), 0, pixels)
         width, height = (int(n) for n in np.clip(outline.max(axis=0) + 2, 0, pixels) - corner)
         mask = _mask(outline - corner, (width, height), round(255 * shape.opacity))

@@ -36,7 +36,12 @@ def outline(name, looks):
 
 @pytest.mark.parametrize(
     "frame",
-    [face(), face((0.7, -0.4, 0.3, 0, 0)), face(eyeBlink=1), face((0, 0, 0, 0, 0.6), eyeLookDown=1)],
+    [
+        face(),
+        face((0.7, -0.4, 0.3, 0, 0)),
+        face(eyeBlink=1),
+        face((0, 0, 0, 0, 0.6), eyeLookDown=1),
+    ],
 )
 def test_rest_a_turned_head_and_a_lowered_lid_make_no_wrinkle(frame):
     assert wrinkles(frame) == {}

@@ -14,7 +14,9 @@ def pixels(colour, angles=(0, 0, 0, 0, 0), **shapes):
     """The rows and columns at which a face has one of the drawing's colours."""
     weights = arkit.vector(shapes)
     picture = paint(Frame(0.0, RIG.landmarks(weights), weights, np.array(angles, dtype=float)))
-    return np.nonzero((np.asarray(picture) == ImageColor.getrgb(resolve(Looks()).colours[colour])).all(axis=2))
+    return np.nonzero(
+        (np.asarray(picture) == ImageColor.getrgb(resolve(Looks()).colours[colour])).all(axis=2)
+    )
 
 
 def test_a_lid_hides_the_iris_of_its_own_side():

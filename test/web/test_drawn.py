@@ -96,6 +96,12 @@ def test_an_unknown_style_and_a_wrong_file_are_explained(server, page, write):
     assert answer.status == 400
     assert answer.json()["error"] == "unknown style 'cat'; valid choices: human, robot"
     command = [sys.executable, "-m", "face_behaviour", "web", "--port", "0", "--looks"]
-    ended = subprocess.run([*command, write("bad.yaml", "proportions: {nose: 9}")], capture_output=True, text=True, timeout=PATIENCE, check=False)
+    ended = subprocess.run(
+        [*command, write("bad.yaml", "proportions: {nose: 9}")],
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+        check=False,
+    )
     assert (ended.returncode, ended.stderr.count("\n")) == (2, 1)
     assert "bad.yaml:1: proportions.nose: must be at most 1.5" in ended.stderr

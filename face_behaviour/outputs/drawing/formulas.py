@@ -75,9 +75,8 @@ class Formulas:
         """The step that gives a formula's value."""
         return self._read(ast.parse(f"({formula})", mode="eval").body, scope)
 
-    def flip(self, points: Step) -> Step:
-        """Points on the other side of the midline."""
-        return self._apply("multiply", points, self._constant([[-1.0, 1.0]]))
+    def _flip(self, points: Step) -> Step:
+        return self.apply("multiply", points, self._constant([[-1.0, 1.0]]))
 
     def _read(self, node: ast.expr, scope: Scope) -> Step:
         match node:
@@ -86,12 +85,12 @@ class Formulas:
             case ast.Name(name):
                 return scope.arguments.get(name) or self._name(name, scope.mirrored)
             case ast.List([x, y]):
-                return self._apply("point", self._read(x, scope), self._read(y, scope))
+                return self.apply("point", self._read(x, scope), self._read(y, scope))
             case ast.UnaryOp(ast.USub(), operand):
-                return self._apply("multiply", self._constant(-1), self._read(operand, scope))
+                return self.apply("multiply", self._constant(-1), self._read(operand, scope))
             case ast.BinOp(left, sign, right):
                 sides = (self._read(side, scope) for side in (left, right))
-                return self._apply(_SIGNS[type(sign)], *sides)
+                return self.apply(_SIGNS[type(sign)], *sides)
             case ast.Call(ast.Name(name), arguments):
                 return self._form(name, arguments, scope)
         raise SyntaxError(f"not a formula: {ast.unparse(node)}")
@@ -105,7 +104,7 @@ class Formulas:
             return self._constant(-1 if mirrored else 1)
         if name in ANGLES:
             sign = self._constant(-1 if mirrored and name in _SIDEWAYS else 1)
-            return self._apply("multiply", self._reading("angle", ANGLES.index(name)), sign)
+            return self.apply("multiply", self._reading("angle", ANGLES.index(name)), sign)
         for shape in (name, name + arkit.SIDES[mirrored]):
             if shape in arkit.INDEX:
                 return self._reading("weight", arkit.INDEX[shape])
@@ -115,7 +114,7 @@ class Formulas:
         """A call. The first few look at their arguments as they are written."""
         if name in ("landmark", "span"):
             step = self._reading(name, *(self._place(node, scope) for node in nodes))
-            return self.flip(step) if name == "landmark" and scope.mirrored else step
+            return self._flip(step) if name == "landmark" and scope.mirrored else step
         if name == "other":
             return self._read(nodes[0], replace(scope, mirrored=not scope.mirrored))
         steps = [self._read(node, scope) for node in nodes]
@@ -124,10 +123,10 @@ class Formulas:
         if name == "ramp":
             return self._constant(np.linspace([0, 0], [1, 1], int(steps[0].resting)))
         if name in CURVES:
-            knots = self._apply("join", *steps)
-            return self._apply("weigh", self._constant(CURVES[name](len(knots.resting))), knots)
+            knots = self.apply("join", *steps)
+            return self.apply("weigh", self._constant(CURVES[name](len(knots.resting))), knots)
         if name in OPERATIONS:
-            return self._apply(name, *steps)
+            return self.apply(name, *steps)
         parameters, formula = self._definitions[name]
         return self.read(formula, Scope(scope.mirrored, dict(zip(parameters, steps, strict=True))))
 
@@ -147,7 +146,8 @@ class Formulas:
         step = Step(name, numbers, READINGS[name](self._rest, *numbers))
         return self._steps.setdefault((name, *numbers), step)
 
-    def _apply(self, name: str, *steps: Step) -> Step:
+    def apply(self, name: str, *steps: Step) -> Step:
+        """The step of an operation on others."""
         resting = OPERATIONS[name](*(step.resting for step in steps))
         if all(step.name == "constant" for step in steps):
             return self._constant(resting)

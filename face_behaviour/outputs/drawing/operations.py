@@ -32,10 +32,12 @@ class Pose(NamedTuple):
 
 
 def _coordinate(points: Floats, axis: int) -> Value:
-    return points[0, axis] if len(points) == 1 else points[:, [axis, axis]]
+    return points[0, axis] if len(points) == 1 else points[:, axis, None].repeat(2, axis=1)
 
 
 def _point(x: Value, y: Value) -> Value:
+    if isinstance(x, float) and isinstance(y, float):
+        return np.array([[x, y]])
     return np.where([[True, False]], x, y)
 
 
@@ -76,6 +78,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "y": lambda points: _coordinate(points, 1),
     "point": _point,
     "join": lambda *parts: np.concatenate(parts),
+    "slice": lambda points, start, end: points[int(start) : int(end)],
     "reverse": lambda points: points[::-1],
     "weigh": lambda matrix, points: matrix @ points,
     "rotate": _rotate,

@@ -65,19 +65,19 @@ def resolve(looks: Looks) -> Program:
             steps.append((step.name, *(arguments or [step.resting])))
         return numbers[step]
 
-    def outline(formula: str, place: str, scope: Scope) -> int:
-        step = formulas.read(f"{place}({formula})", scope)
-        return number(formulas.flip(step) if scope.mirrored else step)
-
+    shapes = list(_shapes(style["layers"]))
+    placed = _placed(shapes, formulas)
     parts = [
         Part(
             shape["name"],
             colours[shape["colour"]],
-            outline(shape["outline"], shape["place"], scope),
+            number(placed[shape["place"], scope.mirrored, shape["outline"]]),
             number(formulas.read(f"clamp({shape.get('opacity', 1)}, 0, 1)", scope)),
-            outline(shape["within"], shape["place"], scope) if "within" in shape else None,
+            number(placed[shape["place"], scope.mirrored, shape["within"]])
+            if "within" in shape
+            else None,
         )
-        for shape, scope in _shapes(style["layers"])
+        for shape, scope in shapes
     ]
     view = tuple(float(formulas.read(edge, Scope()).resting) for edge in style["view"])
     return Program(view, colours[style["background"]], colours, formulas.anchors, steps, parts)
@@ -94,6 +94,31 @@ def _shapes(layers: list[dict[str, Any]]) -> Iterator[tuple[dict[str, Any], Scop
             shape = layer | own | {"name": name}
             for mirrored in (False, True) if shape.get("both") else (False,):
                 yield shape, Scope(mirrored)
+
+
+def _placed(
+    shapes: list[tuple[dict[str, Any], Scope]], formulas: Formulas
+) -> dict[tuple[str, bool, str], Step]:
+    """Each outline on the head, by its place, side and formula.
+
+    Those with one place go there as one row of points, which halves the number of steps.
+    """
+    groups: dict[tuple[str, bool], dict[str, Step]] = {}
+    for shape, scope in shapes:
+        group = groups.setdefault((shape["place"], scope.mirrored), {})
+        group |= {
+            shape[k]: formulas.read(shape[k], scope) for k in ("outline", "within") if k in shape
+        }
+    placed = {}
+    for (place, mirrored), group in groups.items():
+        row = formulas.apply("join", *group.values())
+        row, end = formulas.read(f"{place}(row) * [side, 1]", Scope(mirrored, {"row": row})), 0
+        for formula, step in group.items():
+            start, end = end, end + len(step.resting)
+            placed[place, mirrored, formula] = formulas.read(
+                f"slice(row, {start}, {end})", Scope(arguments={"row": row})
+            )
+    return placed
 
 
 def _colours(described: Mapping[str, Any], chosen: Mapping[str, str]) -> dict[str, str]:

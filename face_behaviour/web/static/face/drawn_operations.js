@@ -19,7 +19,8 @@ function each(act) {
   };
 }
 
-const coordinate = (axis) => (p) => (p.length === 2 ? p[axis] : p.map((_, n) => p[(n & ~1) + axis]));
+const coordinate = (axis) => (p) =>
+  p.length === 2 ? p[axis] : p.map((_, n) => p[(n & ~1) + axis]);
 const interleave = each((x, y, n) => (n & 1 ? y : x));
 const reverse = (p) => p.map((_, n) => p[p.length - 2 - (n & ~1) + (n & 1)]);
 
@@ -87,6 +88,7 @@ export const OPERATIONS = {
   y: coordinate(1),
   point: (x, y) => interleave(points(x), y),
   join: (...parts) => [].concat(...parts),
+  slice: (p, start, end) => p.slice(2 * start, 2 * end),
   reverse,
   weigh,
   rotate,
