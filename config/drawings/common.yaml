@@ -32,6 +32,7 @@
 define:
   pi: 3.14159265
   cos(a): sin(a + pi / 2)
+  square(v): v * v
   clamp(v, low, high): min(max(v, low), high)
   mix(a, b, share): a + (b - a) * share
   rise(v, low, high): clamp((v - low) / (high - low), 0, 1)

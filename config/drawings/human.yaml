@@ -36,10 +36,10 @@ anchors:
 define:
   # Head turn. Features lie on a dome, so they slide and foreshorten while its rim stays put.
   turn: "[sin(clamp(head_yaw, -0.9, 0.9)), sin(clamp(head_pitch, -0.7, 0.7))]"
-  dome(p): max(1 - abs(x(p) / (84 * face_width)) ** 2, 0) * max(1 - abs((y(p) - 22) / 128) ** 2, 0)
+  dome(p): max(1 - square(x(p) / (84 * face_width)), 0) * max(1 - square((y(p) - 22) / 128), 0)
   at_depth(p, depth): rotate(p + turn * depth - [0, 70], -head_roll) + [0, 70]
   on_face(p): at_depth(p, 14 + 36 * dome(p))
-  on_nose(p): at_depth(p, 14 + 36 * dome(p) + 11 * max(1 - abs(x(p) / (13 * nose)) ** 2, 0))
+  on_nose(p): at_depth(p, 14 + 36 * dome(p) + 11 * max(1 - square(x(p) / (13 * nose)), 0))
   on_ears(p): at_depth(p, 14 + 6 * dome(p))
   behind(p): at_depth(p, 9)
   wide(p): p * [face_width, 1]
@@ -77,7 +77,7 @@ define:
   anger: max(-brow_slant, 0)
   brow_place(n, p): eye_centre + p * [mix(1, eye_size, 0.5), eye_size] + moved(n) * 0.9
   brow_start: brow_place(22, [-16, -24.5 - 3.5 * worry + 2.5 * anger])
-  brow: curve(brow_start, brow_place(24, [2, -27 + 3.5 * worry + 1.5 * anger]), brow_place(26, [20, -21 + 2 * worry - 2 * anger]))
+  brow: curve(brow_start, brow_place(24, [2, -27 + 3.5 * worry + 1.5 * anger]), brow_place(26, [20, -22.5 + 2 * worry - 2 * anger]))
 
   nose_tip: "[0, 40] + (moved(35) + flip(other(moved(35)))) * 0.25"
   wing: "[10.5 * nose, 40] + moved(35) * [1.5, 0.8]"
@@ -155,7 +155,6 @@ layers:
   - place: on_face
     both: true
     colour: blush
-    within: face
     opacity: 0.09 + 0.09 * smile
     shapes:
       outer blush: {outline: "ellipse(wide([46, 41 - 6 * smile]), 17, 12)"}
@@ -164,7 +163,6 @@ layers:
 
   - place: on_face
     colour: crease
-    within: face
     shapes:
       forehead wrinkle:
         outline: wrinkle(forehead_line + [0, -39 - 2 * forehead], forehead)

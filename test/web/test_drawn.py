@@ -23,8 +23,9 @@ STORED = Path(__file__).parents[1] / "stored" / "looks_v1.yaml"
 
 SHAPES = """async ([drawing, layout, frames]) => {
   const { interpreter } = await import("/static/face/drawn_shapes.js");
-  drawing = JSON.parse(drawing);
-  return JSON.stringify(frames.map(interpreter(drawing, layout)));
+  const shapesOf = interpreter(JSON.parse(drawing), layout);
+  const plain = (_, value) => (value instanceof Float64Array ? [...value] : value);
+  return `[${frames.map((frame) => JSON.stringify(shapesOf(frame), plain))}]`;
 }"""
 MOUNT = """async ([hello, frame]) => {
   const { createDrawn } = await import("/static/face/drawn.js");

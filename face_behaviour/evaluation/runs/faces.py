@@ -13,6 +13,7 @@ from face_behaviour.evaluation.runs.run import Response, Run
 from face_behaviour.face import arkit, ibug
 from face_behaviour.face.frame import ANGLES, Frame
 from face_behaviour.face.rig import Rig
+from face_behaviour.outputs.drawing import rest_of
 from face_behaviour.outputs.picture import paint
 
 _SIZE = 176  # pixels
@@ -39,7 +40,8 @@ class Apex:
             key=lambda time: round(shapes.at(time).get("eyeBlinkLeft", 0.0), 1),
         )
         stream = io.BytesIO()
-        paint(_frame(self.run, time), _SIZE).quantize(48).save(stream, "PNG")
+        rest = rest_of(_frame(self.run, 0.0))
+        paint(_frame(self.run, time), _SIZE, rest=rest).quantize(48).save(stream, "PNG")
         return "data:image/png;base64," + base64.b64encode(stream.getvalue()).decode()
 
 

@@ -32,7 +32,7 @@ _DECIMALS = 6  # of a constant, to keep a page's download short
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """An operation on earlier steps, a reading of the pose, or a constant; and its resting value."""
+    """An operation on earlier steps, a reading or a constant, and its value at rest."""
 
     name: str
     arguments: tuple[Any, ...]

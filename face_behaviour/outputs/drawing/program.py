@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 import yaml
 
 from face_behaviour.arrays import Floats
@@ -36,6 +37,7 @@ class Program:
         anchors: (n, 3) fixed points that follow the landmarks in `Pose.skin`.
         steps: Each a name and its arguments: a constant's value, a reading's indices, or an
             operation's earlier steps.
+        sizes: How many numbers each step gives.
         parts: From back to front.
     """
 
@@ -44,6 +46,7 @@ class Program:
     colours: Mapping[str, str]
     anchors: Floats
     steps: list[tuple[Any, ...]]
+    sizes: list[int]
     parts: list[Part]
 
 
@@ -80,7 +83,8 @@ def resolve(looks: Looks) -> Program:
         for shape, scope in shapes
     ]
     view = tuple(float(formulas.read(edge, Scope()).resting) for edge in style["view"])
-    return Program(view, colours[style["background"]], colours, formulas.anchors, steps, parts)
+    sizes = [np.size(step.resting) for step in numbers]
+    return Program(view, colours[style["background"]], colours, formulas.anchors, steps, sizes, parts)
 
 
 def _description(name: str) -> Any:
@@ -101,7 +105,7 @@ def _placed(
 ) -> dict[tuple[str, bool, str], Step]:
     """Each outline on the head, by its place, side and formula.
 
-    Those with one place go there as one row of points, which halves the number of steps.
+    Those with one place go there as one row of points, which takes far fewer steps.
     """
     groups: dict[tuple[str, bool], dict[str, Step]] = {}
     for shape, scope in shapes:

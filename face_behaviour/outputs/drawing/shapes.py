@@ -79,6 +79,7 @@ def describe(looks: Looks, rig: Rig) -> dict[str, Any]:
         "view": program.view,
         "background": program.background,
         "steps": [[np.asarray(word).tolist() for word in step] for step in program.steps],
+        "sizes": program.sizes,
         "parts": [part._asdict() for part in program.parts],
         "skin": flat(anatomy.NEUTRAL) + program.anchors.ravel().tolist(),
         "rest": flat(rig.neutral if rig.layout == IBUG68 else anatomy.NEUTRAL),

@@ -1,95 +1,125 @@
 // The steps of a drawing's program, as in outputs/drawing/operations.py.
-// A value is a number, or points as a flat array of x and y.
+// A value is a Float64Array: one number, or the x and y of each point. Each step fills its `out`.
+// The loops are written out, since one shared loop that calls a function is many times slower.
 
 const CAP = [1, 2, 3, 4, 5].map((n) => (n * Math.PI) / 6); // the angles round the end of a stroke
 
-const points = (value) => (typeof value === "number" ? [value, value] : value);
+/** A mask for an index, which repeats a number or a single point. */
+const mask = (value) => (value.length > 2 ? -1 : value.length - 1);
 
-/** Lets a function of numbers act on points too. A number or a single point is repeated. */
-function each(act) {
-  return (one, other = 0) => {
-    if (typeof one === "number" && typeof other === "number") return act(one, other, 0);
-    const a = points(one);
-    const b = points(other);
-    const result = new Array(Math.max(a.length, b.length));
-    for (let n = 0; n < result.length; n++) {
-      result[n] = act(a[a.length > 2 ? n : n & 1], b[b.length > 2 ? n : n & 1], n);
-    }
-    return result;
-  };
-}
+const paired = (fill) => (out, a, b) => fill(out, a, b, mask(a), mask(b));
 
-const coordinate = (axis) => (p) =>
-  p.length === 2 ? p[axis] : p.map((_, n) => p[(n & ~1) + axis]);
-const interleave = each((x, y, n) => (n & 1 ? y : x));
-const reverse = (p) => p.map((_, n) => p[p.length - 2 - (n & ~1) + (n & 1)]);
-
-function weigh(matrix, knots) {
-  const count = knots.length / 2;
-  const result = [];
-  for (let row = 0; row < matrix.length; row += count) {
+function weigh(out, matrix, knots) {
+  for (let n = 0, cell = 0; n < out.length; n += 2) {
     let x = 0;
     let y = 0;
-    for (let n = 0; n < count; n++) {
-      x += matrix[row + n] * knots[2 * n];
-      y += matrix[row + n] * knots[2 * n + 1];
+    for (let knot = 0; knot < knots.length; knot += 2, cell++) {
+      x += matrix[cell] * knots[knot];
+      y += matrix[cell] * knots[knot + 1];
     }
-    result.push(x, y);
+    out[n] = x;
+    out[n + 1] = y;
   }
-  return result;
 }
 
-function rotate(p, angle) {
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  return p.map((value, n) => value * cos + (n & 1 ? p[n - 1] : -p[n + 1]) * sin);
+function rotate(out, p, angle) {
+  const cos = Math.cos(angle[0]);
+  const sin = Math.sin(angle[0]);
+  for (let n = 0; n < out.length; n += 2) {
+    out[n] = p[n] * cos - p[n + 1] * sin;
+    out[n + 1] = p[n + 1] * cos + p[n] * sin;
+  }
 }
 
-function stroke(line, first, middle, last) {
+/** Along one side of the line, round its end, back along the other side, and round its start. */
+function stroke(out, line, [first], [middle], [last]) {
   const end = line.length - 2;
-  const along = [];
+  const back = 2 * line.length + 2 * CAP.length;
   for (let n = 0; n <= end; n += 2) {
-    const [before, after, t] = [Math.max(n - 2, 0), Math.min(n + 2, end), n / end];
-    const [x, y] = [line[after] - line[before], line[after + 1] - line[before + 1]];
+    const before = Math.max(n - 2, 0);
+    const after = Math.min(n + 2, end);
+    const t = n / end;
+    const x = line[after] - line[before];
+    const y = line[after + 1] - line[before + 1];
     const width = first * (1 - t) * (1 - 2 * t) + middle * 4 * t * (1 - t) + last * t * (2 * t - 1);
-    const scale = Math.max(width, 0) / 2 / Math.max(Math.hypot(x, y), 1e-9);
-    along.push(x * scale, y * scale);
+    const scale = Math.max(width, 0) / 2 / Math.max(Math.sqrt(x * x + y * y), 1e-9);
+    out[n] = line[n] - y * scale;
+    out[n + 1] = line[n + 1] + x * scale;
+    out[back - n - 2] = line[n] + y * scale;
+    out[back - n - 1] = line[n + 1] - x * scale;
   }
-  const outline = [];
-  const add = (n, aside, ahead) =>
-    outline.push(
-      line[n] - along[n + 1] * aside + along[n] * ahead,
-      line[n + 1] + along[n] * aside + along[n + 1] * ahead,
-    );
-  for (let n = 0; n <= end; n += 2) add(n, 1, 0);
-  for (const angle of CAP) add(end, Math.cos(angle), Math.sin(angle));
-  for (let n = end; n >= 0; n -= 2) add(n, -1, 0);
-  for (const angle of CAP) add(0, -Math.cos(angle), -Math.sin(angle));
-  return outline;
+  cap(out, end, line[end], line[end + 1]);
+  cap(out, back - 2, line[0], line[1]);
+}
+
+/** Swings the point at `from` half way round (x, y), into the places after it. */
+function cap(out, from, x, y) {
+  const across = out[from] - x;
+  const down = out[from + 1] - y;
+  for (let n = 0; n < CAP.length; n++) {
+    out[from + 2 * n + 2] = x + across * Math.cos(CAP[n]) + down * Math.sin(CAP[n]);
+    out[from + 2 * n + 3] = y + down * Math.cos(CAP[n]) - across * Math.sin(CAP[n]);
+  }
 }
 
 export const READINGS = {
-  weight: ({ weights }, n) => weights[n],
-  angle: ({ angles }, n) => angles[n],
+  weight: ({ weights }, n) => [weights[n]],
+  angle: ({ angles }, n) => [angles[n]],
   landmark: ({ skin }, n) => [skin[3 * n + 1], -skin[3 * n + 2]],
-  span: ({ skin }, a, b) => Math.hypot(...[0, 1, 2].map((n) => skin[3 * a + n] - skin[3 * b + n])),
+  span: ({ skin }, a, b) => [
+    Math.hypot(...[0, 1, 2].map((n) => skin[3 * a + n] - skin[3 * b + n])),
+  ],
 };
 
 export const OPERATIONS = {
-  add: each((a, b) => a + b),
-  subtract: each((a, b) => a - b),
-  multiply: each((a, b) => a * b),
-  divide: each((a, b) => a / b),
-  power: each((a, b) => Math.sign(a) * Math.abs(a) ** b),
-  min: each((a, b) => Math.min(a, b)),
-  max: each((a, b) => Math.max(a, b)),
-  abs: each(Math.abs),
-  sin: each(Math.sin),
-  x: coordinate(0),
-  y: coordinate(1),
-  point: (x, y) => interleave(points(x), y),
-  join: (...parts) => [].concat(...parts),
-  slice: (p, start, end) => p.slice(2 * start, 2 * end),
-  reverse,
+  add: paired((out, a, b, i, j) => {
+    for (let n = 0; n < out.length; n++) out[n] = a[n & i] + b[n & j];
+  }),
+  subtract: paired((out, a, b, i, j) => {
+    for (let n = 0; n < out.length; n++) out[n] = a[n & i] - b[n & j];
+  }),
+  multiply: paired((out, a, b, i, j) => {
+    for (let n = 0; n < out.length; n++) out[n] = a[n & i] * b[n & j];
+  }),
+  divide: paired((out, a, b, i, j) => {
+    for (let n = 0; n < out.length; n++) out[n] = a[n & i] / b[n & j];
+  }),
+  power: paired((out, a, b, i, j) => {
+    for (let n = 0; n < out.length; n++)
+      out[n] = Math.sign(a[n & i]) * Math.abs(a[n & i]) ** b[n & j];
+  }),
+  min: paired((out, a, b, i, j) => {
+    for (let n = 0; n < out.length; n++) out[n] = Math.min(a[n & i], b[n & j]);
+  }),
+  max: paired((out, a, b, i, j) => {
+    for (let n = 0; n < out.length; n++) out[n] = Math.max(a[n & i], b[n & j]);
+  }),
+  point: paired((out, a, b, i, j) => {
+    for (let n = 0; n < out.length; n++) out[n] = n & 1 ? b[n & j] : a[n & i];
+  }),
+  abs(out, a) {
+    for (let n = 0; n < out.length; n++) out[n] = Math.abs(a[n]);
+  },
+  sin(out, a) {
+    for (let n = 0; n < out.length; n++) out[n] = Math.sin(a[n]);
+  },
+  x(out, a) {
+    for (let n = 0; n < out.length; n++) out[n] = a[n & ~1];
+  },
+  y(out, a) {
+    for (let n = 0; n < out.length; n++) out[n] = a[n | 1];
+  },
+  reverse(out, a) {
+    for (let n = 0; n < out.length; n++) out[n] = a[(a.length - 1 - n) ^ 1];
+  },
+  join(out, ...parts) {
+    let start = 0;
+    for (const part of parts) {
+      out.set(part, start);
+      start += part.length;
+    }
+  },
+  slice: (out, a, start, end) => out.set(a.subarray(2 * start[0], 2 * end[0])),
   weigh,
   rotate,
   stroke,

@@ -4,31 +4,35 @@ import { OPERATIONS, READINGS } from "./drawn_operations.js";
 
 const MILLIMETRES = 1000; // in a metre
 
-/** Returns a function from a frame, whose landmarks have that layout, to its shapes. */
+/**
+ * Returns a function from a frame, whose landmarks have that layout, to its shapes.
+ * Each call writes over the outlines of the last, so that a frame leaves little garbage.
+ */
 export function interpreter(drawing, layout) {
-  const steps = drawing.steps.map(prepare);
+  const pose = { skin: new Float64Array(drawing.skin.length), weights: null, angles: null };
+  const values = drawing.sizes.map((size) => new Float64Array(size));
+  const steps = [];
+  for (const [number, [name, ...given]] of drawing.steps.entries()) {
+    const out = values[number];
+    if (name in OPERATIONS)
+      steps.push(OPERATIONS[name].bind(null, out, ...given.map((n) => values[n])));
+    else if (name in READINGS) steps.push(() => out.set(READINGS[name](pose, ...given)));
+    else out.set(given.flat(2));
+  }
   const move = layout === drawing.layout ? followLandmarks : actOutWeights;
   return (frame) => {
-    const pose = { skin: [...drawing.skin], weights: frame.weights, angles: frame.angles };
+    Object.assign(pose, { weights: frame.weights, angles: frame.angles });
+    pose.skin.set(drawing.skin);
     move(pose.skin, frame, drawing);
-    const values = [];
-    for (const step of steps) values.push(step(pose, values));
+    for (const step of steps) step();
     return drawing.parts.map(({ name, colour, outline, opacity, within }) => ({
       name,
       colour,
       outline: values[outline],
-      opacity: values[opacity],
+      opacity: values[opacity][0],
       within: within === null ? null : values[within],
     }));
   };
-}
-
-function prepare([name, ...given]) {
-  const [operate, read] = [OPERATIONS[name], READINGS[name]];
-  if (operate) return (_, values) => operate(...given.map((n) => values[n]));
-  if (read) return (pose) => read(pose, ...given);
-  const constant = Array.isArray(given[0]) ? given[0].flat() : given[0];
-  return () => constant;
 }
 
 function followLandmarks(skin, { landmarks }, { rest }) {
