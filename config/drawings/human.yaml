@@ -45,7 +45,7 @@ define:
   wide(p): p * [face_width, 1]
 
   # The head
-  chin: "[0, 106] + moved(8) * 0.9"
+  chin: "[0.9 * x(moved(8)), max(106 - 0.9 * lifted(8), y(bottom_middle) + 22)]"
   cheek_line: >-
     join(wide([25, 100]) + moved(10) * 0.8, wide([54, 78]) + moved(11) * 0.8 + [4 * cheekPuff, 0],
     wide([71, 42]) + moved(13), wide([74, 0]), wide([68, -42]), wide([42, -72]))
@@ -107,8 +107,10 @@ define:
   lips_bottom: bottom_edge + [rim, thickness(57, 66) * lip_arch]
   bottom_middle: top_middle + [x(moved(66) - moved(62)), gap]
   # Teeth sit in bone: the upper row hangs from the skull, and the lower rides on the jaw.
-  bite: max(67 + 3.5 * mouth, y(top_middle) + 3.5) + 2 * grin - 3 * max(pout, 0)
-  lower_bite: bite + 0.7 + 6 * max(pout, 0) + max(-lifted(8), 0) * 0.95 * mouth + 5 * grin
+  # Tracked lips can part further than the jaw explains, so neither row grows beyond a tooth's length.
+  bite: y(top_middle) + clamp(67 + 3.5 * mouth - y(top_middle), 3.5, 7.5) + 2 * grin - 3 * max(pout, 0)
+  jaw_bite: bite + 0.7 + 6 * max(pout, 0) + max(-lifted(8), 0) * 0.95 * mouth + 5 * grin
+  lower_bite: max(jaw_bite, y(bottom_middle) - 5.5)
 
   # Wrinkles. Each lies across the skin whose compression makes it: none until that has lost a few
   # hundredths of its length, and then deeper and wider with the strain.

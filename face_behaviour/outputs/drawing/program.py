@@ -84,7 +84,9 @@ def resolve(looks: Looks) -> Program:
     ]
     view = tuple(float(formulas.read(edge, Scope()).resting) for edge in style["view"])
     sizes = [np.size(step.resting) for step in numbers]
-    return Program(view, colours[style["background"]], colours, formulas.anchors, steps, sizes, parts)
+    return Program(
+        view, colours[style["background"]], colours, formulas.anchors, steps, sizes, parts
+    )
 
 
 def _description(name: str) -> Any:
