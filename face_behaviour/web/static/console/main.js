@@ -1,6 +1,7 @@
 // The console: what the character feels and does, and an operator's controls.
 
 import { byId, el } from "../dom.js";
+import { mountFace } from "../face/view.js";
 import { Link } from "../link.js";
 import { mountControls } from "./controls.js";
 import { mountJoints, mountMood } from "./gauges.js";
@@ -13,6 +14,13 @@ mountControls(link);
 mountMood(byId("mood"), link);
 mountJoints(byId("joints"), link);
 mountTimeline(byId("timeline"), link);
+
+const face = mountFace(byId("face"), link);
+byId("sound").onclick = ({ target }) => {
+  const on = target.getAttribute("aria-pressed") !== "true";
+  target.setAttribute("aria-pressed", on);
+  face.setSound(on);
+};
 
 link.on("status", (connected) => {
   byId("status").textContent = connected ? "Live" : "Reconnecting";
@@ -27,7 +35,11 @@ link.on("character", ({ name }) => {
 link.on("reaction", ({ name, cause, source, insight, explanation }) => {
   if (insight) return;
   const after = cause ? `${cause}${source ? ` from ${source}` : ""} → ` : "";
-  byId("why").replaceChildren(el("strong", {}, `${after}${name}`), explanation);
+  const lines = explanation.split("; ").filter(Boolean);
+  const reasons = lines.map((line) =>
+    el("li", {}, line.replaceAll(/(\d) > (\d)/g, "$1\u00a0→\u00a0$2")),
+  );
+  byId("why").replaceChildren(el("strong", {}, `${after}${name}`), el("ul", {}, ...reasons));
 });
 
 let hiding = 0;
