@@ -1,24 +1,16 @@
 """A browser, the web node, and the other real nodes."""
 
-import io
 import json
 import sys
 import urllib.request
 
-import numpy as np
 from kit.examples import ADA
 from kit.live import weight
+from kit.screen import changed, painted, picture
 from kit.web import link_in, tell
-from PIL import Image
 from playwright.sync_api import expect
 
 from face_behaviour.nodes.launching import ARGUMENTS, Settings
-
-
-def picture(page):
-    return np.asarray(
-        Image.open(io.BytesIO(page.locator("#face").screenshot())).convert("L"), float
-    )
 
 
 def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(stage, page, write):
@@ -32,7 +24,7 @@ def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(stage
         "aria-valuemax", "0.45", timeout=30_000
     )
     stage.first("blendshapes")
-    before = picture(page)
+    before = painted(page)
 
     def startled():
         page.get_by_role("button", name="bang").click()
@@ -42,7 +34,7 @@ def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(stage
     stage.until(startled)
     assert stage.first("stimulus").origin == f"{stage.namespace}/web"
     expect(page.locator("#why")).to_contain_text("bang → startle")
-    stage.until(lambda: np.mean(np.abs(picture(page) - before) > 40) > 0.005)
+    stage.until(lambda: changed(before, picture(page)) > 0.005)
 
     body = json.dumps({"text": ADA.replace("name: ada", "name: bea")}).encode()
     urllib.request.urlopen(
