@@ -1,10 +1,14 @@
+import json
 import re
+import resource
 
 import pytest
 from playwright.sync_api import expect
 
+from face_behaviour.files.document import LARGEST_DOCUMENT
 from face_behaviour.files.shipped import shipped
 from face_behaviour.mind.character_file import load_mind_map
+from face_behaviour.web.server import LARGEST_REQUEST
 
 expect.set_options(timeout=20_000)
 
@@ -205,3 +209,37 @@ def test_a_file_that_changed_on_disk_is_kept_and_so_are_the_edits(serve, page, a
             headers = {"Content-Type": "application/json"}
             answer = page.request.post(f"{url}/api/character/{route}", data=body, headers=headers)
             assert (answer.status, list(answer.json())) == (400, ["error"])
+
+
+def test_a_failed_save_offers_a_download_and_a_new_character_asks_first(serve, page, ada):
+    server = serve("--character", ada)
+    page.goto(f"{server.url}/editor")
+    add(page, "emotion", "anger")
+    limits = resource.prlimit(server.popen.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.popen.pid, resource.RLIMIT_FSIZE, (100, limits[1]))
+    button(page, "Save").click()
+    expect(page.get_by_role("dialog")).to_contain_text("cannot be written")
+    with page.expect_download() as download:
+        button(page, "Download mine").click()
+    assert download.value.path().read_text() == ADA.replace("fear]", "fear, anger]")
+    resource.prlimit(server.popen.pid, resource.RLIMIT_FSIZE, limits)
+
+    button(page, "New").click()
+    expect(page.locator(".node")).to_have_count(2)
+    button(page, "Save").click()
+    expect(page.get_by_role("dialog")).to_contain_text("ada.yaml holds another character")
+    assert ada.read_text() == ADA
+    button(page, "Replace it").click()
+    saved(page)
+    assert load_mind_map(ada).name == "unnamed"
+
+    for letters in (LARGEST_DOCUMENT // 2, LARGEST_REQUEST // 2):
+        text = f"{ADA}# {'é' * letters}"
+        body = json.dumps({"text": text, "edit": {}, "revision": ""}, ensure_ascii=False).encode()
+        for route in ("view", "edit", "apply", "save"):
+            answer = page.request.post(
+                f"{server.url}/api/character/{route}",
+                data=body,
+                headers={"Content-Type": "application/json"},
+            )
+            assert "larger than the limit of 2 MiB" in answer.json()["error"]

@@ -17,12 +17,18 @@ from face_behaviour.names import find, loose
 SOURCE = "the character"
 
 
+def too_large() -> FileError:
+    """The refusal of a character that could not be read back from a file."""
+    limit = f"{LARGEST_DOCUMENT / 2**20:g} MiB"
+    return FileError(SOURCE, f"is larger than the limit of {limit}; shorten it")
+
+
 class Outline:
     """What can be made of a text. It is refused only if it is no YAML mapping."""
 
     def __init__(self, text: str) -> None:
-        if len(text) > LARGEST_DOCUMENT:
-            raise FileError(SOURCE, f"is larger than {LARGEST_DOCUMENT / 2**20:g} MiB")
+        if len(text.encode(errors="replace")) > LARGEST_DOCUMENT:
+            raise too_large()
         self.data: dict[str, Any] = YamlTree(text, SOURCE, schema("character")).data
         if not isinstance(self.data, dict):
             raise FileError(SOURCE, "must have the keys personality, stimuli and reactions")

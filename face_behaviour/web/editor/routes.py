@@ -10,8 +10,9 @@ from typing import Any
 from aiohttp import web
 
 from face_behaviour.errors import InputError
+from face_behaviour.files.document import LARGEST_DOCUMENT
 from face_behaviour.web.editor.edits import BLANK, edited
-from face_behaviour.web.editor.outline import Outline
+from face_behaviour.web.editor.outline import Outline, too_large
 from face_behaviour.web.editor.problems import examine
 from face_behaviour.web.editor.storage import ChangedOnDiskError, CharacterFile
 from face_behaviour.web.stage import Stage
@@ -84,8 +85,12 @@ class _Routes:
 async def _body(request: web.Request, **fields: type) -> dict[str, Any]:
     try:
         body = await request.json()
+    except web.HTTPRequestEntityTooLarge:
+        raise too_large() from None
     except (ValueError, LookupError, RecursionError):
         body = None
     if not isinstance(body, dict) or not all(isinstance(body.get(k), t) for k, t in fields.items()):
         raise InputError(f"send a JSON object with the keys {', '.join(fields)}")
+    if len(body["text"].encode(errors="replace")) > LARGEST_DOCUMENT:
+        raise too_large()
     return body

@@ -10,6 +10,7 @@ from face_behaviour.names import find
 from face_behaviour.web.editor.spans import MERGE, Span, parse_spans, written
 
 _COMMA = re.compile(r"((?:\s|#[^\n]*\n)*),[ ]*")
+_REMARK = re.compile(r"^ *(#.*\n)", re.MULTILINE)
 _TO_VALUE = re.compile(r"(\s*#[^\n]*)*\s*:")
 
 
@@ -34,6 +35,8 @@ class Source:
         if old.children and self._release(old.children[0].start, old.end):
             return self.put(keys, value)
         new = f"&{old.anchor} {written(value)}" if old.anchor else written(value)
+        if remarks := self._remarks(old.start if old.flow else key.end, old.end, key.start):
+            new += f"\n{remarks}{self._margin(key.start)}".rstrip("" if parent.flow else None)
         if old.start == old.end or (old.children and not old.flow):
             colon = _TO_VALUE.match(self.text, key.end)
             start = colon.end() if colon else key.end
@@ -121,18 +124,17 @@ class Source:
         if not parent.children:
             opening = self.text.rindex("[" if key is None else "{", parent.start, parent.end)
             if own_line and not self._root.flow and self.text[opening : parent.end] == "{}":
-                before = self.text[:opening].rstrip()
-                margin = " " * (self._column(self._root.children[0].start) + 2)
+                before = self.text[:opening].rstrip(" ")
+                margin = self._margin(self._root.children[0].start) + "  "
                 rest = self.text[parent.end : self._line_end(parent.end)]
-                return self._splice(
-                    len(before), self._line_end(parent.end), f"{rest}\n{margin}{item}"
-                )
+                lines = f"{margin}{item}{rest}" if before[-1] == "\n" else f"{rest}\n{margin}{item}"
+                return self._splice(len(before), self._line_end(parent.end), lines)
             return self._splice(opening + 1, opening + 1, item)
         last, last_value = parent.entries[-1]
         if parent.flow:
             end = max(last.end, last_value.end)
             alone = not self.text[self._line_start(last.start) : last.start].strip()
-            gap = "\n" + " " * self._column(last.start) if alone else " "
+            gap = "\n" + self._margin(last.start) if alone else " "
             after = self._line_end(end)
             if alone and (remark := re.fullmatch(r"(?: *,)?( +#.*)", self.text[end:after])):
                 return self._splice(end, after, f",{remark[1]}{gap}{item}")
@@ -142,13 +144,17 @@ class Source:
         else:
             aligned = last_value.flow and self.text[last.end : last_value.start].startswith(":  ")
             head = f"{key}: ".ljust(last_value.start - last.start if aligned else 0)
-            item = " " * self._column(last.start) + head + value
+            item = self._margin(last.start) + head + value
         end = self._line_end(last_value.end)
         return self._splice(end, end, f"\n{item}")
 
     def _cut_flow(self, parent: Span, start: int, end: int) -> None:
         earlier = [value.end for _, value in parent.entries if value.end <= start]
-        if comma := _COMMA.match(self.text, end):
+        comma = _COMMA.match(self.text, end)
+        if remarks := self._remarks(start, comma.end() if comma else end, start):
+            kept = f"\n{remarks}{self._margin(start)}"
+            return self._splice(start, comma.end() if comma else end, kept)
+        if comma:
             alone = not self.text[self._line_start(start) : start].strip()
             if alone and self.text[comma.end() : comma.end() + 1] == "\n":
                 return self._splice(self._line_start(start), comma.end() + 1, "")
@@ -159,19 +165,29 @@ class Source:
 
     def _cut_block(self, parent: Span, start: int, end: int) -> None:
         first, last = self._line_start(start), self._line_end(end)
+        remarks = self._remarks(start, end, start)
         if len(parent.entries) > 1:
-            return self._splice(first, last + 1, "")
+            return self._splice(first, last + 1, remarks)
         # An empty block would be null, which is no mapping or list.
         empty = "{}" if parent.kind == "mapping" else "[]"
         key = next(
             (k for span in self._root.walk() for k, v in span.entries if v is parent), parent
         )
-        if key is parent:
+        if key is parent or self.text[first:start].strip(" -?"):
             return self._splice(parent.start, parent.end, empty)
         head = self._line_end(key.end)
         line, mark, remark = self.text[key.end : head].partition(" #")
-        between = self.text[head : first - 1]
+        between = (self.text[head:first] + remarks)[:-1]
         return self._splice(key.end, last, f"{line.rstrip()} {empty}{mark}{remark}{between}")
+
+    def _remarks(self, start: int, end: int, under: int) -> str:
+        """The comments with lines of their own in a stretch, at the margin of another place."""
+        scalars = [span for span in self._root.walk() if span.kind == "scalar"]
+        return "".join(
+            self._margin(under) + remark[1]
+            for remark in _REMARK.finditer(self.text, start, end)
+            if not any(span.start < remark.start(1) < span.end for span in scalars)
+        )
 
     def _line_start(self, index: int) -> int:
         return self.text.rfind("\n", 0, index) + 1
@@ -179,5 +195,5 @@ class Source:
     def _line_end(self, index: int) -> int:
         return (self.text + "\n").index("\n", index)
 
-    def _column(self, index: int) -> int:
-        return index - self._line_start(index)
+    def _margin(self, index: int) -> str:
+        return " " * len(self.text[self._line_start(index) : index].removesuffix("? "))

@@ -13,6 +13,7 @@ from face_behaviour.errors import FaceBehaviourError, FileError
 from face_behaviour.files.atomic import replacing
 from face_behaviour.files.document import LARGEST_DOCUMENT
 from face_behaviour.files.text import read_bytes, read_text
+from face_behaviour.web.editor.outline import too_large
 
 
 class ChangedOnDiskError(FaceBehaviourError):
@@ -41,8 +42,12 @@ class CharacterFile:
             if old is not None and not os.access(self.path, os.W_OK):
                 raise FileError(self.path.name, "is read-only; download a copy instead")
             new = _encoded(text, old or b"")
+            if len(new) > LARGEST_DOCUMENT:  # with the file's own line ends
+                raise too_large()
             with replacing(self.path) as stream:
                 stream.write(new)
+                stream.flush()
+                os.fsync(stream.fileno())  # the slow part, so the last look comes after it
                 if self._unchanged(revision) is not None:
                     os.fchmod(stream.fileno(), stat.S_IMODE(self.path.stat().st_mode))
             return _revision(new)

@@ -7,6 +7,7 @@ import { arrange, route } from "./layout.js";
 const LIT_MS = 3500;
 const FONT = 15;
 const SMALLEST_FONT = 10.5;
+const MOST_SQUEEZE = 1.25; // times the room in its disc that a name may need before it is cut
 const WIDEST_NAME = 150;
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -150,19 +151,16 @@ function drawNode(node, problems) {
   return element;
 }
 
-function disc({ kind, name, radius }) {
-  const room = 2 * radius - 8;
+function disc({ name, radius }) {
+  const room = 2 * radius - 10;
   const size = Math.max(SMALLEST_FONT, Math.min(FONT, (FONT * room) / widthOf(name)));
   const parts = ["halo", "shape", "level"].map((part) =>
     shape("circle", { class: part, r: part === "level" ? 0 : radius }),
   );
-  parts.push(
-    shape(
-      "text",
-      { "font-size": size },
-      shortened(name, ((room + (kind === "emotion" ? 16 : 1)) * FONT) / size),
-    ),
-  );
+  const text = shortened(name, (room * MOST_SQUEEZE * FONT) / size);
+  const squeezed = (widthOf(text) * size) / FONT > room + 1;
+  const fit = squeezed ? { textLength: room, lengthAdjust: "spacingAndGlyphs" } : {};
+  parts.push(shape("text", { "font-size": size, ...fit }, text));
   return { parts, corner: [radius * 0.72, -radius * 0.72] };
 }
 

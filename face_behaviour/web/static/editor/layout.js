@@ -96,7 +96,7 @@ function rows(groups) {
   return { angles, placed, rings: [inner, radius] };
 }
 
-const innerRadius = (count) => Math.max(118, (count * (2 * DISC + 9)) / TURN);
+const innerRadius = (count) => Math.max(130, (count * (2 * DISC + 9)) / TURN);
 
 const polar = (radius, angle) => ({ x: radius * Math.sin(angle), y: -radius * Math.cos(angle) });
 

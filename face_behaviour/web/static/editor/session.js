@@ -7,6 +7,7 @@ export class Session extends EventTarget {
   file = null;
   running = null;
   #saved = null;
+  #savedOrigin = Symbol();
   #revision = "";
   #past = [];
   #future = [];
@@ -25,6 +26,10 @@ export class Session extends EventTarget {
   get absent() {
     return this.file !== null && this.#revision === "";
   }
+  /** Whether saving would put another character in the place of the file's. */
+  get replacing() {
+    return this.#revision !== "" && this.version.origin !== this.#savedOrigin;
+  }
   get applied() {
     return this.version?.text === this.running;
   }
@@ -42,13 +47,13 @@ export class Session extends EventTarget {
   open() {
     return this.#inTurn(async () => {
       const { file, revision, text } = await request("");
-      this.#advance(await request("/view", { text }));
+      this.#advance(await request("/view", { text }), this.#savedOrigin);
       [this.file, this.#revision, this.#saved] = [file, revision, text];
     });
   }
 
   startAnew() {
-    return this.#inTurn(async () => this.#advance(await request("/view", await request("/blank"))));
+    return this.#inTurn(async () => this.#advance(await request("/view", await request("/blank")), Symbol()));
   }
 
   edit(edit) {
@@ -80,9 +85,12 @@ export class Session extends EventTarget {
 
   save() {
     return this.#inTurn(async () => {
-      const { text } = this.version;
-      this.#revision = (await request("/save", { text, revision: this.#revision })).revision;
-      this.#saved = text;
+      const { text, origin } = this.version;
+      const answer = await request("/save", { text, revision: this.#revision }).catch((error) => {
+        throw Object.assign(error, { unsaved: !error.conflict });
+      });
+      this.#revision = answer.revision;
+      [this.#saved, this.#savedOrigin] = [text, origin];
     });
   }
 
@@ -96,12 +104,13 @@ export class Session extends EventTarget {
     });
   }
 
-  #advance(version) {
+  /** The versions that came of one another by edits share an origin. */
+  #advance(version, origin = this.version.origin) {
     if (this.version && version.text !== this.version.text) {
       this.#past = [...this.#past.slice(1 - MOST_UNDONE), this.version];
       this.#future = [];
     }
-    this.version = version;
+    this.version = { ...version, origin };
   }
 
   #step(from, to) {
@@ -138,7 +147,8 @@ async function request(route, body) {
   const response = await fetch(`/api/character${route}`, body && post).catch(() => {
     throw new Error("The server does not answer. Your work is still here; try again.");
   });
-  const answer = await response.json().catch(() => ({ error: response.statusText }));
+  const inJson = response.headers.get("Content-Type")?.includes("json");
+  const answer = inJson ? await response.json() : { error: await response.text() };
   if (response.ok) return answer;
   throw Object.assign(new Error(answer.error), { conflict: response.status === 409 });
 }
