@@ -90,14 +90,13 @@ class Bag:
         self._scratch: list[tempfile.TemporaryDirectory[str]] = []
         self._files: dict[Storage, str] = {}
         self._warned = False
+        self._remap = {_absolute(old): _absolute(new) for old, new in (remap or {}).items()}
         try:
             with self._reading():
                 files, self._faults = files_of(self.path)
                 for file in files:
                     self._open(file, alone=file == self.path)
-            self._routes = self._route(
-                {_absolute(a): _absolute(b) for a, b in (remap or {}).items()}
-            )
+            self._routes = self._route(self._remap)
         except BaseException:
             self.close()
             raise
@@ -119,6 +118,10 @@ class Bag:
     def listing(self) -> str:
         """One line that names the topics and their types."""
         return _listed([f"{topic.name} ({topic.message_type})" for topic in self.topics.values()])
+
+    def renamed(self, name: str) -> str:
+        """What remapping makes of a full name that a message holds, such as its `origin`."""
+        return _renamed(name, self._remap) if name.startswith("/") else name
 
     def messages(
         self, topics: Iterable[str], start: int | None = None, stop: int | None = None

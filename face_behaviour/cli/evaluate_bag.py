@@ -33,6 +33,7 @@ _MOST_FINDINGS = 3  # printed for each figure
     "--servos", type=options.FILE, help="A servo file, or a shipped head: the limits to judge by."
 )
 @click.option("--namespace", help="Which character, if a bag has several.")
+@click.option("--force", is_flag=True, help="Replace a report that exists.")
 @options.as_json
 def bag(
     bags: tuple[Path, ...],
@@ -41,11 +42,12 @@ def bag(
     other: Path | None,
     servos: Path | None,
     namespace: str | None,
+    force: bool,
     as_json: bool,
 ) -> int:
     """Judge what a character did in BAGS, which were replayed or recorded live."""
     if report:
-        check_report(report)
+        check_report(report, force)
     expectations = load_expectations(expect) if expect else []
     head = load_head(servos) if servos else None
     judgements = [Judgement(read_run(path, namespace, head)) for path in bags]

@@ -127,14 +127,14 @@ def _write(inputs: Inputs, casts: dict[str, Cast], given: dict[str, Any]) -> Non
     keep_apart([*bags, *events, page], [inputs.bag.path, *files, *given["character"]])
     for path in bags:
         check_output(path, force)
-    for extra in filter(None, [*events, page]):
+    for extra in filter(None, events):
         check_writable(extra)
         if expanded(extra).exists() and not force:
             raise FileError(extra, "exists already; give --force to replace it")
     if page:
         from face_behaviour.evaluation.runs import report as reports  # noqa: PLC0415 - slow to import
 
-        reports.check_report(page)
+        reports.check_report(page, force)
     with ExitStack() as stack:  # all of them, or none
         runs = [
             _run(inputs, cast, stack.enter_context(BagWriter(path, force)), lines, stack)

@@ -68,7 +68,8 @@ class ReplaySettings:
         self.face |= {
             "seed": str(cast.seeds[0]),
             "namespace": recorded.namespace,
-            "peers": str(recorded.of("mind").parameters.get("peers", "")),
+            "peers": ",".join(recorded.peers),
+            "frame": recorded.frame,
             "use_sim_time": "true",
         }
         Settings(self.face)

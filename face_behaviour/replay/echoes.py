@@ -20,7 +20,7 @@ from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import RuleSet, load_rules, read_rules
 from face_behaviour.replay.recorded import Recorded
 
-_NEAR = 0.25  # seconds, either way: a recorder may store an answer before its question
+NEAR = 0.25  # seconds, either way: a recorder may store an answer before its question
 
 
 def recorded_rules(recorded: Recorded) -> RuleSet:
@@ -48,7 +48,7 @@ def without_echoes(
     def release(until: float) -> Iterator[Entry]:
         while waiting and waiting[0].time / 1e9 <= until:
             entry = waiting.popleft()
-            while made and made[0][0] < entry.time / 1e9 - _NEAR:
+            while made and made[0][0] < entry.time / 1e9 - NEAR:
                 made.popleft()
             if not is_echo(entry):
                 yield entry
@@ -63,7 +63,7 @@ def without_echoes(
 
     for entry in entries:
         now = entry.time / 1e9
-        yield from release(now - _NEAR)
+        yield from release(now - NEAR)
         percepts = perceiver.tick(now)
         with suppress(InputError):
             if entry.topic in topics:

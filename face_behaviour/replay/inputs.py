@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import logging
+import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from face_behaviour import conditions
+from face_behaviour.animation.target import Target
 from face_behaviour.bags.reader import Bag, Entry
 from face_behaviour.errors import FileError, InputError, quote
-from face_behaviour.messages import OWN, to_seconds
+from face_behaviour.messages import OWN, from_point, to_seconds
 from face_behaviour.perception import ros4hri
 from face_behaviour.perception.perceiver import FACES
 from face_behaviour.perception.rules_file import RuleSet
-from face_behaviour.replay.echoes import recorded_rules, without_echoes
+from face_behaviour.replay import transforms
+from face_behaviour.replay.echoes import NEAR, recorded_rules, without_echoes
 from face_behaviour.replay.recorded import STRING, Recorded
-from face_behaviour.ros_names import namespaces, topic_name
+from face_behaviour.ros_names import topic_name
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +45,8 @@ INPUTS = {
     "speech_level": "std_msgs/msg/Float32",
 }
 _TIMINGS = ("utterance", "speaking", "speech_level")
-_LASTING = ("state", "context", conditions.TOPIC, "character", "tracked")
+_POINTS = ("look_at", "attended_at")
+_LASTING = ("state", "context", "speaking", conditions.TOPIC, "character", "tracked")
 
 
 def parse_remappings(given: Iterable[str]) -> dict[str, str]:
@@ -92,6 +97,7 @@ class Inputs:
         own: By a topic of the bag, its name in `INPUTS`.
         raw: By a topic of the bag, its name to the perceiver.
         peers: By a topic of the bag, the namespace of the other character whose it is.
+        tf: The topics of transforms, if a point needs them. They are not for running nodes.
         epoch: The stamp of the start, in nanoseconds.
         duration: Seconds. On simulated time, it is known once they have been gone through.
     """
@@ -116,11 +122,19 @@ class Inputs:
         self.source: Source = source or ("stimuli" if self._perceived else "raw")
         self._perceived |= "perception" in recorded.nodes
         self.raw = self._present(self._raw_topics(rule_set)) if self.source == "raw" else {}
-        others = namespaces(str(recorded.of("mind").parameters.get("peers", "")))
+        self._watching = self._perceived and any(
+            bag.topics[topic].count and (name == FACES or name.startswith("/humans/"))
+            for topic, name in self.raw.items()
+        )
+        self._held = self._held_before()
+        self.own |= {entry.topic: "state" for entry in self._held}
+        kinds = {t: (t, transforms.MESSAGE) for t in (transforms.MOVING, transforms.STATIC)}
+        located = self._watching and rule_set.people.locate == "tf"
+        self.tf = list(self._present(kinds)) if located or self._has_framed_points() else []
         self.peers = self._present(
             {
                 f"{namespace}/{name}": (namespace, kind)
-                for namespace in others
+                for namespace in recorded.peers
                 for name, kind in (("reaction", OWN + "Reaction"), ("character", STRING))
                 if namespace != recorded.namespace
             }
@@ -161,15 +175,49 @@ class Inputs:
 
     def _entries(self) -> Iterator[Entry]:
         start, end = self._span
-        topics = [*self.own, *self.raw, *self.peers]
-        lasting = [t for t in topics if self.latched(t) or t.rpartition("/")[2] in _LASTING]
-        before = self.bag.messages(lasting, None, start) if start > self.bag.start else ()
-        yield from sorted({e.topic: e for e in before}.values(), key=lambda entry: entry.time)
+        held = {entry.topic for entry in self._held}
+        topics = [topic for topic in (*self.own, *self.raw, *self.peers) if topic not in held]
+        yield from self._held
+        if start > self.bag.start:
+            yield from sorted(self._still_holding(topics), key=lambda entry: entry.time)
+        topics += self.tf
         topics += [] if self._first_tick is None else [CLOCK]
         topics += self._echoing_topics()
         for entry in self.bag.messages(list(dict.fromkeys(topics)), start, end + 1):
             if not (self._derived(entry) and self.source == "raw") and not self._answer(entry):
                 yield entry
+
+    def _still_holding(self, topics: list[str]) -> Iterator[Entry]:
+        """What came before the start, and has not lapsed."""
+        start = self._span[0]
+        lasting = [
+            t for t in topics if self.latched(t) or self.own.get(t, t.split("/")[-1]) in _LASTING
+        ]
+        yield from {entry.topic: entry for entry in self.bag.messages(lasting, None, start)}.values()
+        yield from self.bag.messages(set(self.tf) & {transforms.STATIC}, None, start)
+        target, last = Target(), None
+        for entry in self.bag.messages(self._topics("look_at"), None, start):
+            with suppress(InputError):
+                target.set(from_point(entry.message), entry.time / 1e9)
+                last = entry
+        if last and target.at(math.inf):
+            yield from self.bag.messages(set(self.tf) & {transforms.MOVING}, last.time - 10**9, last.time)
+            yield last
+
+    def _held_before(self) -> list[Entry]:
+        """A state that was entered before the recording began is only in `held_state`."""
+        topics = self._present({self._recorded.remapped("held_state"): ("", STRING)})
+        held = next(self.bag.messages(topics), None)
+        said = next(self.bag.messages(self._topics("state")), None)
+        return [held] if held and (not said or said.time - held.time > NEAR * 1e9) else []
+
+    def _has_framed_points(self) -> bool:
+        topics = [topic for name in _POINTS for topic in self._topics(name)]
+        for entry in self.bag.messages(topics, None, self._span[1] + 1):
+            with suppress(InputError):
+                if entry.message.header.frame_id not in ("", self._recorded.frame):
+                    return True
+        return False
 
     def _echoing_topics(self) -> list[str]:
         """What the recorded rules read may differ from what the replay's do."""
@@ -180,7 +228,7 @@ class Inputs:
     def _derived(self, entry: Entry) -> bool:
         name = self.own.get(entry.topic)
         if name in ("mirror", "attended_at"):
-            return self._perceived
+            return self._watching
         return name == "stimulus" and self._made_by("perception", entry)
 
     def _answer(self, entry: Entry) -> bool:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from face_behaviour import conditions
+from face_behaviour.animation.target import FACE_FRAME
 from face_behaviour.bags.reader import Bag
 from face_behaviour.chance import DEFAULT_NAMESPACE
 from face_behaviour.conditions import Conditions
 from face_behaviour.errors import FileError, InputError
 from face_behaviour.messages import OWN
-from face_behaviour.ros_names import topic_name
+from face_behaviour.ros_names import namespaces, topic_name
 
 log = logging.getLogger(__name__)
 
@@ -24,18 +26,20 @@ class Recorded:
     """One character's.
 
     Attributes:
+        renamed: Gives a name of the run as it is after the bag's remapping.
         nodes: By role, the conditions in force at the start of the replay.
         names: By role, every name that a node of it had.
     """
 
     namespace: str
+    renamed: Callable[[str], str]
     nodes: dict[str, Conditions] = field(default_factory=dict)
     names: dict[str, set[str]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, bag: Bag, namespace: str | None, start: int) -> Recorded:
         """Read a bag's `conditions`, for a replay from a time in nanoseconds."""
-        recorded = cls(_namespace(bag) if namespace is None else _absolute(namespace))
+        recorded = cls(_namespace(bag) if namespace is None else _absolute(namespace), bag.renamed)
         topic = recorded.full(conditions.TOPIC)
         present = topic in bag.topics and bag.topics[topic].message_type == STRING
         for entry in bag.messages([topic] if present else []):
@@ -55,7 +59,18 @@ class Recorded:
 
     def made_by(self, role: str, origin: str) -> bool:
         """Whether a message with that `origin` came from this character's node of that role."""
-        return origin == self.full(role) or origin in self.names.get(role, ())
+        usual = self.full(role) in (origin, self.renamed(origin))
+        return usual or origin in self.names.get(role, ())
+
+    @property
+    def peers(self) -> list[str]:
+        """The namespaces of the characters that it reacted to."""
+        return list(map(self.renamed, namespaces(str(self.of("mind").parameters.get("peers", "")))))
+
+    @property
+    def frame(self) -> str:
+        """The face's, in tf2."""
+        return str(self.of("animator").parameters.get("frame") or FACE_FRAME)
 
     def full(self, name: str) -> str:
         """A name as it is in the character's namespace."""
@@ -65,8 +80,8 @@ class Recorded:
     def remapped(self, topic: str) -> str:
         """The full name under which the nodes read a topic."""
         usual = self.full(topic)
-        moved = (node.remappings[usual] for node in self.nodes.values() if usual in node.remappings)
-        return next(moved, usual)
+        pairs = (pair for node in self.nodes.values() for pair in node.remappings.items())
+        return next((self.renamed(new) for old, new in pairs if self.renamed(old) == usual), usual)
 
 
 def _absolute(namespace: str) -> str:

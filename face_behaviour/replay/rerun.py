@@ -14,13 +14,12 @@ import numpy as np
 
 from face_behaviour import conditions
 from face_behaviour.animation.animator import Animator
-from face_behaviour.animation.target import FACE_FRAME
+from face_behaviour.arrays import Floats
 from face_behaviour.bags.reader import Entry
 from face_behaviour.conditions import Conditions, File
-from face_behaviour.errors import FaceBehaviourError, InputError, quote
+from face_behaviour.errors import FaceBehaviourError
 from face_behaviour.face import arkit
 from face_behaviour.messages import (
-    from_point,
     from_reaction,
     from_stimulus,
     from_utterance,
@@ -39,6 +38,7 @@ from face_behaviour.perception.percept import Percept, Place
 from face_behaviour.replay.cast import Cast
 from face_behaviour.replay.inputs import Input, Inputs
 from face_behaviour.replay.take import Take
+from face_behaviour.replay.transforms import Transforms
 from face_behaviour.speech.agenda import LEAD, sentences
 from face_behaviour.speech.utterance import Utterance
 from face_behaviour.speech.voice import open_voice
@@ -71,6 +71,7 @@ class Rerun:
         self._followed = set(self._perceiver.inputs())
         self._latched: dict[str, Entry] = {}
         self._peers: dict[str, MindMap] = {}
+        self._transforms = Transforms(cast.recorded.frame)
         self._ticks, self._numbers, self._silent = 0, count(1), 0.0
         if self._animator.warning:
             log.warning("%s", self._animator.warning)
@@ -120,7 +121,9 @@ class Rerun:
                 self._latched[name] = entry
             if name in self._followed:
                 self._perceive(self._perceiver.feed(name, entry.message, now), now)
-        if name := inputs.own.get(entry.topic):
+        if entry.topic in inputs.tf:
+            self._transforms.take(entry.message)
+        elif name := inputs.own.get(entry.topic):
             self._receive_own(name, entry.message, item)
         elif (peer := inputs.peers.get(entry.topic)) and entry.topic.endswith("character"):
             self._peers[peer] = parse_mind_map(entry.message.data, entry.topic)
@@ -140,11 +143,12 @@ class Rerun:
             self._animator.play(reaction, now)
         elif name == "mirror":
             weights = paired(message.names, message.weights, "names and weights")
-            self._animator.mirror(ordered(weights, arkit.NAMES), now)
+            self._mirror(ordered(weights, arkit.NAMES), now)
         elif name == conditions.TOPIC:
             self._keep_up(Conditions.parse(message.data), now)
         elif name in ("look_at", "attended_at"):
-            self._look(name, from_point(message), message.header.frame_id, now)
+            point = message.point
+            self._look(name, (point.x, point.y, point.z), message.header.frame_id, now)
         elif name == "utterance":
             utterance, delay = from_utterance(message, item.clock)
             self._utter(utterance, now, now + delay)
@@ -158,10 +162,13 @@ class Rerun:
             self._obey(name, message.data, now)
 
     def _look(self, topic: str, point: Sequence[float], frame: str, now: float) -> None:
-        if frame not in ("", FACE_FRAME):
-            raise InputError(f"it is in the frame {quote(frame)}, and a replay follows no tf")
+        point = self._transforms.located(point, frame)
         (self._animator.look_at if topic == "look_at" else self._animator.attend)(point, now)
         self._take.note(topic, point, now)
+
+    def _mirror(self, weights: Floats, now: float) -> None:
+        self._animator.mirror(weights, now)
+        self._take.note("mirror", weights, now)
 
     def _utter(self, utterance: Utterance, now: float, start: float) -> None:
         self._animator.say(utterance, now, start - now)
@@ -184,7 +191,7 @@ class Rerun:
                 elif isinstance(value, Place):
                     self._look(topic, value.point, value.frame, now)
                 elif isinstance(value, np.ndarray):
-                    self._animator.mirror(value, now)
+                    self._mirror(value, now)
                 else:
                     self._obey(topic, value, now)
 

@@ -75,6 +75,10 @@ class Take:
             self._write(topic, INPUTS[topic], now, self._messages.utterance(value[0], value[1], ""))
         elif topic in ("look_at", "attended_at"):
             self._write(topic, INPUTS[topic], now, self._messages.point(value, now))
+        elif topic == "mirror":
+            fields = {"names": list(arkit.NAMES), "weights": value}
+            message = make(INPUTS[topic], header=self._messages.header(now), **fields)
+            self._write(topic, INPUTS[topic], now, message)
         else:
             kind = INPUTS.get(topic, STRING)
             self._write(topic, kind, now, make(kind, data=value), topic == "attention")

@@ -118,6 +118,27 @@ def test_a_report_never_takes_the_place_of_a_bag(run, clean):
     assert "unknown suffix" in err
 
 
+def test_a_report_is_replaced_only_by_force(run, tape, path, write):
+    page, bag = write("r.html", "mine"), tape.keep("stimulus").write(path)
+    status, out, err = run("evaluate", "bag", bag, "--report", page)
+    assert (status, out, page.read_text()) == (2, "", "mine")
+    assert "--force" in err
+    assert run("evaluate", "bag", bag, "--report", page, "--force")[0] == 0
+    assert "<h1>" in page.read_text()
+
+
+@pytest.mark.parametrize(("looks", "parted"), [(0.8, []), (-0.8, ["frames"])])
+def test_glances_do_not_part_two_runs_but_another_target_does(run, simulated, write, looks, parted):
+    def bag(start, side):
+        events = [{"time": start, "stimulus": "gift"}, {"time": start + 12, "look_at": [1, side, 0]}]
+        scenario = write("s.yaml", json.dumps({"duration": start + 14, "events": events}))
+        return simulated(f"{start}{looks}.mcap", "--seed", 1, scenario=scenario)
+
+    out = run("evaluate", "bag", bag(1, 0.8), "--compare", bag(3.337, looks), "--json")[1]
+    partings = json.loads(out)["comparison"]["partings"]
+    assert [aspect for aspect, parting in partings.items() if parting] == parted
+
+
 def test_a_run_agrees_with_a_live_one_like_it(run, clean, tape, path):
     for sent in tape.on(*FRAMES, "joint_commands", "reaction", "playback", "mood"):
         sent.delay(0.04)

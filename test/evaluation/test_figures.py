@@ -71,6 +71,34 @@ def test_a_jump_is_found(tape, path, topic, column, size):
     assert faults(tape.judge(path)) == {"smoothness.jumps": [2.5]}
 
 
+LIVELY = """
+duration: 9
+events:
+  - {time: 0.3, look_at: [0.3, 1.5, 0]}
+  - {time: 0.5, express: disgust}
+  - {time: 1.0, say: "Bob, my papa. <nod/> Map. Pump. Good to see you. Mum."}
+  - {time: 2.0, look_at: [0.3, -1.5, 0.9]}
+  - {time: 3.01, look_at: [0.3, 1.5, -0.9]}
+  - {time: 3.5, express: disgust}
+  - {time: 4.52, look_at: [0.3, -1.5, 0]}
+  - {time: 6.0, look_at: [0, 0, 0]}
+  - {time: 7.0, stimulus: bang}
+"""
+
+
+@pytest.mark.parametrize("fps", [25, 60])
+def test_wide_looks_and_speech_through_a_sneer_are_no_faults(simulated, write, fps):
+    bag = simulated(f"lively{fps}.mcap", "--seed", 1, "--fps", fps, scenario=write("s.yaml", LIVELY))
+    assert faults(Tape(bag).judge(bag.with_stem(f"judged{fps}"))) == {}
+
+
+def test_eyes_that_leap_to_their_limit_in_one_frame_are_a_jump(simulated, path):
+    tape = Tape(simulated("smooth.mcap", "--seed", 1, "--fps", 60)).keep(*FRAMES)
+    for sent in tape.on("head", start=2.5):
+        sent.values[ANGLES.index("gaze_yaw")] = 0.6
+    assert faults(tape.judge(path)) == {"smoothness.jumps": [2.5]}
+
+
 @pytest.mark.parametrize("fps", [30, 60])
 def test_blinks_saccades_and_speech_are_no_jumps(tape, path, fps):
     rng = np.random.default_rng(fps)

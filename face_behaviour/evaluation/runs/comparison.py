@@ -19,10 +19,11 @@ _ASPECTS = {"mood": ("mood",), "frames": FRAME_TOPICS, "joints": ("joint_command
 _INSTANT = 1e-4  # seconds
 _EXACT = 1e-4  # in weights, or radians
 
-# For runs whose frames do not fall on the same instants. Their idle motion and blinks are timed
-# from the start of the nodes and not from the stimuli, so those differ whatever the seed.
+# For runs whose frames do not fall on the same instants. Their idle motion, blinks and glances
+# are timed from the start of the nodes and not from the stimuli, so those differ whatever the seed.
 _JITTER = 0.25  # seconds
 _TOLERANCES = {"mood": 0.03, "frames": 0.3, "joints": 0.18}
+_HEAD_TOLERANCE = 0.4  # radians; two glances apart take 0.27, and sway and nods add to that
 _LASTING = {"mood": 0.0, "frames": 0.2, "joints": 0.7}  # seconds; a lid's servo blinks for less
 
 _Event = tuple[float, str, int]  # when, what, and the seed of its motion
@@ -86,6 +87,7 @@ def compare(one: Run, other: Run) -> Comparison:
     exact = _in_step(one, other, other_zero - zero)
     slack = _INSTANT if exact else _JITTER
     until = min(one.end - zero, other.end - other_zero) - slack
+    free = None if exact else one.wandering | other.wandering
     partings: dict[str, Finding | None] = {}
     for aspect, topic in (("stimuli", "stimulus"), ("reactions", "reaction")):
         if topic in one.topics & other.topics:
@@ -97,8 +99,8 @@ def compare(one: Run, other: Run) -> Comparison:
     for aspect, topics in _ASPECTS.items():
         if shared := [t for t in topics if len(one.series[t]) and len(other.series[t])]:
             sides = [((one.series[t], zero), (other.series[t], other_zero), t) for t in shared]
-            found = [_first_value(a, b, t, aspect, exact, False) for a, b, t in sides]
-            found += [_first_value(b, a, t, aspect, exact, True) for a, b, t in sides]
+            found = [_first_value(a, b, t, aspect, free, False) for a, b, t in sides]
+            found += [_first_value(b, a, t, aspect, free, True) for a, b, t in sides]
             partings[aspect] = min(filter(None, found), key=lambda f: f.time, default=None)
     if not set(partings) - {"stimuli"}:
         raise InputError(f"{one.path} and {other.path} share no reactions, mood, frames or joints")
@@ -149,17 +151,24 @@ def _first_value(
     theirs: tuple[Series, float],
     topic: str,
     aspect: str,
-    exact: bool,
+    free: frozenset[str] | None,
     swapped: bool,
 ) -> Finding | None:
-    """The first of our values that lies outside all that theirs took at about that time."""
+    """The first of our values that lies outside all that theirs took at about that time.
+
+    The joints in `free` may differ as they like. With None, nothing may.
+    """
+    exact = free is None
     (series, zero), (other, other_zero) = ours, theirs
     if lone := [name for name in series.names if name not in other.names]:
         start = float(series.times[0]) - zero
         return Finding(start, start, f"only the {'second' if swapped else 'first'} has {lone[0]}")
     columns = [other.names.index(name) for name in series.names]
     judged = expressive(series) | exact | (aspect != "frames")
+    if free and aspect == "joints":
+        judged = np.array([name not in free for name in series.names], bool)
     tolerance = (_EXACT if exact else _TOLERANCES[aspect]) * SCALES.get(topic, 1.0)
+    tolerance = _HEAD_TOLERANCE if topic == "head" and not exact else tolerance
     reach = 0 if exact else int(np.ceil(_JITTER / other.period))
     lasting = 0.0 if exact else _LASTING[aspect]
     for first, rows, _ in series.blocks(overlap=int(lasting / series.period) + 2):

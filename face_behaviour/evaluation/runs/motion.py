@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d
@@ -13,6 +13,7 @@ from face_behaviour.evaluation.runs.findings import Finding, merged, stretches
 from face_behaviour.evaluation.runs.run import Run
 from face_behaviour.evaluation.runs.series import Series, finite
 from face_behaviour.face import ibug
+from face_behaviour.mind.life import Life
 
 # What counts as much as a blendshape weight of 1, in each topic's own unit: metres and radians.
 SCALES = {"blendshapes": 1.0, "landmarks": 0.02, "head": 0.5}
@@ -21,10 +22,11 @@ _GAP_PERIODS, _SHORTEST_GAP = 2.5, 0.05  # two frames are missing, and for at le
 _SHUTDOWN = 2.0  # seconds by which one node may outlive another
 
 # Seconds that the quickest natural motion takes.
-_QUICK = 0.066  # a blink's closing, or the lips' in speech
-_SLOW = 0.15  # the brows, cheeks, nose and head; a quick surprise takes 0.16 from 20% to 90%
+_QUICK = 0.066  # a blink's closing, or the lips' in speech, which take the nose's wings along
+_SLOW = 0.15  # the brows, cheeks and head; a quick surprise takes 0.16 from 20% to 90%
 _SACCADE, _PER_RADIAN = 0.021, 0.0022 * 180 / math.pi  # the main sequence
-_QUICK_PARTS = ("eye", "mouth", "jaw", "tongue", "cheekPuff", "landmark")
+_WIDEST = math.pi  # radians that a saccade may aim at, though the eyes stop at their limit
+_QUICK_PARTS = ("eye", "mouth", "jaw", "tongue", "cheekPuff", "noseSneer", "landmark")
 _LEAST_JUMP, _MARGIN = 0.15, 0.05  # in weights
 _ONE_JUMP = 0.1  # seconds; so a spike, out and back, counts once
 
@@ -79,15 +81,18 @@ def jumps(run: Run) -> list[Finding]:
     the quickest motion spends only a known share of its whole way between two frames, and a jump
     spends all of it.
     """
-    found = (jump for topic, series in run.frames.items() for jump in _jumps(topic, series))
+    life = run.mind_map.life if run.mind_map else Life()
+    stops = dict(zip(("gaze_yaw", "gaze_pitch"), life.gaze_limits, strict=True))
+    found = (jump for topic, series in run.frames.items() for jump in _jumps(topic, series, stops))
     return merged(found, _ONE_JUMP)
 
 
-def _jumps(topic: str, series: Series) -> Iterator[Finding]:
+def _jumps(topic: str, series: Series, stops: Mapping[str, float]) -> Iterator[Finding]:
     names, scale = series.names, SCALES[topic]
     quick = np.array([name.startswith(_QUICK_PARTS) for name in names])
     gaze = np.array([name.startswith("gaze") for name in names])
     judged = np.array([not name.startswith("eyeLook") for name in names])  # they repeat the gaze
+    reach = np.array([stops.get(name, np.inf) for name in names]) - 1e-4  # in single precision
     near, far = (max(math.ceil(time / series.period - 1.01), 1) for time in (_QUICK, _SLOW))
     for first, rows, own in series.blocks(overlap=far + 1):
         times, values = series.times[first : first + len(rows)], finite(rows)
@@ -95,6 +100,8 @@ def _jumps(topic: str, series: Series) -> Iterator[Finding]:
         if not (large := judged & (steps > _LEAST_JUMP * scale)).any():
             continue
         way = np.where(quick, _way(values, near), _way(values, far))
+        stopped = maximum_filter1d(np.abs(values) >= reach, 2 * far + 2, axis=0)[1:]
+        way = np.where(stopped, _WIDEST, way)
         duration = np.where(gaze, _SACCADE + _PER_RADIAN * way, np.where(quick, _QUICK, _SLOW))
         natural = way * _largest_share(np.diff(times)[:, None] / duration)
         jumped = np.where(large & (steps > natural + _MARGIN * scale), steps, 0.0)

@@ -4,25 +4,28 @@ from __future__ import annotations
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from face_behaviour.bags.reader import Bag
-from face_behaviour.conditions import Conditions
+from face_behaviour.conditions import Conditions, File
 from face_behaviour.errors import FaceBehaviourError, FileError, InputError, unknown
 from face_behaviour.evaluation.runs import linking
 from face_behaviour.evaluation.runs.clock import Clock
 from face_behaviour.evaluation.runs.run import FRAME_TOPICS, Change, Prompt, Response, Run
 from face_behaviour.evaluation.runs.series import Series
+from face_behaviour.files.document import Document
 from face_behaviour.mind.character_file import parse_mind_map
 from face_behaviour.mind.mind_map import MindMap
-from face_behaviour.outputs.servos.head import Head
-from face_behaviour.outputs.servos.limiter import UNLIMITED
+from face_behaviour.outputs.servos.drive import SIGNALS
+from face_behaviour.outputs.servos.head import DESCRIPTION, Head
+from face_behaviour.outputs.servos.head_file import load_head, read_head
 
 _OWN = "face_behaviour/msg/"
 _TEXT, _JOINTS = "std_msgs/msg/String", "sensor_msgs/msg/JointState"
@@ -146,7 +149,8 @@ class _Reading:
             series=self._series,
             conditions=self._conditions,
             mind_map=self._mind_map(),
-            limits=_limits(head) if head else servos.limits if servos else {},
+            limits=head.limits_by_joint if head else servos.limits if servos else {},
+            wandering=_wandering(head or self._head()),
             unreadable=self.unreadable.total(),
         )
 
@@ -161,6 +165,13 @@ class _Reading:
         bounds = (_STALE, _AHEAD) if topic == "stimulus" else ()
         times = clock.times(arrivals, stamps, *bounds).round(9)
         return ((float(times[n]), events[n][2]) for n in np.argsort(times, kind="stable"))
+
+    def _head(self) -> Head:
+        servos = self._conditions.get("servos")
+        if servos and (text := servos.files.get("servos", File()).text):
+            with suppress(FaceBehaviourError):
+                return read_head(Document("servos", text, "servos"), Path(), DESCRIPTION)
+        return load_head()
 
     def _mind_map(self) -> MindMap | None:
         mind = self._conditions.get("mind")
@@ -201,15 +212,6 @@ def _event(topic: str, message: Any) -> Prompt | Response:
     )
 
 
-def _limits(head: Head) -> Mapping[str, Mapping[str, float]]:
-    limits = head.limits
-    columns = {
-        "min": limits.low,
-        "max": limits.high,
-        "max_velocity": limits.velocity,
-        "max_acceleration": limits.acceleration,
-    }
-    return {
-        joint: {key: float(row[n]) for key, row in columns.items() if abs(row[n]) < UNLIMITED}
-        for n, joint in enumerate(head.joints)
-    }
+def _wandering(head: Head) -> frozenset[str]:
+    looking = [name.startswith(("head_", "gaze_", "eyeLook")) for name in SIGNALS]
+    return frozenset(compress(head.joints, head.drive.gains[:, looking].any(axis=1)))

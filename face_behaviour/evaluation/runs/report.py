@@ -21,6 +21,7 @@ from face_behaviour.evaluation.runs.judgement import Judgement
 from face_behaviour.evaluation.runs.reading import read_run
 from face_behaviour.evaluation.runs.report_style import STYLE
 from face_behaviour.files.atomic import check_writable, replacing
+from face_behaviour.files.text import expanded
 
 _MOST_FACES, _MOST_ANSWERS, _MOST_FINDINGS = 120, 20, 25  # of each run
 _SUFFIXES = (".html", ".htm")
@@ -31,16 +32,17 @@ _LANES = (
 )
 
 
-def check_report(path: Path) -> None:
+def check_report(path: Path, force: bool) -> None:
     """Refuse a file that cannot hold a report, such as a bag that was named by mistake."""
     if path.suffix.lower() not in _SUFFIXES:
         raise FileError(path, unknown("suffix", path.suffix, _SUFFIXES))
     check_writable(path)
+    if expanded(path).exists() and not force:
+        raise FileError(path, "exists already; give --force to replace it")
 
 
 def write_report(bags: Sequence[Path], path: Path, namespace: str | None = None) -> None:
     """Judge the bags, and write their report."""
-    check_report(path)
     Report([Judgement(read_run(bag, namespace)) for bag in bags]).save(path)
 
 

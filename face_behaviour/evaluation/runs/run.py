@@ -72,6 +72,7 @@ class Run:
         series: Mood, frames and joint commands, by topic. A missing topic's is empty.
         conditions: The last of each role.
         limits: By joint, as in `Conditions`.
+        wandering: The joints that follow the head or the gaze.
         unreadable: How many messages were passed over.
     """
 
@@ -86,6 +87,7 @@ class Run:
     conditions: Mapping[str, Conditions]
     mind_map: MindMap | None
     limits: Mapping[str, Mapping[str, float]]
+    wandering: frozenset[str]
     unreadable: int
 
     @property

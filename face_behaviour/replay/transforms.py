@@ -1,0 +1,51 @@
+"""Points to look at, brought into the face's frame by the transforms that a bag holds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from face_behaviour.animation.target import FACE_FRAME, from_neck
+from face_behaviour.arrays import Floats
+from face_behaviour.errors import InputError, quote
+
+MOVING, STATIC, MESSAGE = "/tf", "/tf_static", "tf2_msgs/msg/TFMessage"
+
+
+class Transforms:
+    """Like the animator, it goes by the newest transform of each frame, whatever its stamp."""
+
+    def __init__(self, own: str) -> None:
+        self._own = own
+        self._links: dict[str, Any] = {}  # by the child's name
+
+    def take(self, message: Any) -> None:
+        """Keep the transforms of a `TFMessage`."""
+        self._links |= {link.child_frame_id.lstrip("/"): link for link in message.transforms}
+
+    def located(self, point: Sequence[float], frame: str) -> tuple[float, ...]:
+        """A point of a frame, as from the base of the neck."""
+        if frame not in ("", self._own):
+            (root, pose), (own_root, own_pose) = self._pose(frame), self._pose(self._own)
+            if root != own_root:
+                raise InputError(f"the bag's tf does not take {quote(frame)} to {self._own}")
+            point = np.linalg.solve(own_pose, pose @ (*point, 1.0))[:3].tolist()
+        return from_neck(point, frame and FACE_FRAME)
+
+    def _pose(self, frame: str) -> tuple[str, Floats]:
+        """The root of a frame's tree, and the matrix (4, 4) that takes points there."""
+        from scipy.spatial.transform import Rotation  # noqa: PLC0415 - slow to import
+
+        pose, seen, frame = np.eye(4), set(), frame.lstrip("/")
+        while link := self._links.get(frame):
+            shift, turn = link.transform.translation, link.transform.rotation
+            numbers = np.array([shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, turn.w])
+            if frame in seen or not (np.isfinite(numbers).all() and np.linalg.norm(numbers[3:])):
+                raise InputError(f"the bag's tf has a loop or a bad transform at {quote(frame)}")
+            step = np.eye(4)
+            step[:3, :3], step[:3, 3] = Rotation.from_quat(numbers[3:]).as_matrix(), numbers[:3]
+            seen.add(frame)
+            pose, frame = step @ pose, link.header.frame_id.lstrip("/")
+        return frame, pose
