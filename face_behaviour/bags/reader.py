@@ -15,6 +15,7 @@ from face_behaviour.bags.decoding import Decoder
 from face_behaviour.bags.layout import files_of, is_bag
 from face_behaviour.bags.libraries import typesys, zstd
 from face_behaviour.bags.mcap_reader import McapStorage
+from face_behaviour.bags.metadata import METADATA
 from face_behaviour.bags.ros1_reader import Ros1Storage
 from face_behaviour.bags.sqlite_reader import SqliteStorage
 from face_behaviour.bags.storage import (
@@ -78,6 +79,7 @@ class Bag:
         remap: New names for topics, or for whole namespaces. The longest match counts.
 
     Attributes:
+        places: Its storage files, their metadata and their folder, none of which is to be replaced.
         start: The time of the first message, in nanoseconds.
         end: That of the last.
         topics: By name, in order of their names.
@@ -94,6 +96,8 @@ class Bag:
         try:
             with self._reading():
                 files, self._faults = files_of(self.path)
+                folder = self.path if self.path.is_dir() else self.path.parent
+                self.places = [*files, folder / METADATA, folder]
                 for file in files:
                     self._open(file, alone=file == self.path)
             self._routes = self._route(self._remap)

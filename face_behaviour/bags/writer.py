@@ -32,12 +32,16 @@ SINGLE_FILES = (".mcap", ".db3")
 
 _STAMP = struct.Struct("<iI")
 _STAMP_OFFSET = 4  # after CDR's own header
+# Whoever names one of these expects that format, and not a folder of that name.
+_OTHER_FORMATS = (".bag", ".csv", ".gif", ".html", ".json", ".jsonl", ".mp4", ".yaml", ".zstd")
 _FAILURES = (OSError, sqlite3.Error)
 
 
 def check_output(path: PathLike, force: bool = False) -> None:
     """Refuse a bag that cannot or may not be written, before the work that would fill it."""
     typesys()  # a missing extra is told at once
+    if (suffix := Path(path).suffix.lower()) in _OTHER_FORMATS:
+        raise FileError(path, f"a bag is not written as {suffix}; name X.mcap, X.db3 or a folder")
     with _writing(path):
         target = expanded(path).resolve()
         if _is_single_file(path) or not target.is_dir():

@@ -124,7 +124,7 @@ def _write(inputs: Inputs, casts: dict[str, Cast], given: dict[str, Any]) -> Non
     bags, page, force = named(given["output"]), given["page"], given["force"]
     events = [given["events"] and path for path in named(given["events"] or given["output"])]
     files = [given[name] for name in ("rules", "recogniser", "graph", "servos")]
-    keep_apart([*bags, *events, page], [inputs.bag.path, *files, *given["character"]])
+    keep_apart([*bags, *events, page], [*inputs.bag.places, *files, *given["character"]])
     for path in bags:
         check_output(path, force)
     for extra in filter(None, events):

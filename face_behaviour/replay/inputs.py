@@ -193,7 +193,9 @@ class Inputs:
         lasting = [
             t for t in topics if self.latched(t) or self.own.get(t, t.split("/")[-1]) in _LASTING
         ]
-        yield from {entry.topic: entry for entry in self.bag.messages(lasting, None, start)}.values()
+        yield from {
+            entry.topic: entry for entry in self.bag.messages(lasting, None, start)
+        }.values()
         yield from self.bag.messages(set(self.tf) & {transforms.STATIC}, None, start)
         target, last = Target(), None
         for entry in self.bag.messages(self._topics("look_at"), None, start):
@@ -201,7 +203,9 @@ class Inputs:
                 target.set(from_point(entry.message), entry.time / 1e9)
                 last = entry
         if last and target.at(math.inf):
-            yield from self.bag.messages(set(self.tf) & {transforms.MOVING}, last.time - 10**9, last.time)
+            yield from self.bag.messages(
+                set(self.tf) & {transforms.MOVING}, last.time - 10**9, last.time
+            )
             yield last
 
     def _held_before(self) -> list[Entry]:

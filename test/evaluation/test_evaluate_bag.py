@@ -58,6 +58,7 @@ def test_the_shipped_expectations_hold(run, simulated):
         ("after: bang, expression: fear, never: true", True, "there was no expression"),
         ("expression: anger, never: true", False, "anger came after 3.5"),
         ("expression: angre, never: true", False, "did you mean 'anger'"),
+        ("expression: [contempt, curious, shake], never: true", True, "there was happiness"),
         ("figure: limits.broken, at_most: 0", True, "it is 0"),
         ("figure: frames.rate, at_least: 50", False, "it is 30"),
         ("figure: mood.share.anger, at_least: 0.1", True, "it is 0."),
@@ -130,7 +131,10 @@ def test_a_report_is_replaced_only_by_force(run, tape, path, write):
 @pytest.mark.parametrize(("looks", "parted"), [(0.8, []), (-0.8, ["frames"])])
 def test_glances_do_not_part_two_runs_but_another_target_does(run, simulated, write, looks, parted):
     def bag(start, side):
-        events = [{"time": start, "stimulus": "gift"}, {"time": start + 12, "look_at": [1, side, 0]}]
+        events = [
+            {"time": start, "stimulus": "gift"},
+            {"time": start + 12, "look_at": [1, side, 0]},
+        ]
         scenario = write("s.yaml", json.dumps({"duration": start + 14, "events": events}))
         return simulated(f"{start}{looks}.mcap", "--seed", 1, scenario=scenario)
 

@@ -88,7 +88,9 @@ events:
 
 @pytest.mark.parametrize("fps", [25, 60])
 def test_wide_looks_and_speech_through_a_sneer_are_no_faults(simulated, write, fps):
-    bag = simulated(f"lively{fps}.mcap", "--seed", 1, "--fps", fps, scenario=write("s.yaml", LIVELY))
+    bag = simulated(
+        f"lively{fps}.mcap", "--seed", 1, "--fps", fps, scenario=write("s.yaml", LIVELY)
+    )
     assert faults(Tape(bag).judge(bag.with_stem(f"judged{fps}"))) == {}
 
 

@@ -227,6 +227,27 @@ def test_a_mistake_is_one_line_and_touches_no_file(run, write, tmp_path, options
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.mcap", "old.mcap"]
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("study/study_0.mcap", "-o", "study"),
+        ("study/metadata.yaml", "-o", "study"),
+        ("study", "-o", "study/study_0.mcap"),
+        ("study", "-o", "out.mcap", "--events", "study/metadata.yaml"),
+        ("study", "-o", "out.csv"),
+        ("study", "-o", "out.bag"),
+    ],
+)
+def test_even_force_spares_the_input_and_writes_no_other_format(run, tmp_path, words):
+    def files():
+        return {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()}
+
+    write_bag(tmp_path / "study", [(0, "stimulus", stimulus("gift"))])
+    before = files()
+    status, _, errors = run("replay", *words, "--force")
+    assert (status, errors.count("\n"), files()) == (2, 1, before)
+
+
 def test_a_bag_that_spans_years_is_refused_at_once(run, tmp_path):
     write_bag(tmp_path / "in.mcap", [(t, "stimulus", stimulus("gift")) for t in (-EPOCH / 1e9, 0)])
     assert "--start" in run("replay", "in.mcap", "-o", "out.mcap")[2]

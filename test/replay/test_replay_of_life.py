@@ -90,7 +90,11 @@ def test_a_point_is_taken_through_the_bags_transforms(replay, start):
 
 
 def test_transforms_that_loop_drop_the_point(replay):
-    rows = [(0, "/tf", link("a", "b")), (0, "/tf", link("b", "a")), (1, "look_at", point(1, 0, "a"))]
+    rows = [
+        (0, "/tf", link("a", "b")),
+        (0, "/tf", link("b", "a")),
+        (1, "look_at", point(1, 0, "a")),
+    ]
     assert "a loop" in replay(rows)
 
 

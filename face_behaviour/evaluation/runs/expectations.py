@@ -7,12 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from face_behaviour.animation.repertoire import Repertoire
 from face_behaviour.errors import unknown
 from face_behaviour.evaluation.runs.figures import FIGURES
 from face_behaviour.evaluation.runs.judgement import Judgement, dominant_moods
 from face_behaviour.evaluation.runs.run import Run
 from face_behaviour.files.document import Document
 from face_behaviour.files.text import PathLike
+from face_behaviour.mind.mind_map import EMOTIONS
 from face_behaviour.names import find, fold, loose
 
 _SIGHTS = ("expression", "reaction", "mood")
@@ -122,7 +124,8 @@ class Sight:
                 return ""
             # A misspelt name is never seen, and would always pass.
             actions = run.mind_map.actions
-            known = [*run.mind_map.emotions, *run.mind_map.expressions]
+            own = run.mind_map.expressions
+            known = [*run.mind_map.emotions, *own, *Repertoire(EMOTIONS, own).names]
             known += [action.expression for action in actions.values() if action.expression]
             known += [name for _, _, name in _sightings(run, self.kind, hints=True)]
             known += list(actions) if self.kind == "reaction" else []
