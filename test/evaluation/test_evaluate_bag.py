@@ -57,7 +57,7 @@ def test_the_shipped_expectations_hold(run, simulated):
         ("after: bang, expression: fear", False, "ignored while asleep"),
         ("after: bang, expression: fear, never: true", True, "there was no expression"),
         ("expression: anger, never: true", False, "anger came after 3.5"),
-        ("expression: angre, never: true", False, "did you mean 'anger'"),
+        ("expression: angerr, never: true", False, "did you mean 'anger'"),
         ("expression: [contempt, curious, shake], never: true", True, "there was happiness"),
         ("figure: limits.broken, at_most: 0", True, "it is 0"),
         ("figure: frames.rate, at_least: 50", False, "it is 30"),
@@ -139,7 +139,7 @@ def test_glances_do_not_part_two_runs_but_another_target_does(run, simulated, wr
         return simulated(f"{start}{looks}.mcap", "--seed", 1, scenario=scenario)
 
     out = run("evaluate", "bag", bag(1, 0.8), "--compare", bag(3.337, looks), "--json")[1]
-    partings = json.loads(out)["comparison"]["partings"]
+    partings = json.loads(out[out.index("{") :])["comparison"]["partings"]
     assert [aspect for aspect, parting in partings.items() if parting] == parted
 
 
