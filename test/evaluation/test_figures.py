@@ -94,6 +94,23 @@ def test_wide_looks_and_speech_through_a_sneer_are_no_faults(simulated, write, f
     assert faults(Tape(bag).judge(bag.with_stem(f"judged{fps}"))) == {}
 
 
+@pytest.mark.parametrize(
+    ("topic", "kind", "fields"),
+    [
+        ("utterance", "face_behaviour/msg/Utterance", {"ends": [1.0]}),
+        ("speaking", "std_msgs/msg/Bool", {"data": True}),
+        ("speech_level", "std_msgs/msg/Float32", {"data": 0.5}),
+    ],
+)
+def test_the_lips_may_be_quicker_only_while_it_speaks(tape, path, topic, kind, fields):
+    tape.keep("blendshapes").types[topic] = kind
+    tape.sent.append(Sent(topic, tape.start + round(2.3e9), make(kind, **fields)))
+    tape.sent.append(Sent(topic, tape.start + round(3.3e9), make(kind)))
+    for sent in tape.on("blendshapes", start=2.5, stop=5.5):
+        sent.values[arkit.INDEX["mouthRollLower"]] += 0.4
+    assert faults(tape.judge(path)) == {"smoothness.jumps": [5.5]}
+
+
 def test_eyes_that_leap_to_their_limit_in_one_frame_are_a_jump(simulated, path):
     tape = Tape(simulated("smooth.mcap", "--seed", 1, "--fps", 60)).keep(*FRAMES)
     for sent in tape.on("head", start=2.5):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d
@@ -22,11 +22,14 @@ _GAP_PERIODS, _SHORTEST_GAP = 2.5, 0.05  # two frames are missing, and for at le
 _SHUTDOWN = 2.0  # seconds by which one node may outlive another
 
 # Seconds that the quickest natural motion takes.
-_QUICK = 0.066  # a blink's closing, or the lips' in speech, which take the nose's wings along
+_QUICK = 0.066  # a blink's closing
+_SPOKEN = 0.045  # the lips' on a p or a b in quick speech; the speech layer's own take over 0.05
 _SLOW = 0.15  # the brows, cheeks and head; a quick surprise takes 0.16 from 20% to 90%
 _SACCADE, _PER_RADIAN = 0.021, 0.0022 * 180 / math.pi  # the main sequence
 _WIDEST = math.pi  # radians that a saccade may aim at, though the eyes stop at their limit
-_QUICK_PARTS = ("eye", "mouth", "jaw", "tongue", "cheekPuff", "noseSneer", "landmark")
+_SPEECH_PARTS = ("mouth", "jaw", "tongue", "cheekPuff", "noseSneer", "landmark")
+_QUICK_PARTS = ("eye", *_SPEECH_PARTS)
+_AROUND_SPEECH = 0.4  # seconds before and after its sounds, in which the mouth moves for them
 _LEAST_JUMP, _MARGIN = 0.15, 0.05  # in weights
 _ONE_JUMP = 0.1  # seconds; so a spike, out and back, counts once
 
@@ -81,14 +84,15 @@ def jumps(run: Run) -> list[Finding]:
     the quickest motion spends only a known share of its whole way between two frames, and a jump
     spends all of it.
     """
-    life = run.mind_map.life if run.mind_map else Life()
-    stops = dict(zip(("gaze_yaw", "gaze_pitch"), life.gaze_limits, strict=True))
-    found = (jump for topic, series in run.frames.items() for jump in _jumps(topic, series, stops))
-    return merged(found, _ONE_JUMP)
+    return merged((jump for topic in run.frames for jump in _jumps(run, topic)), _ONE_JUMP)
 
 
-def _jumps(topic: str, series: Series, stops: Mapping[str, float]) -> Iterator[Finding]:
+def _jumps(run: Run, topic: str) -> Iterator[Finding]:
+    series, life = run.series[topic], run.mind_map.life if run.mind_map else Life()
     names, scale = series.names, SCALES[topic]
+    stops = dict(zip(("gaze_yaw", "gaze_pitch"), life.gaze_limits, strict=True))
+    speaking = _speaking(run, series.times)
+    spoken = np.array([name.startswith(_SPEECH_PARTS) for name in names])
     quick = np.array([name.startswith(_QUICK_PARTS) for name in names])
     gaze = np.array([name.startswith("gaze") for name in names])
     judged = np.array([not name.startswith("eyeLook") for name in names])  # they repeat the gaze
@@ -103,11 +107,20 @@ def _jumps(topic: str, series: Series, stops: Mapping[str, float]) -> Iterator[F
         stopped = maximum_filter1d(np.abs(values) >= reach, 2 * far + 2, axis=0)[1:]
         way = np.where(stopped, _WIDEST, way)
         duration = np.where(gaze, _SACCADE + _PER_RADIAN * way, np.where(quick, _QUICK, _SLOW))
+        duration[speaking[first + 1 : first + len(rows), None] & spoken] = _SPOKEN
         natural = way * _largest_share(np.diff(times)[:, None] / duration)
         jumped = np.where(large & (steps > natural + _MARGIN * scale), steps, 0.0)
         for row in own.start + np.flatnonzero(jumped[own].any(axis=1)):
             column, time = int(jumped[row].argmax()), float(times[row + 1])
             yield Finding(time, time, f"{names[column]} jumps by {jumped[row, column]:.2g}")
+
+
+def _speaking(run: Run, times: Floats) -> Mask:
+    speaking = np.zeros(len(times), bool)
+    for start, end in run.speech:
+        first, stop = np.searchsorted(times, (start - _AROUND_SPEECH, end + _AROUND_SPEECH))
+        speaking[first:stop] = True
+    return speaking
 
 
 def _way(values: Floats, frames: int) -> Floats:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
-from itertools import compress
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -34,9 +34,13 @@ _TYPES = {
         topic: _OWN + topic.title()
         for topic in ("stimulus", "reaction", "playback", "mood", "blendshapes", "landmarks")
     },
+    "utterance": _OWN + "Utterance",
+    "speaking": "std_msgs/msg/Bool",
+    "speech_level": "std_msgs/msg/Float32",
     **dict.fromkeys(("head", "joint_commands"), _JOINTS),
     **dict.fromkeys(("state", "held_state", "character", "conditions"), _TEXT),
 }
+_VOICE = ("utterance", "speaking", "speech_level")
 _STALE, _AHEAD = 2.0, 0.1  # seconds; the mind takes such a stimulus to have happened on arrival
 _INSIGHT = 1  # Reaction.INSIGHT
 
@@ -75,7 +79,8 @@ def _namespace(bag: Bag, path: Path, wanted: str | None) -> str:
     found = set()
     for name, topic in bag.topics.items():
         space, _, last = name.rpartition("/")
-        if _TYPES.get(last) == topic.message_type and last != "head" and _TYPES[last] != _TEXT:
+        telling = last not in ("head", *_VOICE) and topic.message_type != _TEXT
+        if telling and _TYPES.get(last) == topic.message_type:
             found.add((topic.message_type.startswith(_OWN), space or "/"))
     spaces = sorted({space for own, space in found if own} or {space for _, space in found})
     if not spaces:
@@ -112,10 +117,14 @@ class _Reading:
             self._character = message.data
         elif topic in ("state", "held_state"):
             self._events["state"].append((arrival, 0, message.data.strip()))
+        elif topic in ("speaking", "speech_level"):
+            self._events[topic].append((arrival, 0, message.data > 0))
         else:
             stamp = int(message.header.stamp.sec) * 10**9 + int(message.header.stamp.nanosec)
             if topic in self._series:
                 self._series[topic].add(arrival, stamp, *_named_values(topic, message))
+            elif topic == "utterance":
+                self._events[topic].append((arrival, stamp, float(message.ends.max(initial=0.0))))
             else:
                 self._events[topic].append((arrival, stamp, _event(topic, message)))
 
@@ -137,15 +146,17 @@ class _Reading:
         responses = linking.with_playback(reactions, playback)
         linking.answer(prompts, responses)
         ends = [float(series.times[-1]) for series in self._series.values() if len(series)]
+        ends += [events[-1][0] for topic, events in placed.items() if events and topic not in _VOICE]
         servos = self._conditions.get("servos")
         return Run(
             path=path,
             namespace=namespace,
             topics=topics,
-            end=max([0.0, *ends, *(events[-1][0] for events in placed.values() if events)]),
+            end=max([0.0, *ends]),
             prompts=prompts,
             responses=responses,
             states=placed["state"],
+            speech=_speech(placed),
             series=self._series,
             conditions=self._conditions,
             mind_map=self._mind_map(),
@@ -210,6 +221,13 @@ def _event(topic: str, message: Any) -> Prompt | Response:
         tuple((step.expression, float(step.intensity)) for step in message.steps),
         int(message.seed),
     )
+
+
+def _speech(placed: Mapping[str, list[tuple[float, Any]]]) -> list[tuple[float, float]]:
+    spans = [(time, time + seconds) for time, seconds in placed["utterance"] if seconds > 0]
+    spans += [(time, time) for time, sounding in placed["speech_level"] if sounding]
+    flags = pairwise([*placed["speaking"], (np.inf, False)])
+    return spans + [(start, end) for (start, speaking), (end, _) in flags if speaking]
 
 
 def _wandering(head: Head) -> frozenset[str]:

@@ -69,6 +69,7 @@ class Run:
         topics: Those of the character's that the bag has, without the namespace.
         end: The time of the last of their messages.
         states: When each was entered; an empty name releases it.
+        speech: From when until when it spoke. The spans may overlap.
         series: Mood, frames and joint commands, by topic. A missing topic's is empty.
         conditions: The last of each role.
         limits: By joint, as in `Conditions`.
@@ -83,6 +84,7 @@ class Run:
     prompts: list[Prompt]
     responses: list[Response]
     states: list[tuple[float, str]]
+    speech: list[tuple[float, float]]
     series: Mapping[str, Series]
     conditions: Mapping[str, Conditions]
     mind_map: MindMap | None
