@@ -51,11 +51,11 @@ class Sound:
         """The same at another rate."""
         if rate == self.rate or not len(self.samples):
             return Sound(self.samples, rate)
-        from scipy.signal import resample_poly  # noqa: PLC0415  # slow to import
-
-        common = math.gcd(rate, self.rate)
-        floats = self.samples.astype(np.float32) / FULL_SCALE
-        return Sound.from_floats(resample_poly(floats, rate // common, self.rate // common), rate)
+        # Not scipy.signal, whose import alone would make a sound late. Whole seconds fit any rate.
+        seconds = math.floor(self.duration) + 1
+        spectrum = np.fft.rfft(self.samples.astype(np.float32) / FULL_SCALE, seconds * self.rate)
+        floats = np.fft.irfft(spectrum, seconds * rate)[: round(self.duration * rate)]
+        return Sound.from_floats((floats * rate / self.rate).astype(np.float32), rate)
 
 
 def read_wav(path: PathLike) -> Sound:
