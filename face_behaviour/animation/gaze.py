@@ -61,7 +61,7 @@ class Gaze:
         gestures: Gestures,
         shifted: Callable[[float, float], None],
     ) -> None:
-        self.asked, self.attended, self.mode = Target(), Target(), Mode.FREE
+        self.asked, self.attended, self.mode = Target(bearing), Target(bearing), Mode.FREE
         self._rng, self._bearing, self._gestures, self._shifted = rng, bearing, gestures, shifted
         self._eyes, self._head = Moves(), Moves()  # both from the body
         self._target: Angles | None = None

@@ -15,6 +15,9 @@ from face_behaviour.messages import from_point
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 
+_RETRY = 0.1  # seconds between two requests for a transform
+_PATIENCE = 3.0  # seconds that a point waits for one; tf2 knows none when it begins to listen
+
 
 class Points:
     """It listens to tf2 only from the first point in another frame, as that costs much CPU."""
@@ -26,11 +29,34 @@ class Points:
 
     def listen(self, topic: str, take: Callable[[Sequence[float], float], None]) -> None:
         """Pass each point of a topic on, from the base of the neck, with the time."""
+        waiting: list[PointStamped] = []
+        since = 0.0
 
         def on_point(message: PointStamped) -> None:
-            take(self._located(topic, message), self._node.now())
+            nonlocal since
+            since, waiting[:] = since if waiting else self._node.now(), [message]
+            attempt()
+            if waiting and timer.is_canceled():
+                timer.reset()
 
+        def attempt() -> None:
+            now = self._node.now()
+            patient = 0 <= now - since < _PATIENCE
+            if not waiting or (patient and self._unknown(waiting[0].header.frame_id)):
+                return
+            timer.cancel()
+            with self._node.refusing(topic):
+                take(self._located(topic, waiting.pop()), now)
+
+        timer = self._node.create_timer(_RETRY, attempt)
+        timer.cancel()
         self._node.listen(PointStamped, topic, on_point, qos.SENSORS)
+
+    def _unknown(self, frame: str) -> bool:
+        """Whether it is a matter for tf2, which cannot answer yet."""
+        if frame in ("", self._frame) or self._transforms is None:
+            return False
+        return not self._transforms.can_transform(self._frame, frame, Time())
 
     def _located(self, topic: str, message: PointStamped) -> Sequence[float]:
         frame, point = message.header.frame_id, (message.point.x, message.point.y, message.point.z)
@@ -39,7 +65,9 @@ class Points:
         if frame == self._frame:
             return from_neck(point, FACE_FRAME)
         if self._transforms is None:
-            problem = f"without tf2, its frame {quote(frame)} is taken to be the face's own"
+            problem = (
+                f"without tf2, a point in {quote(frame)} is taken as from the base of the neck"
+            )
             self._node.warn(topic, f"{topic}: {problem}")
             return from_point(message)
         return from_neck(self._transformed(point, frame), FACE_FRAME)

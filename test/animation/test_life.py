@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from kit.examples import ada
 from kit.humans import Room
+from scipy.spatial.transform import Rotation
 
 from face_behaviour import Character
 from face_behaviour.animation.animator import Animator
+from face_behaviour.animation.target import FACE_FRAME, from_neck
 from face_behaviour.errors import InputError
 from face_behaviour.face import arkit
 from face_behaviour.mind import pad
@@ -42,7 +44,8 @@ def moving(angles):
 
 
 def point(yaw, pitch=0.0):
-    return 2 * np.cos(yaw), 2 * np.sin(yaw), EYES - 1.92 * np.tan(pitch)
+    """Straight ahead of the eyes of a head that has turned so."""
+    return Rotation.from_euler("ZY", [yaw, pitch]).apply([2, 0, EYES])
 
 
 @pytest.mark.parametrize(("talking", "rate"), [(False, 17), (True, 26)])
@@ -144,6 +147,14 @@ def test_it_looks_at_the_attended_person_unless_it_is_asked_otherwise_or_asleep(
     assert yaw(15, attended=False) == 0
     face.hold_state("asleep", 20)
     assert abs(yaw(20)) < 0.01
+
+
+@pytest.mark.parametrize("frame", ["", FACE_FRAME])
+def test_the_origin_of_either_frame_lets_go(animator, frame):
+    face = animator(**QUIET)
+    face.look_at(from_neck((0.0, 0.0, 0.0), frame), 0.0)
+    face.attend(point(0.3), 0.0)
+    assert film(face, 2)[1][-1, 0] == pytest.approx(0.3)
 
 
 def test_a_point_that_is_not_finite_is_refused_as_if_it_had_never_come(animator):

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from kit.examples import ada
 from scipy.spatial.transform import Rotation
 
+from face_behaviour.animation.animator import Animator
 from face_behaviour.errors import InputError
 from face_behaviour.face import anatomy
 from face_behaviour.tracking.aim import EYE_SPAN, MOUNTS, Aim, Camera, parse_position
@@ -59,6 +61,23 @@ def test_the_gaze_settles_on_the_face_without_oscillating(mount, servo, delay):
     errors = closed_loop(Camera(mount), servo, delay)
     assert np.abs(errors[-120:]).max() < 0.015
     assert (errors * -np.sign(errors[0])).max() < 0.025  # it hardly passes the face
+
+
+@pytest.mark.parametrize("mount", MOUNTS)
+@pytest.mark.parametrize("head", [0, 0.5, 1])
+def test_round_the_animator_the_eyes_settle_on_a_near_face(built_in, mount, head):
+    life = {"gaze": 0, "glances": 0, "sway": 0, "idle": False, "head": head}
+    animator, camera = Animator(built_in, ada(life=life), 1), Camera(mount)
+    aim, actual, errors, person = Aim(camera), [np.zeros(5)] * 4, [], np.array([0.45, 0.15, 0.08])
+    for now in np.arange(90) / 30:
+        aim.turned(now, command := animator.frame(now).angles)
+        actual.append(actual[-1] + 0.3 * (command - actual[-1]))
+        image = seen(camera, actual[-4], person)
+        animator.look_at(aim.look([image], WIDTH, HEIGHT, now - 0.1), now)
+        x, y, _ = seen(Camera("eyes"), actual[-1], person).landmarks[27]
+        errors.append(np.array([WIDTH / 2 - x, y - HEIGHT / 2]) * camera.field_of_view / WIDTH)
+    assert np.abs(errors[-30:]).max() < 0.015
+    assert np.min(errors) > -0.035  # it hardly passes the face
 
 
 @pytest.mark.parametrize("mount", ["head", "eyes"])
