@@ -26,9 +26,8 @@ from face_behaviour.speech.voice import open_voice
 log = logging.getLogger(__name__)
 
 LONGEST_TEXT = 10_000  # characters: some ten minutes
-_WARM_UP = (
-    4.0  # seconds before the first frame, in which the expression comes and the lips get ready
-)
+LONGEST_SPEECH = 3600.0  # seconds; a few tags can ask for hours of pauses
+_WARM_UP = 4.0  # seconds before the first frame, for the expression and the lips to get ready
 _LAST_REST = 0.4  # seconds
 
 
@@ -69,6 +68,10 @@ def say(text: str | None, output: Path, fps: float, **given: Any) -> None:
         timed = [(start, spoken.utterance) for start, spoken in said]
         sounds = [(start, spoken.sound) for start, spoken in said if spoken.sound]
         end = said[-1][0] + said[-1][1].duration
+        if end > LONGEST_SPEECH:
+            raise InputError(
+                f"speech may last {LONGEST_SPEECH:.0f} s here, not {end:.0f}; say it in parts"
+            )
     captions = Captions()
     for start, utterance in timed:
         for cue in utterance.cues:

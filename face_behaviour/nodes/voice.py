@@ -48,8 +48,8 @@ class VoiceNode(FaceNode):
         ends = -LONGEST_OFFSET, LONGEST_OFFSET
         self._offset = self.parameters.number("sound_offset", 0.0, ends, meaning, self._set_offset)
         self._synthesist = Synthesist(voice, language, speaker)
-        self._loudspeaker = None if fold(device) == NO_VOICE else Loudspeaker(device)
-        self._speaker = Speaker(self._synthesist, self._send, self._stop, max(-self._offset, 0.0))
+        self._loudspeaker = None if NO_VOICE in (fold(device), fold(voice)) else Loudspeaker(device)
+        self._speaker = Speaker(self._synthesist, self._send, self._stop, self._offset)
         self._numbers, self._said = count(1), ""
         self._goals: dict[Line, Any] = {}
         self._utterances = self.create_publisher(msg.Utterance, "utterance", qos.EVENTS)
@@ -71,8 +71,9 @@ class VoiceNode(FaceNode):
         self.announce()
 
     def destroy_node(self) -> None:
-        """End the synthesis and the sound first."""
+        """First stop the mouth, which has sentences in hand, the synthesis and the sound."""
         if hasattr(self, "_action"):
+            self._speaker.hush()
             self._synthesist.close()
             if self._loudspeaker:
                 self._loudspeaker.close()

@@ -15,6 +15,7 @@ SHAPES = tuple("ABCDEFGHX")
 LAST_SHAPE = 0.1  # seconds, for a TSV file that does not end at rest as Rhubarb's own do
 
 _ROW = re.compile(r"""["']?(-?\d*[.,]?\d+(?:[eE][-+]?\d+)?)["']?[\s,;|]+["']?(\w+)["']?[\s,;|]*""")
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A)")  # but not a spreadsheet's error, such as #REF!
 
 Row = tuple[float, float, str]
 
@@ -60,12 +61,13 @@ def _from_tsv(text: str) -> list[Row]:
             if changes and time < changes[-1][0]:
                 raise InputError(f"line {number} goes back in time, to {time:g} s")
             changes.append((time, row[2].upper()))
-        elif line.strip(',;|"\t ') and line[0] != "#" and (changes or not _is_title(line)):
+        elif line.strip(',;|"\t ') and not _COMMENT.match(line) and (changes or _is_row(line)):
             raise InputError(f"line {number} must be seconds and a shape, not {quote(line)}")
     if changes and changes[-1][1] not in "XA":
         changes.append((changes[-1][0] + LAST_SHAPE, "X"))
     return [(start, end, shape) for (start, shape), (end, _) in pairwise(changes)]
 
 
-def _is_title(line: str) -> bool:
-    return not line[0].isdigit() and line.rsplit(maxsplit=1)[-1] not in SHAPES
+def _is_row(line: str) -> bool:
+    """As against a title."""
+    return line[0].isdigit() or line[0] == "#" or line.rsplit(maxsplit=1)[-1] in SHAPES

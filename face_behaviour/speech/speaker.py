@@ -53,7 +53,7 @@ class Speaker:
         synthesist: Makes the sentences.
         send: Takes each, and the time at which it is to start.
         stop: Is told the name of a text whose sentences are to stop at once.
-        notice: Further seconds by which they are sent ahead.
+        offset: Seconds by which the sound comes after the mouth. A text lasts until both end.
     """
 
     def __init__(
@@ -61,10 +61,10 @@ class Speaker:
         synthesist: Synthesist,
         send: Callable[[Spoken, float], None],
         stop: Callable[[str], None],
-        notice: float = 0.0,
+        offset: float = 0.0,
     ) -> None:
         self._synthesist, self._send, self._stop = synthesist, send, stop
-        self._notice = _NOTICE + notice
+        self._notice, self._trail = _NOTICE + max(-offset, 0.0), max(offset, 0.0)
         self._timeline = Timeline()
         self._waiting: deque[Line] = deque()
         self._current: _Progress | None = None
@@ -115,7 +115,7 @@ class Speaker:
             while current.words and current.words[0][0] <= time:
                 current.line.on_word(current.words.popleft()[1], current.told)
                 current.told += 1
-            if current.complete and time >= current.until:
+            if current.complete and time >= current.until + self._trail:
                 self._current = None
                 current.line.on_end("" if current.until > -math.inf else NOTHING_TO_SAY)
             elif not current.complete and synthesist.free and current.until - time < _STOCK:

@@ -46,6 +46,8 @@ class Synthesist:
 
     def start(self) -> None:
         """Start the process, unless it runs."""
+        if self._process and self.free and self._process.poll() is not None:
+            self.close()  # it ended between two requests, which need cost no text
         if self._process is None:
             self._pipe, other = Pipe()
             with other:

@@ -104,10 +104,11 @@ def test_real_timings_play(run, data, name):
         ("1984 🙂", True),
         ("a < b & c; $(touch owned) `touch owned` --help", True),
         ("word " * 20_000, False),
+        ("<break time='60s'/>" * 500 + "Hello", False),
         ("<happy>never closed", False),
         ('<!DOCTYPE a [<!ENTITY b SYSTEM "secret.txt">]><speak>&b;</speak>', False),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_any_text_gets_speech_or_one_line(run, tmp_path, text, spoken):
     status, _, errors = run("say", "-o", "out.csv", "--", text)

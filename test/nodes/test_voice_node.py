@@ -11,7 +11,7 @@ from action_msgs.msg import GoalStatus
 from geometry_msgs.msg import Point, PointStamped
 from kit.live import seconds, weight
 from rclpy.action import ActionClient
-from std_msgs.msg import Bool, Float32, Header, String
+from std_msgs.msg import Bool, Empty, Float32, Header, String
 
 from face_behaviour import msg
 from face_behaviour.action import Say
@@ -78,6 +78,22 @@ def test_the_action_queues_tells_each_word_cancels_and_interrupts(stage):
     status, message = voice.outcome(voice.say("<happy>broken"))
     assert status == GoalStatus.STATUS_ABORTED
     assert "happy" in message
+
+
+def test_hush_stops_the_mouth_and_so_does_the_end_of_the_node(stage):
+    voice = Client(stage)
+
+    def cancels():
+        return sum(not u.symbols for u in stage.heard["utterance"])
+
+    goals = voice.say(LONG), voice.say("Never said.")
+    stage.until(lambda: voice.words)
+    stage.repeat("hush", Empty(), cancels, 5)
+    assert {voice.outcome(goal) for goal in goals} == {(GoalStatus.STATUS_ABORTED, "interrupted")}
+    voice.say(LONG)
+    stage.until(lambda: [f.index for f in voice.words].count(0) == 2)
+    assert voice.process.stop() == 0
+    stage.until(lambda: cancels() == 2)
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")

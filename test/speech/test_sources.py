@@ -170,3 +170,10 @@ def test_sound_alone_gives_its_loudness_whatever_the_gain(gain):
 @pytest.mark.parametrize("count", [0, 1, 1000])
 def test_silence_has_no_loudness(count):
     assert set(from_sound(Sound(np.zeros(count, np.int16), 8000)).symbols) <= {"0"}
+
+
+@pytest.mark.parametrize("error", ["#VALUE!", "#DIV/0!", "#N/A"])
+def test_a_spreadsheets_error_is_no_comment(tmp_path, error):
+    (path := tmp_path / "cues.tsv").write_text(f"# by hand\n0.0\tX\n{error}\tB\n0.4\tX\n")
+    with pytest.raises(FileError, match="line 3 must be seconds"):
+        read_cues(path)
