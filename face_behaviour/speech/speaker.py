@@ -68,6 +68,8 @@ class Speaker:
         self._timeline = Timeline()
         self._waiting: deque[Line] = deque()
         self._current: _Progress | None = None
+        self._early: Line | None = None  # the waiting text whose first sentence has been asked for
+        self._first: Reply | None = None  # and that sentence
 
     @property
     def busy(self) -> bool:
@@ -100,6 +102,8 @@ class Speaker:
             self._stop(line.name)
         elif line in self._waiting:
             self._waiting.remove(line)
+            if self._early is line:
+                self._early = self._first = None
         else:
             return
         line.on_end(why)
@@ -109,7 +113,9 @@ class Speaker:
         time, synthesist = self._timeline.read(now), self._synthesist
         if self.busy:
             synthesist.start()
-        if reply := synthesist.poll():
+        if (reply := synthesist.poll()) and self._early and not self._first:
+            self._first = reply
+        elif reply:
             self._take(reply, time)
         if current := self._current:
             while current.words and current.words[0][0] <= time:
@@ -120,13 +126,24 @@ class Speaker:
                 current.line.on_end("" if current.until > -math.inf else NOTHING_TO_SAY)
             elif not current.complete and synthesist.free and current.until - time < _STOCK:
                 synthesist.ask()
-        if self._current is None and self._waiting and synthesist.free:
-            self._current = _Progress(line := self._waiting.popleft())
-            synthesist.ask(line.text, line.name, line.speed)
+        self._prepare(time)
+
+    def _prepare(self, time: float) -> None:
+        """A text is begun while the one before still sounds, so that no silence comes between."""
+        if self._current is None and self._first:
+            first, self._early, self._first = self._first, None, None
+            self._current = _Progress(self._waiting.popleft())
+            self._take(first, time)
+        made = self._current is None or self._current.complete
+        if made and self._waiting and self._synthesist.free and not self._early:
+            self._early = line = self._waiting[0]
+            self._synthesist.ask(line.text, line.name, line.speed)
 
     def _take(self, reply: Reply, time: float) -> None:
-        """A reply that comes after its text was cancelled finds nothing current."""
+        """A reply that comes after its text was cancelled finds nothing that lacks a sentence."""
         current = self._current
+        if current and current.complete:
+            return
         if reply.problem and current:
             self.cancel(current.line, reply.problem)
         elif reply.problem and self._waiting and not self._synthesist.free:

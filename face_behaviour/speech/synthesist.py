@@ -17,6 +17,7 @@ from face_behaviour.speech.spoken import Spoken
 from face_behaviour.speech.voice import open_voice
 
 _NICENESS = 10
+_ENDED = "the voice's process has ended; it starts again for the next text"
 
 
 class Reply(NamedTuple):
@@ -72,7 +73,7 @@ class Synthesist:
             reply: Reply = Reply(*self._pipe.recv())
         except (EOFError, OSError):
             self.close()
-            return Reply(problem="the voice's process has ended; it starts again for the next text")
+            return Reply(problem=_ENDED)
         if not self._ready:
             self._ready, self.silence = True, reply.problem
             return None
@@ -96,12 +97,12 @@ def _serve(pipe: Connection, name: str, language: str, speaker: str) -> None:
     except FaceBehaviourError as error:
         voice, silence = open_voice(), str(error)
     pipe.send((None, silence))
-    rest: Iterator[Spoken] = iter(())
+    rest: Iterator[Spoken] | None = None  # asked to go on with that, it has been started again
     while True:
         text, name, speed = pipe.recv()
         try:
             rest = rest if text is None else sentences(text, voice, name, speed)
-            pipe.send((next(rest, None), ""))
+            pipe.send((None, _ENDED) if rest is None else (next(rest, None), ""))
         except FaceBehaviourError as error:
             pipe.send((None, str(error)))
 
