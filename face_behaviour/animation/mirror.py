@@ -39,7 +39,7 @@ class Mirror:
         self.settings: Mirroring | None = None
         self._player = player
         self._waiting: deque[tuple[float, Floats]] = deque(maxlen=_MOST_WAITING)
-        self._seen = -math.inf, np.zeros(arkit.COUNT)
+        self._seen: tuple[float, Floats] = -math.inf, np.zeros(arkit.COUNT)
         self._filtered = np.zeros((2, arkit.COUNT))
         self._time = 0.0
 

@@ -60,10 +60,12 @@ class Parameters:
         ends: tuple[float, float],
         description: str,
         change: Callable[[float], None] | None = None,
+        *,
+        unit: str,
     ) -> float:
         """A number within its ends. It takes `30` as well as `30.0`."""
         low, high = ends
-        valid = f"a number from {low:g} to {high:g}"
+        valid = f"a number from {low:g} to {high:g} {unit}"
 
         def checked(value: Any) -> float:
             if type(value) not in (int, float) or not low <= value <= high:
@@ -83,7 +85,7 @@ class Parameters:
 
     def rate(self, change: Callable[[float], None] | None = None, default: float = 60.0) -> float:
         """Declare `rate`."""
-        return self.number("rate", default, RATES, "Frames a second.", change)
+        return self.number("rate", default, RATES, "Frames a second.", change, unit="Hz")
 
     def _declare(
         self,

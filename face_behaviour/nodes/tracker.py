@@ -91,6 +91,7 @@ class TrackerNode(FaceNode):
                 (low, high),
                 f"{meaning}, in {unit}.",
                 partial(self._set_camera, name),
+                unit=unit,
             )
             for name, (low, high, unit, meaning) in NUMBERS.items()
         }

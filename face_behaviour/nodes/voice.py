@@ -46,7 +46,9 @@ class VoiceNode(FaceNode):
         device = self.parameters.word("sound_device", "", "Part of its name, or none.")
         meaning = "Seconds by which the sound comes after the mouth."
         ends = -LONGEST_OFFSET, LONGEST_OFFSET
-        self._offset = self.parameters.number("sound_offset", 0.0, ends, meaning, self._set_offset)
+        self._offset = self.parameters.number(
+            "sound_offset", 0.0, ends, meaning, self._set_offset, unit="seconds"
+        )
         self._synthesist = Synthesist(voice, language, speaker)
         self._loudspeaker = None if NO_VOICE in (fold(device), fold(voice)) else Loudspeaker(device)
         self._speaker = Speaker(self._synthesist, self._send, self._stop, self._offset)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from face_behaviour import conditions
+from face_behaviour.animation.bearing import Bearing
 from face_behaviour.animation.target import Target
 from face_behaviour.bags.reader import Bag, Entry
 from face_behaviour.errors import FileError, InputError, quote
@@ -197,7 +198,7 @@ class Inputs:
             entry.topic: entry for entry in self.bag.messages(lasting, None, start)
         }.values()
         yield from self.bag.messages(set(self.tf) & {transforms.STATIC}, None, start)
-        target, last = Target(), None
+        target, last = Target(Bearing()), None
         for entry in self.bag.messages(self._topics("look_at"), None, start):
             with suppress(InputError):
                 target.set(from_point(entry.message), entry.time / 1e9)

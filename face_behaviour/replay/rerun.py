@@ -31,6 +31,7 @@ from face_behaviour.mind import pacing
 from face_behaviour.mind.appraisal import teaching
 from face_behaviour.mind.character_file import parse_mind_map
 from face_behaviour.mind.events import Event, Reaction, Stimulus
+from face_behaviour.mind.flood import Floodgate
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.perception.perceiver import TICK, Perceiver
@@ -66,6 +67,7 @@ class Rerun:
         self._namespace, self._seeds = cast.recorded.namespace, cast.seeds
         self._recorded_mind = cast.recorded.of("mind")
         self._mind = self._new_mind(cast.mind_map)
+        self._gate = Floodgate[list[Reaction]]()
         self._animator = Animator(cast.graph, cast.mind_map, cast.seeds[1], self._namespace)
         self._perceiver = Perceiver(cast.rule_set(), cast.recogniser, self._refusing)
         self._followed = set(self._perceiver.inputs())
@@ -85,6 +87,7 @@ class Rerun:
                 self._receive(item)
         end = self._inputs.duration
         self._advance(end + 1e-9)
+        self._react(self._gate.waiting or [], end)
         while self._animator.busy and (now := self._next_frame) < end + _LONGEST_TAIL:
             self._frame(now)
         for topic, number in self.dropped.items():
@@ -106,7 +109,7 @@ class Rerun:
                 self._perceive(self._perceiver.tick(tick), tick)
                 self._follow(tick)
             else:
-                self._react(self._mind.tick(frame), frame)
+                self._catch_up(frame)
                 self._frame(frame)
 
     def _frame(self, now: float) -> None:
@@ -196,20 +199,20 @@ class Rerun:
                     self._obey(topic, value, now)
 
     def _feel(self, stimulus: Stimulus, now: float, origin: str, age: float = 0.0) -> None:
-        self._react(self._mind.tick(now), now)
+        self._catch_up(now)
         self._take.note("stimulus", stimulus, now - age, origin)
         teacher = self._peers.get(f"/{stimulus.source}") or self._peers.get(
             origin.rpartition("/")[0]
         )
         if teacher and not stimulus.weights and not self._mind.knows(stimulus.label):
             stimulus = replace(stimulus, weights=teaching(teacher, stimulus.label))
-        self._react(self._mind.perceive(stimulus, now - age), now)
+        self._answer(self._mind.perceive(stimulus, now - age), now)
 
     def _obey(self, topic: str, value: Any, now: float) -> None:
-        self._react(self._mind.tick(now), now)
+        self._catch_up(now)
         self._take.note(topic, value, now)
         if topic == "express":
-            self._react([self._mind.express(value, now)], now)
+            self._answer([self._mind.express(value, now)], now)
         elif topic == "context":
             self._mind.set_context(value)
         elif topic == "speaking":
@@ -219,6 +222,13 @@ class Rerun:
         elif topic == "state":
             self._mind.hold_state(value)
             self._animator.hold_state(value, now)
+
+    def _answer(self, reactions: list[Reaction], now: float) -> None:
+        if reactions and self._gate.admit(reactions, now):
+            self._react(reactions, now)
+
+    def _catch_up(self, now: float) -> None:
+        self._react([*(self._gate.release(now) or ()), *self._mind.tick(now)], now)
 
     def _react(self, reactions: list[Reaction], now: float) -> None:
         for reaction in reactions:
@@ -234,7 +244,7 @@ class Rerun:
         text = None if choices.character else new.files.get("character", File()).text
         mind_map = parse_mind_map(text, "the bag's character") if text else self._mind.map
         self._recorded_mind = new
-        self._react(self._mind.tick(now), now)
+        self._catch_up(now)
         if new.run != old.run:
             if choices.seed is None and new.seed is not None:
                 self._seeds = new.seed, self._seeds[1]

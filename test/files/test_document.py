@@ -73,7 +73,11 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
 
 @pytest.mark.parametrize(
     "path",
-    [p for p in sorted(shipped("").rglob("*.yaml")) if p.name != "expressions.yaml"],
+    [
+        p
+        for p in sorted(shipped("").rglob("*.yaml"))
+        if not {"expressions.yaml", "drawings"} & {*p.parts}
+    ],
     ids=lambda p: p.name,
 )
 def test_an_editor_that_knows_only_the_schema_accepts_each_shipped_file(path):

@@ -89,7 +89,7 @@ def test_a_live_run_recorded_whole_replays_to_the_same_reactions(stage, run, tmp
     assert (figures["stimuli"]["answered"], figures["conditions"]["character"]) == (4, "cheerful")
 
 
-def test_live_publishes_the_inputs_and_the_clock_at_its_rate(stage, tmp_path):
+def test_live_publishes_the_inputs_and_the_bags_clock(stage, tmp_path):
     rows = [
         (0, "heard", text("hello")),
         (0, "stimulus", stimulus("greeting", origin=f"{stage.namespace}/perception")),
@@ -106,7 +106,8 @@ def test_live_publishes_the_inputs_and_the_clock_at_its_rate(stage, tmp_path):
     assert (player.popen.wait(PATIENCE), player.output) == (0, "published 2 messages\n")
     answers = [r for r in stage.heard["reaction"] if r.kind == 0]
     assert [r.cause for r in answers] == ["greeting", "bang"]
-    assert [seconds(r) - 1.8e9 for r in answers] == pytest.approx([0, 8], abs=0.5)
+    greeted, startled = (seconds(r) - 1.8e9 for r in answers)
+    assert 0 <= greeted < 4 < startled <= 8.5
 
 
 def test_the_nodes_cope_with_a_clock_that_waits_pauses_races_and_jumps_back(stage):

@@ -251,3 +251,9 @@ def test_even_force_spares_the_input_and_writes_no_other_format(run, tmp_path, w
 def test_a_bag_that_spans_years_is_refused_at_once(run, tmp_path):
     write_bag(tmp_path / "in.mcap", [(t, "stimulus", stimulus("gift")) for t in (-EPOCH / 1e9, 0)])
     assert "--start" in run("replay", "in.mcap", "-o", "out.mcap")[2]
+
+
+def test_of_a_flood_few_reactions_go_out_and_the_newest_is_one_as_on_the_node(replay):
+    replay([(1 + n / 1000, "stimulus", stimulus("bang", id=str(n))) for n in range(300)])
+    answered = [reaction.stimulus_id for reaction in read("out.mcap", "reaction")]
+    assert answered[:13] == [*map(str, range(12)), "299"]

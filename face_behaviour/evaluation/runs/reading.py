@@ -146,7 +146,9 @@ class _Reading:
         responses = linking.with_playback(reactions, playback)
         linking.answer(prompts, responses)
         ends = [float(series.times[-1]) for series in self._series.values() if len(series)]
-        ends += [events[-1][0] for topic, events in placed.items() if events and topic not in _VOICE]
+        ends += [
+            events[-1][0] for topic, events in placed.items() if events and topic not in _VOICE
+        ]
         servos = self._conditions.get("servos")
         return Run(
             path=path,
@@ -232,4 +234,4 @@ def _speech(placed: Mapping[str, list[tuple[float, Any]]]) -> list[tuple[float, 
 
 def _wandering(head: Head) -> frozenset[str]:
     looking = [name.startswith(("head_", "gaze_", "eyeLook")) for name in SIGNALS]
-    return frozenset(compress(head.joints, head.drive.gains[:, looking].any(axis=1)))
+    return frozenset(compress(head.joints, map(np.any, head.drive.gains[:, looking])))
