@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from face_behaviour.arrays import Floats
+from face_behaviour.arrays import Floats, within
 from face_behaviour.mind import pad
 from face_behaviour.mind.life import Life
 
@@ -29,5 +29,5 @@ class Bearing:
         """Take a mood and the character's resting one, each as pleasure, arousal and dominance."""
         pleasure, arousal, _ = mood.tolist()
         sadness = min(pleasure / _SADNESS[0], arousal / _SADNESS[1])
-        self.gloom = min(max(self.life.mood * sadness, 0.0), 1.0)
-        self.arousal = min(max(self.life.mood * (arousal - float(temperament[1])), -1.0), 1.0)
+        self.gloom = within(self.life.mood * sadness, 0.0, 1.0)
+        self.arousal = within(self.life.mood * (arousal - temperament.item(1)), -1.0, 1.0)

@@ -13,7 +13,7 @@ from face_behaviour.animation.bearing import Bearing
 from face_behaviour.animation.gestures import Gestures
 from face_behaviour.animation.moves import Angles, Moves
 from face_behaviour.animation.target import Target
-from face_behaviour.arrays import Floats
+from face_behaviour.arrays import Floats, within
 
 SACCADE = (0.021, 0.0022)  # seconds, and seconds more for each degree: the main sequence
 HEAD_LAG = (0.05, 0.14)  # seconds after the eyes
@@ -176,4 +176,6 @@ class Gaze:
 
 def _within(posed: float, more: float, limit: float) -> float:
     """As much of `more` as keeps the sum within a limit, which a pose itself may pass."""
-    return min(max(more, min(-limit - posed, 0.0)), max(limit - posed, 0.0))
+    if -limit <= posed + more <= limit:
+        return more
+    return within(more, min(-limit - posed, 0.0), max(limit - posed, 0.0))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from face_behaviour.animation.bearing import Bearing
-from face_behaviour.arrays import Floats
+from face_behaviour.arrays import Floats, within
 from face_behaviour.face import arkit
 
 NOTICE = 0.15  # seconds by which a beat starts ahead of its syllable, so as to peak on it
@@ -79,7 +79,7 @@ class Gestures:
         """The yaw, pitch and roll that they add."""
         step, self._time = time - self._time, time
         wanted, most = self._bearing.life.sway * self.awake, step / _WAKING
-        self._swaying += min(max(wanted - self._swaying, -most), most)
+        self._swaying += within(wanted - self._swaying, -most, most)
         self._pace += math.tau * step * (1 - 0.5 * self._bearing.gloom)
         angles = [
             self._swaying
@@ -98,6 +98,8 @@ class Gestures:
         return angles
 
     def _progress(self, time: float) -> list[tuple[str, float, float]]:
+        if not self._under_way:
+            return []
         return [
             (gesture.kind, done, gesture.size)
             for gesture in self._under_way
