@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib.util
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -26,6 +26,7 @@ from face_behaviour.mind.review import review
 from face_behaviour.names import find
 from face_behaviour.outputs.drawing import load_looks
 from face_behaviour.outputs.servos import load_head
+from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import Inspector, load_rules
 from face_behaviour.scenario import Scenario
 
@@ -103,6 +104,19 @@ class _Checker:
         MotionGraph.load(path)
         return []
 
+    def recogniser(self, path: Path) -> list[str]:
+        Recogniser.load(path)
+        return []
+
+
+def _kind(file: str) -> str:
+    if not file.lower().endswith(".npz"):
+        return kind_of(file)
+    with suppress(FaceBehaviourError):
+        Recogniser.load(file)
+        return "recogniser"
+    return "graph"
+
 
 @dataclass
 class _Result:
@@ -136,13 +150,13 @@ def check(
     """Validate FILES.
 
     They may be characters, servos, rules, scenarios, regions, landmarks, calibrations,
-    expectations, looks or graphs. Scenarios and rules are checked against --character, or else a
-    character among FILES.
+    expectations, looks, graphs or recognisers. Scenarios and rules are checked against
+    --character, or else a character among FILES.
     """
     results = [_Result(str(path)) for path in files]
     for result in results:
         with result.catching():
-            result.kind = "graph" if result.file.lower().endswith(".npz") else kind_of(result.file)
+            result.kind = _kind(result.file)
     characters = [Path(result.file) for result in results if result.kind == "character"]
     checker = _Checker(graph, character or (characters[0] if len(characters) == 1 else None))
     for result in results:

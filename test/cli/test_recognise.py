@@ -6,6 +6,7 @@ import pytest
 from kit import faces
 
 from face_behaviour.face import ibug
+from face_behaviour.files.shipped import shipped
 
 SHAPES = {"grin": faces.SMILE, "scowl": faces.FROWN, "gasp": faces.GASP}
 
@@ -143,3 +144,8 @@ def test_a_mistake_is_one_line(run, write, tmp_path, words, problem):
     assert (status, output, errors.count("\n")) == (2, "", 1)
     assert problem in errors
     assert not list(tmp_path.glob("m.*"))
+
+
+def test_check_tells_a_recogniser_from_a_graph(answer):
+    files = [shipped("synthetic_recogniser.npz"), shipped("synthetic_graph.npz")]
+    assert [file["kind"] for file in answer("check", *files)["files"]] == ["recogniser", "graph"]
