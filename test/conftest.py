@@ -26,9 +26,13 @@ settings.load_profile("seeded")
 def data():
     """Other people's real files, which cannot ship. See docs/development.md."""
     named = os.environ.get("FACE_BEHAVIOUR_DATA")
+    if named == "none":
+        pytest.skip("FACE_BEHAVIOUR_DATA is none")
     folder = Path(named or Path(__file__).resolve().parents[2] / "shared" / "data")
     if not folder.is_dir():
-        (pytest.fail if named else pytest.skip)(f"no real recordings in {folder}")
+        (pytest.fail if named or os.environ.get("CI") else pytest.skip)(
+            f"no real recordings in {folder}; set FACE_BEHAVIOUR_DATA to their folder, or to none"
+        )
     return folder
 
 
