@@ -1,39 +1,15 @@
 """Start several characters that react to each other, each in a namespace and a process."""
 
-from __future__ import annotations
-
-from pathlib import Path
-
-from launch import LaunchContext, LaunchDescription
-from launch.actions import (
-    DeclareLaunchArgument,
-    GroupAction,
-    IncludeLaunchDescription,
-    OpaqueFunction,
-)
-from launch.launch_description_sources import PythonLaunchDescriptionSource
+from launch import Action, LaunchDescription
 
 from face_behaviour.nodes.launching import CROWD_ARGUMENTS, crowd
+from face_behaviour.nodes.launching_actions import describe, nodes
 
 
 def generate_launch_description() -> LaunchDescription:
-    """Declare the arguments, and include face.launch.py for each character."""
-    declared = [
-        DeclareLaunchArgument(name, default_value=default, description=description)
-        for name, (default, description) in CROWD_ARGUMENTS.items()
-    ]
-    return LaunchDescription([*declared, OpaqueFunction(function=_characters)])
+    """Declare the arguments, and start each character's nodes."""
+    return describe(CROWD_ARGUMENTS, _characters)
 
 
-def _characters(context: LaunchContext) -> list[GroupAction]:
-    face = str(Path(__file__).with_name("face.launch.py"))
-    return [
-        GroupAction(
-            [
-                IncludeLaunchDescription(
-                    PythonLaunchDescriptionSource(face), launch_arguments=arguments.items()
-                )
-            ]
-        )
-        for arguments in crowd(context.launch_configurations)
-    ]
+def _characters(given: dict[str, str]) -> list[Action]:
+    return [node for member in crowd(given) for node in nodes(member)]

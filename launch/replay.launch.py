@@ -1,42 +1,38 @@
 """Play a bag's inputs to a character's nodes with `ros2 bag`, and record what they do."""
 
-from __future__ import annotations
-
 import atexit
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
-from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import (
-    DeclareLaunchArgument,
-    ExecuteProcess,
-    IncludeLaunchDescription,
-    OpaqueFunction,
-    Shutdown,
-)
-from launch.launch_description_sources import PythonLaunchDescriptionSource
+from launch import Action, LaunchDescription
+from launch.actions import ExecuteProcess, Shutdown
 
+from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.nodes.launching_actions import describe, nodes
 from face_behaviour.nodes.replay_launching import REPLAY_ARGUMENTS, ReplaySettings
 
 
 def generate_launch_description() -> LaunchDescription:
     """Declare the arguments, and start the nodes, the player and the recorder."""
-    declared = [
-        DeclareLaunchArgument(name, default_value=default, description=description)
-        for name, (default, description) in REPLAY_ARGUMENTS.items()
-    ]
-    return LaunchDescription([*declared, OpaqueFunction(function=_replay)])
+    return describe(REPLAY_ARGUMENTS, _replay)
 
 
-def _replay(context: LaunchContext) -> list[Action]:
+def _replay(given: dict[str, str]) -> list[Action]:
     folder = tempfile.mkdtemp(prefix="face_behaviour_")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    settings = ReplaySettings(context.launch_configurations, Path(folder))
-    face = PythonLaunchDescriptionSource(str(Path(__file__).with_name("face.launch.py")))
-    ended = Shutdown(reason="the bag has ended")
+    settings = ReplaySettings(given, Path(folder))
+    commands = filter(None, (settings.record, settings.play))
     return [
-        IncludeLaunchDescription(face, launch_arguments=settings.face.items()),
-        *([ExecuteProcess(cmd=settings.record, output="screen")] if settings.record else []),
-        ExecuteProcess(cmd=settings.play, output="screen", on_exit=ended),
+        *nodes(settings.face),
+        *(ExecuteProcess(cmd=command, output="screen", on_exit=_stop) for command in commands),
     ]
+
+
+def _stop(event: Any, context: Any) -> Shutdown | None:
+    if context.is_shutdown:
+        return None
+    if event.returncode:
+        raise FaceBehaviourError(f"`{' '.join(event.cmd[:3])}` failed; see its error above")
+    return Shutdown(reason="the bag has ended")

@@ -92,6 +92,7 @@ CROWD_ARGUMENTS = {
             "seed",
             "rate",
             "use_sim_time",
+            "respawn",
         )
     },
     "composed": ("true", "Run each character's nodes in one process."),
@@ -106,7 +107,7 @@ _READERS: dict[str, Callable[[Path], object]] = {
 
 
 def crowd(given: Mapping[str, str]) -> list[dict[str, str]]:
-    """The arguments of face.launch.py for each of a crowd's characters, checked."""
+    """The arguments of face.launch.py for each of a crowd's characters."""
     files: dict[str, str] = {}
     for entry in filter(None, map(str.strip, given["characters"].split(","))):
         named, _, file = entry.rpartition("=")
@@ -131,7 +132,6 @@ def crowd(given: Mapping[str, str]) -> list[dict[str, str]]:
                 "memory": memory,
             }
         )
-        Settings(members[-1])
     return members
 
 

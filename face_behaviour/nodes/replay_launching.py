@@ -12,7 +12,7 @@ from face_behaviour.bags.reader import Bag
 from face_behaviour.errors import FileError, InputError
 from face_behaviour.files.text import expanded
 from face_behaviour.names import require
-from face_behaviour.nodes.launching import ARGUMENTS, Settings, flag, number
+from face_behaviour.nodes.launching import ARGUMENTS, flag, number
 from face_behaviour.replay.cast import Cast, Choices
 from face_behaviour.replay.excerpt import write_excerpt
 from face_behaviour.replay.inputs import Inputs, Source, time_span
@@ -72,7 +72,6 @@ class ReplaySettings:
             "frame": recorded.frame,
             "use_sim_time": "true",
         }
-        Settings(self.face)
         self.play = ["ros2", "bag", "play", str(folder / "inputs"), "--clock", str(_CLOCK_RATE)]
         self.play += ["--rate", str(speed), "--delay", str(_DISCOVERY), *["--loop"] * loop]
         own = f"^{re.escape(recorded.namespace.rstrip('/'))}/"

@@ -1,4 +1,7 @@
+import os
+import re
 import shutil
+import signal
 
 import pytest
 from kit.examples import ADA
@@ -42,6 +45,27 @@ def test_a_wrong_file_stops_the_launch_before_any_node_starts(launch, write):
     assert process.popen.wait(PATIENCE) != 0
     assert process.output.count("decay.curve") == 1
     assert "process started" not in process.output
+
+
+def test_a_node_that_dies_is_started_again(stage, launch):
+    stage.listen("landmarks")
+    process = launch("voice:=false")
+
+    def animators():
+        return re.findall(r"animator-\d+\]: process started with pid \[(\d+)", process.output)
+
+    stage.first("landmarks")
+    os.kill(int(stage.until(animators)[0]), signal.SIGKILL)
+    stage.until(lambda: len(animators()) == 2)
+    stage.heard["landmarks"].clear()
+    stage.first("landmarks")
+    assert process.stop() == 0
+
+
+def test_a_node_that_refuses_its_input_fails_the_launch(launch, write):
+    process = launch(f"memory:={write('milo.db', 'not a database')}")
+    assert process.popen.wait(PATIENCE) != 0
+    assert process.output.count("milo.db") == 1
 
 
 def test_all_nodes_get_one_seed_and_absolute_paths(write, monkeypatch):
