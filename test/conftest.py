@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from kit import faces
+from kit import faces, optional
 
 from face_behaviour.cli.main import main
 from face_behaviour.graph.model import MotionGraph
@@ -20,6 +20,16 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report():
+    optional.excuse((yield).get_result())
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    optional.excuse((yield).get_result())
 
 
 @pytest.fixture(scope="session")
@@ -75,7 +85,10 @@ def run(capsys, monkeypatch, tmp_path):
 
     def run(*words):
         status = main([str(word) for word in words])
-        return status, *capsys.readouterr()
+        output, errors = capsys.readouterr()
+        if status:
+            optional.skip_if_lacking(errors)
+        return status, output, errors
 
     return run
 
