@@ -49,5 +49,12 @@ foreach(node perception mind animator servos avatar tracker voice web composed c
 endforeach()
 add_python_executable(face-behaviour cli.main "" bin)
 
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  # With CI set, a test fails for want of an extra or of data, and rosdep installs neither.
+  ament_add_pytest_test(pytest test
+    ENV CI= OPENBLAS_NUM_THREADS=1 TIMEOUT 3600 WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+endif()
+
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

@@ -1,0 +1,39 @@
+"""The package as colcon installs it, seen from outside."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def output(*command, folder, given=None):
+    done = subprocess.run(command, cwd=folder, input=given, capture_output=True, check=False)
+    assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
+    return done.stdout
+
+
+def test_the_messages_and_the_sources_import_from_one_installed_package(tmp_path):
+    code = "import face_behaviour.msg, face_behaviour.mind, face_behaviour as f; f.Character.load(); print(f.__file__)"
+    origin = Path(output(sys.executable, "-c", code, folder=tmp_path).decode().strip())
+    assert origin.parent != CHECKOUT / "face_behaviour"
+
+
+def test_another_package_uses_the_messages_from_cpp_and_from_python(tmp_path):
+    options = ["-DBUILD_TESTING=OFF", f"-DPython3_EXECUTABLE={sys.executable}"]
+    source = CHECKOUT / "test" / "dependant"
+    output("cmake", source, f"-DCMAKE_INSTALL_PREFIX={tmp_path}", *options, folder=tmp_path)
+    output("cmake", "--build", ".", "--target", "install", folder=tmp_path)
+    programs = tmp_path / "lib" / "dependant"
+    written = output(programs / "write_stimulus", folder=tmp_path)
+    read = output(sys.executable, programs / "read_stimulus.py", folder=tmp_path, given=written)
+    assert read.split() == [b"gift", b"1.0", b"msg"]
+
+
+def test_the_manifest_names_every_library_that_the_core_needs():
+    section = (CHECKOUT / "setup.cfg").read_text().partition("install_requires =")[2]
+    libraries = re.findall(r"^ +(\w+)>=", section.partition("\n\n")[0], re.MULTILINE)
+    keys = {{"Pillow": "pil", "PyYAML": "yaml"}.get(name, name) for name in libraries}
+    manifest = (CHECKOUT / "package.xml").read_text()
+    assert keys == set(re.findall(r"<exec_depend>python3-(\w+)<", manifest))
