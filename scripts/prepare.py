@@ -6,7 +6,6 @@ they stay the same.
 
 from __future__ import annotations
 
-import configparser
 import hashlib
 import importlib.util
 import os
@@ -21,7 +20,7 @@ from pathlib import Path
 
 import programs
 import venvs
-from steps import CHECKOUT, cache_folder, fail, locked, run, say
+from steps import CHECKOUT, cache_folder, declared, fail, locked, run, say
 
 SOURCES = (
     "CMakeLists.txt",
@@ -43,11 +42,8 @@ def main() -> None:
     requirements = list_requirements(has_ros)
     cache = cache_folder()
     # Checkouts with the same needs share a venv. Each has a build of its own.
-    python = os.path.realpath(sys.executable)
-    venv = (
-        cache
-        / f"venv-{digest([python, sys.version, os.environ.get('ROS_DISTRO', ''), *requirements])}"
-    )
+    base = [os.path.realpath(sys.executable), sys.version, os.environ.get("ROS_DISTRO", "")]
+    venv = cache / f"venv-{digest([*base, *requirements])}"
     workspace = cache / f"workspace-{digest([str(CHECKOUT), venv.name])}"
     with locked(venv.name):
         if not (venv / "ready").exists():
@@ -64,9 +60,7 @@ def main() -> None:
 
 def list_requirements(has_ros: bool) -> list[str]:
     """What pip must install."""
-    setup = configparser.ConfigParser()
-    setup.read(CHECKOUT / "setup.cfg", encoding="utf-8")
-    lines = setup["options"]["install_requires"].splitlines()
+    lines = declared()
     for name in ("tools.txt",) if has_ros else ("tools.txt", "ros-wheels.txt"):
         lines += (CHECKOUT / "scripts" / "requirements" / name).read_text("utf-8").splitlines()
     if has_ros and importlib.util.find_spec("numpy"):  # ROS's own messages are compiled against it
@@ -77,11 +71,8 @@ def list_requirements(has_ros: bool) -> list[str]:
 def make_venv(venv: Path, requirements: list[str], has_ros: bool) -> None:
     """Make a venv over the machine's ROS 2, or with wheels of it."""
     oldest, newest = WHEEL_PYTHONS
-    suits = (sys.platform, platform.machine()) == (
-        "linux",
-        "x86_64",
-    ) and oldest <= sys.version_info[:2] <= newest
-    if not has_ros and not suits:
+    is_pc = (sys.platform, platform.machine()) == ("linux", "x86_64")
+    if not has_ros and not (is_pc and oldest <= sys.version_info[:2] <= newest):
         fail(
             "without ROS 2 this needs Linux on x86_64 and Python 3.10 to 3.13; install ROS 2 Jazzy"
         )
@@ -89,10 +80,10 @@ def make_venv(venv: Path, requirements: list[str], has_ros: bool) -> None:
     if os.geteuid() != 0:  # sudo may ask or refuse, and that should not come after a long wait
         programs.require(programs.for_building)
     with ThreadPoolExecutor() as pool:
-        speech = pool.submit(programs.install, programs.for_speech)
+        extras = pool.submit(programs.install, programs.for_extras)
         venvs.install(venvs.create(venv, over_system=has_ros), requirements, over_system=has_ros)
-    if speech.result():
-        say("Going on without espeak-ng: words that the dictionary lacks will be guessed")
+    if missing := extras.result():
+        say(f"For speech and the tracker, later run: sudo apt-get install {' '.join(missing)}")
     if not has_ros:
         mend_include_folders(venv)
     (venv / "ready").touch()

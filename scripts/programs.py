@@ -31,19 +31,21 @@ def for_building() -> Found:
         "make": shutil.which("make"),
         "g++": shutil.which("c++"),
         f"python{sysconfig.get_python_version()}-dev": headers.exists(),
-        "libgl1": ctypes.util.find_library("GL"),  # these two for MediaPipe's OpenCV
+    }
+
+
+def for_extras() -> Found:
+    """A voice, and what MediaPipe's OpenCV loads. The rest works without them."""
+    return {
+        "espeak-ng": shutil.which("espeak-ng"),
+        "libgl1": ctypes.util.find_library("GL"),
         "libglib2.0-0": ctypes.util.find_library("gthread-2.0"),
     }
 
 
-def for_speech() -> Found:
-    """It pronounces the words that the dictionary lacks."""
-    return {"espeak-ng": shutil.which("espeak-ng")}
-
-
 def for_checks() -> Found:
     """Everything. Ubuntu's Chromium is a snap, which a container cannot run."""
-    found = {**for_venvs(), **for_building(), **for_speech(), "npm": shutil.which("npx")}
+    found = {**for_venvs(), **for_building(), **for_extras(), "npm": shutil.which("npx")}
     if platform.freedesktop_os_release()["ID"] == "debian":
         found["chromium"] = shutil.which("chromium")
     return found
@@ -71,7 +73,7 @@ def _apt_install(packages: list[str]) -> bool:
         return False
     say(f"Installing {', '.join(packages)}")
     command = (
-        "apt-get update -qq && DEBIAN_FRONTEND=noninteractive "
+        "apt-get update -qq; DEBIAN_FRONTEND=noninteractive "  # one stale source need not matter
         f"apt-get install -qq --no-install-recommends {' '.join(packages)} >/dev/null"
     )
     done = subprocess.run([*sudo, "sh", "-c", command], stdout=sys.stderr, check=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import configparser
 import fcntl
 import os
 import re
@@ -15,18 +16,37 @@ from typing import Any, NoReturn
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 
+_PLAIN_PATH = r"[\w/.@+-]+"  # which neither CMake nor a shell needs quoted
+
 
 def cache_folder() -> Path:
     """Outside the checkout, because ROS's generators cannot build in a path with a space."""
-    base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    cache = Path(os.environ.get("FACE_BEHAVIOUR_CACHE") or base / "face_behaviour").absolute()
-    if re.search(r"\s", str(cache)):
-        fail(f"ROS cannot build in '{cache}'; set FACE_BEHAVIOUR_CACHE to a path without spaces")
+    named = os.environ.get("FACE_BEHAVIOUR_CACHE")
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "face_behaviour")
+    cache = Path(named or usual).absolute()
+    is_plain = re.fullmatch(_PLAIN_PATH, str(cache))
+    if not is_plain and named:
+        fail(f"ROS cannot build in '{cache}'; give FACE_BEHAVIOUR_CACHE no spaces or punctuation")
+    if not is_plain:
+        cache = Path(f"/var/tmp/face_behaviour-{os.geteuid()}")
     try:
-        cache.mkdir(parents=True, exist_ok=True)
+        cache.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         fail(f"cannot make {cache}: {error.strerror}; set FACE_BEHAVIOUR_CACHE to another folder")
+    # Anyone can put a folder in /var/tmp, and what it holds would be run.
+    if not os.access(cache, os.W_OK) or (not is_plain and cache.lstat().st_uid != os.geteuid()):
+        fail(f"{cache} is not yours; set FACE_BEHAVIOUR_CACHE to another folder")
     return cache
+
+
+def declared(extra: str = "") -> list[str]:
+    """The requirements in setup.cfg: the core's, or an extra's."""
+    setup = configparser.ConfigParser()
+    setup.read(CHECKOUT / "setup.cfg", encoding="utf-8")
+    lines = (
+        setup["options.extras_require"][extra] if extra else setup["options"]["install_requires"]
+    )
+    return lines.strip().splitlines()
 
 
 @contextmanager

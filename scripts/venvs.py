@@ -1,4 +1,4 @@
-"""Makes a venv and fills it. As a script: venvs.py FOLDER REQUIREMENT…"""
+"""Makes a venv and fills it."""
 
 from __future__ import annotations
 
@@ -33,6 +33,12 @@ def create(venv: Path, *, over_system: bool = False) -> str:
     options = ["--system-site-packages"] if over_system else []
     run([sys.executable, "-m", "venv", "--clear", *options, str(venv)])
     return str(venv / "bin" / "python")
+
+
+def leave_ros() -> None:
+    """Keep a sourced ROS 2, and the packages built over it, out of every later process."""
+    for name in ("PYTHONPATH", "AMENT_PREFIX_PATH"):
+        os.environ.pop(name, None)
 
 
 def install(python: str, requirements: list[str], *, over_system: bool = False) -> None:
@@ -72,7 +78,3 @@ def _install_with_uv(python: str, requirements: list[str]) -> bool:
             say("uv could not install the packages; trying with pip")
             return False
     return True
-
-
-if __name__ == "__main__":
-    install(create(Path(sys.argv[1])), sys.argv[2:])
