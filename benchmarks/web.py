@@ -1,25 +1,20 @@
-"""Twenty viewers, one of them stalled, on the real nodes: python benchmarks/web.py."""
+"""Twenty viewers, one of them stalled, on the real nodes."""
 
 from __future__ import annotations
 
 import asyncio
-import os
 import socket
 import struct
-import threading
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import aiohttp
 import harness
-import rclpy
-from ament_index_python import get_package_prefix
-from sensor_msgs.msg import JointState
-
-from face_behaviour.messages import to_seconds
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.loopback import LAST_DOMAIN, loopback
+from probe import Probe, command, probing
 
 VIEWERS, SECONDS = 20, 120
+_SETTLING, _BASELINE = 10, 20  # seconds
+_STALL = 15  # seconds; by then the server has dropped a stalled viewer, so another takes its place
 _HANDSHAKE = (
     b"GET /ws HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
     b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
@@ -34,55 +29,64 @@ async def view(session: aiohttp.ClientSession, port: int, seen: set[float]) -> N
                 seen.add(struct.unpack_from("<d", message.data)[0])
 
 
-async def measure(port: int, pid: int, stamps: list[float]) -> None:
+@contextmanager
+def stalled(port: int) -> Iterator[None]:
+    """A viewer that reads nothing after its welcome, and has little room for it to pile up in."""
+    with socket.socket() as connection:
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        connection.connect(("127.0.0.1", port))
+        connection.sendall(_HANDSHAKE)
+        if b" 101 " not in connection.recv(16):
+            raise SystemExit("the server refused the stalled viewer")
+        yield
+
+
+async def measure(probe: Probe, port: int, pid: int) -> None:
     """First with no viewer, which is the baseline."""
+    stamps = probe.stamps()
 
     async def frames(seconds: float) -> list[float]:
         first = len(stamps)
-        await asyncio.sleep(seconds)
+        await asyncio.to_thread(probe.spin, seconds)
         return stamps[first:]
 
-    await asyncio.sleep(10)
-    alone = len(await frames(20)) / 20
+    await frames(_SETTLING)
+    alone = _rate(await frames(_BASELINE))
     harness.row("the animator, with no viewer", f"{alone:.2f} Hz")
     async with aiohttp.ClientSession() as session:
         seen: list[set[float]] = [set() for _ in range(VIEWERS - 1)]
         viewing = [asyncio.create_task(view(session, port, own)) for own in seen]
-        with socket.create_connection(("127.0.0.1", port)) as stalled:
-            stalled.sendall(_HANDSHAKE)
-            await asyncio.sleep(3)
-            made, sizes = [], [harness.megabytes(pid)]
-            for _ in range(4):
-                made += await frames(SECONDS / 4)
+        await frames(_SETTLING)
+        made, sizes, used = list[float](), [harness.megabytes(pid)], harness.cpu_seconds(pid)
+        for _ in range(SECONDS // _STALL):
+            with stalled(port):
+                made += await frames(_STALL)
                 sizes.append(harness.megabytes(pid))
-            await asyncio.sleep(1)
+        load = (harness.cpu_seconds(pid) - used) / SECONDS
+        await frames(1)
         for task in viewing:
             task.cancel()
-    rate, missed = len(made) / SECONDS, max(len(set(made) - own) for own in seen)
-    harness.row(
-        f"with {VIEWERS} viewers", f"{rate:.2f} Hz", "within 0.5%", abs(rate / alone - 1) < 0.005
-    )
+    rate, missed = _rate(made), max(len(set(made) - own) for own in seen)
+    kept = abs(rate / alone - 1) < 0.005
+    harness.row(f"with {VIEWERS} viewers", f"{rate:.2f} Hz", "within 0.5%", kept)
     harness.row("most frames missed by a viewer", f"{missed} of {len(made)}", "none", not missed)
-    figure = ", ".join(f"{size:.1f}" for size in sizes)
-    harness.row("the server's MB, at each quarter", figure, "within 2", max(sizes) - sizes[0] < 2)
+    figure = f"{sizes[0]:.1f} MB, then at most {max(sizes):.1f}"
+    harness.row("the server's memory", figure, "within 2 MB", max(sizes) - sizes[0] < 2)
+    harness.row("the server's CPU", f"{load:.0%} of a core")
+
+
+def _rate(stamps: list[float]) -> float:
+    return (len(stamps) - 1) / (stamps[-1] - stamps[0])
 
 
 def main() -> None:
     """Print the figures."""
-    os.environ.update(loopback(1 + os.getpid() % LAST_DOMAIN))
     harness.machine()
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    folder = Path(get_package_prefix("face_behaviour"), "lib", "face_behaviour")
-    web = [str(folder / "web"), "--ros-args", "-p", f"web_port:={port}"]
-    rclpy.init(args=[])
-    node, stamps = rclpy.create_node("benchmark", namespace="/face"), []
-    node.create_subscription(
-        JointState, "head", lambda m: stamps.append(to_seconds(m.header.stamp)), qos.EVENTS
-    )
-    threading.Thread(target=rclpy.spin, args=(node,), daemon=True).start()
-    with harness.processes([[str(folder / "composed")], web]) as (_, server):
-        asyncio.run(measure(port, server.pid, stamps))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    commands = [command("composed"), command("web", web_port=port)]
+    with probing() as probe, harness.processes(commands) as (_, server):
+        asyncio.run(measure(probe, port, server.pid))
 
 
 if __name__ == "__main__":

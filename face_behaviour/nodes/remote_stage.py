@@ -52,7 +52,8 @@ class RemoteStage(Stage):
             )
         else:
             message = Empty() if topic == "hush" else String(data=value)
-        if not self._outputs[topic].get_subscription_count():
+        own = self._node.topics_read.count(topic)  # it hears some of its commands itself
+        if self._outputs[topic].get_subscription_count() <= own:
             raise InputError(f"no node is listening to {self._outputs[topic].topic_name}")
         self._outputs[topic].publish(message)
 

@@ -61,6 +61,7 @@ class WebNode(FaceNode):
             (msg.Reaction, "reaction", self._on_reaction, qos.EVENTS),
             (msg.Sound, "sound", self._on_sound, qos.EVENTS),
             (String, "held_state", lambda m: self._send(events.state(m.data)), qos.LATCHED),
+            (String, "context", self._on_context, qos.EVENTS),
             (String, "character", self._on_character, qos.LATCHED),
             (String, conditions.TOPIC, self._on_conditions, _EVERY_NODE),
         ):
@@ -146,6 +147,9 @@ class WebNode(FaceNode):
     def _on_sound(self, message: msg.Sound) -> None:
         start = to_seconds(message.header.stamp)
         self._send(events.sound(message.id, start, message.rate, message.samples.tobytes()))
+
+    def _on_context(self, message: String) -> None:
+        self._later(self._stage.show_context, message.data)
 
     def _on_character(self, message: String) -> None:
         self._later(self._stage.show, parse_mind_map(message.data, "the character topic"))

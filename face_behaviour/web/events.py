@@ -60,6 +60,11 @@ def state(name: str) -> Event:
     return {"type": "state", "name": name}
 
 
+def context(name: str) -> Event:
+    """The background context, or none."""
+    return {"type": "context", "name": name}
+
+
 def limits(by_joint: Mapping[str, Mapping[str, float]]) -> Event:
     """Each joint's `min` and `max`, where it has them."""
     rows = {

@@ -51,13 +51,17 @@ class Guard:
         self._open = not is_loopback(host)
         # Under another name it is behind a proxy, and so beyond loopback too.
         self.token = token or (secrets.token_urlsafe(18) if self._open or names else "")
-        machine = socket.gethostname()
+        self._host, machine = host, socket.gethostname()
         own = (host, machine, f"{machine}.local") if self._open else ()
         self._names = {name.lower() for name in (*own, *names)}
 
-    def query(self) -> str:
-        """What a link to the server must end in."""
-        return f"?token={quote(self.token, safe='')}" if self.token else ""
+    def link(self, port: int) -> str:
+        """What to open. An address that means all of this machine's is none to another device."""
+        address, host = _address(self._host), self._host
+        if not host or (address and address.is_unspecified):
+            host = socket.gethostname()
+        query = f"?token={quote(self.token, safe='')}" if self.token else ""
+        return f"http://{f'[{host}]' if ':' in host else host}:{port}/{query}"
 
     def check(self, request: web.Request) -> None:
         """Refuse a request that is not the user's own."""

@@ -9,7 +9,8 @@ from collections.abc import Callable
 from typing import Any
 
 BACKLOG = 600  # messages, or some 8 s, by which a viewer may fall behind before it is cut off
-_LASTING = ("hello", "character", "limits", "mood", "state", "reaction")  # given to each newcomer
+# The latest of each of these is given to a newcomer.
+_LASTING = ("hello", "character", "limits", "mood", "state", "context", "reaction")
 
 Packet = str | bytes
 

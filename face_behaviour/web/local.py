@@ -53,9 +53,11 @@ class LocalStage(Stage):
             self._speaker.add(Line(f"say-{next(self._numbers)}", value, on_end=self._ended))
         elif kind == "hush":
             self._speaker.hush()
+        elif kind == "context":
+            character.set_context(value, now)
+            self.show_context(value)
         else:
-            acts = {"state": character.hold_state, "context": character.set_context}
-            acts.get(kind, character.express)(value, now)
+            (character.hold_state if kind == "state" else character.express)(value, now)
 
     async def apply(self, text: str) -> None:
         """Make the running character that of some YAML."""

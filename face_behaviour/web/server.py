@@ -95,8 +95,7 @@ async def serve(stage: Stage, site: Site, ready: Callable[[str], None]) -> None:
             raise InputError(
                 f"cannot listen on {site.host}, port {site.port}: {why}; choose another"
             ) from None
-        host = f"[{site.host}]" if ":" in site.host else site.host
-        ready(f"http://{host}:{runner.addresses[0][1]}/{guard.query()}")
+        ready(guard.link(runner.addresses[0][1]))
         await stage.run()
     finally:
         await runner.cleanup()

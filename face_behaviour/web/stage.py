@@ -8,7 +8,7 @@ from face_behaviour.animation.repertoire import Repertoire
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.events import Reaction
 from face_behaviour.mind.mind_map import MindMap
-from face_behaviour.names import require
+from face_behaviour.names import find, require
 from face_behaviour.speech.markup import parse_markup
 from face_behaviour.web import events
 from face_behaviour.web.commands import Command
@@ -26,6 +26,7 @@ class Stage(ABC):
 
     def __init__(self, graph: MotionGraph, mind_map: MindMap, rate: float) -> None:
         self.graph, self.rate, self.hub = graph, rate, Hub()
+        self._context = ""
         self.show(mind_map)
 
     @property
@@ -37,6 +38,14 @@ class Stage(ABC):
         """Tell the pages which character is running."""
         self._map, self._repertoire = mind_map, Repertoire(self.graph.labels, mind_map.expressions)
         self.hub.send(events.character(mind_map, self._repertoire))
+        self.show_context(find(self._context, mind_map.contexts) or mind_map.context)
+
+    def show_context(self, name: str) -> None:
+        """Tell the pages of a new context, unless the character would refuse it."""
+        known = find(name, self._map.contexts)
+        if known or not name.strip():
+            self._context = known or ""
+            self.hub.send(events.context(self._context))
 
     def check(self, command: Command) -> None:
         """Refuse what the character would, so that it is the operator who hears of it."""

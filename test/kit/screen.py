@@ -6,6 +6,9 @@ import time
 import numpy as np
 from kit.web import PATIENCE
 from PIL import Image
+from playwright.sync_api import expect
+
+expect.set_options(timeout=1000 * PATIENCE)
 
 
 def picture(page):

@@ -6,9 +6,8 @@ import urllib.request
 
 from kit.examples import ADA
 from kit.live import weight
-from kit.screen import changed, painted, picture
+from kit.screen import changed, expect, painted, picture
 from kit.web import link_in, tell
-from playwright.sync_api import expect
 
 from face_behaviour.nodes.launching import ARGUMENTS, Settings
 

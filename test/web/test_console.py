@@ -2,10 +2,9 @@
 
 import pytest
 from kit.examples import ada_text
+from kit.screen import expect
 from kit.web import tell
-from playwright.sync_api import expect
 
-expect.set_options(timeout=20_000)
 MARKUP = "<img src=x onerror=document.title='owned'>"
 
 

@@ -3,14 +3,13 @@ import re
 import resource
 
 import pytest
-from playwright.sync_api import expect
+from kit.screen import expect
 
 from face_behaviour.files.document import LARGEST_DOCUMENT
 from face_behaviour.files.shipped import shipped
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.web.server import LARGEST_REQUEST
 
-expect.set_options(timeout=20_000)
 
 LIT = re.compile(r"\blit\b")
 ADA = """\

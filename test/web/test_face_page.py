@@ -6,16 +6,14 @@ import numpy as np
 import pytest
 from kit import meshes
 from kit.examples import ADA
-from kit.screen import changed, painted, picture, until
+from kit.screen import changed, expect, painted, picture, until
 from kit.vrm import SKIN, vrm
 from kit.web import Server, tell
-from playwright.sync_api import expect
 
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES, CHANNELS
 from face_behaviour.face.gaze import look_weights
 
-expect.set_options(timeout=20_000)
 STILL = f"{ADA}life: false\nhold: 60\n"
 BANG = {"type": "stimulus", "label": "bang"}
 SIZE = 240  # pixels

@@ -3,6 +3,7 @@
 import asyncio
 import http.client
 import json
+from urllib.parse import urlsplit
 
 import aiohttp
 import pytest
@@ -85,11 +86,14 @@ def test_a_token_is_needed_everywhere_and_its_link_leaves_a_cookie(serve):
 @pytest.mark.parametrize("address", ["0.0.0.0", "::", "192.0.2.1", "robot"])
 def test_beyond_loopback_there_is_always_a_token(address):
     guard = Guard(address)
-    guard.check(make_mocked_request("GET", f"/{guard.query()}", {"Host": "192.0.2.1:8642"}))
+    link = urlsplit(guard.link(8642))
+    assert link.hostname not in ("0.0.0.0", "::")
+    for host in (link.netloc, "192.0.2.1:8642"):
+        guard.check(make_mocked_request("GET", f"/?{link.query}", {"Host": host}))
     with pytest.raises(web.HTTPUnauthorized):
         guard.check(make_mocked_request("GET", "/?token=", {"Host": "192.0.2.1:8642"}))
     with pytest.raises(web.HTTPForbidden):
-        guard.check(make_mocked_request("GET", f"/{guard.query()}", {"Host": "other.example"}))
+        guard.check(make_mocked_request("GET", f"/?{link.query}", {"Host": "other.example"}))
     with pytest.raises(InputError, match="at least"):
         Guard(address, "short")
 

@@ -38,6 +38,10 @@ export function mountControls(link) {
     markState();
   });
 
+  link.on("context", ({ name }) => {
+    byId("context").value = name;
+  });
+
   byId("intensity").oninput = ({ target }) => {
     byId("intensity-value").textContent = target.valueAsNumber.toFixed(2);
   };

@@ -3,6 +3,7 @@
 import { byId, el } from "../dom.js";
 import { mountFace } from "../face/view.js";
 import { Link } from "../link.js";
+import { mountStatus } from "../status.js";
 import { mountControls } from "./controls.js";
 import { mountJoints, mountMood } from "./gauges.js";
 import { mountTimeline } from "./timeline.js";
@@ -10,6 +11,7 @@ import { mountTimeline } from "./timeline.js";
 const NOTICE_MS = 8000;
 
 const link = new Link();
+mountStatus(byId("status"), link);
 mountControls(link);
 mountMood(byId("mood"), link);
 mountJoints(byId("joints"), link);
@@ -23,8 +25,6 @@ byId("sound").onclick = ({ target }) => {
 };
 
 link.on("status", (connected) => {
-  byId("status").textContent = connected ? "Live" : "Reconnecting";
-  byId("status").classList.toggle("live", connected);
   byId("controls").disabled = !connected;
 });
 

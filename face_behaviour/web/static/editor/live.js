@@ -1,6 +1,7 @@
 // The running character: its mood and paths on the map, and tests and previews on its face.
 
 import { byId, el } from "../dom.js";
+import { mountStatus } from "../status.js";
 import { CENTRE, chainFrom, keyOf } from "./graph.js";
 
 /** Names match as they do in a character file. */
@@ -10,10 +11,7 @@ const loose = (name) => name.trim().toLowerCase().replace(/[ -]/g, "_");
 export function mountLive(link, session, drawing, notify) {
   const send = (command) => link.send(command) || notify("The character is not connected.");
 
-  link.on("status", (connected) => {
-    byId("status").textContent = connected ? "Live" : "Reconnecting";
-    byId("status").classList.toggle("live", connected);
-  });
+  mountStatus(byId("status"), link);
   link.on("notice", ({ text }) => notify(text));
   link.on("character", () => session.noteRunning());
   link.on("mood", ({ weights }) => drawing.showMood(new Map(Object.entries(weights))));
