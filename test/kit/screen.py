@@ -4,9 +4,10 @@ import io
 import time
 
 import numpy as np
-from kit.web import PATIENCE
 from PIL import Image
 from playwright.sync_api import expect
+
+from kit.web import PATIENCE
 
 expect.set_options(timeout=1000 * PATIENCE)
 

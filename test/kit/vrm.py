@@ -3,10 +3,10 @@
 import io
 
 import numpy as np
-from kit.meshes import BALL, BALL_TRIANGLES, EYES, Model, mask, pulled
 from PIL import Image
 
 from face_behaviour.face.mesh import TO_GLTF
+from kit.meshes import BALL, BALL_TRIANGLES, EYES, Model, mask, pulled
 
 SKIN = (40, 200, 60)  # the texture's one colour
 _SELLION, _HEAD = np.array([0.0, 1.5, 0.1]), np.array([0.0, 1.45, 0.02])

@@ -4,6 +4,7 @@ import json
 import sys
 import urllib.request
 
+import pytest
 from kit.examples import ADA
 from kit.live import weight
 from kit.screen import changed, expect, painted, picture
@@ -15,13 +16,12 @@ from face_behaviour.nodes.launching import ARGUMENTS, Settings
 def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(stage, page, write):
     still = write("ada.yaml", f"{ADA}life: false\nhold: 60\n")
     stage.listen("stimulus", "blendshapes")
-    for executable in ("composed", "web"):
-        process = stage.start(executable, character=still, web_port=0, seed=1)
-    url = link_in(lambda: process.output)
-    page.goto(url)
-    expect(page.get_by_role("meter", name="jaw")).to_have_attribute(
-        "aria-valuemax", "0.45", timeout=30_000
+    nodes, server = (
+        stage.start(name, character=still, web_port=0, seed=1) for name in ("composed", "web")
     )
+    url = link_in(lambda: server.output)
+    page.goto(url)
+    expect(page.get_by_role("meter", name="jaw")).to_have_attribute("aria-valuemax", "0.45")
     stage.first("blendshapes")
     before = painted(page)
 
@@ -45,12 +45,22 @@ def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(stage
     second = stage.start("web", web_port=int(url.rstrip("/").rpartition(":")[2]))
     assert second.popen.wait(40) == 2
     assert "Address already in use" in second.output
+    nodes.stop()
+    expect(page.locator("#status")).to_have_text("No frames")
+
+
+def test_a_stimulus_that_no_mind_hears_is_refused(stage):
+    server = stage.start("web", web_port=0)
+    url = link_in(lambda: server.output).rstrip("/")
+    stage.until(lambda: stage.node.count_subscribers("stimulus"))  # its own
+    assert "no node is listening" in tell(url, {"type": "stimulus", "label": "gift"})[-1]["text"]
 
 
 def test_the_demo_serves_until_it_is_stopped(stage):
     demo = stage.run([sys.executable, "-m", "face_behaviour", "demo", "--web", "--port", "0"])
     url = link_in(lambda: demo.output).rstrip("/")
-    assert tell(url, until=lambda event: event["type"] == "mood")[-1]["weights"]["neutral"] == 0.8
+    mood = tell(url, until=lambda event: event["type"] == "mood")[-1]
+    assert mood["weights"]["neutral"] == pytest.approx(0.8)
     assert demo.stop() == 0
 
 

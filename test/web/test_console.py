@@ -2,8 +2,10 @@
 
 import pytest
 from kit.examples import ada_text
-from kit.screen import expect
+from kit.screen import expect, until
 from kit.web import tell
+
+from face_behaviour.files.shipped import shipped
 
 MARKUP = "<img src=x onerror=document.title='owned'>"
 
@@ -12,14 +14,17 @@ def meter(page, name):
     return float(page.get_by_role("meter", name=name, exact=True).get_attribute("aria-valuenow"))
 
 
-def test_an_operator_runs_a_study_from_it(serve, page):
-    page.goto(serve("--voice", "none", "--seed", 1).url)
+def test_an_operator_runs_a_study_from_it(serve, page, write):
+    lasting = shipped("character.yaml").read_text().replace("duration: 20", "duration: 2000")
+    page.goto(serve("--voice", "none", "--character", write("milo.yaml", lasting)).url)
     page.get_by_label("From").fill("sam")
     page.get_by_label("Intensity").fill("0.8")
+    expect(page.get_by_role("meter", name="brow_left")).to_have_attribute("aria-valuemin", "-0.45")
+    place = page.locator("#speech").bounding_box()
     page.get_by_role("button", name="insult").click()
     expect(page.locator("#why")).to_contain_text("insult from sam → ")
-    expect(page.get_by_role("meter", name="brow_left")).to_have_attribute("aria-valuemin", "-0.45")
-    assert meter(page, "anger") == pytest.approx(0.42, abs=0.05)
+    assert page.locator("#speech").bounding_box() == place
+    until(page, lambda: meter(page, "anger") == pytest.approx(0.42, abs=0.05))
     page.get_by_label("Text to say").fill("Ah ha ha ha ha.")
     page.get_by_role("button", name="Say", exact=True).click()
     expect(page.get_by_role("alert")).to_contain_text("There was no sound")
@@ -53,6 +58,16 @@ def test_labels_stay_text(serve, page, write):
     tell(server.url, {"type": "stimulus", "label": MARKUP, "source": MARKUP})
     expect(page.locator("#why")).to_contain_text(f"{MARKUP} from {MARKUP}")
     assert page.locator("img").count() == 0
+
+
+def test_it_shows_the_context_whoever_chose_it(serve, page, write):
+    text = ada_text(contexts={"night": {"fear": 1}, "party": {"happiness": 1}}, context="night")
+    server = serve("--character", write("ada.yaml", text))
+    page.goto(server.url)
+    expect(page.get_by_label("Context")).to_have_value("night")
+    for name in ("party", ""):
+        tell(server.url, {"type": "context", "name": name}, until=lambda e: e["type"] == "joints")
+        expect(page.get_by_label("Context")).to_have_value(name)
 
 
 def test_it_recovers_when_the_server_restarts_also_behind_a_token(serve, page):

@@ -10,7 +10,6 @@ from face_behaviour.files.shipped import shipped
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.web.server import LARGEST_REQUEST
 
-
 LIT = re.compile(r"\blit\b")
 ADA = """\
 # Ada
@@ -97,7 +96,7 @@ def test_a_character_is_built_from_nothing_by_mouse_and_simulated(serve, page, r
 
     smile = load_mind_map(path).actions["smile"]
     assert (smile.emotion, smile.insight, smile.then) == ("happiness", True, "gasp")
-    (scenario := tmp_path / "party.yaml").write_text("events: [{at: 0.1, stimulus: gift}]\n")
+    (scenario := tmp_path / "party.yaml").write_text("events: [{time: 0.1, stimulus: gift}]\n")
     status, out, _ = run("simulate", scenario, "--character", path, "-o", tmp_path / "take.csv")
     assert (status, "smile" in out) == (0, True)
 

@@ -86,7 +86,20 @@ MIXED = """\
     # keep 3
     {}
 """
-NAMES = ("no", "404", "~", "é 😀", "<img onerror=x>", "a: b #c", "*x", "it's", '"', "- a", "1,5", "z")
+NAMES = (
+    "no",
+    "404",
+    "~",
+    "é 😀",
+    "<img onerror=x>",
+    "a: b #c",
+    "*x",
+    "it's",
+    '"',
+    "- a",
+    "1,5",
+    "z",
+)
 SECTIONS = {"stimulus": "stimuli", "reaction": "reactions"}
 
 
@@ -149,7 +162,11 @@ def change(rng, data, text, kind, name, emotion):
         row = data["reactions"][name]
         ends = [r for r, other in data["reactions"].items() if r != name and "then" not in other]
         key, value = rng.choice(
-            [("then", rng.choice([None, *ends])), ("hold", weight and [1, 3]), ("intensity", weight)]
+            [
+                ("then", rng.choice([None, *ends])),
+                ("hold", weight and [1, 3]),
+                ("intensity", weight),
+            ]
         )
         edit = {"do": "show", "name": name, "key": key, "value": value}
         edit = {"do": "chain", "name": name, "to": value} if key == "then" else edit

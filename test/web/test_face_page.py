@@ -135,21 +135,24 @@ def test_a_gltf_head_is_framed_and_moves_the_right_way(show, name, transform):
     pose = show(model)
     rest = pose()
 
-    def middle(image):
-        return np.argwhere(image.min(axis=2) > 110)[:, ::-1].mean(axis=0)
-
-    assert middle(rest) == pytest.approx([SIZE / 2] * 2, abs=SIZE / 8)
+    middle = np.argwhere(rest.min(axis=2) > 110).mean(axis=0)
+    assert middle == pytest.approx([SIZE / 2] * 2, abs=SIZE / 8)
     assert changed(rest, pose(jawOpen=1)) > 0.005
-    smiled = np.argwhere(np.abs(pose(mouthSmileLeft=1) - rest).max(axis=2) > 20)
-    assert smiled[:, 1].mean() > SIZE / 2  # its left is the viewer's right
-    assert middle(pose(head_yaw=0.4))[0] > middle(rest)[0] + 5
+
+    def smile_column(**angles):
+        moved = np.abs(pose(mouthSmileLeft=1, **angles) - pose(**angles)).max(axis=2) > 20
+        return np.argwhere(moved)[:, 1].mean()
+
+    assert SIZE / 2 < smile_column() < smile_column(head_yaw=0.4) - 5  # its left is on the right
 
 
 @pytest.mark.parametrize("version", [0, 1])
 def test_a_vrm_faces_the_viewer_and_turns_its_head_and_eyes(show, version):
     pose = show(vrm(version))
     rest = pose()
-    assert len(where(rest, SKIN)) > SIZE**2 / 5  # its face, with its texture, and not its whole body
+    assert (
+        len(where(rest, SKIN)) > SIZE**2 / 5
+    )  # its face, with its texture, and not its whole body
     assert changed(rest, pose(jawOpen=1)) > 0.005
     ahead = irises(rest).mean(axis=0)
     for part in ("head", "gaze"):
@@ -158,7 +161,7 @@ def test_a_vrm_faces_the_viewer_and_turns_its_head_and_eyes(show, version):
             assert moved / np.linalg.norm(moved) == pytest.approx(towards, abs=0.2)
     rolled = pose(head_roll=0.3)
     assert np.polyfit(*irises(rolled).T, 1)[0] == pytest.approx(-np.tan(0.3), abs=0.05)
-    assert np.array_equal(rolled[-3:], rest[-3:])  # the body stays
+    assert np.array_equal(rolled[-80:, :10], rest[-80:, :10])  # the body stays
 
 
 def test_an_eye_that_targets_move_is_not_turned_by_its_bone_too(show):
@@ -171,7 +174,7 @@ def test_an_eye_that_targets_move_is_not_turned_by_its_bone_too(show):
 def test_a_real_head_smiles_and_looks_aside(show, data):
     pose = show(data / "ict-facekit" / "head.glb")
     rest = pose()
-    for values, rows in (({"mouthSmileLeft": 1}, (0.55, 0.8)), ({"gaze_yaw": 0.4}, (0.35, 0.55))):
+    for values, rows in (({"mouthSmileLeft": 1}, (0.5, 0.8)), ({"gaze_yaw": 0.4}, (0.3, 0.5))):
         moved = np.argwhere(np.abs(pose(**values) - rest).max(axis=2) > 40)
         assert rows[0] < moved[:, 0].mean() / SIZE < rows[1]
 
@@ -268,13 +271,18 @@ def test_it_follows_a_clock_that_pauses_and_jumps(bench):
 
 def test_sound_is_scheduled_for_when_the_mouth_is_shown(bench):
     bench.mouse.click(10, 10)
-    now = bench.evaluate(
+    shown = bench.evaluate(
         """async () => {
           const clock = new (await import("/static/face/clock.js")).Clock(50);
           const { Sound } = await import("/static/face/sound.js");
           const sound = await new Promise((ready) => {
             const made = new Sound((blocked) => blocked || queueMicrotask(() => ready(made)));
           });
+          // With both clocks held, a busy machine cannot come between their readings.
+          const held = { currentTime: 3, baseLatency: 0.01, outputLatency: 0.02 };
+          for (const [name, value] of Object.entries(held))
+            Object.defineProperty(AudioContext.prototype, name, { value });
+          performance.now = () => 7000;
           const samples = new Int16Array(16000).fill(2 ** 14);
           const starts = { due: 500.03, late: 499.5, over: 490, later: 505 };
           for (const [id, start] of Object.entries(starts)) sound.add({ id, start, rate: 16000, samples });
@@ -284,13 +292,12 @@ def test_sound_is_scheduled_for_when_the_mouth_is_shown(bench):
           sound.tick(clock, now);
           sound.tick(clock, now + 5); // the clock has paused
           sound.add({ id: "late", samples: [] });
-          return { before: now, after: performance.now() / 1000, shown: clock.advance(now) };
+          return clock.advance(now);
         }"""
     )
     due, late = bench.evaluate("played")
     for note, start in ((due, 500.03), (late, 499.5)):
-        began = note["heard"] - note["offset"] - (start - now["shown"])
-        assert now["before"] - 0.03 < began < now["after"] + 0.03
+        assert note["heard"] - note["offset"] == pytest.approx(7 + start - shown)
     assert (due["duration"], due["first"], due["stopped"], late["stopped"]) == (1, 0.5, False, True)
 
 

@@ -64,12 +64,16 @@ function stimulusButtons({ stimuli, stirs, emotions }, link) {
     const [source, intensity] = [byId("source").value.trim(), byId("intensity").valueAsNumber];
     link.send({ type: "stimulus", label, source, intensity });
   };
-  return stimuli
-    .map((label, index) => ({ label, emotion: stirs[index] }))
-    .sort((a, b) => emotions.indexOf(a.emotion) - emotions.indexOf(b.emotion))
-    .map(({ label, emotion }) => {
-      const button = el("button", { title: `Stirs ${emotion}`, onclick: () => send(label) }, label);
-      button.style.setProperty("--colour", colourOf(emotion));
-      return button;
+  return emotions
+    .filter((emotion) => stirs.includes(emotion))
+    .map((emotion) => {
+      const buttons = stimuli
+        .filter((_, index) => stirs[index] === emotion)
+        .map((label) =>
+          el("button", { title: `Stirs ${emotion}`, onclick: () => send(label) }, label),
+        );
+      const group = el("div", { class: "buttons" }, ...buttons);
+      group.style.setProperty("--colour", colourOf(emotion));
+      return group;
     });
 }

@@ -37,7 +37,7 @@ link.on("reaction", ({ name, cause, source, insight, explanation }) => {
   const after = cause ? `${cause}${source ? ` from ${source}` : ""} → ` : "";
   const lines = explanation.split("; ").filter(Boolean);
   const reasons = lines.map((line) =>
-    el("li", {}, line.replaceAll(/(\d) > (\d)/g, "$1\u00a0→\u00a0$2")),
+    el("li", {}, line.replaceAll(/ (\d)/g, "\u00a0$1").replaceAll(" >", "\u00a0→")),
   );
   byId("why").replaceChildren(el("strong", {}, `${after}${name}`), el("ul", {}, ...reasons));
 });

@@ -3,7 +3,7 @@
 import { colourOf } from "../colours.js";
 
 const SPAN = 60; // seconds
-const REDRAW_MS = 100;
+const REDRAW_MS = 200;
 const LANE = 34; // pixels of labels on each side, in two rows
 const MOST_MARKS = 300;
 

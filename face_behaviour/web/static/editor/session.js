@@ -53,7 +53,9 @@ export class Session extends EventTarget {
   }
 
   startAnew() {
-    return this.#inTurn(async () => this.#advance(await request("/view", await request("/blank")), Symbol()));
+    return this.#inTurn(async () =>
+      this.#advance(await request("/view", await request("/blank")), Symbol()),
+    );
   }
 
   edit(edit) {
