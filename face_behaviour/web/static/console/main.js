@@ -1,8 +1,9 @@
 // The console: what the character feels and does, and an operator's controls.
 
-import { byId, el } from "../dom.js";
+import { byId } from "../dom.js";
 import { mountFace } from "../face/view.js";
 import { Link } from "../link.js";
+import { reasons } from "../reasons.js";
 import { mountStatus } from "../status.js";
 import { mountControls } from "./controls.js";
 import { mountJoints, mountMood } from "./gauges.js";
@@ -32,15 +33,7 @@ link.on("character", ({ name }) => {
   byId("name").textContent = name;
 });
 
-link.on("reaction", ({ name, cause, source, insight, explanation }) => {
-  if (insight) return;
-  const after = cause ? `${cause}${source ? ` from ${source}` : ""} → ` : "";
-  const lines = explanation.split("; ").filter(Boolean);
-  const reasons = lines.map((line) =>
-    el("li", {}, line.replaceAll(/ (\d)/g, "\u00a0$1").replaceAll(" >", "\u00a0→")),
-  );
-  byId("why").replaceChildren(el("strong", {}, `${after}${name}`), el("ul", {}, ...reasons));
-});
+link.on("reaction", (event) => event.insight || byId("why").replaceChildren(...reasons(event)));
 
 let hiding = 0;
 link.on("notice", ({ text }) => {

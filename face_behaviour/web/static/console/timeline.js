@@ -63,7 +63,8 @@ function drawMarks(pen, marks, x, baseline, style) {
     const row = free.findIndex((left) => x(time) < left);
     pen.fillStyle = style.getPropertyValue(faint ? "--muted" : "--ink");
     pen.globalAlpha = faint ? 0.7 : 1;
-    pen.fillRect(x(time) - 1, baseline(Math.max(row, 0)) - 11, faint ? 1 : 2, 15);
+    const [top, length] = row < 0 ? [baseline(0) + 2, 2] : [baseline(row) - 11, 15];
+    pen.fillRect(x(time) - 1, top, faint ? 1 : 2, length); // with no room, a dot below the labels
     if (row < 0) continue;
     pen.fillText(text, x(time) - 4, baseline(row), 160);
     free[row] = x(time) - Math.min(pen.measureText(text).width, 160) - 10;

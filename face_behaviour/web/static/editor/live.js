@@ -1,6 +1,7 @@
 // The running character: its mood and paths on the map, and tests and previews on its face.
 
-import { byId, el } from "../dom.js";
+import { byId } from "../dom.js";
+import { reasons } from "../reasons.js";
 import { mountStatus } from "../status.js";
 import { CENTRE, chainFrom, keyOf } from "./graph.js";
 
@@ -24,7 +25,8 @@ export function mountLive(link, session, drawing, notify) {
     drawing.light([keyOf("stimulus", row.name), ...stirred, CENTRE], true);
   });
 
-  link.on("reaction", ({ name, cause, insight, explanation, past }) => {
+  link.on("reaction", (event) => {
+    const { name, cause, insight, past } = event;
     if (past || !session.version) return;
     const chain = chainFrom(session.map, name).slice(0, insight ? 1 : undefined);
     const emotion = cause !== "preview" && chain[0]?.emotion;
@@ -32,11 +34,7 @@ export function mountLive(link, session, drawing, notify) {
       ...chain.map((step) => keyOf("reaction", step.name)),
       ...(emotion ? [keyOf("emotion", emotion)] : []),
     ]);
-    if (!insight)
-      byId("why").replaceChildren(
-        el("strong", {}, cause ? `${cause} → ${name}` : name),
-        explanation,
-      );
+    if (!insight) byId("why").replaceChildren(...reasons(event));
   });
 
   return {
