@@ -98,7 +98,7 @@ def browser():
     """Real headless Chromium, which stays off the network."""
     from playwright.sync_api import sync_playwright  # noqa: PLC0415 - slow to import
 
-    flags = ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+    flags = ["--disable-quic", "--disable-gpu", "--enable-unsafe-swiftshader"]
     with sync_playwright() as playwright:
         own = playwright.chromium.executable_path  # after `playwright install chromium`
         names = ("chromium", own, "chromium-browser", "google-chrome")

@@ -117,7 +117,7 @@ def test_a_wrong_command_is_answered_with_its_problem(server, command, problem):
     assert problem in tell(server.url, command, until=lambda e: e["type"] == "notice")[-1]["text"]
 
 
-def test_messages_and_uploads_have_size_limits(server):
+def test_a_message_has_a_size_limit(server):
     async def oversized():
         async with (
             aiohttp.ClientSession() as session,
@@ -129,10 +129,16 @@ def test_messages_and_uploads_have_size_limits(server):
             return socket.close_code
 
     assert asyncio.run(oversized()) == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
-    assert (
-        ask(server, "/api/character/check", {"Content-Type": "text/plain"}, "POST", "{}").status
-        == 415
-    )
+
+
+@pytest.mark.parametrize("route", ["apply", "save"])
+def test_another_sites_form_or_script_changes_no_character(server, route):
+    for headers, status in (
+        ({"Content-Type": "text/plain"}, 415),
+        ({"Content-Type": "application/json", "Origin": "http://other.example"}, 403),
+        ({"Content-Type": "application/json", "Host": "other.example"}, 403),
+    ):
+        assert ask(server, f"/api/character/{route}", headers, "POST", "{}").status == status
 
 
 def test_a_viewer_that_stalls_is_cut_off_and_the_others_get_everything():
