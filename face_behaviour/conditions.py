@@ -13,8 +13,10 @@ from typing import Any
 from face_behaviour import __version__
 from face_behaviour.chance import settle_seed
 from face_behaviour.errors import FileError, InputError, quote
+from face_behaviour.files.extent import parse_json
 
 TOPIC = "conditions"
+LONGEST = 2**25  # characters: room for the largest files that a node reads
 
 
 @dataclass(frozen=True)
@@ -81,8 +83,10 @@ class Conditions:
     @classmethod
     def parse(cls, text: str) -> Conditions:
         """Read a message. Keys from a later release are passed over."""
+        if len(text) > LONGEST:
+            raise InputError(f"a node's conditions may have {LONGEST} characters")
         try:
-            data = json.loads(text)
+            data = parse_json(text)
             seed = data.get("seed")
             return cls(
                 node=_text(data["node"]),
@@ -100,7 +104,7 @@ class Conditions:
                     for joint, row in data.get("limits", {}).items()
                 },
             )
-        except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
+        except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
             raise InputError(f"{quote(text)} is not a node's conditions") from None
 
 

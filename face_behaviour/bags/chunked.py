@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import bz2
 import struct
 from abc import abstractmethod
 from collections.abc import Collection, Iterator
@@ -12,12 +11,11 @@ from operator import itemgetter
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from face_behaviour.bags.libraries import library, zstd
 from face_behaviour.bags.storage import LAST_TIME, Row, Storage, in_time_order
+from face_behaviour.bags.unpacking import LARGEST_CHUNK, UNPACKERS, TooLargeError, unpack
 from face_behaviour.errors import FileError, quote
 
 SPAN = 2**20  # bytes of an unindexed file that are read, and sorted, at once
-LARGEST_CHUNK = 2**31  # bytes, unpacked
 MALFORMED = (struct.error, LookupError, ValueError, OverflowError)
 
 
@@ -73,24 +71,22 @@ class ChunkedStorage(Storage):
         """A chunk's records; of one that is cut short, as many as there are."""
         if compression in ("", "none"):
             return data
-        if compression == "zstd":
-            unpacker = zstd().ZstdDecompressor()
-        elif compression == "lz4":
-            unpacker = library("lz4.frame").LZ4FrameDecompressor()
-        elif compression == "bz2":
-            unpacker = bz2.BZ2Decompressor()
-        elif compression.isalnum():
-            raise FileError(self.path, f"has the unknown compression {quote(compression)}")
-        else:
+        if not compression.isalnum():
             raise ValueError(compression)
-        pieces: list[bytes] = []
-        room = LARGEST_CHUNK
-        with suppress(zstd().ZstdError, RuntimeError, OSError):
-            while room > 0 and not unpacker.eof and (piece := unpacker.decompress(data, SPAN)):
-                pieces.append(piece)
-                data, room = b"", room - len(piece)
-        self.damaged |= not unpacker.eof
-        return b"".join(pieces)
+        if compression not in UNPACKERS:
+            raise FileError(self.path, f"has the unknown compression {quote(compression)}")
+        try:
+            records, whole = unpack(data, compression)
+        except TooLargeError as error:
+            raise FileError(self.path, f"has a chunk that {error}") from None
+        self.damaged |= not whole
+        return records
+
+    def take(self, file: BinaryIO, length: int) -> bytes:
+        """The next bytes. A length beyond any record's is damage, and gets only a start."""
+        left = min(length, self.size - file.tell())
+        self.damaged |= (beyond := left > LARGEST_CHUNK + SPAN)
+        return file.read(SPAN if beyond else max(left, 0))
 
     def rows(self, channels: Collection[int], start: int, stop: int) -> Iterator[Row]:
         """The messages of those channels from `start` to before `stop`, in time order."""
@@ -110,8 +106,8 @@ class ChunkedStorage(Storage):
 
     def _read(self, file: BinaryIO, offset: int, length: int) -> Iterator[Row]:
         try:
-            file.seek(offset)
-            yield from self.parse(file.read(length))
+            file.seek(min(offset, self.size))
+            yield from self.parse(self.take(file, length))
         except MALFORMED:
             self.damaged = True
 

@@ -6,10 +6,16 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from face_behaviour.bags.definitions import SEPARATOR, candidates, standard_types
-from face_behaviour.bags.libraries import typesys, zstd
+from face_behaviour.bags.definitions import (
+    LARGEST_DEFINITION,
+    SEPARATOR,
+    candidates,
+    standard_types,
+)
+from face_behaviour.bags.libraries import typesys
 from face_behaviour.bags.storage import ZSTD_MAGIC, Schema
 from face_behaviour.bags.types import fields_of, known_store, make, serialise, store_of
+from face_behaviour.bags.unpacking import TooLargeError, unpack
 from face_behaviour.errors import InputError, quote
 
 # ROS 1 builds in the first two, and its header has a field more, which rosbags' conversion skips.
@@ -54,9 +60,11 @@ class Decoder:
             raise InputError(f"is serialised as {quote(self._schema.serialisation)}, not for ROS")
         if data.startswith(ZSTD_MAGIC):  # which CDR never does
             try:
-                return bytes(zstd().decompress(data))
-            except zstd().ZstdError:
-                raise self._damaged() from None
+                data, whole = unpack(data, "zstd")
+            except TooLargeError as error:
+                raise InputError(f"a message {error}") from None
+            if not whole:
+                raise self._damaged()
         return data
 
     def _from_ros1(self, data: bytes) -> Any:
@@ -79,7 +87,7 @@ class Decoder:
 
     @cached_property
     def _stores(self) -> list[Any]:
-        if self._schema.definition.strip():
+        if self._schema.definition.strip() and len(self._schema.definition) <= LARGEST_DEFINITION:
             with suppress(Exception):
                 return [self._store(self._schema.definition)]
         with suppress(Exception):

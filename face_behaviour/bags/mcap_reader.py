@@ -37,7 +37,7 @@ class McapStorage(ChunkedStorage):
         file.seek(summary)
         chunked = False
         while (prefix := mcap.PREFIX.unpack(file.read(mcap.PREFIX.size)))[0] != mcap.FOOTER:
-            kind, content = prefix[0], file.read(min(prefix[1], self.size - summary))
+            kind, content = prefix[0], self.take(file, prefix[1])
             if kind == mcap.CHUNK_INDEX:
                 chunked = True
                 first, last, offset, length = mcap.CHUNK_INDEX_FIELDS.unpack_from(content)

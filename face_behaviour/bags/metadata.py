@@ -9,10 +9,11 @@ import yaml
 
 from face_behaviour.bags.storage import Channel
 from face_behaviour.errors import FileError
+from face_behaviour.files.extent import check_yaml
 from face_behaviour.files.text import read_text
 
 METADATA = "metadata.yaml"
-LARGEST_METADATA = 64 * 2**20  # bytes
+LARGEST_METADATA = 16 * 2**20  # bytes
 VERSION = 5  # Humble's, which every later rosbag2 reads too
 DEPTH = 100  # messages that a player keeps: on a latched topic, one may come from each node
 
@@ -67,11 +68,13 @@ def describe(file: str, storage: str, counts: Mapping[Channel, int], start: int,
 
 def listed_files(folder: Path) -> list[str] | None:
     """The names of the files that a folder's metadata.yaml lists; None if it has no usable one."""
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
-        tree = yaml.load(read_text(folder / METADATA, LARGEST_METADATA), loader)
+        check_yaml(text := read_text(folder / METADATA, LARGEST_METADATA), METADATA)
+        tree = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))  # all values are text
+        if not isinstance(paths := tree[_ROOT]["relative_file_paths"], list):
+            return None
         # Before version 4 each path began with the folder's name.
-        names = [PureWindowsPath(path).name for path in tree[_ROOT]["relative_file_paths"]]
+        names = [PureWindowsPath(path).name for path in paths]
     except (FileError, yaml.YAMLError, LookupError, TypeError, ValueError):
         return None
     return list(dict.fromkeys(names))

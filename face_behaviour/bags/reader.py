@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 
 from face_behaviour.bags.decoding import Decoder
 from face_behaviour.bags.layout import files_of, is_bag
-from face_behaviour.bags.libraries import typesys, zstd
+from face_behaviour.bags.libraries import typesys
 from face_behaviour.bags.mcap_reader import McapStorage
 from face_behaviour.bags.metadata import METADATA
 from face_behaviour.bags.ros1_reader import Ros1Storage
@@ -27,7 +27,9 @@ from face_behaviour.bags.storage import (
     Storage,
     in_time_order,
 )
+from face_behaviour.bags.unpacking import unpack_file
 from face_behaviour.errors import MOST_CHOICES_LISTED, FileError, InputError, quote
+from face_behaviour.files.scratch import using_scratch
 from face_behaviour.files.text import PathLike, expanded
 
 __all__ = ["Bag", "Entry", "Topic", "is_bag"]
@@ -162,8 +164,9 @@ class Bag:
         name = file.name
         if _beginning(file).startswith(ZSTD_MAGIC):
             packed, file = file, self._scratch_file()
-            if not _unpack(packed, file):
-                self._faults.append(f"{name} is cut off or damaged")
+            with using_scratch():
+                if not unpack_file(packed, file):
+                    self._faults.append(f"{name} is cut off or damaged")
         beginning = _beginning(file)
         if beginning.startswith(MCAP_MAGIC):
             self._files[McapStorage(file)] = name
@@ -179,7 +182,8 @@ class Bag:
             raise FileError(self.path, "is empty")
 
     def _scratch_file(self) -> Path:
-        self._scratch.append(tempfile.TemporaryDirectory(prefix="face_behaviour-"))
+        with using_scratch():
+            self._scratch.append(tempfile.TemporaryDirectory(prefix="face_behaviour-"))
         return Path(self._scratch[-1].name, "storage")
 
     def _route(self, remap: dict[str, str]) -> dict[Storage, dict[int, tuple[str, Decoder]]]:
@@ -225,19 +229,6 @@ def _beginning(file: Path) -> bytes:
         raise FileError(file, "is not a regular file")
     with file.open("rb") as stream:
         return stream.read(len(SQLITE_MAGIC))
-
-
-def _unpack(packed: Path, target: Path) -> bool:
-    """Decompress a file as far as it goes, and tell whether that was to its end."""
-    with (
-        zstd().open(packed) as source,
-        target.open("wb") as out,
-        suppress(EOFError, zstd().ZstdError),
-    ):
-        while piece := source.read1(2**17):
-            out.write(piece)
-        return True
-    return False
 
 
 def _absolute(name: str) -> str:

@@ -33,7 +33,7 @@ class Ros1Storage(ChunkedStorage):
             header, length = self._next(file)
             if length > self.size - file.tell():
                 return False
-            content = file.read(length)
+            content = self.take(file, length)
             if header[b"op"] == _CONNECTION:
                 self._declare(header, content)
             elif header[b"op"] == _CHUNK_INFO and content:
@@ -85,7 +85,7 @@ class Ros1Storage(ChunkedStorage):
     def _next(self, file: BinaryIO) -> tuple[_Header, int]:
         """The header of the record at which the file stands, and the length of its data."""
         (length,) = LENGTH.unpack(file.read(LENGTH.size))
-        return _header(file.read(min(length, self.size))), LENGTH.unpack(file.read(LENGTH.size))[0]
+        return _header(self.take(file, length)), LENGTH.unpack(file.read(LENGTH.size))[0]
 
     def _declare(self, header: _Header, content: bytes) -> None:
         details = _header(content)

@@ -10,9 +10,11 @@ from pathlib import Path
 
 from face_behaviour.bags.sqlite_salvage import is_cut_short, salvage
 from face_behaviour.bags.storage import Channel, Row, Schema, Storage, offers_latching
+from face_behaviour.files.scratch import using_scratch
 
 JOURNALS = ("-wal", "-journal")  # beside a database that was not closed
 
+_TABLES = ("topics", "messages", "message_definitions")
 _DAMAGE = (sqlite3.DatabaseError, ValueError)  # SQLite's own message may quote garbled text
 
 
@@ -34,7 +36,8 @@ class SqliteStorage(Storage):
             pass
         self.damaged = True
         source, self._file = self._file, scratch()
-        salvage(source, self._file)
+        with using_scratch():
+            salvage(source, self._file)
         self._survey()
 
     def rows(self, channels: Collection[int], start: int, stop: int) -> Iterator[Row]:
@@ -60,15 +63,18 @@ class SqliteStorage(Storage):
         return closing(database)
 
     def _recover(self, journals: list[str], copy: Path) -> None:
-        for end in ("", *journals):
-            shutil.copyfile(f"{self.path}{end}", f"{copy}{end}")
+        with using_scratch():
+            for end in ("", *journals):
+                shutil.copyfile(f"{self.path}{end}", f"{copy}{end}")
         with closing(sqlite3.connect(copy)) as database:
             database.execute("PRAGMA journal_mode = DELETE")  # plays the journal into the file
         self._file = copy
 
     def _survey(self) -> None:
         with self._connect() as database:
-            tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+            tables = dict(database.execute("SELECT name, type FROM sqlite_master"))
+            if "view" in (tables.get(name) for name in _TABLES):
+                raise ValueError("a view may have rows without end")
             definitions = {}
             if "message_definitions" in tables:  # since Iron
                 query = "SELECT topic_type, encoded_message_definition FROM message_definitions"

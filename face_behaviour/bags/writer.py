@@ -90,10 +90,14 @@ class BagWriter:
         with _writing(path):
             if live:
                 _remove(self._target)
-            if self._file != self._draft:
-                self._draft.mkdir()
             kind = SqliteWriter if self.path.suffix.lower() == ".db3" else McapWriter
-            self._storage = kind(self._file)
+            try:
+                if self._file != self._draft:
+                    self._draft.mkdir()
+                self._storage = kind(self._file)
+            except _FAILURES:
+                _remove(self._draft)
+                raise
 
     def __enter__(self) -> BagWriter:
         return self
@@ -198,7 +202,12 @@ class BagWriter:
         if self._target.is_dir():
             self._target.rename(replaced)
         _remove_journals(self._target)
-        self._draft.replace(self._target)
+        try:
+            self._draft.replace(self._target)
+        except OSError:
+            if replaced.exists():
+                replaced.rename(self._target)
+            raise
         _remove(replaced)
 
 

@@ -19,6 +19,7 @@ from face_behaviour.evaluation.fidelity import Resynthesis, figures, resynthesis
 from face_behaviour.evaluation.recognition import as_text, assess, raters
 from face_behaviour.evaluation.variety import variety
 from face_behaviour.face.frame import ANGLES, Frame
+from face_behaviour.files.scratch import using_scratch
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.graph.space import Space
 from face_behaviour.perception.recognition.examples import examples_of
@@ -45,7 +46,7 @@ evaluate.add_command(bag)
 def graph(training: Training, dump: Path | None, as_json: bool) -> None:
     """Train on RECORDINGS, synthesise each clip from the saved graph, and report the error."""
     prepared, trained, _ = training.run()
-    with tempfile.TemporaryDirectory() as folder:
+    with using_scratch(), tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "graph.npz")
         trained.save(file)
         saved, size = MotionGraph.load(file), file.stat().st_size

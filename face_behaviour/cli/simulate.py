@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import json
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import click
@@ -15,6 +14,7 @@ from face_behaviour.cli.writing import Destination, format_options, keep_apart, 
 from face_behaviour.evaluation.history import History
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
+from face_behaviour.files.scratch import ScratchFile
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.outputs.servos import load_head
 from face_behaviour.outputs.spool import Spool
@@ -128,7 +128,7 @@ def _write(
 ) -> int:
     """The first character's frames are written as they come, and the others' wait on disk."""
     with ExitStack() as stack:
-        spools = [Spool(stack.enter_context(tempfile.TemporaryFile())) for _ in destinations[1:]]
+        spools = [Spool(stack.enter_context(closing(ScratchFile()))) for _ in destinations[1:]]
 
         def first() -> Iterator[Frame]:
             for frames in moments:

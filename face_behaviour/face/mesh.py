@@ -15,6 +15,8 @@ from face_behaviour.files.gltf import Gltf
 from face_behaviour.files.text import PathLike
 
 MOST_VERTICES = 1_000_000
+MOST_TRIANGLES = 4_000_000
+MOST_PARTS = 10_000
 
 # glTF has x to the face's left, y up and z forward. `points @ TO_GLTF` goes there, `.T` back.
 TO_GLTF = np.array([[0.0, 0.0, 1.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]])
@@ -64,14 +66,18 @@ class Mesh:
         self.source = self.gltf.source
         self.parts: list[Part] = []
         self.morphs: dict[int, Morphs] = {}
-        vertices, triangles = [], []
+        vertices, triangles, count = [], [], 0
         with self.gltf.checking():
             for node in self.gltf.parents:
                 for place, primitive in enumerate(self._primitives(node)):
                     if primitive.attributes.POSITION is not None:
                         vertices.append(self._add(node, place, primitive))
                         triangles.append(self._triangles(primitive, self.parts[-1].rows))
-        if not sum(map(len, triangles)):
+                        count += len(triangles[-1])
+                    if count > MOST_TRIANGLES or len(self.parts) > MOST_PARTS:
+                        limits = f"{MOST_TRIANGLES} triangles or {MOST_PARTS} primitives"
+                        raise FileError(path, f"has over {limits}; decimate it")
+        if not count:
             raise FileError(path, "has no triangles in its scene; export the head with it")
         self.vertices: Floats = np.concatenate(vertices)
         self.triangles: Indices = np.concatenate(triangles)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
@@ -21,6 +22,8 @@ def check_writable(path: PathLike) -> None:
         raise FileError(path, f"cannot be written: there is no folder {target.parent}")
     if not os.access(target.parent, os.W_OK):
         raise FileError(path, f"cannot be written: the folder {target.parent} is read-only")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise FileError(path, "cannot be written: it is read-only")
 
 
 @contextmanager
@@ -30,9 +33,11 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     target = expanded(path).resolve()
     if target.exists() and not target.is_file():
         raise FileError(path, "is not a regular file; name a file to write")
-    temporary = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
+    temporary = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with temporary.open("xb") as stream:
+            with suppress(OSError):  # there is no old file, or its disk knows no permissions
+                shutil.copymode(target, temporary)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())

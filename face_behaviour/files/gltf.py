@@ -17,11 +17,18 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from face_behaviour.arrays import Floats
-from face_behaviour.errors import FaceBehaviourError, FileError, MissingExtraError, quote
+from face_behaviour.errors import (
+    FaceBehaviourError,
+    FileError,
+    InputError,
+    MissingExtraError,
+    quote,
+)
+from face_behaviour.files.extent import parse_json
 from face_behaviour.files.text import PathLike, read_bytes
 
 LARGEST_MODEL = 512 * 2**20  # bytes, with its buffers and images
-MOST_ELEMENTS = 12_000_000  # of one accessor, which may be sparse and so cost the file nothing
+MOST_NUMBERS = 16_000_000  # of one accessor, which may be sparse and so cost the file nothing
 
 MAGIC, JSON_CHUNK, BINARY_CHUNK = b"glTF", b"JSON", b"BIN\0"
 HEADER, CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
@@ -92,9 +99,9 @@ class Gltf:
     def accessor(self, index: int) -> Floats:
         """An accessor's elements (count, width), with sparse values put in and integers scaled."""
         accessor = self.model.accessors[index]
-        if accessor.count > MOST_ELEMENTS:
-            raise FileError(self.source, f"accessor {index} has over {MOST_ELEMENTS} elements")
         shape, component = (accessor.count, WIDTHS[accessor.type]), accessor.componentType
+        if float(shape[0]) * shape[1] > MOST_NUMBERS:
+            raise FileError(self.source, f"accessor {index} has over {MOST_NUMBERS} numbers")
         values = np.zeros(shape)
         if accessor.bufferView is not None:
             values = self._view(accessor, component, shape)
@@ -141,9 +148,11 @@ class Gltf:
                     raise FileError(self.source, "is cut short; copy or export it again")
                 chunks.setdefault(kind, content[at - size : at])
         try:
-            tree = json.loads(chunks[JSON_CHUNK])
+            tree = parse_json(chunks[JSON_CHUNK].decode(json.detect_encoding(chunks[JSON_CHUNK])))
             if tree["asset"]["version"].startswith("2."):
                 return tree, chunks.get(BINARY_CHUNK, b"")
+        except InputError as error:
+            raise FileError(self.source, f"its JSON {error}") from None
         except _DAMAGE:
             pass
         raise FileError(self.source, "is not glTF 2.0; export it as .glb or .gltf")

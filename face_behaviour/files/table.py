@@ -16,6 +16,7 @@ import numpy as np
 
 from face_behaviour.arrays import Floats
 from face_behaviour.errors import FileError, quote
+from face_behaviour.files.extent import lines_of
 from face_behaviour.files.text import PathLike
 
 log = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 Decimal = Literal["point", "comma"]
 
 DELIMITERS = (",", ";", "\t", "|", " ")
+MOST_COLUMNS = 10_000
 _MOST_TITLE_LINES = 50
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "null", "none", "-", "?"}
 _LOST = math.nan
@@ -94,10 +96,13 @@ class Table:
         decimal: Decimal | None = None,
     ) -> Table | None:
         """The table under the first line whose column keys pass `is_header`, if there is one."""
-        source, lines = os.fspath(path), [line + "\n" for line in text.split("\n")]
+        source = os.fspath(path)
+        lines = [line + "\n" for line in lines_of(text, source)]
         for index, line in enumerate(lines[:_MOST_TITLE_LINES]):
             for delimiter in (*sorted(DELIMITERS[:-1], key=line.count, reverse=True)[:2], " "):
                 for row in split([line], delimiter, source):
+                    if len(row.cells) > MOST_COLUMNS:
+                        raise FileError(source, f"has more than {MOST_COLUMNS} columns", index + 1)
                     if is_header([key(cell) for cell in row.cells]):
                         return cls(source, lines, Row(index + 1, row.cells), delimiter, decimal)
         return None

@@ -13,13 +13,11 @@ from typing import Any
 import yaml
 
 from face_behaviour.errors import FileError, quote
+from face_behaviour.files.extent import DEEPEST_YAML, check_yaml, excess
 from face_behaviour.names import find, fold
 
 Keys = tuple[str | int, ...]
 Schema = dict[str, Any]
-
-MOST_VALUES = 200_000  # with aliases expanded, so that an alias bomb stops here
-DEEPEST_NESTING = 20
 
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
@@ -42,6 +40,7 @@ class YamlTree:
         self.data = self._convert(root, schema, ())
 
     def _compose(self, text: str) -> yaml.Node | None:
+        check_yaml(text, self._source)
         try:
             root: yaml.Node | None = yaml.compose(text, Loader=yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
@@ -53,18 +52,17 @@ class YamlTree:
         except yaml.YAMLError as error:
             raise FileError(self._source, f"is not valid YAML: {error}") from None
         except RecursionError:
-            raise FileError(self._source, f"is nested over {DEEPEST_NESTING} deep") from None
+            raise FileError(self._source, f"is nested over {DEEPEST_YAML} deep") from None
         return root
 
     def _error(self, node: yaml.Node, problem: str) -> FileError:
         return FileError(self._source, problem, node.start_mark.line + 1)
 
     def _count(self, node: yaml.Node, depth: int) -> None:
+        """Again, since an alias may stand inside what it stands for."""
         self._values += 1
-        if self._values > MOST_VALUES:
-            raise self._error(node, f"holds more than {MOST_VALUES} values")
-        if depth > DEEPEST_NESTING:
-            raise self._error(node, f"is nested over {DEEPEST_NESTING} deep")
+        if problem := excess(self._values, depth):
+            raise self._error(node, problem)
 
     def _convert(self, node: yaml.Node, schema: Schema, keys: Keys) -> Any:
         self._count(node, len(keys))

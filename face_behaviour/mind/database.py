@@ -21,6 +21,7 @@ from typing import Any
 
 from face_behaviour.errors import FileError
 from face_behaviour.files.atomic import replacing
+from face_behaviour.files.extent import parse_json
 from face_behaviour.files.text import PathLike, expanded
 from face_behaviour.mind.memory import Memory, Weights
 from face_behaviour.mind.person import Episode, Person, Relationship
@@ -28,9 +29,11 @@ from face_behaviour.mind.person import Episode, Person, Relationship
 log = logging.getLogger(__name__)
 
 VERSION = 1
+LARGEST_MEMORY = 2**30  # bytes; the most people and meetings, with the longest names, take less
 _APPLICATION = int.from_bytes(b"FACE", "big")
 _WRITE_EVERY = 0.25  # seconds: what a kill can lose, with the time that the disk takes
 _LOCK_PATIENCE = 0.5  # seconds
+_DISK_FAULTS = ("readonly", "disk is full", "disk I/O", "unable to open")  # in SQLite's words
 
 # Rows are replaced when they change, so their order is that of their last use.
 _SCHEMA = f"""
@@ -97,6 +100,8 @@ class Database:
     def _open(self, opened: ExitStack) -> sqlite3.Connection:
         if not self._path.exists() or not self._path.stat().st_size:
             _create(self._path)
+        if self._path.stat().st_size > LARGEST_MEMORY:
+            raise FileError(self._path, f"is larger than {LARGEST_MEMORY // 2**20} MiB")
         # SQLite may repair or checkpoint what it opens, so the header is judged without it.
         file = opened.enter_context(self._path.open("rb"))
         header = file.read(100).ljust(100)
@@ -204,7 +209,7 @@ class Database:
 
 def _create(path: Path) -> None:
     """Make an empty memory, whole or not at all, that only its owner can read."""
-    with tempfile.TemporaryDirectory() as folder, replacing(path) as stream:
+    with replacing(path) as stream, tempfile.TemporaryDirectory("", ".", path.parent) as folder:
         with closing(sqlite3.connect(Path(folder, "new"))) as connection:
             connection.executescript(_SCHEMA)
         os.fchmod(stream.fileno(), 0o600)
@@ -214,13 +219,13 @@ def _create(path: Path) -> None:
 def _cause(error: Exception) -> str:
     if isinstance(error, BlockingIOError) or "locked" in str(error):
         return "is locked by another program"
-    if isinstance(error, OSError) or "readonly" in str(error):
+    if isinstance(error, OSError) or any(clue in str(error) for clue in _DISK_FAULTS):
         return f"cannot be opened for writing ({error})"
     return f"is corrupt ({error})"
 
 
 def _weights(text: str) -> Weights:
-    return {str(name): _share(weight, 0) for name, weight in json.loads(text).items()}
+    return {str(name): _share(weight, 0) for name, weight in parse_json(text).items()}
 
 
 def _share(value: float, least: float = -1.0) -> float:

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import IO
 
 import numpy as np
 
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES, MOOD_AXES, Frame
+from face_behaviour.files.scratch import ScratchFile
 
 
 class Spool:
     """Takes frames, then gives them back in order."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: ScratchFile) -> None:
         self._file, self._size = file, 0
 
     def append(self, frame: Frame) -> None:
@@ -22,11 +22,12 @@ class Spool:
         row = np.concatenate(
             [[frame.time], frame.weights, frame.angles, frame.mood, frame.landmarks.ravel()]
         )
-        self._size = self._file.write(row.tobytes())
+        self._file.append(row.tobytes())
+        self._size = row.nbytes
 
     def __iter__(self) -> Iterator[Frame]:
-        self._file.seek(0)
         cuts = np.cumsum([1, arkit.COUNT, len(ANGLES), len(MOOD_AXES)])
-        while row := self._file.read(self._size):
+        for offset in range(0, self._file.size, self._size or 1):
+            row = self._file.read(offset, self._size)
             time, weights, angles, mood, points = np.split(np.frombuffer(row), cuts)
             yield Frame(float(time[0]), points.reshape(-1, 3), weights, angles, mood)

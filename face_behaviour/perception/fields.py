@@ -5,13 +5,13 @@ A path that goes on past a text field reads that text as JSON: `data.faces[0].na
 
 from __future__ import annotations
 
-import json
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from face_behaviour.errors import InputError, quote
+from face_behaviour.files.extent import parse_json
 
 LONGEST_JSON = 2**20  # characters
 
@@ -57,7 +57,9 @@ class FieldPath:
             raise InputError(f"its JSON is longer than {LONGEST_JSON} characters")
         try:
             return _parsed(text) if text.strip() else None
-        except (ValueError, RecursionError):
+        except InputError as error:
+            raise InputError(f"its JSON {error}") from None
+        except ValueError:
             raise InputError(
                 f"{self.text} seeks {part!r} in {quote(text)}, which is not JSON"
             ) from None
@@ -74,4 +76,4 @@ class FieldPath:
         return getattr(holder, str(part))
 
 
-_parsed = lru_cache(maxsize=1)(json.loads)  # a message's rules read it one after another
+_parsed = lru_cache(maxsize=1)(parse_json)  # a message's rules read it one after another

@@ -6,20 +6,25 @@ import json
 
 import numpy as np
 
-from face_behaviour.errors import FileError
+from face_behaviour.errors import FileError, InputError
+from face_behaviour.files.extent import parse_json
 from face_behaviour.recordings import columns
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import ReadOptions
+
+MOST_VALUES = 15_000_000  # over an hour of 52 weights at 60 frames a second
 
 
 def read(source: str, text: str, options: ReadOptions) -> Recording:
     """Read it. Its joints are left aside: their units are not known."""
     try:
-        content = json.loads(text)
+        content = parse_json(text, MOST_VALUES)
     except json.JSONDecodeError as error:
         raise FileError(source, f"is not valid JSON: {error.msg}", error.lineno) from None
-    except (RecursionError, ValueError):
-        raise FileError(source, "is not valid JSON: it is too deep or too long") from None
+    except InputError as error:
+        raise FileError(source, f"{error}; split or shorten it") from None
+    except ValueError:
+        raise FileError(source, "is not valid JSON: a number is too long") from None
     fields = {name.strip().casefold(): value for name, value in content.items()}
     names, matrix = fields.get("facsnames"), fields.get("weightmat")
     if not isinstance(names, list) or not columns.has_shapes([str(name) for name in names]):

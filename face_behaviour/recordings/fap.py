@@ -13,6 +13,7 @@ import numpy as np
 from face_behaviour.arrays import Floats, Mask
 from face_behaviour.errors import FileError, quote
 from face_behaviour.face import mpeg4
+from face_behaviour.files.extent import lines_of
 from face_behaviour.files.table import Row
 from face_behaviour.recordings import clock
 from face_behaviour.recordings.clip import Recording
@@ -30,12 +31,12 @@ _LARGEST_VALUE = 1e9  # far beyond any face, and far from overflowing
 
 def recognises(text: str) -> bool:
     """Whether a text starts as a FAP file does, perhaps under a title."""
-    return _start(list(islice(_rows(text[:_SNIFFED]), _MOST_TITLE_LINES))) is not None
+    return _start(list(islice(_rows(text[:_SNIFFED].split("\n")), _MOST_TITLE_LINES))) is not None
 
 
 def read(source: str, text: str, options: ReadOptions) -> Recording:
     """Read it. A FAP that a frame does not set is 0."""
-    rows = list(_rows(text))
+    rows = list(_rows(lines_of(text, source)))
     start = _start(rows[:_MOST_TITLE_LINES]) or 0
     header = _HEADER.fullmatch(" ".join(rows[start - 1].cells)) if start else None
     fps = options.fps or (_number(header["fps"]) if header else math.nan)
@@ -63,8 +64,8 @@ def read(source: str, text: str, options: ReadOptions) -> Recording:
     return Recording(source, times, weights=mpeg4.to_weights(faps), angles=mpeg4.to_angles(faps))
 
 
-def _rows(text: str) -> Iterator[Row]:
-    for line, content in enumerate(text.split("\n"), 1):
+def _rows(lines: list[str]) -> Iterator[Row]:
+    for line, content in enumerate(lines, 1):
         if (cells := content.split()) and not cells[0].startswith("#"):
             yield Row(line, cells)
 

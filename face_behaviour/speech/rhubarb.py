@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import re
 from itertools import pairwise
 
 from defusedxml import ElementTree
 
 from face_behaviour.errors import InputError, UnknownNameError, quote
+from face_behaviour.files.extent import parse_json
 from face_behaviour.speech.utterance import Utterance
 
 SHAPES = tuple("ABCDEFGHX")
@@ -35,9 +35,11 @@ def parse_rhubarb(text: str) -> Utterance:
 
 def _from_json(text: str) -> list[Row]:
     try:
-        cues = json.loads(text)["mouthCues"]
+        cues = parse_json(text)["mouthCues"]
         return [(float(cue["start"]), float(cue["end"]), str(cue["value"])) for cue in cues]
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+    except InputError:
+        raise
+    except (ValueError, KeyError, TypeError, OverflowError):
         raise InputError("must be JSON with mouthCues, each with start, end and value") from None
 
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
 from face_behaviour.errors import FileError, InputError
+from face_behaviour.files.extent import check_xml
 from face_behaviour.files.text import PathLike, read_text
 from face_behaviour.speech.aligning import align
 from face_behaviour.speech.energy import levels
@@ -13,6 +16,7 @@ from face_behaviour.speech.textgrid import parse_textgrid
 from face_behaviour.speech.utterance import Utterance
 
 LARGEST_CUES = 32 * 2**20  # bytes
+MOST_LINES = 1_000_000  # a TextGrid has four for each phone and word
 
 
 def from_sound(sound: Sound, transcript: str | None = None) -> Utterance:
@@ -38,7 +42,10 @@ def read_cues(path: PathLike, tier: str | None = None) -> Utterance:
         tier: In a TextGrid with several speakers, the speaker or the tier of phones.
     """
     text = read_text(path, LARGEST_CUES)
+    check_xml(text, os.fspath(path))
     try:
+        if text.count("\n") > MOST_LINES:
+            raise InputError(f"has more than {MOST_LINES} lines; split or shorten it")
         if "File type" in text and "ooTextFile" in text:
             return parse_textgrid(text, tier)
         if tier:

@@ -26,3 +26,10 @@ def test_a_link_is_written_through(write, tmp_path):
     with replacing(tmp_path / "link") as stream:
         stream.write(b"new")
     assert (tmp_path / "target").read_text() == "new"
+
+
+def test_a_file_keeps_its_permissions_and_may_have_the_longest_name(write):
+    (path := write("n" * 255, "old")).chmod(0o600)
+    with replacing(path) as stream:
+        stream.write(b"new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 import weakref
 from array import array
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ import numpy as np
 from face_behaviour.arrays import Floats, Indices
 from face_behaviour.errors import InputError
 from face_behaviour.evaluation.runs.clock import Clock
+from face_behaviour.files.scratch import ScratchFile
 
 _MOST_NAMES = 4096
 _BLOCK = 2048  # rows read at once
@@ -35,7 +35,7 @@ class Series:
         self.times: Floats = np.zeros(0)
         self.stamps: Indices = np.zeros(0, np.int64)
         self._dtype = np.dtype(dtype)
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the series
+        self._file = ScratchFile()
         weakref.finalize(self, self._file.close)
         self._arrivals, self._stamps = array("q"), array("q")
         self._order: Indices = np.zeros(0, int)
@@ -64,7 +64,7 @@ class Series:
             self._take_names(names)
         row = np.full(len(self.names), np.nan, self._dtype)
         row[self._columns] = np.fmin(values, np.inf)  # turns NaN into infinity
-        self._file.write(row.tobytes())
+        self._file.append(row.tobytes())
         self._arrivals.append(arrival)
         self._stamps.append(stamp)
 
@@ -86,8 +86,7 @@ class Series:
             inside = (wanted >= row) & (wanted < end)
             if len(own := wanted[inside] - row):
                 low, size = int(own.min()), width * self._dtype.itemsize
-                self._file.seek(byte + low * size)
-                data = self._file.read((int(own.max()) + 1 - low) * size)
+                data = self._file.read(byte + low * size, (int(own.max()) + 1 - low) * size)
                 stored = np.frombuffer(data, self._dtype).reshape(-1, width)
                 result[inside, :width] = stored[own - low]
         return result
@@ -119,7 +118,7 @@ class Series:
             raise InputError(f"it has more than {_MOST_NAMES} names")
         if len(columns) > len(self.names):
             self.names = list(columns)
-            self._stretches.append((len(self._arrivals), self._file.tell(), len(columns)))
+            self._stretches.append((len(self._arrivals), self._file.size, len(columns)))
         self._last_names, self._columns = names, np.array([columns[name] for name in names])
 
 

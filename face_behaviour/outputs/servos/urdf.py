@@ -9,6 +9,7 @@ import numpy as np
 from defusedxml import DefusedXmlException, ElementTree
 
 from face_behaviour.errors import FileError, unknown
+from face_behaviour.files.extent import check_xml
 from face_behaviour.outputs.servos.head import Head
 from face_behaviour.outputs.servos.limiter import UNLIMITED
 
@@ -67,6 +68,7 @@ def _limits(urdf: str, source: str) -> tuple[dict[str, tuple[float, float, float
     """The range and the most speed of each joint that can be commanded, and those that slide."""
     if len(urdf) > LARGEST_URDF:
         raise FileError(source, f"is larger than {LARGEST_URDF // 2**20} MiB")
+    check_xml(urdf, source)
     try:
         robot = ElementTree.fromstring(urdf.strip())
     except (ElementTree.ParseError, DefusedXmlException) as error:
