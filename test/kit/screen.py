@@ -11,6 +11,8 @@ from kit.web import PATIENCE
 
 expect.set_options(timeout=1000 * PATIENCE)
 
+from kit.web import PATIENCE
+
 
 def picture(page):
     """The face (height, width, 3)."""

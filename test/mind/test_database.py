@@ -1,3 +1,4 @@
+import re
 import shutil
 import signal
 import sqlite3
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from kit.disks import contents, full_disk, unprivileged
 from kit.examples import ada
 
 from face_behaviour import Character
@@ -157,3 +159,29 @@ def test_closing_while_locked_says_what_is_lost(path):
             other.execute("BEGIN EXCLUSIVE")
             database.memory.people.put("late", Person())
     assert "the last changes are lost" in warnings[-1]
+
+
+def test_on_a_full_disk_no_memory_is_begun_and_none_is_called_corrupt(tmp_path):
+    with full_disk(100), pytest.raises(FileError, match="new.db: cannot be opened for writing"):
+        Database(tmp_path / "new.db")
+    assert not contents(tmp_path)
+
+
+def test_a_disk_that_stays_full_loses_only_the_last_changes(path):
+    before, warnings = remembered(path), []
+    with full_disk(path.stat().st_size), closing(Database(path, warnings.append)) as database:
+        for number in range(500):
+            database.memory.people.put(f"visitor {number}", Person())
+    assert "the last changes are lost" in warnings[-1]
+    assert remembered(path) == before
+
+
+@pytest.mark.parametrize("locked", ["file", "folder"])
+def test_a_read_only_memory_is_named_and_left_untouched(path, locked):
+    (path if locked == "file" else path.parent).chmod(0o555)
+    program = "import sys; from face_behaviour import Character"
+    program += "\nwith Character.load(memory=sys.argv[1]) as milo: milo.perceive('gift', 0, 'kim')"
+    command = unprivileged(sys.executable, "-c", program, path)
+    errors = subprocess.run(command, capture_output=True, text=True, check=False).stderr
+    assert re.search("memory.db: cannot be (opened for writing|written) .*readonly", errors)
+    assert contents(path.parent) == {path: VERSION_1.read_bytes()}

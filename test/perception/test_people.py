@@ -31,6 +31,11 @@ def enter(room, *names):
     room.wait(0.5)
 
 
+def test_a_face_at_10_hz_is_a_stimulus_within_a_second(room):
+    room.wait(1, lambda: room.track("faces", "a"), rate=10)
+    assert room.stimuli == ["arrived a?"]
+
+
 def test_a_face_lost_for_half_a_second_has_not_left(room):
     for seconds, ids in ((1, ["a"]), (0.5, []), (1, ["a"])):
         room.wait(seconds, lambda ids=ids: room.track("faces", *ids))
