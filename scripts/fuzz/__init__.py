@@ -1,0 +1,1 @@
+"""A seeded mutation fuzzer for every parser of the package. See docs/limits.md."""
