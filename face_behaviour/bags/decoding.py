@@ -18,6 +18,8 @@ from face_behaviour.bags.types import fields_of, known_store, make, serialise, s
 from face_behaviour.bags.unpacking import TooLargeError, unpack
 from face_behaviour.errors import InputError, quote
 
+MOST_FIELDS = 5000  # of a type and the types within it
+
 # ROS 1 builds in the first two, and its header has a field more, which rosbags' conversion skips.
 _AS_IN_ROS2 = (
     "builtin_interfaces/msg/Time",
@@ -109,9 +111,20 @@ class Decoder:
                 name: (constants, [(field.lower(), kind) for field, kind in fields])
                 for name, (constants, fields) in types.items()
             } | {name: standard_types().fielddefs[name] for name in _AS_IN_ROS2}
+        if sum(_cost(kind) for _, fields in types.values() for _, kind in fields) > MOST_FIELDS:
+            raise InputError("it has too many fields")
         store = store_of(types)
         store.get_msgdef(self.message_type)  # fails if a nested type is missing
         return store
+
+
+def _cost(field: Any) -> int:
+    """In fields. rosbags writes code for each text and each message in an array of fixed length."""
+    kind, detail = field
+    if kind.name != "ARRAY":
+        return 1
+    (item_kind, item), length = detail
+    return max(int(length), 1) if item_kind.name == "NAME" or item[0] == "string" else 1
 
 
 def _conformed(message: Any, message_type: str) -> Any:

@@ -13,7 +13,7 @@ from face_behaviour.errors import InputError, quote
 from face_behaviour.files.shipped import shipped_message
 from face_behaviour.files.text import read_text
 
-LARGEST_DEFINITION = 2**20  # bytes
+LARGEST_DEFINITION = 2**18  # bytes
 SEPARATOR = "=" * 80 + "\n"
 
 _TYPE_NAME = re.compile(r"(\w+)/msg/(\w+)")

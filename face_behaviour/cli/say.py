@@ -14,6 +14,7 @@ from face_behaviour.character import Character
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import Destination, format_options, keep_apart, report, write_sound
 from face_behaviour.errors import InputError
+from face_behaviour.files.text import decode
 from face_behaviour.mind.events import LONGEST_HOLD, Reaction, Step
 from face_behaviour.outputs.captions import Captions
 from face_behaviour.speech.agenda import NOTHING_TO_SAY, choose_voice
@@ -46,7 +47,8 @@ _LAST_REST = 0.4  # seconds
 )
 def say(text: str | None, output: Path, fps: float, **given: Any) -> None:
     """Make the frames of a face that says TEXT, which may have markup; `-` reads standard input."""
-    text = sys.stdin.read(LONGEST_TEXT + 1) if text == "-" else text
+    if text == "-":  # a character takes up to 4 bytes, and a line's end may be two of them
+        text = decode(sys.stdin.buffer.read(8 * (LONGEST_TEXT + 1)), "standard input")
     _check(text, given)
     files = [given[name] for name in ("graph", "character", "servos", "sound", "timings")]
     follows = given["sound"] or given["timings"]

@@ -32,11 +32,11 @@ def load_layout(path: PathLike) -> Layout:
     matches = data.get("matches", {})
     if matches == "ibug68":
         for name in order:
-            if not name.isdecimal() or int(name) >= ibug.COUNT:
+            if not name.isdecimal() or float(name) >= ibug.COUNT:
                 raise document.error(
                     ("matches",), f"{name!r} is no iBUG landmark, which are 0 to 67"
                 )
-        matches = {name: int(name) for name in order}
+        matches = {name: float(name) for name in order}
     elif isinstance(matches, str):
         raise document.error(("matches",), "must be ibug68, or map each landmark to an iBUG number")
     matched = {index(name, "matches", name): int(match) for name, match in matches.items()}

@@ -28,6 +28,7 @@ MOST_COLUMNS = 10_000
 _MOST_TITLE_LINES = 50
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "null", "none", "-", "?"}
 _LOST = math.nan
+_LARGEST = 1e30  # beyond any measurement; some trackers write the largest float for a lost value
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand and more, or one and a bit
 _MARKED = re.compile(r"[-+]?(?:\d*|\d{1,3}(?:[.,' ]\d{3})+)([.,])\d+(?:[eE][-+]?\d+)?")
@@ -138,7 +139,7 @@ class Table:
                 ]
             except ValueError:
                 values[index] = [self.number(row, column) for column in columns]
-        values[np.isinf(values)] = _LOST
+        values[np.abs(values) > _LARGEST] = _LOST
         return values
 
     def number(self, row: Row, column: int) -> float:

@@ -45,13 +45,17 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
 
 def read_text(path: PathLike, limit: int) -> str:
     """A file's text with Unix line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    content = read_bytes(path, limit)
+    return decode(read_bytes(path, limit), path)
+
+
+def decode(content: bytes, source: PathLike) -> str:
+    """What `read_text` makes of a file's bytes."""
     try:
         text = content.decode(_encoding(content))
     except UnicodeDecodeError:
         text = content.decode("cp1252", errors="replace")
     if "\0" in text:
-        raise FileError(path, "is not a text file; export it as text, in UTF-8")
+        raise FileError(source, "is not a text file; export it as text, in UTF-8")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\xa0", " ")
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from face_behaviour.face import ibug
 from face_behaviour.face.layout import Layout
 from face_behaviour.face.rig import Rig
 from face_behaviour.files.archive import Archive, Format, expect
@@ -19,6 +20,7 @@ from face_behaviour.graph.timing import SHARES, Timing
 
 FORMAT = Format("face_behaviour.graph", 1, 512 * 2**20, "motion graph", "train")
 
+_DURATIONS = (1e-9, 1e9)  # seconds
 # Half precision keeps a pose to 0.05% of its size, far inside any tracker's noise.
 _STORED_AS = {
     "poses": np.float16,
@@ -76,6 +78,11 @@ def _graph(header: Mapping[str, Any], arrays: Archive) -> MotionGraph:
         anchors=tuple(described["anchors"]),
         matches=dict(described["matches"]),
     )
+    members = [point for points in layout.regions.values() for point in points]
+    expect(
+        _are_indices([*members, *layout.anchors, *layout.matches], len(layout.points)), "its layout"
+    )
+    expect(_are_indices(layout.matches.values(), ibug.COUNT), "its matches")
     expect(header["kind"] in ("landmarks", "blendshapes"), "its kind")
     neutral = arrays.floats("neutral", (len(layout.points), 3))
     space = Space(header["kind"], Rig(neutral, layout), bool(header["flat"]))
@@ -89,7 +96,7 @@ def _graph(header: Mapping[str, Any], arrays: Archive) -> MotionGraph:
     curves = iter(arrays.floats("progress", (count, len(regions) + 1, len(SHARES))))
 
     def timing(duration: float) -> Timing:
-        expect(0 < duration < np.inf, "a duration")
+        expect(_DURATIONS[0] < duration < _DURATIONS[1], "a duration")
         return Timing(float(duration), next(curves))
 
     peaks: list[Peak] = []
@@ -97,11 +104,15 @@ def _graph(header: Mapping[str, Any], arrays: Archive) -> MotionGraph:
         nodes = tuple(map(int, row["nodes"]))
         placed = zip(nodes, regions.values(), strict=True)
         expect(all(0 <= node < len(region.poses) for node, region in placed), "a peak")
-        expect(row["after"] is None or row["after"] in range(len(peaks)), "a transition")
+        expect(row["after"] is None or _are_indices([row["after"]], len(peaks)), "a transition")
         onset = timing(row["onset"])
         offset = None if row["offset"] is None else timing(row["offset"])
         peaks.append(Peak(str(row["label"]), str(row["clip"]), nodes, row["after"], onset, offset))
     return MotionGraph(space, regions, tuple(peaks))
+
+
+def _are_indices(values: Iterable[object], count: int) -> bool:
+    return all(type(value) is int and 0 <= value < count for value in values)
 
 
 def _region(arrays: Archive, index: int, size: int, peaks: int) -> RegionGraph:

@@ -10,6 +10,7 @@ from face_behaviour.errors import FileError, InputError
 from face_behaviour.files.extent import parse_json
 from face_behaviour.recordings import columns
 from face_behaviour.recordings.clip import Recording
+from face_behaviour.recordings.clock import LEAST_FPS
 from face_behaviour.recordings.options import ReadOptions
 
 MOST_VALUES = 15_000_000  # over an hour of 52 weights at 60 frames a second
@@ -39,7 +40,7 @@ def read(source: str, text: str, options: ReadOptions) -> Recording:
         fps = options.fps or float(fields["exportfps"])
     except (KeyError, TypeError, ValueError, OverflowError):
         fps = 0.0
-    if not 0 < fps < np.inf:
+    if not LEAST_FPS <= fps < np.inf:
         raise FileError(source, "has no frame rate in 'exportFps'; give --fps")
     values[np.isinf(values)] = np.nan
     weights = columns.by_name([str(name) for name in names], values, source)

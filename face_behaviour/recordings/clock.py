@@ -15,6 +15,7 @@ from face_behaviour.recordings.options import ReadOptions
 log = logging.getLogger(__name__)
 
 USUAL_FPS = 30.0  # of webcams and of CK+
+LEAST_FPS = 1e-3
 
 # Column keys, and the seconds in one of their units.
 _TIME_COLUMNS = {
@@ -27,7 +28,7 @@ _TIME_COLUMNS = {
 }
 _FRAME_COLUMNS = ("frame", "frame_number", "frame_index", "frame_id")
 _PLAUSIBLE_STEP = (1 / 500, 2.0)  # seconds between frames
-_CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d+(?:[.,]\d+)?)")
+_CLOCK = re.compile(r"(?:(\d{1,9}):)?(\d{1,9}):(\d{1,9}(?:[.,]\d+)?)")
 
 
 def clock_seconds(text: str) -> float | None:

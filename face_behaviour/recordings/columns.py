@@ -17,8 +17,8 @@ from face_behaviour.files.table import Table
 log = logging.getLogger(__name__)
 
 _NUMBERED = (
-    re.compile(r"(?P<axis>[xyz])_?(?P<point>\d+)"),
-    re.compile(r"(?:face_?)?(?:landmark|lm|point)?_?(?P<point>\d+)[_.](?P<axis>[xyz])"),
+    re.compile(r"(?P<axis>[xyz])_?(?P<point>\d{1,9})"),
+    re.compile(r"(?:face_?)?(?:landmark|lm|point)?_?(?P<point>\d{1,9})[_.](?P<axis>[xyz])"),
 )
 _OVERSHOOT = 1.5  # trackers pass 1 by a little; beyond this, weights are percentages
 

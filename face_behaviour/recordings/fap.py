@@ -40,7 +40,7 @@ def read(source: str, text: str, options: ReadOptions) -> Recording:
     start = _start(rows[:_MOST_TITLE_LINES]) or 0
     header = _HEADER.fullmatch(" ".join(rows[start - 1].cells)) if start else None
     fps = options.fps or (_number(header["fps"]) if header else math.nan)
-    if not 0 < fps < math.inf:
+    if not clock.LEAST_FPS <= fps < math.inf:
         problem = "has no frame rate in a header such as `2.1 name 25 100`; give --fps"
         raise FileError(source, problem)
     pairs = list(zip(rows[start::2], rows[start + 1 :: 2], strict=False))

@@ -13,7 +13,7 @@ from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import ReadOptions
 
-_TIMECODE = re.compile(r"(\d+):(\d+):(\d+)[:;](\d+(?:[.,]\d+)?)")
+_TIMECODE = re.compile(r"(\d{1,9}):(\d{1,9}):(\d{1,9})[:;](\d{1,9}(?:[.,]\d+)?)")
 _RATES = (24, 25, 30, 50, 60, 120)
 DAY = 86400  # seconds, after which a timecode starts again
 

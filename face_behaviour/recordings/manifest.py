@@ -13,8 +13,8 @@ from face_behaviour.names import find, fold
 from face_behaviour.recordings.clip import Clip, Recording
 
 _COLUMNS = ("file", "label", "subject", "peak_frame", "start_frame", "end_frame")
-_SEVERAL = re.compile(r"\s*[;>|]\s*")  # between the labels, or the peaks, of one clip
-_FRAME = re.compile(r"(\d+)(?:[.,]0*)?")
+_SEVERAL = re.compile(r"[;>|]")  # between the labels, or the peaks, of one clip
+_FRAME = re.compile(r"(\d{1,9})(?:[.,]0*)?")
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _entry(table: Table, row: Row) -> Entry:
         text = cells.get(column, "")
         if fold(text) in ("", "na", "n/a", "nan", "-"):
             return ()
-        matches = [_FRAME.fullmatch(part) for part in _SEVERAL.split(text)]
+        matches = [_FRAME.fullmatch(part.strip()) for part in _SEVERAL.split(text)]
         if not all(matches) or (len(matches) > 1 and column != "peak_frame"):
             raise refuse(f"{column} is {quote(text)}, and must be a frame number, from 0")
         return tuple(int(match[1]) for match in matches if match)
@@ -82,7 +82,10 @@ def _entry(table: Table, row: Row) -> Entry:
     labels = tuple(fold(label) for label in _SEVERAL.split(cells.get("label", "")))
     if not cells.get("file") or not all(labels):
         raise refuse("the row needs both a file and a label")
-    file = _locate(Path(table.source).parent, cells["file"])
+    try:
+        file = _locate(Path(table.source).parent, cells["file"])
+    except OSError as error:
+        raise refuse(f"{quote(cells['file'])} cannot be read: {error.strerror}") from None
     if file is None:
         raise refuse(f"there is no file {cells['file']!r}; paths are relative to the manifest")
     peaks = frames("peak_frame")

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 LEAST_CONFIDENCE = 0.5
 _FULL_INTENSITY = 5.0
-_UNIT = re.compile(r"au_?(\d+)_?([rc])")
+_UNIT = re.compile(r"au_?(\d{1,9})_?([rc])")
 
 
 def recognises(keys: list[str]) -> bool:

@@ -15,7 +15,7 @@ from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import ReadOptions
 
-_UNIT = re.compile(r"au_?(\d+)")
+_UNIT = re.compile(r"au_?(\d{1,9})")
 
 
 def recognises(keys: list[str]) -> bool:

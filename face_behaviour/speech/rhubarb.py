@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from itertools import pairwise
 
@@ -39,8 +40,12 @@ def _from_json(text: str) -> list[Row]:
         return [(float(cue["start"]), float(cue["end"]), str(cue["value"])) for cue in cues]
     except InputError:
         raise
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno} is not valid JSON: {error.msg}") from None
     except (ValueError, KeyError, TypeError, OverflowError):
-        raise InputError("must be JSON with mouthCues, each with start, end and value") from None
+        raise InputError(
+            "must be JSON with mouthCues, each with start and end in seconds, and a value"
+        ) from None
 
 
 def _from_xml(text: str) -> list[Row]:

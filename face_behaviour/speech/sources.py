@@ -44,6 +44,8 @@ def read_cues(path: PathLike, tier: str | None = None) -> Utterance:
     text = read_text(path, LARGEST_CUES)
     check_xml(text, os.fspath(path))
     try:
+        if not text.strip():
+            raise InputError("is empty")
         if text.count("\n") > MOST_LINES:
             raise InputError(f"has more than {MOST_LINES} lines; split or shorten it")
         if "File type" in text and "ooTextFile" in text:

@@ -80,7 +80,7 @@ def _read_tiers(text: str) -> list[_Tier]:
             for tier in found
             if tier["class"] == "IntervalTier"
         ]
-    except (errors.PraatioException, ValueError, LookupError):
+    except (errors.PraatioException, ValueError, LookupError, OverflowError):
         raise InputError("is not a whole TextGrid; save it from Praat as a text file") from None
     if sum(map(int, _LONG_FORM_SIZE.findall(text))) > sum(len(tier["entries"]) for tier in found):
         raise InputError("has fewer intervals than it says; it may have been cut short")

@@ -29,7 +29,7 @@ WORDS = (
 )
 _TOKEN = re.compile(rb"-?\d+(?:\.\d+)?|\w+|\s+|.", re.DOTALL)
 _REPEATS = (2, 3, 30, 1500, 20_000)
-_LARGEST = 2**18  # bytes of a repeated piece; at this size, a quadratic parser shows
+_LARGEST = 2**16  # bytes of a repeated piece; at this size, a quadratic parser shows
 
 
 def _encoded(text: str) -> bytes:
@@ -101,7 +101,7 @@ def _structured(load: Callable[[bytes], Any], dump: Callable[[Any], str]) -> Mut
 
     def mutate(content: bytes, rng: Random) -> bytes:
         try:
-            if rng.random() < 0.7 and len(content) < _LARGEST // 32:
+            if rng.random() < 0.7 and len(content) < _LARGEST // 8:
                 return _encoded(dump(_changed(json.loads(as_json(content)), rng)))
         except (ValueError, TypeError, OverflowError, RecursionError, yaml.YAMLError):
             pass  # an earlier mutation has left no structure

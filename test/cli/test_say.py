@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import shutil
 
@@ -136,3 +137,12 @@ def test_a_scenario_with_a_voice_has_its_sound_beside_it(run, write):
     sound = read_wav("a.wav")
     assert sound.duration == 3
     assert 1.1 < np.argmax(np.abs(sound.samples) > 500) / sound.rate < 1.4
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_standard_input_is_read_as_a_file_is_however_it_was_saved(run, monkeypatch, encoding):
+    words = "-o", "a.csv", "--voice", "none", "--seed", 1, "--json"
+    saved = io.BytesIO("It’s a café\r\n".encode(encoding))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(saved))
+    status, output, _ = run("say", "-", *words)
+    assert (status, output) == (0, run("say", "It’s a café", *words)[1])

@@ -45,6 +45,13 @@ def altered(header=(), **arrays):
     return stream.getvalue()
 
 
+def with_landmark(index):
+    with np.load(VERSION_1) as archive:
+        layout = json.loads(archive["header"].tobytes())["layout"]
+    layout["regions"]["nose"][0] = index
+    return altered({"layout": layout})
+
+
 def foreign():
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
@@ -65,8 +72,10 @@ def foreign():
         (altered(edges_0=np.array([[0, 9999]])), "truncated or damaged"),
         (altered(edges_0=np.array([[0, 1]])), "truncated or damaged"),
         (altered(neutral=np.array([{}], dtype=object)), "truncated or damaged"),
+        (with_landmark(0.5), "its layout cannot be right"),
+        (with_landmark(1.7e308), "its layout cannot be right"),
     ],
-    ids=range(10),
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_file_that_is_not_a_whole_graph_is_refused_by_name(write, content, message):
     with pytest.raises(FileError, match=f"mine.npz: .*{message}"):

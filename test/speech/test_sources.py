@@ -102,7 +102,9 @@ def test_rhubarbs_formats_give_the_same_cues(read, text):
 @pytest.mark.parametrize(
     ("text", "hint"),
     [
-        ("", "neither"),
+        ("", "is empty"),
+        ("just words", "neither"),
+        ('{"mouthCues":\n[1,]}', "line 2 is not valid JSON"),
         ("0\tX\n1\tQ\n2\tX", "unknown mouth shape 'Q'"),
         ("1\tA\n0.5\tX", "line 2 goes back"),
         ("nan\tA\n1\tB\n2\tX", "line 1 must be"),
@@ -114,7 +116,7 @@ def test_rhubarbs_formats_give_the_same_cues(read, text):
         (textgrid({"phones": phones("M", "AE", "P")}).split("intervals [4]")[0], "cut short"),
         (textgrid({"phones": WORDS})[:70], "not a whole TextGrid"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_bad_cues_are_refused(read, text, hint):
     with pytest.raises(FileError, match=hint):
