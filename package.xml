@@ -48,7 +48,6 @@
   <test_depend>ament_cmake_pytest</test_depend>
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
-  <test_depend>rmw_implementation</test_depend>
 
   <member_of_group>rosidl_interface_packages</member_of_group>
 

@@ -27,7 +27,7 @@ WHOLE = {
 
 
 def pages(having):
-    return pytest.mark.parametrize("page", filter(having, PAGES), ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", list(filter(having, PAGES)), ids=lambda page: page.name)
 
 
 @pages(lambda page: commands(page, "face-behaviour"))

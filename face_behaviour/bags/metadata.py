@@ -9,8 +9,8 @@ import yaml
 
 from face_behaviour.bags.storage import Channel
 from face_behaviour.errors import FileError
-from face_behaviour.files.extent import check_yaml
 from face_behaviour.files.text import read_text
+from face_behaviour.files.yaml_extent import check_yaml
 
 METADATA = "metadata.yaml"
 LARGEST_METADATA = 16 * 2**20  # bytes

@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 
 from face_behaviour.errors import FileError, quote
-from face_behaviour.files.extent import DEEPEST_YAML, check_yaml, excess
+from face_behaviour.files.yaml_extent import DEEPEST_YAML, check_yaml, excess
 from face_behaviour.names import find, fold
 
 Keys = tuple[str | int, ...]

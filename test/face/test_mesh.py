@@ -107,7 +107,7 @@ def test_strips_and_fans_become_triangles(tmp_path, mode, expected):
         (lambda tree: tree["nodes"][0].update(rotation=[0, 0, 0, 0]), "is not valid glTF"),
         (lambda tree: tree["bufferViews"][0].update(byteLength=8), "too short"),
         (lambda tree: tree["accessors"][0].update(count=10**10), "over 1000000 vertices"),
-        (lambda tree: tree["accessors"][1].update(count=10**10), "over 12000000 elements"),
+        (lambda tree: tree["accessors"][1].update(count=10**10), "over 16000000 numbers"),
         (lambda tree: tree["scenes"][0].update(nodes=[]), "has no triangles"),
         (
             lambda tree: tree["meshes"][0].pop("extras"),

@@ -11,8 +11,6 @@ from kit.web import PATIENCE
 
 expect.set_options(timeout=1000 * PATIENCE)
 
-from kit.web import PATIENCE
-
 
 def picture(page):
     """The face (height, width, 3)."""

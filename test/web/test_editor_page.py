@@ -97,7 +97,7 @@ def test_a_character_is_built_from_nothing_by_mouse_and_simulated(serve, page, r
     smile = load_mind_map(path).actions["smile"]
     assert (smile.emotion, smile.insight, smile.then) == ("happiness", True, "gasp")
     (scenario := tmp_path / "party.yaml").write_text("events: [{time: 0.1, stimulus: gift}]\n")
-    status, out, _ = run("simulate", scenario, "--character", path, "-o", tmp_path / "take.csv")
+    status, out, _ = run("simulate", scenario, "--character", path, "--explain", "-o", "take.csv")
     assert (status, "smile" in out) == (0, True)
 
 

@@ -101,18 +101,19 @@ class _Editor:
         """Connect a node to an emotion; or, with no weight, part them."""
         if kind == "character" and self._map.has_traits:
             raise InputError("this personality is set by its five traits; select the character")
-        keys = (
-            ("personality",) if kind == "character" else (_SECTIONS[kind], self._node(kind, name))
-        )
+        keys: tuple[str, ...] = ("personality",)
+        if kind != "character":
+            name = self._node(kind, name)
+            keys = _SECTIONS[kind], name
         if weight is None and kind == "reaction":
-            self._detach(keys[1])
+            self._detach(name)
         elif weight is None:
             self.source.remove((*keys, emotion))
         elif kind != "reaction":
             self.source.put((*keys, self._node("emotion", emotion)), _within(weight, 0, 1))
         else:
             emotion = self._node("emotion", emotion)
-            if emotion != self._map.reference(keys[1], "emotion"):
+            if emotion != self._map.reference(name, "emotion"):
                 self.source.put((*keys, "emotion"), emotion)
                 if self._insights(emotion):
                     self.source.remove((*keys, "insight"))

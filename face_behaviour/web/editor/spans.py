@@ -83,10 +83,10 @@ def parse_spans(text: str) -> Span:
     """The root of a text that is known to be valid YAML."""
     stack, anchors = [Span("sequence", 0, 0)], dict[str | None, Span]()
     for event in yaml.parse(text, Loader=yaml.SafeLoader):
-        start, end = event.start_mark.index, event.end_mark.index
+        start, end = (mark.index if mark else 0 for mark in (event.start_mark, event.end_mark))
         if isinstance(event, yaml.CollectionEndEvent):
             closed = stack.pop()
-            closed.end = end if event.end_mark.index > start else closed.children[-1].end
+            closed.end = end if end > start else closed.children[-1].end
         elif isinstance(event, yaml.AliasEvent):
             stack[-1].children.append(Span("alias", start, end, target=anchors[event.anchor]))
         elif isinstance(event, yaml.ScalarEvent):
