@@ -139,6 +139,9 @@ def entry(venv: Path, has_ros: bool) -> list[str]:
     else:
         paths = {"AMENT_PREFIX_PATH": str(venv), "CMAKE_PREFIX_PATH": str(venv)}
     exports = [f"export {name}={path}${{{name}:+:${name}}}" for name, path in paths.items()]
+    if os.environ.get("PYTHONDONTWRITEBYTECODE"):  # else every process would compile scipy anew
+        kept = f"export PYTHONPYCACHEPREFIX={venv.parent}/bytecode"
+        exports += ["unset PYTHONDONTWRITEBYTECODE", kept]
     return [f"source {venv}/bin/activate", *exports]
 
 

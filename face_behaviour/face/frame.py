@@ -67,3 +67,14 @@ class Frame:
     def gaze(self) -> Floats:
         """Yaw and pitch."""
         return self.angles[3:]
+
+
+def quaternion(head: Floats) -> tuple[float, float, float, float]:
+    """Yaw, pitch and roll as x, y, z and w. scipy's `Rotation` would cost each node 7 MB."""
+    (cy, cp, cr), (sy, sp, sr) = np.cos(head / 2).tolist(), np.sin(head / 2).tolist()
+    return (
+        cy * cp * sr - sy * sp * cr,
+        cy * sp * cr + sy * cp * sr,
+        sy * cp * cr - cy * sp * sr,
+        cy * cp * cr + sy * sp * sr,
+    )

@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 from geometry_msgs.msg import Point, Pose, Quaternion, Vector3
 from rclpy.node import Node
-from scipy.spatial.transform import Rotation
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from face_behaviour.animation.target import FACE_FRAME
 from face_behaviour.arrays import Floats
 from face_behaviour.face import ibug
-from face_behaviour.face.frame import Frame
+from face_behaviour.face.frame import Frame, quaternion
 from face_behaviour.nodes import qos
 
 _PERIOD = 1 / 31  # seconds; RViz draws 30 times a second
@@ -42,7 +41,7 @@ class FaceMarkers:
         if 0 <= frame.time - self._last < _PERIOD or not self._publisher.get_subscription_count():
             return
         self._last = frame.time
-        x, y, z, w = Rotation.from_euler("ZYX", frame.head).as_quat().tolist()
+        x, y, z, w = quaternion(frame.head)
         place = {
             "header": Header(stamp=stamp, frame_id=FACE_FRAME),
             "pose": Pose(orientation=Quaternion(x=x, y=y, z=z, w=w)),

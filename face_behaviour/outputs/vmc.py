@@ -5,11 +5,11 @@ from __future__ import annotations
 import struct
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from face_behaviour.arrays import Floats
 from face_behaviour.errors import MissingExtraError
 from face_behaviour.face import arkit
+from face_behaviour.face.frame import quaternion
 from face_behaviour.names import require
 from face_behaviour.outputs.live_link import capitalised
 
@@ -61,7 +61,7 @@ class VmcEncoder:
         """The bundles for weights (52,) and angles (5,). The gaze travels in the weights."""
         # A 32-bit float cannot hold the date to a frame, so time counts from the first one.
         self._first = time if self._first is None else min(self._first, time)
-        x, y, z, w = Rotation.from_euler("ZYX", angles[:3]).as_quat().tolist()
+        x, y, z, w = quaternion(angles[:3])
         values = np.clip(self._mixing @ weights, 0.0, 1.0).tolist()
         messages = [
             self._message("OK", 1),

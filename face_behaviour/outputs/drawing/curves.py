@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
-from scipy.interpolate import BPoly, CubicSpline
+import scipy  # which loads `interpolate` at its first use; most commands draw nothing
 
 from face_behaviour.arrays import Floats
 
@@ -14,20 +14,20 @@ _SOFTNESS = 1.3  # points over which `soften` spreads a corner
 
 
 def _curve(knots: int) -> Floats:
-    spline = CubicSpline(np.arange(knots), np.eye(knots))
+    spline = scipy.interpolate.CubicSpline(np.arange(knots), np.eye(knots))
     return np.asarray(spline(np.linspace(0, knots - 1, (knots - 1) * _FINENESS + 1)))
 
 
 def _loop(knots: int) -> Floats:
     closed = np.eye(knots)[[*range(knots), 0]]
-    spline = CubicSpline(np.arange(knots + 1), closed, bc_type="periodic")
+    spline = scipy.interpolate.CubicSpline(np.arange(knots + 1), closed, bc_type="periodic")
     return np.asarray(spline(np.arange(knots * _FINENESS) / _FINENESS))
 
 
 def _bezier(knots: int) -> Floats:
     count = (knots - 1) // 3
     controls = np.eye(knots)[np.arange(4)[:, None] + 3 * np.arange(count)]
-    chain = BPoly(controls, np.arange(count + 1))
+    chain = scipy.interpolate.BPoly(controls, np.arange(count + 1))
     return np.asarray(chain(np.linspace(0, count, 2 * count * _FINENESS + 1)))
 
 
