@@ -36,6 +36,7 @@ from face_behaviour.timeline import Timeline
 
 _PLAYBACK_KEPT = 256  # for a caller that never asks for it
 _BREATH = 0.7  # seconds of silence within which a speaker is still talking
+_SOON = 0.1  # seconds that `prepare` works ahead
 
 _SYNTHESISERS: WeakValueDictionary[MotionGraph, Synthesiser] = WeakValueDictionary()
 
@@ -189,6 +190,14 @@ class Animator:
         for layer in self._layers:
             layer.apply(time, face)
         return self._constraints.frame(now, face, self._mood)
+
+    def prepare(self) -> None:
+        """Do in spare time the synthesis of the next few frames, so that each is quick to make.
+
+        It is optional: `frame` does whatever is left.
+        """
+        for part in (self._player, self._idle, self._speech):
+            part.prepare(self._time + _SOON)
 
     def playback(self) -> list[Playback]:
         """The changes of phase since the last call."""

@@ -28,6 +28,7 @@ class Idle:
         self.enabled = True  # the hop that is under way, and the one back, still end
         self._from = self._change = np.zeros(channels.size(synthesiser.graph.space))
         self._start = self._end = 0.0
+        self._ready: Floats | None = None  # where the next hop lands
         self._far = np.arange(len(synthesiser.finders)) % 2 == 0
 
     def apply(self, time: float, face: Floats) -> None:
@@ -40,12 +41,21 @@ class Idle:
             (time - self._start) / (self._end - self._start)
         )
 
+    def prepare(self, time: float) -> None:
+        """Choose the next hop now, if it starts by `time`."""
+        if time >= self._end and self._ready is None:
+            self._ready = self._landing()
+
     def _hop(self) -> None:
+        landing, self._ready = self._landing() if self._ready is None else self._ready, None
+        self._from = self._from + self._change
+        self._change = landing * self.enabled - self._from
+        self._start, self._end = self._end, self._end + self._rng.uniform(*_HOP_TIME)
+
+    def _landing(self) -> Floats:
         pose, space = self._player.goal_pose, self._synthesiser.graph.space
         self._far = ~self._far
         reach = np.where(self._far, _FAR, _NEAR) * self._rng.uniform(0.8, 1.1, len(self._far))
         change = hop(self._synthesiser, pose, self._player.goal.labels, reach, self._rng)
         still, moved = channels.from_poses(np.array([pose, pose + change]), space)
-        self._from = self._from + self._change
-        self._change = (moved - still) * self.enabled - self._from
-        self._start, self._end = self._end, self._end + self._rng.uniform(*_HOP_TIME)
+        return np.asarray(moved - still)

@@ -7,13 +7,14 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 
 from face_behaviour.animation import channels
 from face_behaviour.animation.track import Track
 from face_behaviour.arrays import Floats, smoothstep
-from face_behaviour.graph.synthesise import AT_REST, Synthesiser
+from face_behaviour.graph.synthesise import AT_REST, Goal, Synthesiser
 from face_behaviour.mind.events import Reaction, Step
 from face_behaviour.mind.mind_map import Expression
 from face_behaviour.recordings.clip import NEUTRAL
@@ -49,6 +50,12 @@ class Playback:
 StepAndLook = tuple[Step, Expression]  # a step, and its expression in the graph's labels
 
 
+class _Move(NamedTuple):
+    track: Track
+    goal: Goal
+    pose: Floats  # that the graph's motion ends on
+
+
 class Player:
     """Each phase is one track, synthesised when it starts from whatever is then on display.
 
@@ -71,6 +78,7 @@ class Player:
         self._steps: deque[StepAndLook] = deque()
         self._step = Step(NEUTRAL)
         self._home = Expression()
+        self._ready: _Move | None = None  # that follows the apex on display
         self.goal = AT_REST
         self.goal_pose: Floats = np.zeros(self._space.size)
 
@@ -90,6 +98,11 @@ class Player:
         self._advance(time)
         return self._track.at(time)
 
+    def prepare(self, time: float) -> None:
+        """Synthesise now what follows an apex that ends by `time`."""
+        if self._phase is Phase.APEX and self._track.end <= time and self._ready is None:
+            self._ready = self._following(self._track.end)
+
     def play(
         self,
         reaction: Reaction,
@@ -104,7 +117,7 @@ class Player:
             return
         if self._reaction is not None:
             self._enter(Phase.DROPPED, time)
-        self._reaction, self._steps, self._rng = reaction, deque(steps), rng
+        self._reaction, self._steps, self._rng, self._ready = reaction, deque(steps), rng, None
         self._next_step(time)
 
     def release(self, reaction: Reaction | None, time: float) -> None:
@@ -116,7 +129,7 @@ class Player:
     def rest_on(self, home: Expression, time: float) -> None:
         """Make an expression the face's rest. A real reaction first has its apex."""
         self._advance(time)
-        self._home = home
+        self._home, self._ready = home, None
         if self._reaction is None:
             self._rng = self._own_rng
         if self._reaction is None or self._reaction.insight or self._phase is Phase.OFFSET:
@@ -135,19 +148,26 @@ class Player:
                 self._reaction = None
 
     def _next_step(self, time: float) -> None:
+        self._track, self.goal, self.goal_pose = self._ready or self._following(time)
+        self._ready = None
+        if self._steps:
+            self._step, _ = self._steps.popleft()
+            self._enter(Phase.ONSET, time)
+        elif self._phase is not Phase.OFFSET:
+            self._enter(Phase.OFFSET, time)
+
+    def _following(self, time: float) -> _Move:
+        """The way to the next step, or else home."""
         if not self._steps:
-            self._go_home(time)
-            return
-        self._step, look = self._steps.popleft()
+            return self._move(time, self._home, Step(NEUTRAL), under=Expression())
+        step, look = self._steps[0]
         hints = self._reaction is not None and self._reaction.insight
-        self._move(time, look, self._step, under=self._home if hints else Expression())
-        self._enter(Phase.ONSET, time)
+        return self._move(time, look, step, under=self._home if hints else Expression())
 
     def _go_home(self, time: float) -> None:
         self._steps.clear()
-        self._move(time, self._home, Step(NEUTRAL), under=Expression())
-        if self._phase is not Phase.OFFSET:
-            self._enter(Phase.OFFSET, time)
+        self._ready = None
+        self._next_step(time)
 
     def _enter(self, phase: Phase, time: float) -> None:
         self._phase = phase
@@ -164,8 +184,8 @@ class Player:
     def _stay(self, time: float, duration: float) -> None:
         self._track = Track(time, duration, self._track.at(time)[None], self._track.velocity(time))
 
-    def _move(self, time: float, look: Expression, step: Step, under: Expression) -> None:
-        """Set off for `look`, keeping the pose of `under`."""
+    def _move(self, time: float, look: Expression, step: Step, under: Expression) -> _Move:
+        """The way to `look`, keeping the pose of `under`."""
         shown, space = self._track.at(time), self._space
         blend = {label: weight * step.intensity for label, weight in look.blend.items()}
         goal = self._synthesiser.choose(blend, self._rng, step.share, after=self.goal)
@@ -177,8 +197,8 @@ class Player:
         posed = self._posed(look) * (step.intensity * step.share) + self._posed(under)
         eased = smoothstep(shares)[:, None]
         knots += (shown - knots[0]) * (1 - eased) + posed * eased
-        self._track = Track(time, motion.duration, knots, self._track.velocity(time))
-        self.goal, self.goal_pose = goal, motion.end
+        track = Track(time, motion.duration, knots, self._track.velocity(time))
+        return _Move(track, goal, motion.end)
 
     def _posed(self, look: Expression) -> Floats | float:
         """A pose's channels, a little different each time. A weight of 1 stays 1: shut is shut."""

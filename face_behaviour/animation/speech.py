@@ -89,6 +89,11 @@ class Speech:
         if pose is not None:
             self._lips.shape(pose, face)
 
+    def prepare(self, time: float) -> None:
+        """Solve now what the mouth needs by `time`."""
+        self._timed.prepare(time)
+        self._babble.prepare(time)
+
     @cached_property
     def _lips(self) -> Lips:
         return Lips(self._rig)

@@ -90,6 +90,7 @@ class AnimatorNode(FaceNode):
         now = self.now()
         utterance, delay = from_utterance(message, now)
         self._animator.say(utterance, now, delay)
+        self._animator.prepare()
         try:
             self._animator.check(utterance)
         except InputError as error:
@@ -118,3 +119,4 @@ class AnimatorNode(FaceNode):
         for change in self._animator.playback():
             self._playback.publish(MESSAGES.playback(change, frame.time))
         self._markers.show(frame, header.stamp)
+        self._animator.prepare()

@@ -28,6 +28,7 @@ _KEPT, _AHEAD = 160, 24  # knots of a window that are played, and that only look
 _GRAIN = 8  # knots; windows come in few lengths, for the solver's cache
 _HELD = 4  # knots that a range lasts at least: a closure then spans a frame at 30 fps
 _STILL = 2e-3  # a pose so near to rest is rest
+_AT_REST = np.zeros((2, len(visemes.ARTICULATORS)))  # the two knots before a motion from rest
 
 
 def goals(segments: Iterable[Segment], first: float, knots: int) -> Goals:
@@ -60,6 +61,7 @@ class Articulation:
         self._knots: Floats | None = None  # (knots, articulators); None at rest
         self._origin = 0.0  # when the curve of the first three knots begins
         self._woken = -math.inf  # a motion from rest cannot begin before it was asked for
+        self._ready: dict[float, Floats] = {}  # the next window, by its origin
 
     @property
     def idle(self) -> bool:
@@ -121,7 +123,19 @@ class Articulation:
             self._extend(self._knots, time)
         return None
 
+    def prepare(self, time: float) -> None:
+        """Solve now the window that `pose` would have to at `time`. No pose changes by it."""
+        if self._knots is not None:
+            origin, before = self._origin + (len(self._knots) - 2) * STEP, self._knots[-2:]
+        elif self._passages:
+            origin, before = max(self._passages[0].start - LEAD, self._woken), _AT_REST
+        else:
+            return
+        if origin <= time and origin not in self._ready:
+            self._ready = {origin: self._solve(origin, before)}
+
     def _replan(self, changed: float, now: float) -> None:
+        self._ready = {}
         if self._knots is None:
             if self._passages and self._passages[0].start >= changed:
                 self._woken = now
@@ -135,16 +149,16 @@ class Articulation:
         self._origin = max(self._passages[0].start - LEAD, self._woken)
         if time - self._origin > _KEPT * STEP:
             self._origin = time - LEAD
-        self._knots = self._window(np.zeros((2, len(visemes.ARTICULATORS))))
+        self._knots = self._window(_AT_REST)
         return True
 
     def _extend(self, knots: Floats, time: float) -> None:
         self._origin += (len(knots) - 2) * STEP
-        self._forget(self._origin - _HELD * STEP)
+        self._forget(self._origin - (_HELD + 1) * STEP)
         unseen = time - self._origin > _KEPT * STEP  # no frame was asked for in a whole window
         rested = np.abs(knots[-2:]).max() < _STILL
         if unseen or (rested and not self.sounds(self._origin, self._origin + LEAD)):
-            self._knots, self._woken = None, self._origin
+            self._knots, self._woken, self._ready = None, self._origin, {}
         else:
             self._knots = self._window(knots[-2:])
 
@@ -153,8 +167,12 @@ class Articulation:
             self._passages.popleft()
 
     def _window(self, before: Floats) -> Floats:
-        """The knots from the origin on, as far as the next rest or a window's length."""
-        first = quiet = self._origin - STEP / 2
+        knots = self._ready.pop(self._origin, None)
+        return self._solve(self._origin, before) if knots is None else knots
+
+    def _solve(self, origin: float, before: Floats) -> Floats:
+        """The knots from `origin` on, as far as the next rest or a window's length."""
+        first = quiet = origin - STEP / 2
         for passage in self.during(first, first + _KEPT * STEP):
             if passage.start <= quiet + _TAIL + LEAD:
                 quiet = passage.end
