@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from face_behaviour.errors import InputError, UnknownNameError
 from face_behaviour.tracking.libraries import opencv
@@ -84,6 +83,8 @@ def decode(
 
 def decompress(data: bytes | memoryview) -> Pixels:
     """The JPEG or PNG of a `sensor_msgs/CompressedImage`."""
+    from PIL import Image  # noqa: PLC0415 - every node loads this module, and few have a camera
+
     if not len(data):
         raise InputError("the image is empty")
     # Not OpenCV, which allocates whatever a header claims, and pads a cut JPEG with grey.

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from face_behaviour.nodes.main import NODES, OPTIONAL_NODES
+
 CHECKOUT = Path(__file__).parents[2]
 
 
@@ -18,6 +20,14 @@ def test_the_messages_and_the_sources_import_from_one_installed_package(tmp_path
     code = "import face_behaviour.msg, face_behaviour.mind, face_behaviour as f; f.Character.load(); print(f.__file__)"
     origin = Path(output(sys.executable, "-c", code, folder=tmp_path).decode().strip())
     assert origin.parent != CHECKOUT / "face_behaviour"
+
+
+def test_the_nodes_load_no_library_that_they_may_never_use(tmp_path):
+    nodes = ", ".join(f"face_behaviour.nodes.{name}" for name in NODES + OPTIONAL_NODES)
+    code = f"import sys, {nodes}; print(*sys.modules)"
+    loaded = output(sys.executable, "-c", code, folder=tmp_path).decode().split()
+    heavy = {"PIL", "aiohttp", "cv2", "matplotlib", "scipy.interpolate", "scipy.spatial"}
+    assert heavy.intersection(loaded) == set()
 
 
 def test_another_package_uses_the_messages_from_cpp_and_from_python(tmp_path):
