@@ -10,7 +10,7 @@ import click
 
 from face_behaviour.character import Character
 from face_behaviour.cli import options
-from face_behaviour.nodes.main import stop_on_signal
+from face_behaviour.nodes.stopping import stop_on_signal
 from face_behaviour.outputs.servos import Servos, load_head
 from face_behaviour.speech.synthesist import Synthesist
 from face_behaviour.web.local import LocalStage

@@ -8,9 +8,9 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from threading import Event
 
 from face_behaviour.errors import FaceBehaviourError, InputError
+from face_behaviour.nodes.stopping import Stop, stop_on_signal
 
 NODES = ("perception", "mind", "animator", "servos")
 OPTIONAL_NODES = ("voice", "avatar", "tracker")  # these run only if their parameters let them
@@ -39,15 +39,7 @@ def main(executable: str) -> int:
     return 0
 
 
-def stop_on_signal() -> Event:
-    """An event that Ctrl-C or SIGTERM sets, in place of an exception at any point."""
-    stop = Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    return stop
-
-
-def _spin(names: Sequence[str], stop: Event) -> None:
+def _spin(names: Sequence[str], stop: Stop) -> None:
     # Imported here, where Ctrl-C is already quiet and the number of BLAS threads is set.
     from face_behaviour.nodes.running import running  # noqa: PLC0415
 

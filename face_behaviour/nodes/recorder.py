@@ -20,9 +20,9 @@ from face_behaviour.bags.definitions import full_text
 from face_behaviour.bags.writer import BagWriter
 from face_behaviour.errors import InputError
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.main import stop_on_signal
 from face_behaviour.nodes.message_types import load_type
 from face_behaviour.nodes.running import running
+from face_behaviour.nodes.stopping import stop_on_signal
 from face_behaviour.ros_names import is_topic_name
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import time
-from threading import Event
 from typing import Any
 
 from rclpy.node import Node
@@ -13,9 +12,9 @@ from rosgraph_msgs.msg import Clock
 from face_behaviour.errors import InputError
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.conversions import to_header
-from face_behaviour.nodes.main import stop_on_signal
 from face_behaviour.nodes.message_types import load_type
 from face_behaviour.nodes.running import running
+from face_behaviour.nodes.stopping import Stop, stop_on_signal
 from face_behaviour.replay.inputs import CLOCK, Inputs
 from face_behaviour.ros_names import topic_name
 
@@ -43,7 +42,7 @@ def publish(inputs: Inputs, rate: float, loop: bool) -> int:
 
 
 class _Replayer(Node):
-    def __init__(self, inputs: Inputs, rate: float, stop: Event) -> None:
+    def __init__(self, inputs: Inputs, rate: float, stop: Stop) -> None:
         super().__init__("face_behaviour_replay")
         self._inputs, self._rate, self._stop = inputs, rate, stop
         self._ticks = self.create_publisher(Clock, CLOCK, qos.FRAMES)

@@ -11,8 +11,8 @@ from rclpy.parameter import Parameter
 from face_behaviour.arrays import Floats
 from face_behaviour.errors import FaceBehaviourError
 from face_behaviour.nodes.joints import JointsNode
-from face_behaviour.nodes.main import stop_on_signal
 from face_behaviour.nodes.running import running
+from face_behaviour.nodes.stopping import stop_on_signal
 from face_behaviour.outputs.servos import Servos
 from face_behaviour.outputs.servos.sweep import Sweep, slowed
 

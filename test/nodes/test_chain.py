@@ -51,6 +51,8 @@ def test_a_gift_moves_mood_face_and_joints_then_lingers_and_fades(stage, write):
     start_face(stage, character=write("ada.yaml", text))
     heard = stage.heard
     stage.until(lambda: all(heard[topic] for topic in ("mood", "landmarks", "joint_commands")))
+    commanded = heard["joint_commands"]
+    stage.until(lambda: commanded[-1].position != commanded[0].position)  # servos found animator
     resting = corner_height(heard["landmarks"][-1])
 
     stage.publish("stimulus", msg.Stimulus(label="gift", id="present"), subscribers=2)

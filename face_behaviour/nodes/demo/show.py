@@ -19,8 +19,8 @@ from ament_index_python import get_package_prefix
 from face_behaviour.errors import FaceBehaviourError
 from face_behaviour.face.frame import Frame
 from face_behaviour.nodes.demo.audience import Audience
-from face_behaviour.nodes.main import stop_on_signal
 from face_behaviour.nodes.running import running
+from face_behaviour.nodes.stopping import stop_on_signal
 from face_behaviour.outputs.captions import Captions
 
 _PATIENCE = 90.0  # seconds for the nodes to start, and again for the story

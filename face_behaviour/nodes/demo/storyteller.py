@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from threading import Event
 from typing import Any
 
 from rclpy.node import Node
@@ -12,8 +11,8 @@ from std_msgs.msg import Bool, Float32, String
 
 from face_behaviour.chance import DEFAULT_NAMESPACE
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.main import stop_on_signal
 from face_behaviour.nodes.running import running
+from face_behaviour.nodes.stopping import Stop, stop_on_signal
 
 # What happens, its topic and message, and the seconds until the next thing does.
 STORY: list[tuple[str, str, Any, float]] = [
@@ -29,7 +28,7 @@ _OPENING = 1.0  # seconds of the face at rest
 _PATIENCE = 30.0  # seconds to wait for the perception node
 
 
-def tell(node: Node, stop: Event) -> bool:
+def tell(node: Node, stop: Stop) -> bool:
     """Tell the story. Returns whether anyone was there to hear it."""
     publishers = {
         topic: node.create_publisher(type(message), topic, qos.EVENTS)
