@@ -114,7 +114,7 @@ class Database:
             )
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)  # two minds would overwrite each other
         connection = sqlite3.connect(
-            self._path, _LOCK_PATIENCE, isolation_level=None, check_same_thread=False
+            self._path, timeout=_LOCK_PATIENCE, isolation_level=None, check_same_thread=False
         )
         opened.enter_context(closing(connection))
         connection.execute("PRAGMA secure_delete = ON")
