@@ -30,6 +30,7 @@ def by_slsqp(asked, row):
     ).x
 
 
+@pytest.mark.filterwarnings("ignore:Values in x were outside bounds")  # an older scipy's SLSQP
 @pytest.mark.parametrize("speed", [1.3, 2.5])
 def test_the_solver_agrees_with_a_general_one(speed):
     passage = Passage(timed("B AA1 M UW1 F AE1 P TH", speed), 0.1)
