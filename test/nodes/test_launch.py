@@ -2,6 +2,7 @@ import os
 import re
 import shutil
 import signal
+import socket
 
 import pytest
 from kit.examples import ADA
@@ -62,10 +63,13 @@ def test_a_node_that_dies_is_started_again(stage, launch):
     assert process.stop() == 0
 
 
-def test_a_node_that_refuses_its_input_fails_the_launch(launch, write):
-    process = launch(f"memory:={write('milo.db', 'not a database')}")
-    assert process.popen.wait(PATIENCE) != 0
-    assert process.output.count("milo.db") == 1
+def test_a_node_that_refuses_its_input_fails_the_launch(launch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        process = launch("web:=true", f"web_port:={port}")
+        assert process.popen.wait(PATIENCE) != 0
+    assert re.search(rf"error: .*{port}", process.output)
+    assert "refused its input" in process.output
 
 
 def test_all_nodes_get_one_seed_and_absolute_paths(write, monkeypatch):
