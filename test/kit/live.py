@@ -53,6 +53,9 @@ class Process:
 
     def stop(self, number=signal.SIGINT):
         self.popen.send_signal(number)
+        return self.wait()
+
+    def wait(self):
         try:
             return self.popen.wait(PATIENCE)
         finally:
@@ -144,9 +147,9 @@ class Stage:
 
     def close(self):
         for process in self.processes:
-            process.popen.send_signal(signal.SIGINT)
+            process.popen.send_signal(signal.SIGINT)  # once, as a second may hang `ros2 launch`
         for process in self.processes:
-            process.stop()
+            process.wait()
         self._executor.shutdown()
         self.node.destroy_node()
         rclpy.shutdown(context=self._context)
