@@ -53,6 +53,7 @@ FINDINGS = [
     ("manifest", ",0,3", f",{HUGE},3", "must be a frame number"),
     ("labels", "0:00.2", f"{HUGE}:00.2", ":3: the row must be"),
     ("textgrid", '"phones"\nxmin = 0', f'"phones"\nxmin = {HUGE[:400]}', "not a whole TextGrid"),
+    ("textgrid", '"phones"\nxmin = 0', '"phones"\nxmin = 0.40.5e-3', "not a whole TextGrid"),
     ("definitions", "Empty[2]", "Empty[1000000]", "cannot be understood"),
     ("definitions", "float64[3]", "string[100000]", "cannot be understood"),
 ]

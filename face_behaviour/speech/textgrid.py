@@ -65,8 +65,8 @@ def _read_tiers(text: str) -> list[_Tier]:
     # praatio counts the header's lines, needs the last line ended, and reads no exponent.
     lines = [line.strip() for line in text[text.index("File type") :].split("\n") if line.strip()]
     text = "\n".join([*lines[:2], "", *lines[2:], ""])
-    text = _EXPONENT.sub(lambda number: f"{float(number[1]):.9f}", text)
     try:
+        text = _EXPONENT.sub(lambda number: f"{float(number[1]):.9f}", text)
         found = textgrid_io.parseTextgridStr(text, includeEmptyIntervals=True)["tiers"]
         tiers = [
             _Tier(
