@@ -96,7 +96,8 @@ def live(minutes: float) -> None:
                 )
                 probe.spin(pause)
             figure = ", ".join(f"{harness.megabytes(process.pid):.1f}" for process in processes)
-            harness.row(f"after {minutes * part / PARTS:g} min", figure, "all finite", all(sound))
+            finite = bool(sound) and all(sound)
+            harness.row(f"after {minutes * part / PARTS:g} min", figure, "all finite", finite)
 
 
 def main() -> None:
