@@ -86,9 +86,11 @@ def live(minutes: float) -> None:
     commands = [command(name, voice="none", sound_device="none") for name in names]
     with probing() as probe, harness.processes(commands) as processes:
         sound = probe.collect(JointState, "joint_commands", lambda m: np.isfinite(m.position).all())
-        harness.row("MB of", ", ".join(names))
+        harness.row("MB of", ", ".join(names) + "; joint commands")
         for part in range(1, PARTS + 1):
-            end = time.monotonic() + 60 * minutes / PARTS
+            sound.clear()
+            start = time.monotonic()
+            end = start + 60 * minutes / PARTS
             while time.monotonic() < end:
                 pause, topic, value = next(story)
                 probe.publish(
@@ -96,6 +98,7 @@ def live(minutes: float) -> None:
                 )
                 probe.spin(pause)
             figure = ", ".join(f"{harness.megabytes(process.pid):.1f}" for process in processes)
+            figure += f"; {len(sound) / (time.monotonic() - start):.1f} Hz"
             finite = bool(sound) and all(sound)
             harness.row(f"after {minutes * part / PARTS:g} min", figure, "all finite", finite)
 
