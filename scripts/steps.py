@@ -7,6 +7,7 @@ import fcntl
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -37,6 +38,12 @@ def cache_folder() -> Path:
     if not os.access(cache, os.W_OK) or (not is_plain and cache.lstat().st_uid != os.geteuid()):
         fail(f"{cache} is not yours; set FACE_BEHAVIOUR_CACHE to another folder")
     return cache
+
+
+def copy_checkout(target: Path) -> Path:
+    """The sources without what earlier builds left, for a tool that writes among them."""
+    left_out = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "install", "log")
+    return Path(shutil.copytree(CHECKOUT, target, ignore=left_out))
 
 
 def declared(extra: str = "") -> list[str]:
