@@ -84,7 +84,7 @@ class VoiceNode(FaceNode):
 
     def _set_offset(self, offset: float) -> None:
         self._offset = offset
-        self._speaker.set_notice(max(-offset, 0.0))
+        self._speaker.set_offset(offset)
 
     def _on_say(self, message: String) -> None:
         def ended(problem: str) -> None:

@@ -64,7 +64,7 @@ class Speaker:
         offset: float = 0.0,
     ) -> None:
         self._synthesist, self._send, self._stop = synthesist, send, stop
-        self._notice, self._trail = _NOTICE + max(-offset, 0.0), max(offset, 0.0)
+        self.set_offset(offset)
         self._timeline = Timeline()
         self._waiting: deque[Line] = deque()
         self._current: _Progress | None = None
@@ -76,9 +76,9 @@ class Speaker:
         """Whether it has anything to say."""
         return bool(self._current or self._waiting)
 
-    def set_notice(self, notice: float) -> None:
-        """Change `notice` for the sentences that are still to be sent."""
-        self._notice = _NOTICE + notice
+    def set_offset(self, offset: float) -> None:
+        """Change `offset` for the sentences that are still to be sent."""
+        self._notice, self._trail = _NOTICE + max(-offset, 0.0), max(offset, 0.0)
 
     def add(self, line: Line, interrupt: bool = False) -> None:
         """Say a text after the others, or in their place."""
