@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from threading import Lock, Thread
 from typing import Any
@@ -51,7 +50,7 @@ class TrackerNode(FaceNode):
         most = self.parameters.whole("most_faces", MOST_FACES, FACE_COUNTS, "How many to follow.")
         self._detector = open_detector(model, most)
         self._tracker = Tracker(self._detector, f"face_{uuid4().hex[:8]}_")  # new at each start
-        self._camera, self._aim, self._attended = camera, Aim(camera), ""
+        self._aim, self._attended = Aim(camera), ""
         self._aiming, self._warning = Lock(), Lock()
         self._failure: Exception | None = None
         # Made once: rclpy checks every field of each new message.
@@ -98,10 +97,8 @@ class TrackerNode(FaceNode):
         return Camera(mount or Camera.mount, parse_position(position), **numbers)
 
     def _set_camera(self, name: str, value: float) -> None:
-        changes: dict[str, Any] = {name: value}
-        self._camera = replace(self._camera, **changes)
         with self._aiming:
-            self._aim = Aim(self._camera)
+            self._aim.retune(name, value)
 
     def _on_attention(self, message: String) -> None:
         self._attended = message.data

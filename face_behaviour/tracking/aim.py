@@ -8,8 +8,9 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -104,6 +105,11 @@ class Aim:
         self._poses: deque[tuple[float, Floats]] = deque(maxlen=_MOST_POSES)
         self._chosen, self._seen = "", -math.inf
         self._target: Floats = np.zeros(3)
+
+    def retune(self, name: str, value: float) -> None:
+        """Change one of the camera's `NUMBERS`. Its poses do not depend on them, so they stay."""
+        changes: dict[str, Any] = {name: value}
+        self._camera = replace(self._camera, **changes)
 
     def turned(self, time: float, angles: Sequence[float]) -> None:
         """Note the head's yaw, pitch and roll and the gaze's yaw and pitch at a time."""

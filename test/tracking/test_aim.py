@@ -133,3 +133,14 @@ def test_a_wrong_camera_is_refused():
     with pytest.raises(InputError, match="x,y,z"):
         parse_position("0, nan, 1")
     assert parse_position("[0.1, 0, 1]") == (0.1, 0, 1)
+
+
+def test_a_retuned_camera_keeps_the_turn_of_the_head_and_the_face_that_it_chose():
+    aim, wide = Aim(Camera("head")), Camera("head", field_of_view=1.4)
+    angles = np.array([0.4, 0.0, 0.0, 0.0, 0.0])
+    chosen = seen(wide, angles, PERSON)
+    aim.turned(0.0, angles)
+    aim.look([chosen], WIDTH, HEIGHT, 0.1)
+    aim.retune("field_of_view", 1.4)
+    rival = face(x=100.0, span=1.1 * chosen.span, name="b")
+    assert aim.look([chosen, rival], WIDTH, HEIGHT, 0.2) == pytest.approx(PERSON, abs=1e-6)
