@@ -59,6 +59,9 @@ class Database:
     Args:
         path: The file. It is made if it does not exist.
         warn: Is told, on the writing thread, when writing begins to fail. It is tried again.
+
+    Attributes:
+        trouble: Why the last write failed; empty if it did not.
     """
 
     def __init__(self, path: PathLike, warn: Callable[[str], None] = log.warning) -> None:
@@ -76,7 +79,7 @@ class Database:
         self._stored |= {("labels", name) for name in self.memory.labels}
         self._erasures: list[Future[None]] = []
         self._lock, self._closing = threading.Lock(), threading.Event()
-        self._failing = self._unscrubbed = False
+        self.trouble, self._unscrubbed = "", False
         self.memory.people.watchers.append(partial(self._note, "people"))
         self.memory.labels.watchers.append(partial(self._note, "labels"))
         self._writer = threading.Thread(target=self._keep_up, name="memory", daemon=True)
@@ -179,13 +182,13 @@ class Database:
                 self._changes = {
                     row: v for row, v in backlog if v is not None or row in self._stored
                 }
-            if not self._failing or last:
+            if not self.trouble or last:
                 self._warn(str(problem))
-            self._failing = True
+            self.trouble = str(problem)
             for done in erasures:
                 done.set_exception(problem)
         else:
-            self._failing = self._unscrubbed = False
+            self.trouble, self._unscrubbed = "", False
             for done in erasures:
                 done.set_result(None)
 

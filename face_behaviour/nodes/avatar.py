@@ -41,6 +41,8 @@ class AvatarNode(FaceNode):
         self._unpaired: set[str] = set()
         self.listen(msg.Blendshapes, "blendshapes", self._on_blendshapes, qos.FRAMES)
         self.listen(JointState, "head", self._on_head, qos.FRAMES)
+        self._troubles: dict[str, str] = {}
+        self.health.trouble = lambda: "; ".join(self._troubles.values())
         self.announce()
         for name, (_, sender) in self._outputs.items():
             self.get_logger().info(f"{name} to {sender.address}")
@@ -78,4 +80,7 @@ class AvatarNode(FaceNode):
         for name, (encoder, sender) in self._outputs.items():
             packets = encoder.packets(stamp or self.now(), self._weights, self._angles)
             if problem := sender.send(packets):
-                self.warn(name, f"{name}: cannot send to {sender.address}: {problem}")
+                self._troubles[name] = f"{name}: cannot send to {sender.address}: {problem}"
+                self.warn(name, self._troubles[name])
+            else:
+                self._troubles.pop(name, None)

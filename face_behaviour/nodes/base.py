@@ -72,22 +72,27 @@ class FaceNode(Node):
 
     def tick_at_rate(
         self,
-        tick: Callable[[], None],
+        tick: Callable[[], bool | None],
         retuned: Callable[[float], None] = lambda _: None,
         default: float = 60.0,
     ) -> float:
-        """Declare `rate`, call `tick` that often, and return it. `retuned` is told a new one."""
+        """Declare `rate`, call `tick` that often, and return it. `retuned` is told a new one.
+
+        A `tick` that returns False has sent nothing, and does not count towards the rate.
+        """
 
         def counted() -> None:
-            self.health.tick()
-            tick()
+            if tick() is not False:
+                self.health.tick()
 
         def change(rate: float) -> None:
-            self.health.wanted_rate, timer.timer_period_ns = rate, round(1e9 / rate)
+            self.health.want(rate)
+            timer.timer_period_ns = round(1e9 / rate)
             timer.reset()
             retuned(rate)
 
-        self.health.wanted_rate = rate = self.parameters.rate(change, default)
+        rate = self.parameters.rate(change, default)
+        self.health.want(rate)
         timer = self.create_timer(1 / rate, counted)
         return rate
 

@@ -72,6 +72,8 @@ class CameraFeed:
 
     Attributes:
         topic: The full name, after remapping.
+        skipped: How many images gave way to a newer one.
+        trouble: Says so while no images come.
     """
 
     def __init__(self, node: FaceNode, topic: str) -> None:
@@ -80,7 +82,7 @@ class CameraFeed:
         self._change = Condition()
         self._newest: Shot | None = None
         self._closed = False
-        self._silent = 0
+        self._silent, self.skipped, self.trouble = 0, 0, ""
         self._subscribe(CompressedImage if self.topic.endswith("compressed") else Image)
         node.create_timer(_CHECK_EVERY, self._check)
 
@@ -104,8 +106,9 @@ class CameraFeed:
         )
 
     def _store(self, serialised: bytes) -> None:
-        self._silent = 0
+        self._silent, self.trouble = 0, ""
         with self._change:
+            self.skipped += self._newest is not None
             self._newest = Shot(self._type, serialised, self._node.now())
             self._change.notify()
 
@@ -119,6 +122,8 @@ class CameraFeed:
         if usable and self._type not in usable:
             self._node.destroy_subscription(self._subscription)
             self._subscribe(usable[0])
-        elif self._silent == _SILENT_CHECKS:
+        elif self._silent >= _SILENT_CHECKS:
             cause = f"it has {', '.join(sorted(offered))}" if offered else "nothing publishes it"
-            self._node.warn(self.topic, f"no images come on {self.topic}: {cause}")
+            told, self.trouble = self.trouble, f"no images come on {self.topic}: {cause}"
+            if not told:
+                self._node.warn(self.topic, self.trouble)

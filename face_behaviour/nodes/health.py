@@ -21,21 +21,29 @@ class Health:
     """Counts what a node does, and reports once a second.
 
     Attributes:
-        wanted_rate: Of `tick`, in Hz. For a node without one, the rate is that of its inputs.
+        makes_frames: The rate is that of `tick`, and not of the inputs.
         dropped: How many inputs were refused since the start.
         limits_touched: Gives how often each limit has held the node back since the start.
+        trouble: Gives what keeps the node from a part of its job just now, if anything.
     """
 
     def __init__(self, node: Node) -> None:
-        self.wanted_rate: float | None = None
+        self.makes_frames = False
         self.dropped = 0
         self.limits_touched: Callable[[], dict[str, int]] = dict
+        self.trouble: Callable[[], str] = str
+        self._wanted = self._least_wanted = 0.0  # Hz: now, and since the last report
         self._node, self._clock = node, node.get_clock()
         self._ticks = self._inputs = self._dropped_before = 0
         self._latency = 0.0
         self._since: float | None = None
         self._publisher = node.create_publisher(DiagnosticArray, TOPIC, 10)
         node.create_timer(_PERIOD, self._report, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def want(self, rate: float) -> None:
+        """Expect `tick` that often from now on."""
+        self.makes_frames = True
+        self._wanted, self._least_wanted = rate, min(rate, self._least_wanted)
 
     def tick(self) -> None:
         """Count a frame, or a command."""
@@ -58,17 +66,19 @@ class Health:
             self._publisher.publish(report)
             self._dropped_before = self.dropped
         self._since, self._ticks, self._inputs, self._latency = now, 0, 0, 0.0
+        self._least_wanted = self._wanted
 
     def _status(self, seconds: float) -> DiagnosticStatus:
         ticks, inputs = (n / seconds if seconds > 0 else 0.0 for n in (self._ticks, self._inputs))
-        wanted, limits, problems = self.wanted_rate, self.limits_touched(), []
+        wanted, limits = self._least_wanted, self.limits_touched()
+        problems = [trouble] if (trouble := self.trouble()) else []
         # A slow rate's count differs by one from second to second.
-        if wanted and self._ticks + 1 < _SLOW * wanted * seconds:
+        if self._ticks + 1 < _SLOW * wanted * seconds:
             problems.append(f"runs at {ticks:.0f} Hz, not {wanted:g}")
         if refused := self.dropped - self._dropped_before:
             problems.append(f"dropped {refused} of its inputs")
         values = {
-            "rate": f"{ticks if wanted else inputs:.1f}",
+            "rate": f"{ticks if self.makes_frames else inputs:.1f}",
             "input_rate": f"{inputs:.1f}",
             "latency_ms": f"{1000 * self._latency:.1f}",
             "dropped": str(self.dropped),

@@ -54,6 +54,7 @@ class JointsNode(FaceNode, ABC):
             self.create_subscription(String, f"/{DESCRIPTION}", self._on_description, qos.LATCHED)
         self.create_service(SetBool, "enable", self._enable)
         self.health.limits_touched = lambda: self._servos.limits_touched if self._servos else {}
+        self.health.trouble = self._trouble
         self.announce(
             files={"servos": File.of(self.head.text, path or "")}, limits=self.head.limits_by_joint
         )
@@ -78,6 +79,12 @@ class JointsNode(FaceNode, ABC):
         if self.head.awaits_description:
             return f"the URDF on /{DESCRIPTION}"
         return self._feedback.missing(self.head, time.monotonic())
+
+    def _trouble(self) -> str:
+        if self._servos is not None:
+            return ""
+        awaited = self.missing() or ("" if self._enabled else "a call of enable")
+        return awaited and f"no joint is commanded yet: waiting for {awaited}"
 
     def _set_rate(self, rate: float) -> None:
         self._rate = rate
@@ -106,11 +113,11 @@ class JointsNode(FaceNode, ABC):
                 self.warn("enable", response.message)
         return response
 
-    def _tick(self) -> None:
+    def _tick(self) -> bool:
         if self._servos is None:
             self._ticks += 1
             if (missing := self.missing()) and self._ticks > _GRACE * self._rate:
-                self.warn("feedback", f"no joint is commanded yet: waiting for {missing}")
+                self.warn("feedback", self._trouble())
             if self._enabled and not missing:
                 position = self._feedback.position if self.head.feedback else self._left.position
                 self._servos = self.start(position, 1 / self._rate)
@@ -125,3 +132,4 @@ class JointsNode(FaceNode, ABC):
             self._left = Left(positions, not self._enabled)
         if self._servos is not None or self._left.held:
             self._handover.write(self._left, time.time())
+        return self._servos is not None

@@ -52,6 +52,7 @@ class MindNode(FaceNode):
         self._numbers = count(1)
         self._news, self._gate = pacing.MoodNews(), Floodgate[list[Reaction]]()
         self.health.limits_touched = lambda: {"flood": self._gate.held_back}
+        self.health.trouble = lambda: self._database.trouble if self._database else fault
         self._reactions = self.create_publisher(msg.Reaction, "reaction", qos.EVENTS)
         self._moods = self.create_publisher(msg.Mood, "mood", qos.LATCHED)
         self._character = self.create_publisher(String, "character", qos.LATCHED)

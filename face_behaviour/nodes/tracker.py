@@ -63,6 +63,9 @@ class TrackerNode(FaceNode):
             self.listen(JointState, "head", self._on_head, qos.SENSORS)
         self._failed = self.create_guard_condition(self._on_failure)
         self._feed = CameraFeed(self, topic)
+        self.health.makes_frames = True
+        self.health.limits_touched = lambda: {"skipped": self._feed.skipped}
+        self.health.trouble = lambda: self._feed.trouble
         self._worker = Thread(target=self._work, name="tracker", daemon=True)
         self._worker.start()
         self.announce(files={"model": File.hashed(model)} if model else {})
@@ -132,6 +135,7 @@ class TrackerNode(FaceNode):
         self._faces.header, self._faces.width, self._faces.height = header, width, height
         self._faces.faces = self._to_faces(faces)
         self._faces_out.publish(self._faces)
+        self.health.tick()
         self.health.heard(self._faces)
         stamp = to_seconds(header.stamp)
         time = _believed(stamp, shot.arrival)

@@ -68,6 +68,7 @@ class VoiceNode(FaceNode):
             cancel_callback=lambda _: CancelResponse.ACCEPT,
             callback_group=ReentrantCallbackGroup(),
         )
+        self.health.trouble = lambda: self._silence if self._loudspeaker else ""
         if voice:  # it may take long to load
             self._synthesist.start()
         self.announce()
@@ -89,6 +90,7 @@ class VoiceNode(FaceNode):
     def _on_say(self, message: String) -> None:
         def ended(problem: str) -> None:
             if problem and problem != "interrupted":
+                self.health.dropped += 1
                 self.warn("say", f"a text was not said: {problem}")
 
         self._add(Line(self._name(), message.data, on_end=ended))
@@ -100,12 +102,14 @@ class VoiceNode(FaceNode):
         ended, request = Future(), goal.request
         line = Line(self._name(), request.text, request.speed, tell, ended.set_result)
         self._goals[line] = goal
+        self.health.heard(request)
         try:
             self._add(line, request.interrupt)
             problem = await ended
         except InputError as error:
             problem = str(error)
         del self._goals[line]
+        self.health.dropped += problem not in ("", "interrupted", "cancelled")
         (goal.canceled if goal.is_cancel_requested else goal.abort if problem else goal.succeed)()
         return Say.Result(success=not problem, message=problem or self._silence)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import rclpy
 from ament_index_python import get_package_prefix
+from diagnostic_msgs.msg import DiagnosticArray
 from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
@@ -136,6 +137,19 @@ class Stage:
             assert time.monotonic() < deadline, self._logs()
             self._executor.spin_once(timeout_sec=0.01)
         return result
+
+    def report(self, node, matches=lambda status, values: True):
+        """The node's next status on /diagnostics that matches, and its values."""
+        if "/diagnostics" not in self.heard:
+            self.listen("/diagnostics", message_type=DiagnosticArray)
+        (heard := self.heard["/diagnostics"]).clear()
+
+        def found():
+            own = (s for a in heard for s in a.status if s.name == f"{self.namespace}/{node}")
+            reports = ((s, {v.key: float(v.value) for v in s.values}) for s in own)
+            return next((report for report in reports if matches(*report)), None)
+
+        return self.until(found)
 
     def pause(self, seconds):
         """Let simulated time pass at a pace that the nodes can follow."""

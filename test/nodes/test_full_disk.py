@@ -24,6 +24,8 @@ def test_a_mind_goes_on_with_a_full_disk_and_stores_everyone_when_there_is_room(
         meet("first")
         stage.until(lambda: "memory.db: cannot be written" in mind.output)
         meet("second")
+        assert "memory.db: cannot be written" in stage.report("mind")[0].message
+    stage.report("mind", lambda status, _: status.message == "running")
     assert mind.stop() == 0
     assert mind.output.count("cannot be written") == 1
     with closing(Database(file)) as database:

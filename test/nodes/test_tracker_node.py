@@ -16,6 +16,7 @@ from std_msgs.msg import String
 from face_behaviour import msg
 from face_behaviour.face.frame import ANGLES
 from face_behaviour.nodes import qos
+from face_behaviour.nodes.camera_feed import CameraFeed
 from face_behaviour.nodes.conversions import to_header
 
 PAIR = film.scene((film.portrait(), 0, 40), (film.portrait(size=200), 260, 60))
@@ -116,3 +117,21 @@ def test_a_wrong_parameter_is_one_line(stage):
     process = stage.start("tracker", field_of_view=60)
     assert process.popen.wait(PATIENCE) == 2
     assert "0.1 to 3 radians" in process.output
+
+
+def test_it_reports_images_as_its_rate_and_warns_while_none_come(stage):
+    listen(stage)
+    stage.start("tracker", mount="head")
+    stage.start("animator", rate=10)
+    _, values = stage.report("tracker", lambda status, _: "no images come" in status.message)
+    assert (values["rate"], values["input_rate"] > 0) == (0, True)
+    show(stage, raw(PAIR), 1)
+    stage.report("tracker", lambda status, _: status.message == "running")
+
+
+def test_an_image_that_gives_way_to_a_newer_one_is_counted(stage):
+    feed = CameraFeed(stage.node, "camera")
+    stage.node.now = lambda: 1.0
+    for image in (b"old", b"new"):
+        feed._store(image)
+    assert (feed.take().serialised, feed.skipped) == (b"new", 1)
