@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.logging import get_logging_directory
 from rclpy.signals import SignalHandlerOptions
 
 
@@ -17,7 +21,8 @@ def running(arguments: list[str] | None = None) -> Iterator[SingleThreadedExecut
     It has one thread: rclpy's multi-threaded executor stalls timers and burns CPU. A command
     gives no `arguments`, as a list, so that its own are not read as ROS's.
     """
-    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    given = sys.argv if arguments is None else arguments
+    rclpy.init(args=[*given, *_log_arguments()], signal_handler_options=SignalHandlerOptions.NO)
     executor = SingleThreadedExecutor()
     try:
         yield executor
@@ -27,3 +32,17 @@ def running(arguments: list[str] | None = None) -> Iterator[SingleThreadedExecut
         for node in nodes:
             node.destroy_node()
         rclpy.try_shutdown()
+
+
+def _log_arguments() -> list[str]:
+    """Do without a log file where none can be made, as rclpy would not start."""
+    folder = Path(get_logging_directory())
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as trial:
+            trial.write(b"\n")
+    except OSError as error:
+        problem = f"{folder}: cannot be written: {error.strerror}"
+        print(f"warning: {problem}; no log file is kept, so set ROS_LOG_DIR", file=sys.stderr)
+        return ["--ros-args", "--disable-external-lib-logs"]
+    return []

@@ -76,11 +76,14 @@ class Stage:
         self.heard = defaultdict(list)
 
     def start(self, executable, namespace=None, **parameters):
+        return self.run(self.command(executable, namespace, **parameters))
+
+    def command(self, executable, namespace=None, **parameters):
         path = Path(get_package_prefix("face_behaviour"), "lib", "face_behaviour", executable)
         command = [str(path), "--ros-args", "-r", f"__ns:={namespace or self.namespace}"]
         for name, value in parameters.items():
             command += ["-p", f"{name}:={json.dumps(value, default=str)}"]
-        return self.run(command)
+        return command
 
     def run(self, command):
         self.processes.append(Process(command, self._folder / f"process{len(self.processes)}.log"))

@@ -1,6 +1,7 @@
 from contextlib import closing
 
-from kit.disks import full_disk
+import pytest
+from kit.disks import full_disk, unprivileged
 
 from face_behaviour import msg
 from face_behaviour.mind.database import Database
@@ -30,3 +31,15 @@ def test_a_mind_goes_on_with_a_full_disk_and_stores_everyone_when_there_is_room(
     assert mind.output.count("cannot be written") == 1
     with closing(Database(file)) as database:
         assert list(database.memory.people) == ["early", "first", "second"]
+
+
+@pytest.mark.parametrize("name", ["locked", "locked/log"])
+def test_a_node_runs_without_a_log_file_in_a_read_only_folder(stage, tmp_path, monkeypatch, name):
+    (tmp_path / "locked").mkdir(0o555)
+    monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path / name))
+    stage.listen("mood")
+    mind = stage.run(unprivileged(*stage.command("mind", seed=3)))
+    stage.first("mood")
+    assert mind.stop() == 0
+    assert mind.output.startswith(f"warning: {tmp_path / name}: cannot be written: Permission")
+    assert "seed 3" in mind.output
