@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -9,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from face_behaviour.arrays import Floats, read_only
+from face_behaviour.errors import FileError
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import locate, shipped
 from face_behaviour.files.text import PathLike
@@ -41,6 +43,14 @@ _Settings = TypeVar("_Settings")
 def locate_character(name: PathLike, folder: Path = Path()) -> Path:
     """A file, relative to a folder; or, if there is none, the shipped character of that name."""
     return locate(name, "characters", folder)
+
+
+def load_mind_map_at_once(path: str) -> MindMap:
+    """`load_mind_map` for a running node, which a pipe or a terminal would keep waiting."""
+    file = locate_character(path) if path else None
+    if file and os.path.exists(file) and not os.path.isfile(file):  # noqa: PTH110, PTH113 - never raise
+        raise FileError(path, "is not a regular file; name a character file")
+    return load_mind_map(path)
 
 
 def load_mind_map(path: PathLike | None = None) -> MindMap:

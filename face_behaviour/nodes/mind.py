@@ -15,7 +15,7 @@ from face_behaviour.conditions import File
 from face_behaviour.errors import FileError
 from face_behaviour.messages import from_stimulus, to_seconds
 from face_behaviour.mind import pacing
-from face_behaviour.mind.character_file import load_mind_map
+from face_behaviour.mind.character_file import load_mind_map, load_mind_map_at_once
 from face_behaviour.mind.database import Database
 from face_behaviour.mind.events import Event, Reaction, Stimulus
 from face_behaviour.mind.flood import Floodgate
@@ -104,7 +104,7 @@ class MindNode(FaceNode):
             self._publish_mood(now)
 
     def _retune_character(self, path: str) -> Change:
-        return partial(self._adopt, load_mind_map(path or None), path)
+        return partial(self._adopt, load_mind_map_at_once(path), path)
 
     def _adopt(self, mind_map: MindMap, path: str) -> None:
         self._mind.adopt(mind_map)

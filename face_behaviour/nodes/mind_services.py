@@ -11,7 +11,7 @@ from std_srvs.srv import Trigger
 
 from face_behaviour import srv
 from face_behaviour.errors import FaceBehaviourError, InputError
-from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
+from face_behaviour.mind.character_file import load_mind_map_at_once, parse_mind_map
 from face_behaviour.mind.database import Database
 from face_behaviour.mind.events import check_name
 from face_behaviour.mind.mind import Mind
@@ -74,7 +74,7 @@ class MindServices:
             if bool(request.path) == bool(request.yaml):
                 raise InputError("give either path or yaml")
             mind_map = (
-                load_mind_map(request.path)
+                load_mind_map_at_once(request.path)
                 if request.path
                 else parse_mind_map(request.yaml, "yaml")
             )

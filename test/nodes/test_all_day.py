@@ -1,6 +1,7 @@
 """Deaths, floods, diagnostics and tuning, on real nodes."""
 
 import json
+import os
 import signal
 
 import numpy as np
@@ -10,7 +11,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from std_srvs.srv import SetBool
 
-from face_behaviour import msg
+from face_behaviour import msg, srv
 from face_behaviour.nodes import qos
 from face_behaviour.outputs.servos import load_head
 from face_behaviour.outputs.servos.limiter import LONGEST_STRIDE
@@ -132,6 +133,15 @@ def test_parameters_are_tuned_while_it_runs_and_a_bad_value_changes_nothing(stag
         stage.until(lambda topic=topic: len(stage.heard[topic]) > 12)
         assert 0.08 < np.median(np.diff([*map(seconds, stage.heard[topic])])) < 0.12
     stage.first("conditions", lambda m: json.loads(m.data)["parameters"].get("rate") == 10)
+
+
+def test_a_pipe_is_refused_as_a_character_and_does_not_hang_the_mind(stage, tmp_path):
+    os.mkfifo(pipe := str(tmp_path / "pipe.yaml"))
+    stage.start("mind")
+    refusal = f"{pipe}: is not a regular file; name a character file"
+    assert stage.set_parameter("mind", "character", pipe).reason == refusal
+    asked = srv.LoadCharacter.Request(path=pipe)
+    assert stage.call("load_character", srv.LoadCharacter, asked).message == refusal
 
 
 def test_a_crowd_node_answers_for_all_or_for_some(stage):
