@@ -17,7 +17,7 @@ from std_msgs.msg import String
 
 from face_behaviour.chance import DEFAULT_NAMESPACE
 from face_behaviour.conditions import TOPIC, Conditions
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.errors import FaceBehaviourError, InputError
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.health import Health
 from face_behaviour.nodes.parameters import Parameters
@@ -96,9 +96,16 @@ class FaceNode(Node):
         timer = self.create_timer(1 / rate, counted)
         return rate
 
-    def create_publisher(self, *arguments: Any, **options: Any) -> Any:
+    def create_publisher(self, msg_type: type, topic: str, *more: Any, **options: Any) -> Any:
         """Without events, each of which slows every turn of the executor. Subscribers do warn."""
-        return super().create_publisher(*arguments, **{"event_callbacks": qos.mute(), **options})
+        options = {"event_callbacks": qos.mute(), **options}
+        with self._one_type(msg_type, topic):
+            return super().create_publisher(msg_type, topic, *more, **options)
+
+    def create_subscription(self, msg_type: type, topic: str, *more: Any, **options: Any) -> Any:
+        """As rclpy's, but a topic that has another type is the user's mistake."""
+        with self._one_type(msg_type, topic):
+            return super().create_subscription(msg_type, topic, *more, **options)
 
     def listen(
         self, message_type: type, topic: str, callback: Callable[[Any], None], profile: QoSProfile
@@ -136,6 +143,16 @@ class FaceNode(Node):
         if kind not in self._warned and len(self._warned) < _MOST_KINDS:
             self._warned[kind] = now
             self.get_logger().warning(text)
+
+    @contextmanager
+    def _one_type(self, kind: type, topic: str) -> Iterator[None]:
+        try:
+            yield
+        except RuntimeError:  # how rclpy refuses a second type on a topic of one process
+            raise InputError(
+                f"{self.get_name()}: cannot use {topic} for {kind.__name__}: it has another type; "
+                "name another topic"
+            ) from None
 
     def _announce_soon(self) -> None:
         """A parameter's new value is in place only after its callbacks have returned."""

@@ -97,7 +97,7 @@ class PerceptionNode(FaceNode):
         options = {"callback_group": group, "event_callbacks": qos.quiet()}
         try:
             return [self.create_subscription(kind, topic, callback, p, **options) for p in profiles]
-        except RuntimeError:  # how rclpy refuses a second type on one of the node's topics
+        except InputError:
             raise InputError(
                 f"a rule cannot read {topic} as {wanted.message_type}: it has another type"
             ) from None

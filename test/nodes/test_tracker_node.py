@@ -113,10 +113,17 @@ def test_a_camera_in_the_head_adds_its_turn_and_ids_differ_between_runs(stage):
     assert heard[0].faces[0].id != others[0].faces[0].id
 
 
-def test_a_wrong_parameter_is_one_line(stage):
-    process = stage.start("tracker", field_of_view=60)
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        ({"field_of_view": 60}, "0.1 to 3 radians"),
+        ({"camera": "faces"}, "error: tracker: cannot use faces for Image: it has another type"),
+    ],
+)
+def test_a_wrong_parameter_is_one_line(stage, wrong, message):
+    process = stage.start("tracker", **wrong)
     assert process.popen.wait(PATIENCE) == 2
-    assert "0.1 to 3 radians" in process.output
+    assert message in process.output
 
 
 def test_it_reports_images_as_its_rate_and_warns_while_none_come(stage):
