@@ -138,7 +138,7 @@ def test_a_stimulus_is_learned_from_the_character_in_another_namespace_that_sent
 
 
 def test_two_characters_that_provoke_each_other_settle(stage, write):
-    stage.listen("a/reaction", "b/reaction", "a/mood")
+    stage.listen("a/reaction", "b/reaction", "a/mood", "b/mood")
     peers = f"{stage.namespace}/a, {stage.namespace}/b"
     for name in "ab":
         start_mind(
@@ -147,6 +147,7 @@ def test_two_characters_that_provoke_each_other_settle(stage, write):
             character=write("t.yaml", TOUCHY),
             peers=peers,
         )
+        stage.first(f"{name}/mood")  # or its first reaction may go out before it finds the test
 
     def ends():
         return [reaction for reaction in stage.heard["a/reaction"] if reaction.hops == 4]
