@@ -183,3 +183,13 @@ def test_a_sweep_moves_one_joint_through_its_range_but_not_against_the_servos_no
     refused = stage.run(command)
     assert refused.popen.wait(PATIENCE) == 2
     assert "stop the servos node first" in refused.output
+
+
+def test_a_controller_on_a_topic_of_another_type_is_one_line(stage, write):
+    text = """controllers: [{topic: joint_commands, type: JointTrajectory}]
+joints:
+  jaw: {drive: {jawOpen: 0.5}, min: 0, max: 0.4, max_velocity: 3}
+"""
+    servos = stage.start("servos", servos=write("clash.yaml", text))
+    assert servos.wait() == 2
+    assert "cannot use joint_commands for JointTrajectory: it has another type" in servos.output
