@@ -64,6 +64,13 @@ def test_the_yaml_is_valid(page, run, write):
         assert status == 0, f"{example}{errors}"
 
 
+def test_the_poses_calibrate_the_head_on_their_page(run, write):
+    head, *_, poses = blocks(ROOT / "docs" / "robots.md", "yaml")
+    files = write("poses.yaml", poses), "--servos", write("head.yaml", head)
+    status, _, errors = run("calibrate", *files, "-o", "new.yaml")
+    assert status == 0, errors
+
+
 @pages(lambda page: commands(page, "ros2"))
 def test_the_ros2_commands_name_what_exists(page):
     pytest.importorskip("rclpy")
