@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from face_behaviour.chance import settle_seed
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import Destination, keep_apart
 from face_behaviour.files.text import expanded
@@ -57,7 +58,7 @@ def demo(
 
     files = {"graph": graph, "character": character and locate_character(character)}
     parameters = {name: str(expanded(path).resolve()) for name, path in files.items() if path}
-    parameters |= {} if seed is None else {"seed": str(seed)}
+    parameters["seed"] = str(settle_seed(seed))
     if web:
         run_web(parameters | {"web_port": str(port)})
         return

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 
 import numpy as np
@@ -142,6 +143,13 @@ def test_a_pipe_is_refused_as_a_character_and_does_not_hang_the_mind(stage, tmp_
     assert stage.set_parameter("mind", "character", pipe).reason == refusal
     asked = srv.LoadCharacter.Request(path=pipe)
     assert stage.call("load_character", srv.LoadCharacter, asked).message == refusal
+
+
+def test_composed_nodes_draw_one_seed_between_them(stage):
+    composed = stage.start("composed")
+    stage.until(lambda: len(re.findall(r"seed \d+\n", composed.output)) == 2)
+    mind, animator = re.findall(r"seed (\d+)", composed.output)
+    assert mind == animator
 
 
 def test_a_crowd_node_answers_for_all_or_for_some(stage):
