@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
 from face_behaviour.chance import DEFAULT_NAMESPACE, settle_seed
-from face_behaviour.errors import InputError, UnknownNameError
+from face_behaviour.errors import FileError, InputError, UnknownNameError
 from face_behaviour.files.shipped import locate
 from face_behaviour.files.text import expanded
 from face_behaviour.files.yaml_tree import BOOLEANS
@@ -117,6 +118,8 @@ def crowd(given: Mapping[str, str]) -> list[dict[str, str]]:
         files[name] = file
     if not files:
         raise InputError("characters is empty; give some, as in characters:=cheerful,grumpy")
+    if given["memory"] and not os.path.isdir(expanded(given["memory"])):  # noqa: PTH112 - never raises
+        raise FileError(given["memory"], "is not a folder; make it, for the characters' memories")
     shared = {name: default for name, (default, _) in ARGUMENTS.items()} | {
         name: given[name] for name in CROWD_ARGUMENTS
     }

@@ -140,6 +140,8 @@ def test_a_crowd_gives_each_character_a_namespace_its_peers_and_a_memory(write, 
     assert members[2]["memory"] == str(tmp_path / "twin.db")
     with pytest.raises(FaceBehaviourError, match="two characters are called shy"):
         crowd(given | {"characters": "shy,shy"})
+    with pytest.raises(FaceBehaviourError, match="missing: is not a folder"):
+        crowd(given | {"memory": str(tmp_path / "missing")})
 
 
 @pytest.mark.usefixtures("launch")
