@@ -1,7 +1,8 @@
 """The animator's CPU and jitter, and the memory of `composed`, beside a bare node's.
 
 The two run at the same time, while the face reacts and speaks. Jitter is how far the time between
-two frames is from 1/60 s: by their stamps, and by when the last of their messages arrives.
+two frames is from 1/60 s, by when the last of their messages arrives. Stamps would say nothing,
+as the animator stamps a frame with the moment at which it means to send it.
 """
 
 from __future__ import annotations
@@ -47,20 +48,18 @@ def main() -> None:
     harness.machine()
     with probing() as probe:
         topics = "head", "/bare/head"
-        stamps = [probe.stamps(topic) for topic in topics]
         arrivals = [probe.collect(JointState, t, lambda _: time.perf_counter()) for t in topics]
         others = command("mind"), command("voice", **SILENT)
         with harness.processes([command("animator"), BARE, *others]) as (animator, bare, *_):
             keep_busy(probe, 12)
-            for times in (*stamps, *arrivals):
+            for times in arrivals:
                 times.clear()
             before = np.array([harness.cpu_seconds(p.pid) for p in (animator, bare)])
             took, _ = harness.timed(lambda: keep_busy(probe, seconds))
             used = [harness.cpu_seconds(p.pid) for p in (animator, bare)] - before
             ratio("the animator's CPU", *(100 * used / took), "% of a core", 2.5)
-            for name, pair in (("stamps", stamps), ("arrivals", arrivals)):
-                jitter = (1000 * np.percentile(np.abs(np.diff(t) - 1 / 60), 99) for t in pair)
-                ratio(f"jitter of {name} at p99", *jitter, "ms", 1.5)
+            jitter = (1000 * np.percentile(np.abs(np.diff(t) - 1 / 60), 99) for t in arrivals)
+            ratio("jitter at p99", *jitter, "ms", 1.5)
         with harness.processes([command("composed", **SILENT), BARE]) as processes:
             keep_busy(probe, 15)
             ratio("composed's memory", *(harness.megabytes(p.pid) for p in processes), "MB", 2)

@@ -21,6 +21,7 @@ from face_behaviour.messages import from_reaction, from_utterance, ordered, pair
 from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
+from face_behaviour.nodes.beat import Beat
 from face_behaviour.nodes.conversions import MESSAGES, to_float32, to_header
 from face_behaviour.nodes.held_state import HeldState
 from face_behaviour.nodes.markers import FaceMarkers
@@ -71,11 +72,11 @@ class AnimatorNode(FaceNode):
         points.listen("attended_at", self._animator.attend)
         HeldState(self, lambda name: self._animator.hold_state(name, self.now()))
         self.health.limits_touched = lambda: {"flood": self._animator.floodgate.held_back}
-        rate = self.tick_at_rate(self._tick)
+        self._beat = Beat(self, self._tick)
         self.announce(
             seed=seed, files={"graph": File.hashed(graph_file, shipped("synthetic_graph.npz"))}
         )
-        self.get_logger().info(f"{', '.join(graph.labels)} at {rate:g} Hz; seed {seed}")
+        self.get_logger().info(f"{', '.join(graph.labels)} at {self._beat.rate:g} Hz; seed {seed}")
         if self._animator.warning:
             self.get_logger().warning(self._animator.warning)
 
@@ -108,11 +109,12 @@ class AnimatorNode(FaceNode):
                 self.get_logger().warning(self._animator.warning)
 
     def _tick(self) -> None:
-        frame = self._animator.frame(self.now())
+        frame = self._animator.frame(moment := self._beat.moment())
         header = to_header(frame.time)
         self._landmarks.xyz = to_float32(frame.landmarks)
         self._blendshapes.weights = to_float32(frame.weights)
         self._head.position = array("d", frame.angles.tobytes())
+        self._beat.wait_for(moment)
         for message, publisher in self._outputs:
             message.header = header
             publisher.publish(message)

@@ -70,32 +70,6 @@ class FaceNode(Node):
         """The node's clock, in seconds."""
         return float(self.get_clock().now().nanoseconds / 1e9)
 
-    def tick_at_rate(
-        self,
-        tick: Callable[[], bool | None],
-        retuned: Callable[[float], None] = lambda _: None,
-        default: float = 60.0,
-    ) -> float:
-        """Declare `rate`, call `tick` that often, and return it. `retuned` is told a new one.
-
-        A `tick` that returns False has sent nothing, and does not count towards the rate.
-        """
-
-        def counted() -> None:
-            if tick() is not False:
-                self.health.tick()
-
-        def change(rate: float) -> None:
-            self.health.want(rate)
-            timer.timer_period_ns = round(1e9 / rate)
-            timer.reset()
-            retuned(rate)
-
-        rate = self.parameters.rate(change, default)
-        self.health.want(rate)
-        timer = self.create_timer(1 / rate, counted)
-        return rate
-
     def create_publisher(self, msg_type: type, topic: str, *more: Any, **options: Any) -> Any:
         """Without events, each of which slows every turn of the executor. Subscribers do warn."""
         options = {"event_callbacks": qos.mute(), **options}

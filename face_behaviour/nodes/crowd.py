@@ -15,6 +15,7 @@ from face_behaviour.messages import from_stimulus
 from face_behaviour.mind.events import Reaction
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
+from face_behaviour.nodes.beat import Beat
 from face_behaviour.nodes.conversions import MESSAGES, to_float32, to_header
 
 
@@ -47,7 +48,7 @@ class CrowdNode(FaceNode):
             qos.EVENTS,
         )
         self.health.limits_touched = lambda: {"unheard": crowd.dropped}
-        self.tick_at_rate(self._tick, default=30.0)
+        Beat(self, self._tick, default=30.0)
         self.announce(seed=crowd.seed)
         self.get_logger().info(f"{len(crowd.members)} members; seed {crowd.seed}")
 

@@ -18,6 +18,7 @@ from face_behaviour.errors import InputError
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.actuators import Actuators, check_output
 from face_behaviour.nodes.base import FaceNode
+from face_behaviour.nodes.beat import Beat
 from face_behaviour.nodes.conversions import to_header
 from face_behaviour.outputs.servos import Servos, load_head, urdf
 from face_behaviour.outputs.servos.feedback import Feedback
@@ -36,7 +37,7 @@ class JointsNode(FaceNode, ABC):
         path = self.parameters.text("servos", "A servo file, or the name of a shipped head.")
         description = self.parameters.text("urdf", f"A URDF file, or {DESCRIPTION} for that topic.")
         self.head = load_head(path, check_output, description)
-        self._rate = self.tick_at_rate(self._tick, self._set_rate)
+        self._rate = Beat(self, self._tick, self._set_rate).rate
         self._servos: Servos | None = None
         robot = f"{os.environ.get('ROS_DOMAIN_ID', '0')}{self.get_namespace()}"
         self._handover = Handover(robot, self.head.joints)

@@ -1,0 +1,71 @@
+"""A node's timer, whose `rate` parameter can be set while it runs."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+
+from face_behaviour.nodes.base import FaceNode
+
+_UPBEAT = 0.003  # seconds from a tick to its beat, in which nearly every frame is ready
+_MOST_SHARE = 0.2  # of the period, so that a high rate is not spent in waiting
+
+
+class Beat:
+    """Declares `rate`, and calls `tick` that often.
+
+    Args:
+        node: Gets the parameter and the timer.
+        tick: Returns False if it has sent nothing, and then does not count towards the rate.
+        retuned: Is told a new rate.
+        default: The parameter's, in Hz.
+
+    Attributes:
+        rate: In Hz.
+    """
+
+    def __init__(
+        self,
+        node: FaceNode,
+        tick: Callable[[], bool | None],
+        retuned: Callable[[float], None] = lambda _: None,
+        default: float = 60.0,
+    ) -> None:
+        self._tick, self._retuned = tick, retuned
+        self._health, self._clock, self._now = node.health, node.get_clock(), node.now
+        self.rate = node.parameters.rate(self._change, default)
+        self._health.want(self.rate)
+        self._timer = node.create_timer(1 / self.rate, self._count)
+
+    def moment(self) -> float:
+        """In a tick, when to send its work: a fixed time after it was due, or now if that is past.
+
+        Frames that `wait_for` it leave evenly, though some ticks begin late or have more to do.
+        A simulated clock may run at any speed, so on one the moment is now.
+        """
+        if self._clock.ros_time_is_active:
+            return self._now()
+        since_due = 1 / self.rate - float(self._timer.time_until_next_call()) / 1e9
+        return self._now() + self._within_upbeat(self._upbeat - since_due)
+
+    def wait_for(self, moment: float) -> None:
+        """Sleep until then, but never for long, as the clock may be set back."""
+        if left := self._within_upbeat(moment - self._now()):
+            time.sleep(left)
+
+    @property
+    def _upbeat(self) -> float:
+        return min(_UPBEAT, _MOST_SHARE / self.rate)
+
+    def _within_upbeat(self, seconds: float) -> float:
+        return min(max(seconds, 0.0), self._upbeat)
+
+    def _count(self) -> None:
+        if self._tick() is not False:
+            self._health.tick()
+
+    def _change(self, rate: float) -> None:
+        self.rate, self._timer.timer_period_ns = rate, round(1e9 / rate)
+        self._timer.reset()
+        self._health.want(rate)
+        self._retuned(rate)
