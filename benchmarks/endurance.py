@@ -71,7 +71,7 @@ def simulated(hours: float, fps: float) -> None:
             if left < _SETTLING * fps / 2:
                 rest.append([frame.blendshapes["mouthSmileLeft"], *frame.head])
         smile, *head = np.mean(rest, axis=0)
-        figure = f"{harness.megabytes(os.getpid()):.1f} MB; at rest: smile {smile:.3f}, "
+        figure = f"{harness.heap_megabytes(os.getpid()):.1f} MB; at rest: smile {smile:.3f}, "
         figure += f"head {np.abs(head).max():.3f} rad"
         harness.row(f"after {hours * part / PARTS:g} h", figure, "all finite", sound)
 
@@ -97,7 +97,7 @@ def live(minutes: float) -> None:
                     topic, makers[topic](value) if topic in makers else String(data=value)
                 )
                 probe.spin(pause)
-            figure = ", ".join(f"{harness.megabytes(process.pid):.1f}" for process in processes)
+            figure = ", ".join(f"{harness.heap_megabytes(p.pid):.1f}" for p in processes)
             figure += f"; {len(sound) / (time.monotonic() - start):.1f} Hz"
             finite = bool(sound) and all(sound)
             harness.row(f"after {minutes * part / PARTS:g} min", figure, "all finite", finite)

@@ -45,9 +45,9 @@ def stimuli(probe: Probe) -> None:
         pour(probe, send, 1, 12)
         for rate, seconds in ((1, 20), (1000, 60)):
             weights.clear()
-            before = sum(harness.megabytes(p.pid) for p in processes)
+            before = sum(harness.heap_megabytes(p.pid) for p in processes)
             reached = pour(probe, send, rate, seconds)
-            grown = sum(harness.megabytes(p.pid) for p in processes) - before
+            grown = sum(harness.heap_megabytes(p.pid) for p in processes) - before
             frames, bends = len(weights) / seconds, np.diff(weights, 2, axis=0)[:, _EXPRESSIVE]
             harness.row(f"{reached:.0f} stimuli a second", f"{frames:.1f} Hz", "59", frames > 59)
             harness.row("  the four nodes grew by", f"{grown:.1f} MB")

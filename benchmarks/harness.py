@@ -41,7 +41,17 @@ def row(name: str, figure: str, target: str = "", met: bool | None = None) -> No
 
 def megabytes(pid: int) -> float:
     """A process's resident memory."""
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
+    return _memory(pid, "VmRSS")
+
+
+def heap_megabytes(pid: int) -> float:
+    """Its memory without mapped files, whose unused pages the kernel drops and so hides a leak."""
+    return _memory(pid, "RssAnon") + _memory(pid, "VmSwap")
+
+
+def _memory(pid: int, field: str) -> float:
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
 
 
 def cpu_seconds(pid: int) -> float:

@@ -57,11 +57,11 @@ async def measure(probe: Probe, port: int, pid: int) -> None:
         seen: list[set[float]] = [set() for _ in range(VIEWERS - 1)]
         viewing = [asyncio.create_task(view(session, port, own)) for own in seen]
         await frames(_SETTLING)
-        made, sizes, used = list[float](), [harness.megabytes(pid)], harness.cpu_seconds(pid)
+        made, sizes, used = list[float](), [harness.heap_megabytes(pid)], harness.cpu_seconds(pid)
         for _ in range(SECONDS // _STALL):
             with stalled(port):
                 made += await frames(_STALL)
-                sizes.append(harness.megabytes(pid))
+                sizes.append(harness.heap_megabytes(pid))
         load = (harness.cpu_seconds(pid) - used) / SECONDS
         await frames(1)
         for task in viewing:
