@@ -45,6 +45,11 @@ def test_another_error_and_an_overflow_count_as_faults(fuzz, targets, folder):
 
 FINDINGS = [
     ("landmarks", "[0,", f"[{'0' * 5000},", "must be a number"),
+    ("character", "name: milo", r'name: "\U99999999"', "escape .* is too large"),
+    ("character", "name: milo", r'name: "\U00110000"', "escape .* is too large"),
+    ("character", "name: milo", r'name: "a\uD800"', r":3: \\uD800 is half of a character"),
+    ("character", "  gift:", r'  "\uDE00":', r"\\uDE00 is half of a character"),
+    ("character", "version: 1", f"%YAML {HUGE}.1\n---\nversion: 1", "version is too large"),
     ("calibration", "jaw: 0", "jaw: 1.7e+308", "jaw: must be at most"),
     ("tables", "00:00:01:52", f"00:{HUGE}:01:52", "is not HH:MM:SS:FF"),
     ("tables", "AU12_r", f"AU{HUGE}_r", None),

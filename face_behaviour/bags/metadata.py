@@ -75,6 +75,6 @@ def listed_files(folder: Path) -> list[str] | None:
             return None
         # Before version 4 each path began with the folder's name.
         names = [PureWindowsPath(path).name for path in paths]
-    except (FileError, yaml.YAMLError, LookupError, TypeError, ValueError):
+    except (FileError, yaml.YAMLError, LookupError, TypeError, ValueError, OverflowError):
         return None
     return list(dict.fromkeys(names))

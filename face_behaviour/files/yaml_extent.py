@@ -18,7 +18,8 @@ def check_yaml(text: str, source: str) -> None:
     values = characters = 0
     opened: list[tuple[str | None, int, int]] = []
     anchors: dict[str | None, tuple[int, int]] = {}
-    with suppress(yaml.YAMLError, ValueError):  # the parser that follows will say what is wrong
+    # The parser that follows will say what is wrong.
+    with suppress(yaml.YAMLError, ValueError, OverflowError):
         for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             more = 0, 0
             if isinstance(event, yaml.ScalarEvent):

@@ -22,6 +22,7 @@ Schema = dict[str, Any]
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[-+]?(\d{1,400}([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _NULL = "tag:yaml.org,2002:null"
 _MERGE = "tag:yaml.org,2002:merge"
 
@@ -51,6 +52,9 @@ class YamlTree:
             raise FileError(self._source, f"is not valid YAML: {problem}", line) from None
         except yaml.YAMLError as error:
             raise FileError(self._source, f"is not valid YAML: {error}") from None
+        except (ValueError, OverflowError):  # PyYAML passes such numbers on unchecked
+            problem = "a \\U escape or the %YAML version is too large"
+            raise FileError(self._source, f"is not valid YAML: {problem}") from None
         except RecursionError:
             raise FileError(self._source, f"is nested over {DEEPEST_YAML} deep") from None
         return root
@@ -63,6 +67,14 @@ class YamlTree:
         self._values += 1
         if problem := excess(self._values, depth):
             raise self._error(node, problem)
+
+    def _text(self, node: yaml.Node) -> str:
+        """An escape can make half of a character, which no message or file could carry."""
+        text: str = node.value.strip()
+        if half := _SURROGATE.search(text):
+            problem = f"\\u{ord(half[0]):04X} is half of a character; write the character itself"
+            raise self._error(node, problem)
+        return text
 
     def _convert(self, node: yaml.Node, schema: Schema, keys: Keys) -> Any:
         self._count(node, len(keys))
@@ -97,7 +109,7 @@ class YamlTree:
             if key.tag == _MERGE:
                 for other in value.value if isinstance(value, yaml.SequenceNode) else [value]:
                     merged = self._entries(other, depth + 1) | merged
-            elif not isinstance(key, yaml.ScalarNode) or not key.value.strip():
+            elif not isinstance(key, yaml.ScalarNode) or not self._text(key):
                 raise self._error(key, "a key must be a name")
             elif node.flow_style and key.value.isdigit() and value.tag == _NULL:
                 raise self._error(key, "a decimal comma splits a number here; write 0.7, not 0,7")
@@ -108,7 +120,7 @@ class YamlTree:
         return merged | own
 
     def _scalar(self, node: yaml.Node, schema: Schema) -> Any:
-        text: str = node.value.strip()
+        text = self._text(node)
         types = schema.get("type", [])
         types = [types] if isinstance(types, str) else types
         if node.tag == _NULL:
