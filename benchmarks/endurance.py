@@ -1,6 +1,6 @@
 """Random events for 24 simulated hours, or for 20 real minutes on the nodes, on Unix time.
 
-The baseline of each part is the first, once the caches are warm.
+The baseline of each part is the one before. The caches of paths take about half an hour to fill.
 """
 
 from __future__ import annotations
