@@ -18,7 +18,8 @@ class FileError(FaceBehaviourError):
     """A file cannot be read or written, or its content is wrong."""
 
     def __init__(self, path: str | os.PathLike[str], problem: str, line: int | None = None) -> None:
-        place = f"{os.fspath(path)}:{line}" if line else os.fspath(path)
+        name = "".join(c if c.isprintable() else repr(c)[1:-1] for c in os.fsdecode(path))
+        place = f"{name}:{line}" if line else name
         super().__init__(f"{place}: {' '.join(problem.split())}")
 
 

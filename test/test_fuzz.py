@@ -57,6 +57,7 @@ FINDINGS = [
     ("manifest", "take.csv", HUGE, ":2: .* cannot be read: File name too long"),
     ("manifest", ",0,3", f",{HUGE},3", "must be a frame number"),
     ("labels", "0:00.2", f"{HUGE}:00.2", ":3: the row must be"),
+    ("gltf", '"uri": "data:', '"uri": "a\\nb", "name": "', r"a\\nb: "),
     ("textgrid", '"phones"\nxmin = 0', f'"phones"\nxmin = {HUGE[:400]}', "not a whole TextGrid"),
     ("textgrid", '"phones"\nxmin = 0', '"phones"\nxmin = 0.40.5e-3', "not a whole TextGrid"),
     ("definitions", "Empty[2]", "Empty[1000000]", "cannot be understood"),
@@ -73,4 +74,12 @@ def test_a_finding_is_refused_with_its_cause_or_read(targets, folder, name, old,
         with pytest.raises(FaceBehaviourError, match=message):
             target.parse(path)
     else:
+        target.parse(path)
+
+
+def test_a_skin_that_does_not_exist_is_refused_though_no_vertex_uses_it(targets, folder):
+    target = targets["gltf"]
+    damaged = target.seeds[1].replace(b'"skin": 0', b'"skin": 1').replace(b'"JOINTS_0": 2, ', b"")
+    (path := folder / target.name).write_bytes(damaged)
+    with pytest.raises(FaceBehaviourError, match="is not valid glTF"):
         target.parse(path)

@@ -59,6 +59,7 @@ class Mesh:
         vertices: (n, 3) in the scene's unit and from its origin: x forward, y left, z up.
         triangles: (m, 3) vertex numbers.
         morphs: For each node that has morph targets.
+        bones: The nodes that are joints of a skin in the scene.
     """
 
     def __init__(self, path: PathLike) -> None:
@@ -77,6 +78,7 @@ class Mesh:
                     if count > MOST_TRIANGLES or len(self.parts) > MOST_PARTS:
                         limits = f"{MOST_TRIANGLES} triangles or {MOST_PARTS} primitives"
                         raise FileError(path, f"has over {limits}; decimate it")
+            self.bones = self._bones()
         if not count:
             raise FileError(path, "has no triangles in its scene; export the head with it")
         self.vertices: Floats = np.concatenate(vertices)
@@ -86,13 +88,6 @@ class Mesh:
     def driven(self) -> set[int]:
         """The ARKit shapes that it has."""
         return {s for morphs in self.morphs.values() for s in morphs.shapes if s is not None}
-
-    @cached_property
-    def bones(self) -> set[int]:
-        """The nodes that are joints of a skin in the scene."""
-        model = self.gltf.model
-        skins = {model.nodes[part.node].skin for part in self.parts} - {None}
-        return {joint for skin in skins for joint in model.skins[skin].joints}
 
     def require_shapes(self) -> None:
         """Refuse a head that blendshapes cannot move."""
@@ -128,6 +123,11 @@ class Mesh:
     def _primitives(self, node: int) -> list[Any]:
         mesh = self.gltf.model.nodes[node].mesh
         return [] if mesh is None else list(self.gltf.model.meshes[mesh].primitives)
+
+    def _bones(self) -> set[int]:
+        model = self.gltf.model
+        skins = {model.nodes[part.node].skin for part in self.parts} - {None}
+        return {joint for skin in skins for joint in model.skins[skin].joints}
 
     def _add(self, node: int, place: int, primitive: Any) -> Floats:
         start = self.parts[-1].rows.stop if self.parts else 0
