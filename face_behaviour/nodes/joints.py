@@ -37,7 +37,7 @@ class JointsNode(FaceNode, ABC):
         path = self.parameters.text("servos", "A servo file, or the name of a shipped head.")
         description = self.parameters.text("urdf", f"A URDF file, or {DESCRIPTION} for that topic.")
         self.head = load_head(path, check_output, description)
-        self._rate = Beat(self, self._tick, self._set_rate).rate
+        self._beat = Beat(self, self._tick, self._set_rate)
         self._servos: Servos | None = None
         robot = f"{os.environ.get('ROS_DOMAIN_ID', '0')}{self.get_namespace()}"
         self._handover = Handover(robot, self.head.joints)
@@ -48,7 +48,7 @@ class JointsNode(FaceNode, ABC):
         self._feedback = Feedback(self.head.joints)
         self._command = JointState(name=self.head.joints)
         self._commands = self.create_publisher(JointState, "joint_commands", qos.FRAMES)
-        self._actuators = Actuators(self, self.head, self._rate)
+        self._actuators = Actuators(self, self.head, self._beat.rate)
         if self.head.feedback:
             self.listen(JointState, self.head.feedback, self._on_joint_states, qos.SENSORS)
         if self.head.awaits_description:  # not `listen`: a URDF that does not fit stops the node
@@ -88,7 +88,6 @@ class JointsNode(FaceNode, ABC):
         return awaited and f"no joint is commanded yet: waiting for {awaited}"
 
     def _set_rate(self, rate: float) -> None:
-        self._rate = rate
         self._actuators.set_rate(rate)
 
     def _on_description(self, message: String) -> None:
@@ -117,11 +116,11 @@ class JointsNode(FaceNode, ABC):
     def _tick(self) -> bool:
         if self._servos is None:
             self._ticks += 1
-            if (missing := self.missing()) and self._ticks > _GRACE * self._rate:
+            if (missing := self.missing()) and self._ticks > _GRACE * self._beat.rate:
                 self.warn("feedback", self._trouble())
             if self._enabled and not missing:
                 position = self._feedback.position if self.head.feedback else self._left.position
-                self._servos = self.start(position, 1 / self._rate)
+                self._servos = self.start(position, 1 / self._beat.rate)
         if self._servos is not None:
             now = self.now()
             self.aim(self._servos, now)
