@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Collection
 
 from face_behaviour.errors import UnknownNameError
+
+# Half of a character, from an escape or from undecodable bytes. No message or file can carry it.
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def fold(name: str) -> str:

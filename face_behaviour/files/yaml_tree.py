@@ -14,7 +14,7 @@ import yaml
 
 from face_behaviour.errors import FileError, quote
 from face_behaviour.files.yaml_extent import DEEPEST_YAML, check_yaml, excess
-from face_behaviour.names import find, fold
+from face_behaviour.names import SURROGATE, find, fold
 
 Keys = tuple[str | int, ...]
 Schema = dict[str, Any]
@@ -22,7 +22,6 @@ Schema = dict[str, Any]
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[-+]?(\d{1,400}([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _NULL = "tag:yaml.org,2002:null"
 _MERGE = "tag:yaml.org,2002:merge"
 
@@ -69,9 +68,8 @@ class YamlTree:
             raise self._error(node, problem)
 
     def _text(self, node: yaml.Node) -> str:
-        """An escape can make half of a character, which no message or file could carry."""
         text: str = node.value.strip()
-        if half := _SURROGATE.search(text):
+        if half := SURROGATE.search(text):
             problem = f"\\u{ord(half[0]):04X} is half of a character; write the character itself"
             raise self._error(node, problem)
         return text

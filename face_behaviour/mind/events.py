@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from face_behaviour.errors import InputError, quote
+from face_behaviour.names import SURROGATE
 
 LONGEST_NAME = 200  # characters of a label, a source or an id
 LONGEST_HOLD = 3600.0  # seconds
 MOST_STEPS = 32
 MOST_EMOTIONS = 64
 
-_SURROGATE = re.compile("[\ud800-\udfff]")  # what is left of undecodable bytes; it cannot be stored
-
 
 def check_name(what: str, name: str, required: bool = True) -> None:
     """Refuse a name that is not text, is too long, or is missing."""
-    fits = isinstance(name, str) and len(name) <= LONGEST_NAME and not _SURROGATE.search(name)
+    fits = isinstance(name, str) and len(name) <= LONGEST_NAME and not SURROGATE.search(name)
     if not fits or (required and not name.strip()):
         raise InputError(
             f"{what} must be a name of up to {LONGEST_NAME} characters, not {quote(name)}"
