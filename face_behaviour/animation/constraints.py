@@ -54,4 +54,4 @@ class Constraints:
                 landmarks[upper] = height(lower)
             elif blink is not None and (left := 1.0 - weights.item(blink)) < _SEALING:
                 landmarks[upper] = height(lower) + gap * left / _SEALING
-        return Frame(now, landmarks.reshape(-1, 3), weights, angles, mood.copy())
+        return Frame(now, landmarks.reshape(-1, 3), weights, angles, mood.copy(), self._rig.neutral)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from face_behaviour.arrays import Floats
-from face_behaviour.face import arkit
+from face_behaviour.face import anatomy, arkit
 
 ANGLES = ("head_yaw", "head_pitch", "head_roll", "gaze_yaw", "gaze_pitch")
 MOOD_AXES = ("pleasure", "arousal", "dominance")
@@ -45,6 +45,7 @@ class Frame:
         angles: (5,) radians, in the order of `ANGLES`. Positive yaw is left, positive pitch is
             down, and the gaze is relative to the head.
         mood: (3,) in the order of `MOOD_AXES`; zeros where no mind is behind the face.
+        neutral: The landmarks of the same face at rest.
     """
 
     time: float
@@ -52,6 +53,7 @@ class Frame:
     weights: Floats
     angles: Floats
     mood: Floats = field(default_factory=lambda: np.zeros(len(MOOD_AXES)))
+    neutral: Floats = field(default_factory=lambda: anatomy.NEUTRAL)
 
     @property
     def blendshapes(self) -> Blendshapes:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from scipy import ndimage
@@ -37,12 +38,14 @@ def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Fr
     head: Floats = np.zeros((count, 3))
     if recording.landmarks is None:
         weights = np.zeros((count, arkit.COUNT)) if weights is None else weights
-        landmarks = Rig().landmarks(weights)
+        rig = Rig()
+        landmarks, neutral = rig.landmarks(weights), rig.neutral
     else:
         layout = layout or (
             IBUG68 if recording.points == IBUG68.points else _as_they_are(recording)
         )
         landmarks, head, solved = _from_landmarks(recording, layout)
+        neutral = landmarks[0]
         if weights is None and not layout.matches:
             log.warning(
                 "%s: its blendshapes stay at 0, as nothing says where its markers are; "
@@ -55,7 +58,7 @@ def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Fr
         angles[:, :3], angles[:, 3:] = head, gaze_angles(weights)
     elif not weights[:, arkit.GAZE].any():
         weights[:, arkit.GAZE] = look_weights(angles[:, 3:])
-    return map(Frame, recording.times.tolist(), landmarks, weights, angles)
+    return map(partial(Frame, neutral=neutral), recording.times.tolist(), landmarks, weights, angles)
 
 
 def warn_of_gaps(recording: Recording) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.linalg import orth
@@ -46,6 +47,7 @@ class Acted:
         angles: (frames, 5) head and gaze.
         misfit: As in `Fit`, on a face of the built-in one's width.
         own: The recording is of this very head. If not, its first frame was taken as rest.
+        neutral: (68, 3) the head's landmarks at rest.
     """
 
     times: Floats
@@ -54,10 +56,12 @@ class Acted:
     angles: Floats
     misfit: float
     own: bool
+    neutral: Floats
 
     def frames(self) -> Iterator[Frame]:
         """One frame for each of the recording's."""
-        return map(Frame, self.times.tolist(), self.landmarks, self.weights, self.angles)
+        frame = partial(Frame, neutral=self.neutral)
+        return map(frame, self.times.tolist(), self.landmarks, self.weights, self.angles)
 
 
 def act(
@@ -86,7 +90,7 @@ def act(
         if own is None:
             weights[:, arkit.GAZE] = look_weights(angles[:, 3:])
     landmarks = neutral + np.tensordot(weights, shapes, 1)
-    return Acted(recording.times, landmarks, weights, angles, fit.misfit, own is not None)
+    return Acted(recording.times, landmarks, weights, angles, fit.misfit, own is not None, neutral)
 
 
 def _if_own(

@@ -37,7 +37,6 @@ class Servos:
         self._last: float | None = None
         self._target, self._age = head.rest, -math.inf  # never stale before the first target
         self._glide_from, self._glided = head.rest, GLIDE
-        self._resting_face: Floats | None = None
 
     @property
     def position(self) -> Floats:
@@ -78,16 +77,14 @@ class Servos:
         return self._limiter.step(self._stretch.goal(target, self.position, seconds), seconds)
 
     def follow(self, frame: Frame) -> Floats:
-        """`aim` and `command` for a frame. Landmarks count from those of the first frame."""
+        """`aim` and `command` for a frame."""
         drive, points = self.head.drive, frame.landmarks.ravel()
         signals = np.concatenate([frame.weights, frame.angles, frame.mood])
         if drive.landmark_gains.size:
-            if self._resting_face is None or not finite(self._resting_face):
-                drive.check_landmarks(len(frame.landmarks))
-                self._resting_face = points
+            drive.check_landmarks(len(frame.landmarks))
             if not finite(points):
                 return self.command(frame.time)
-            points = points - self._resting_face
+            points = points - frame.neutral.ravel()
         if finite(signals):
             self.aim(drive.offsets(signals, points))
         return self.command(frame.time)
