@@ -14,7 +14,7 @@ from face_behaviour.files.atomic import replacing
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import locate
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.outputs.servos.head_file import read_head
+from face_behaviour.outputs.servos.head_file import load_servo_file, read_head
 
 
 @click.command()
@@ -28,7 +28,7 @@ def calibrate(
     """Solve a head's drive weights from POSES: its joint values in a few expressions."""
     keep_apart([output], [poses, servos, graph])
     file = locate(servos, "robots") if servos else None
-    base = Document.load("servos", file).data if file else None
+    base = load_servo_file(file).data if file else None
     result = calibrating.calibrate(
         Document.load("calibration", poses), MotionGraph.load(graph), base
     )

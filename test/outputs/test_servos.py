@@ -310,6 +310,39 @@ def test_a_wrong_servo_file_is_refused(head, write, top, row, message):
         head(top, jaw=row, ear={})
 
 
+@pytest.mark.parametrize(
+    ("row", "key"),
+    [
+        ("drive: {jawOpen: 0.3}, rest: 90, min: 89, max: 91", "rest"),
+        ("drive: {jawOpen: 1}, min: 0, max: 10", "max"),
+        ("drive: {jawOpen: 1}, min: -20, max: 0", "min"),
+        ("drive: {jawOpen: 1}, curve: [[0, 0], [1, 25]]", r"curve\[1\]"),
+        ("drive: {jawOpen: 25}", "drive.jawOpen"),
+    ],
+)
+def test_degrees_without_units_are_refused(write, row, key):
+    text = f"urdf: robot_description\njoints: {{jaw: {{{row}}}}}\n"
+    with pytest.raises(FileError, match=f"joints.jaw.{key}: .*`units: degrees`"):
+        load_head(write("head.yaml", text))
+    for units, unit in (("degrees", math.pi / 180), ("radians", 1)):
+        assert load_head(write("head.yaml", f"{text}units: {units}")).unit == unit
+
+
+def test_a_full_turn_and_a_saturating_gain_need_no_units(head):
+    made = head(jaw={"min": -6.2832, "max": 6.2832, "drive": {"jawOpen": 10}, "max_velocity": 999})
+    assert made.limits.high[0] == 6.2832
+
+
+def test_a_landmark_counts_from_the_resting_face_whatever_the_first_frame_shows(head, tracked):
+    servos = Servos(head(jaw={"drive": {"landmark_57_z": 20}, "max_velocity": 99}), period=0.1)
+    character = Character.load(graph=tracked, seed=1)
+    character.express("surprise", 0.0)
+    shown = max((character.frame(n / 10) for n in range(20)), key=lambda f: -f.landmarks[57, 2])
+    drop = shown.landmarks[57, 2] - tracked.space.rig.neutral[57, 2]
+    assert drop < -0.003
+    assert servos.follow(shown)[0] == pytest.approx(20 * drop)
+
+
 def test_a_joint_without_limits_from_anywhere_is_refused(write):
     with pytest.raises(FileError, match="'max_velocity' is missing"):
         load_head(write("h.yaml", "joints: {jaw: {drive: {}, min: 0, max: 1}}"))

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,12 +12,13 @@ import numpy as np
 
 from face_behaviour.arrays import Floats
 from face_behaviour.errors import FileError, InputError
+from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import locate, shipped
 from face_behaviour.files.text import PathLike, expanded, read_text
 from face_behaviour.files.yaml_tree import Keys
-from face_behaviour.names import fold
+from face_behaviour.names import find, fold
 from face_behaviour.outputs.servos import urdf
 from face_behaviour.outputs.servos.drive import Drive, signal
 from face_behaviour.outputs.servos.head import DESCRIPTION, Controller, Head, Output
@@ -26,9 +26,7 @@ from face_behaviour.outputs.servos.limiter import UNLIMITED, Coupling, Limits
 from face_behaviour.perception.fields import FieldPath
 from face_behaviour.ros_names import message_type, topic_name
 
-log = logging.getLogger(__name__)
-
-_MOST_TURN = 4 * math.pi
+_FULL_TURN = 6.3  # radians, as people round 2π
 
 # Raises `InputError` unless the output's message can hold its constants, and both these values.
 Inspector = Callable[[Output, float, float], None]
@@ -47,22 +45,41 @@ def load_head(
         description: A URDF file, or `robot_description`, in place of the file's own `urdf`.
     """
     file = locate(path, "robots") if path else shipped("servos.yaml")
-    head = read_head(Document.load("servos", file), file.parent, description)
+    head = read_head(load_servo_file(file), file.parent, description)
     if inspect:
         inspect_outputs(head, inspect)
     return head
+
+
+def load_servo_file(file: Path) -> Document:
+    """A servo file, unless it is in degrees and does not say so."""
+    document = Document.load("servos", file)
+    for joint, row in () if "units" in document.data else document.data["joints"].items():
+        for keys, value in _positions(row):
+            if abs(value) > _FULL_TURN:
+                raise document.error(
+                    ("joints", joint, *keys),
+                    f"{value:g} is over a full turn in radians; add `units: degrees` to the file, "
+                    "or `units: radians` if that is meant",
+                )
+    return document
+
+
+def _positions(row: dict[str, Any]) -> Iterator[tuple[Keys, float]]:
+    """The values of a joint that say where it goes. A speed may be large to mean no limit."""
+    yield from (((key,), row[key]) for key in ("rest", "min", "max") if key in row)
+    if "curve" in row:
+        yield from ((("curve", index), point[1]) for index, point in enumerate(row["curve"]))
+    elif not {"min", "max"} <= set(row):  # within its own range, a large gain only saturates
+        for name, gain in row["drive"].items():
+            if find(name, arkit.NAMES):
+                yield ("drive", name), gain
 
 
 def read_head(document: Document, folder: Path, description: PathLike | None = None) -> Head:
     """The head of a servo file whose `urdf` is relative to `folder`."""
     head, given = _Reader(document).head(), str(description or document.data.get("urdf", ""))
     _refuse_clashes(head, document)
-    spans = head.limits.high - head.limits.low
-    if "units" not in document.data and (spans[spans < UNLIMITED] > _MOST_TURN).any():
-        log.warning(
-            "%s: a joint has a range of over two turns; should it say `units: degrees`?",
-            document.source,
-        )
     if given.strip("/") == DESCRIPTION:
         return replace(head, awaits_description=True)
     if not given:
