@@ -71,7 +71,7 @@ class _Checker:
 
     def servos(self, path: Path) -> list[str]:
         if importlib.util.find_spec("rclpy"):
-            from face_behaviour.nodes.actuators import check_output  # noqa: PLC0415 - needs ROS
+            from face_behaviour.nodes.joint_messages import check_output  # noqa: PLC0415 - needs ROS
 
             load_head(path, check_output)
             return []

@@ -58,7 +58,9 @@ def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Fr
         angles[:, :3], angles[:, 3:] = head, gaze_angles(weights)
     elif not weights[:, arkit.GAZE].any():
         weights[:, arkit.GAZE] = look_weights(angles[:, 3:])
-    return map(partial(Frame, neutral=neutral), recording.times.tolist(), landmarks, weights, angles)
+    return map(
+        partial(Frame, neutral=neutral), recording.times.tolist(), landmarks, weights, angles
+    )
 
 
 def warn_of_gaps(recording: Recording) -> None:

@@ -1,106 +1,155 @@
-"""Where joint commands go beside `joint_commands`: controllers, and joints' own messages."""
+"""Sending joint commands: on `joint_commands`, to controllers, and in joints' own messages."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from array import array
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from builtin_interfaces.msg import Duration
+import numpy as np
 from rclpy.node import Node
+from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
-from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
+from trajectory_msgs.msg import JointTrajectory
 
-from face_behaviour.arrays import Floats
+from face_behaviour.arrays import Floats, Mask
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.message_types import field_writer, load_type
-from face_behaviour.outputs.servos.head import Controller, Head, Output
+from face_behaviour.nodes.conversions import to_header
+from face_behaviour.nodes.joint_messages import Compose, Move, controller_message, own_message
+from face_behaviour.nodes.listeners import Listeners
+from face_behaviour.nodes.message_types import load_type
+from face_behaviour.outputs.servos.head import Head
+from face_behaviour.outputs.servos.supervisor import Command
 
-Compose = Callable[[Floats, Head], Any]  # a message from all the joints' positions
+Record = Callable[[str, Mapping[str, float]], None]  # takes an output, and positions by joint
+
+
+@dataclass(eq=False)
+class _Stream:
+    """One message that is sent again and again.
+
+    Attributes:
+        output: Its topic, with the constants that tell it from other messages on that topic.
+        joints: Those that it carries.
+        drives: Those that must wait for its subscriber.
+        rate: Messages a second; None is one for each command.
+        last: (joints,) the command that it last carried, if the next goes on from there.
+    """
+
+    output: str
+    publisher: Any
+    listeners: Listeners
+    joints: list[int]
+    drives: list[int]
+    rate: float | None
+    compose: Compose
+    due: float = -math.inf
+    last: Floats | None = None
 
 
 class Actuators:
-    """Publishes each message at its own rate, which is at most the node's."""
+    """Publishes each message at its own rate, which is at most the node's.
 
-    def __init__(self, node: Node, head: Head, rate: float) -> None:
+    Attributes:
+        last_sent: (joints,) the last command that went to each joint's driver.
+    """
+
+    def __init__(self, node: Node, head: Head) -> None:
         self._node, self._head = node, head
-        self._publishers: dict[str, Any] = {}  # joints that are told apart by an id share a topic
-        self.set_rate(rate)
-
-    def set_rate(self, rate: float) -> None:
-        """Take the node's rate."""
-        head, publishers = self._head, self._publishers
-        self._tick = 1 / rate
-        self._streams: list[tuple[Any, Compose, float]] = []
-
-        def add(target: Controller | Output, kind: type, compose: Compose) -> None:
-            if (topic := target.topic) not in publishers:
-                publishers[topic] = self._node.create_publisher(kind, topic, qos.EVENTS)
-            self._streams.append((publishers[topic], compose, period(target)))
-
-        def period(target: Controller | Output) -> float:
-            return 1 / min(target.rate or rate, rate)
-
+        self._topics: dict[str, tuple[Any, Listeners]] = {}
+        self._streams: list[_Stream] = []
+        self.last_sent = head.rest.copy()
+        self._state = JointState(name=head.joints)
+        self._add("joint_commands", JointState, range(len(head.joints)), None, self._joint_state)
+        self._streams[0].drives = np.flatnonzero(head.unrouted).tolist()
         for controller in head.controllers:
             kind = JointTrajectory if controller.trajectory else Float64MultiArray
-            add(controller, kind, _controller(controller, head, period(controller)))
+            compose = controller_message(controller, head)
+            self._add(controller.topic, kind, controller.joints, controller.rate, compose)
         for outputs in head.messages:
-            add(outputs[0], load_type(outputs[0].message_type), _own(outputs))
-        self._due = [-math.inf] * len(self._streams)
+            first, joints = outputs[0], [output.joint for output in outputs]
+            kind, compose = load_type(first.message_type), own_message(outputs)
+            self._add(first.topic, kind, joints, first.rate, compose)
+            constants = sorted((field.text, text) for field, text in first.constants.items())
+            self._streams[-1].output += "".join(f" {field}={text}" for field, text in constants)
 
-    def send(self, positions: Floats, now: float, head: Head) -> None:
-        """Publish what is due, within the head's limits as they now are."""
-        for index, (publisher, compose, period) in enumerate(self._streams):
-            early = self._due[index] - now
-            if not self._tick / 2 < early <= 2 * period:  # later than that, the clock went back
-                self._due[index] = period + (self._due[index] if abs(early) < period else now)
-                publisher.publish(compose(positions, head))
+    @property
+    def outputs(self) -> list[str]:
+        """A name for each message. Two nodes that share one would fight over a motor."""
+        return [stream.output for stream in self._streams]
 
+    @property
+    def unheard(self) -> list[str]:
+        """The topics of the servo file to which no driver has subscribed."""
+        named = (s.publisher.topic_name for s in self._streams[1:] if not s.listeners.driver)
+        return list(dict.fromkeys(named))
 
-def check_output(output: Output, *values: float) -> None:
-    """Refuse an output whose message lacks its fields, or cannot hold these values."""
-    message = _with_constants(output)
-    for value in values:
-        field_writer(output.message_type, output.field, "number")(message, value)
+    @property
+    def driven(self) -> bool:
+        """Whether any driver listens."""
+        return any(stream.listeners.driver for stream in self._streams)
 
+    def set_limits(self, head: Head) -> None:
+        """Take the same head, with the limits that a URDF has tightened."""
+        self._head = head
 
-def _with_constants(output: Output) -> Any:
-    message = load_type(output.message_type)()
-    for field, text in output.constants.items():
-        field_writer(output.message_type, field, "any")(message, text)
-    return message
+    def listening(self) -> Mask:
+        """(joints,) whether a driver has subscribed to each topic that a joint goes out on."""
+        for _, listeners in self._topics.values():
+            listeners.update()
+        listening = np.ones(len(self._head.joints), dtype=bool)
+        for stream in self._streams:
+            if not stream.listeners.driver:
+                listening[stream.drives] = False
+        return listening
 
+    def identify_listeners(self) -> None:
+        """Tell drivers from watchers again. It is too slow to do for every command."""
+        for _, listeners in self._topics.values():
+            listeners.identify()
 
-def _own(outputs: Sequence[Output]) -> Compose:
-    message = _with_constants(outputs[0])
-    writers = [field_writer(output.message_type, output.field, "number") for output in outputs]
+    def has_sent(self, positions: Floats) -> bool:
+        """Whether the slowest message has caught up with these positions."""
+        driven = (s for s in self._streams if s.listeners.driver)
+        return all(s.last is not None and (s.last == positions)[s.joints].all() for s in driven)
 
-    def compose(positions: Floats, head: Head) -> Any:
-        for output, write in zip(outputs, writers, strict=True):
-            value = output.value(float(positions[output.joint]))
-            write(message, value)
-            # A field of whole numbers must not round past a limit.
-            least, most = head.ends(output)
-            sent = output.field.read(message)
-            inside = least - 1e-6 <= value <= most + 1e-6
-            if inside and isinstance(sent, int) and not least - 1e-6 <= sent <= most + 1e-6:
-                write(message, sent + math.copysign(1, value - sent))
-        return message
+    def send(self, command: Command, stamp: float, rate: float, record: Record) -> bool:
+        """Publish what is due at a node's rate, and return whether `joint_commands` went out.
 
-    return compose
+        What goes to a driver is recorded first.
+        """
+        positions, names = command.positions, self._head.joints
+        self._state.header = to_header(stamp)
+        for stream in self._streams:
+            if not command.continues:
+                stream.last = None
+            period = 1 / min(stream.rate or rate, rate)
+            early = stream.due - command.time
+            if (stream.rate and early > 0.5 / rate) or not stream.listeners.ready():
+                continue
+            stream.due = period + (stream.due if abs(early) < period else command.time)
+            if stream.listeners.driver and stream.drives:
+                self.last_sent[stream.drives] = positions[stream.drives]
+                record(stream.output, {names[j]: positions.item(j) for j in stream.drives})
+            last, stream.last = positions if stream.last is None else stream.last, positions
+            stream.publisher.publish(stream.compose(Move(last, positions, period, self._head)))
+        return self._streams[0].last is positions
 
+    def _add(
+        self, topic: str, kind: type, joints: Sequence[int], rate: float | None, compose: Compose
+    ) -> None:
+        if topic not in self._topics or kind is not self._topics[topic][0].msg_type:
+            profile = qos.EVENTS if self._streams else qos.FRAMES
+            publisher = self._node.create_publisher(kind, topic, profile)
+            self._topics[topic] = publisher, Listeners(self._node, publisher)
+        publisher, listeners = self._topics[topic]
+        carried = list(joints)
+        self._streams.append(
+            _Stream(publisher.topic_name, publisher, listeners, carried, carried, rate, compose)
+        )
 
-def _controller(controller: Controller, head: Head, period: float) -> Compose:
-    joints = list(controller.joints)
-    if not controller.trajectory:
-        return lambda positions, _: Float64MultiArray(data=positions[joints].tolist())
-    # A zero stamp starts it now. It has no velocities, as a final one that is not zero is refused.
-    whole, nanoseconds = divmod(round(period * 1e9), 10**9)
-    point = JointTrajectoryPoint(time_from_start=Duration(sec=whole, nanosec=nanoseconds))
-    message = JointTrajectory(joint_names=[head.joints[joint] for joint in joints], points=[point])
-
-    def compose(positions: Floats, _head: Head) -> Any:
-        point.positions = positions[joints].tolist()
-        return message
-
-    return compose
+    def _joint_state(self, move: Move) -> Any:
+        self._state.position = array("d", move.positions.tobytes())
+        return self._state

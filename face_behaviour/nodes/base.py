@@ -66,6 +66,14 @@ class FaceNode(Node):
             self._announced = text
             self._conditions_out.publish(String(data=text))
 
+    def wind_down(self) -> None:
+        """Begin what must be done before the node ends. It is spun until `wound_down`."""
+
+    @property
+    def wound_down(self) -> bool:
+        """Whether the node may be destroyed."""
+        return True
+
     def now(self) -> float:
         """The node's clock, in seconds."""
         return float(self.get_clock().now().nanoseconds / 1e9)

@@ -17,7 +17,6 @@ class Beat:
     Args:
         node: Gets the parameter and the timer.
         tick: Returns False if it has sent nothing, and then does not count towards the rate.
-        retuned: Is told a new rate.
         default: The parameter's, in Hz.
 
     Attributes:
@@ -28,10 +27,9 @@ class Beat:
         self,
         node: FaceNode,
         tick: Callable[[], bool | None],
-        retuned: Callable[[float], None] = lambda _: None,
         default: float = 60.0,
     ) -> None:
-        self._tick, self._retuned = tick, retuned
+        self._tick = tick
         self._health, self._clock, self._now = node.health, node.get_clock(), node.now
         self.rate = node.parameters.rate(self._change, default)
         self._health.want(self.rate)
@@ -53,6 +51,10 @@ class Beat:
         if left := self._within_upbeat(moment - self._now()):
             time.sleep(left)
 
+    def cancel(self) -> None:
+        """Call `tick` no more."""
+        self._timer.cancel()
+
     @property
     def _upbeat(self) -> float:
         return min(_UPBEAT, _MOST_SHARE / self.rate)
@@ -68,4 +70,3 @@ class Beat:
         self.rate, self._timer.timer_period_ns = rate, round(1e9 / rate)
         self._timer.reset()
         self._health.want(rate)
-        self._retuned(rate)

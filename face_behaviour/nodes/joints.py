@@ -2,31 +2,35 @@
 
 from __future__ import annotations
 
-import os
 import time
 from abc import ABC, abstractmethod
-from array import array
 from typing import Any
 
+import numpy as np
+from rclpy.clock import Clock, ClockType
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from std_srvs.srv import SetBool
 
-from face_behaviour.arrays import Floats
 from face_behaviour.conditions import File
 from face_behaviour.errors import InputError
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.actuators import Actuators, check_output
+from face_behaviour.nodes.actuators import Actuators
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.beat import Beat
-from face_behaviour.nodes.conversions import to_header
+from face_behaviour.nodes.joint_messages import check_output
+from face_behaviour.nodes.ownership import Ownership
 from face_behaviour.outputs.servos import Servos, load_head, urdf
 from face_behaviour.outputs.servos.feedback import Feedback
-from face_behaviour.outputs.servos.handover import Handover, Left
+from face_behaviour.outputs.servos.handover import Handover
 from face_behaviour.outputs.servos.head import DESCRIPTION
 from face_behaviour.outputs.servos.head_file import inspect_outputs
+from face_behaviour.outputs.servos.supervisor import Supervisor
 
-_GRACE = 2.0  # seconds of waiting before it says what for
+_SURVEY = 0.2  # steady seconds between looks at who else is there
+_GRACE = 2.0  # seconds for which a trouble lasts before it is logged
+_PARKING = 3.5  # seconds; `ros2 launch` follows SIGINT with SIGTERM after 5, then with SIGKILL
+_LINGER = 0.2  # seconds for the last command to arrive, before the node ends
 
 
 class JointsNode(FaceNode, ABC):
@@ -37,99 +41,152 @@ class JointsNode(FaceNode, ABC):
         path = self.parameters.text("servos", "A servo file, or the name of a shipped head.")
         description = self.parameters.text("urdf", f"A URDF file, or {DESCRIPTION} for that topic.")
         self.head = load_head(path, check_output, description)
-        self._beat = Beat(self, self._tick, self._set_rate)
-        self._servos: Servos | None = None
-        robot = f"{os.environ.get('ROS_DOMAIN_ID', '0')}{self.get_namespace()}"
-        self._handover = Handover(robot, self.head.joints)
-        self._left = self._handover.read(time.time()) or Left(self.head.rest, held=False)
-        self._enabled, self._ticks = not self._left.held, 0
-        if self._left.held:
-            self.get_logger().warning("the joints were held when the last node died, and still are")
+        self._beat = Beat(self, self._tick)
+        self._steady = Clock(clock_type=ClockType.STEADY_TIME)
         self._feedback = Feedback(self.head.joints)
-        self._command = JointState(name=self.head.joints)
-        self._commands = self.create_publisher(JointState, "joint_commands", qos.FRAMES)
-        self._actuators = Actuators(self, self.head, self._beat.rate)
+        self._actuators = Actuators(self, self.head)
+        self.ownership = Ownership(self, self._actuators.outputs)
+        self._handover: Handover | None = None
+        self._supervisor: Supervisor | None = None
+        self._tick_owed = False
+        self._deadline: float | None = None  # for winding down, once that has begun
+        self._untroubled = self._last_busy = time.monotonic()
+        self._logged = ""
         if self.head.feedback:
             self.listen(JointState, self.head.feedback, self._on_joint_states, qos.SENSORS)
         if self.head.awaits_description:  # not `listen`: a URDF that does not fit stops the node
             self.create_subscription(String, f"/{DESCRIPTION}", self._on_description, qos.LATCHED)
-        self.create_service(SetBool, "enable", self._enable)
-        self.health.limits_touched = lambda: self._servos.limits_touched if self._servos else {}
-        self.health.trouble = self._trouble
+        self.create_timer(_SURVEY, self._survey, clock=self._steady)
+        self.health.limits_touched = self._limits_touched
+        self.health.trouble = self.trouble
         self.announce(
             files={"servos": File.of(self.head.text, path or "")}, limits=self.head.limits_by_joint
         )
 
-    def destroy_node(self) -> None:
-        """A hold ends with a node that is stopped on purpose."""
-        if self._left.held:
-            self._handover.write(self._left._replace(held=False), time.time())
-        self._handover.close()
-        super().destroy_node()
-
     @abstractmethod
-    def aim(self, servos: Servos, now: float) -> None:
+    def aim(self, supervisor: Supervisor, now: float) -> None:
         """Give the servos their targets, if there are new ones."""
 
-    def start(self, position: Floats, period: float) -> Servos | None:
-        """The servos to command from now on, or None to be asked again."""
-        return Servos(self.head, position, period)
+    def make_servos(self, period: float) -> Servos:
+        """What makes the motion."""
+        return Servos(self.head, period=period)
 
-    def missing(self) -> str:
-        """What it must wait for, if anything."""
+    def wind_down(self, glide: bool = True) -> None:
+        """Glide to rest, or only brake. That goes by the steady clock, as ROS's may have ended."""
+        if self._supervisor and self._actuators.driven:
+            self._last_busy = time.monotonic()
+            self._beat.cancel()
+            self.create_timer(1 / self._beat.rate, self._tick, clock=self._steady)
+            self._deadline = self._last_busy + _PARKING
+            self._supervisor.park(self._deadline, glide)
+
+    @property
+    def wound_down(self) -> bool:
+        """Whether the joints have come to a stop, and their drivers have been told."""
+        if self._deadline is None:
+            return True
+        linger = _LINGER + 1 / self._beat.rate
+        return time.monotonic() > min(self._last_busy + linger, self._deadline + _LINGER)
+
+    def destroy_node(self) -> None:
+        """Let go of the outputs too."""
+        self.ownership.close()
+        super().destroy_node()
+
+    def trouble(self) -> str:
+        """What keeps any joint from following the face, if anything."""
+        if self.ownership.obstacle:
+            return f"no joint is commanded: {self.ownership.obstacle}"
+        if awaited := self._awaited():
+            return f"no joint is commanded: waiting for {awaited}"
+        troubles = [self._handover.problem if self._handover else ""]
+        if self._handover and self._handover.held:
+            troubles.append("the joints are held until enable is called with true")
+        if unheard := self._actuators.unheard:
+            troubles.append(f"joints stand still until a driver subscribes to {', '.join(unheard)}")
+        if self._supervisor and (stalled := self._supervisor.stalled).any():
+            troubles.append(
+                f"not following: {', '.join(np.array(self.head.joints)[stalled])}; "
+                "is the controller inactive, the torque off, or a joint blocked?"
+            )
+        return "; ".join(filter(None, troubles))
+
+    def _awaited(self) -> str:
         if self.head.awaits_description:
             return f"the URDF on /{DESCRIPTION}"
-        return self._feedback.missing(self.head, time.monotonic())
+        return self._feedback.missing(self.head, self._sensor_time())
 
-    def _trouble(self) -> str:
-        if self._servos is not None:
-            return ""
-        awaited = self.missing() or ("" if self._enabled else "a call of enable")
-        return awaited and f"no joint is commanded yet: waiting for {awaited}"
+    def _limits_touched(self) -> dict[str, int]:
+        return self._supervisor.servos.limits_touched if self._supervisor else {}
 
-    def _set_rate(self, rate: float) -> None:
-        self._actuators.set_rate(rate)
+    def _sensor_time(self) -> float:
+        return self.now() if self.head.simulated else time.monotonic()
 
     def _on_description(self, message: String) -> None:
         if self.head.awaits_description:
             self.head = urdf.tightened(self.head, message.data, f"/{DESCRIPTION}")
             inspect_outputs(self.head, check_output)
+            self._actuators.set_limits(self.head)
             self.announce(limits=self.head.limits_by_joint)
 
     def _on_joint_states(self, message: JointState) -> None:
         if len(message.position) not in (0, len(message.name)):
             raise InputError("name and position must be equally long")
-        self._feedback.note(zip(message.name, message.position, strict=False), time.monotonic())
+        self._feedback.note(zip(message.name, message.position, strict=False), self._sensor_time())
 
-    def _enable(self, request: Any, response: Any) -> Any:
-        self._enabled, missing = request.data, self.missing()
-        response.success, response.message = True, "following" if request.data else "holding"
-        if self._servos:
-            self._servos.enable(
-                request.data, None if missing or not self.head.feedback else self._feedback.position
-            )
-            if missing and request.data:
-                response.message = f"following from the last command, for want of {missing}"
-                self.warn("enable", response.message)
+    def _on_enable(self, request: Any, response: Any) -> Any:
+        assert self._handover is not None  # the service exists only from then on
+        awaited = self._awaited()
+        if request.data and self._handover.held:
+            self._feedback.forget()
+        self._handover.hold(not request.data)
+        response.success = not self.ownership.obstacle
+        doing = f"will follow once it has {awaited}" if awaited else "following"
+        response.message = self.ownership.obstacle or (doing if request.data else "holding")
         return response
 
+    def _survey(self) -> None:
+        """All that must go on while a simulated clock stands still, or is too slow for a tick."""
+        self.ownership.update()
+        self._actuators.identify_listeners()
+        if self._handover is None and self.ownership.handover:
+            self._take_over(self.ownership.handover)
+        if not self.ownership.granted:
+            self._supervisor = None
+        elif self._handover and not (self._supervisor or self.head.awaits_description):
+            if self.ownership.met_stranger and self.head.feedback is None:
+                self._handover.hold(True)  # only a person can tell where the other left the head
+            servos = self.make_servos(1 / self._beat.rate)
+            self._supervisor = Supervisor(self.head, self._feedback, servos)
+        if self._tick_owed and self.get_clock().ros_time_is_active:
+            self._tick()
+        self._log(self.trouble())
+
+    def _take_over(self, handover: Handover) -> None:
+        self._handover = handover
+        left = zip(self.head.joints, self.head.rest, strict=True)
+        self._actuators.last_sent[:] = [handover.positions.get(name, rest) for name, rest in left]
+        self.create_service(SetBool, "enable", self._on_enable)
+
+    def _log(self, trouble: str) -> None:
+        if not trouble:
+            self._untroubled, self._logged = time.monotonic(), ""
+        elif trouble != self._logged and time.monotonic() - self._untroubled > _GRACE:
+            self._logged = trouble
+            self.warn("joints", trouble)
+
     def _tick(self) -> bool:
-        if self._servos is None:
-            self._ticks += 1
-            if (missing := self.missing()) and self._ticks > _GRACE * self._beat.rate:
-                self.warn("feedback", self._trouble())
-            if self._enabled and not missing:
-                position = self._feedback.position if self.head.feedback else self._left.position
-                self._servos = self.start(position, 1 / self._beat.rate)
-        if self._servos is not None:
-            now = self.now()
-            self.aim(self._servos, now)
-            positions = self._servos.command(now)
-            self._command.header = to_header(now)
-            self._command.position = array("d", positions.tobytes())
-            self._commands.publish(self._command)
-            self._actuators.send(positions, now, self.head)
-            self._left = Left(positions, not self._enabled)
-        if self._servos is not None or self._left.held:
-            self._handover.write(self._left, time.time())
-        return self._servos is not None
+        supervisor, actuators, self._tick_owed = self._supervisor, self._actuators, True
+        if supervisor is None or self._handover is None:
+            return False
+        now, steady, rate = self.now(), time.monotonic(), self._beat.rate
+        if self._deadline is None:
+            self.aim(supervisor, now)
+        supervisor.held = self._handover.held
+        command = supervisor.step(now, steady, 1 / rate, actuators.listening(), actuators.last_sent)
+        if command is None:
+            return False
+        self._tick_owed = not actuators.send(command, now, rate, self.ownership.record)
+        if self._deadline and not (supervisor.parked and actuators.has_sent(command.positions)):
+            self._last_busy = steady
+        return True

@@ -16,7 +16,7 @@ from face_behaviour.files.yaml_tree import BOOLEANS
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character
 from face_behaviour.names import fold
-from face_behaviour.nodes.actuators import check_output
+from face_behaviour.nodes.joint_messages import check_output
 from face_behaviour.nodes.main import NODES
 from face_behaviour.nodes.message_types import check_field
 from face_behaviour.nodes.parameters import LARGEST_SEED, RATES

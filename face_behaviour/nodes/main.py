@@ -41,7 +41,7 @@ def main(executable: str) -> int:
 
 def _spin(names: Sequence[str], stop: Stop) -> None:
     # Imported here, where Ctrl-C is already quiet and the number of BLAS threads is set.
-    from face_behaviour.nodes.running import running  # noqa: PLC0415
+    from face_behaviour.nodes.running import running, wind_down  # noqa: PLC0415
 
     with running() as executor:
         for name in names:
@@ -55,3 +55,4 @@ def _spin(names: Sequence[str], stop: Stop) -> None:
         gc.freeze()  # a full collection of all that has been loaded would take several frames
         while not stop.is_set():
             executor.spin_once(timeout_sec=_LONGEST_WAIT)
+        wind_down(executor)

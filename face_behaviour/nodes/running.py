@@ -34,6 +34,15 @@ def running(arguments: list[str] | None = None) -> Iterator[SingleThreadedExecut
         rclpy.try_shutdown()
 
 
+def wind_down(executor: SingleThreadedExecutor) -> None:
+    """Let the package's nodes finish what they must, such as bringing a head to rest."""
+    nodes = executor.get_nodes()
+    for node in nodes:
+        node.wind_down()
+    while not all(node.wound_down for node in nodes):
+        executor.spin_once(timeout_sec=0.02)
+
+
 def _log_arguments() -> list[str]:
     """Do without a log file where none can be made, as rclpy would not start."""
     folder = Path(get_logging_directory())

@@ -15,7 +15,7 @@ from face_behaviour.graph.model import MotionGraph
 from face_behaviour.messages import ordered, paired
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.joints import JointsNode
-from face_behaviour.outputs.servos import Servos
+from face_behaviour.outputs.servos.supervisor import Supervisor
 
 
 class ServosNode(JointsNode):
@@ -43,10 +43,10 @@ class ServosNode(JointsNode):
         self.announce()
         self.get_logger().info(f"{len(self.head.joints)} joints")
 
-    def aim(self, servos: Servos, now: float) -> None:
+    def aim(self, supervisor: Supervisor, now: float) -> None:
         """Aim at the newest frame."""
         if self._fresh:
-            servos.aim(self.head.drive.offsets(self._signals, self._displacements))
+            supervisor.servos.aim(self.head.drive.offsets(self._signals, self._displacements))
         self._fresh = False
 
     def _on_blendshapes(self, message: msg.Blendshapes) -> None:

@@ -8,16 +8,15 @@ from typing import Any
 
 from rclpy.parameter import Parameter
 
-from face_behaviour.arrays import Floats
 from face_behaviour.errors import FaceBehaviourError
 from face_behaviour.nodes.joints import JointsNode
-from face_behaviour.nodes.running import running
+from face_behaviour.nodes.running import running, wind_down
 from face_behaviour.nodes.stopping import stop_on_signal
 from face_behaviour.outputs.servos import Servos
+from face_behaviour.outputs.servos.supervisor import Supervisor
 from face_behaviour.outputs.servos.sweep import Sweep, slowed
 
-_DISCOVERY = 2.0  # seconds in which another commander of the joints would show itself
-_PATIENCE = 15.0  # seconds to wait for the joints' positions
+_PATIENCE = 15.0  # seconds to wait for the joint's position, its driver, or the end of a hold
 
 
 class SweepNode(JointsNode):
@@ -28,7 +27,7 @@ class SweepNode(JointsNode):
     ) -> None:
         super().__init__("sweep", **options)
         self._joint, self._seconds, self._tell = joint, seconds, tell
-        self._born = time.monotonic()
+        self._last_free = time.monotonic()
         self._sweep: Sweep | None = None
         self._stage = ""
 
@@ -38,32 +37,33 @@ class SweepNode(JointsNode):
         return self._sweep is not None and not self._sweep.stage
 
     def check_progress(self) -> None:
-        """Refuse to fight another node for the joints, or to wait for ever."""
-        outputs = [output.topic for output in self.head.outputs]
-        for topic in ("joint_commands", *outputs, *(c.topic for c in self.head.controllers)):
-            if self.count_publishers(topic) > 1:
-                raise FaceBehaviourError(
-                    f"another node publishes on {topic}; stop the servos node first"
-                )
-        if self._sweep is None and time.monotonic() - self._born > _PATIENCE:
-            raise FaceBehaviourError(
-                f"gave up waiting for {self.missing() or 'the service enable'}"
-            )
+        """Refuse to wait for another node to let go of the joints, or to wait for ever."""
+        if self.ownership.obstacle:
+            raise FaceBehaviourError(self.ownership.obstacle)
+        if time.monotonic() - self._last_free > _PATIENCE:
+            raise FaceBehaviourError(f"gave up: {self.trouble()}")
 
-    def start(self, position: Floats, period: float) -> Servos | None:
-        """Start slowly, once it is sure to be alone."""
-        if time.monotonic() - self._born < _DISCOVERY:
-            return None
-        self._sweep = Sweep(self.head, self._joint, position)
-        return Servos(slowed(self.head, self._seconds), position, period)
+    def make_servos(self, period: float) -> Servos:
+        """Slower ones than the head's own."""
+        return Servos(slowed(self.head, self._seconds), period=period)
 
-    def aim(self, servos: Servos, now: float) -> None:
+    def aim(self, supervisor: Supervisor, now: float) -> None:
         """Aim at the sweep's next stop."""
-        if self._sweep and servos.enabled:
-            servos.aim(self._sweep.offsets(servos.position, now))
-            if self._sweep.stage not in ("", self._stage):
-                self._stage = self._sweep.stage
-                self._tell(self._stage)
+        servos = supervisor.servos
+        if not supervisor.advancing[self._joint]:
+            self._sweep = None  # it begins anew, as a standstill would count as an arrival
+            servos.aim(servos.position - self.head.rest)
+            return
+        self._sweep = self._sweep or Sweep(self.head, self._joint, servos.position)
+        self._last_free = time.monotonic()
+        servos.aim(self._sweep.offsets(servos.position, now))
+        if self._sweep.stage not in ("", self._stage):
+            self._stage = self._sweep.stage
+            self._tell(self._stage)
+
+    def wind_down(self, glide: bool = False) -> None:
+        """Only brake: whoever stops a sweep has seen something go wrong."""
+        super().wind_down(glide)
 
 
 def run_sweep(
@@ -73,7 +73,7 @@ def run_sweep(
     parameters: Mapping[str, str],
     tell: Callable[[str], None],
 ) -> None:
-    """Sweep a joint. On Ctrl-C, commands stop where it is."""
+    """Sweep a joint. On Ctrl-C it brakes, and stays where it is."""
     stop = stop_on_signal()
     overrides = [Parameter(name, value=value) for name, value in parameters.items()]
     with running() as executor:
@@ -81,7 +81,7 @@ def run_sweep(
         executor.add_node(node)
         while not node.done:
             if stop.is_set():
-                tell("Stopped, perhaps not at rest, where a head without feedback starts from.")
+                wind_down(executor)
                 raise KeyboardInterrupt
             node.check_progress()
             executor.spin_once(timeout_sec=0.1)

@@ -68,12 +68,16 @@ class Stage:
         self.namespace, self._folder = namespace, folder
         self._context = rclpy.Context()
         rclpy.init(context=self._context, args=[])
-        self.node = rclpy.create_node("test", namespace=namespace, context=self._context)
         self._executor = SingleThreadedExecutor(context=self._context)
-        self._executor.add_node(self.node)
+        self.node = self.add_node("test")
         self._publishers = {}
         self.processes = []
         self.heard = defaultdict(list)
+
+    def add_node(self, name):
+        node = rclpy.create_node(name, namespace=self.namespace, context=self._context)
+        self._executor.add_node(node)
+        return node
 
     def start(self, executable, namespace=None, **parameters):
         return self.run(self.command(executable, namespace, **parameters))
@@ -167,8 +171,10 @@ class Stage:
             process.popen.send_signal(signal.SIGINT)  # once, as a second may hang `ros2 launch`
         for process in self.processes:
             process.wait()
+        nodes = self._executor.get_nodes()
         self._executor.shutdown()
-        self.node.destroy_node()
+        for node in nodes:
+            node.destroy_node()
         rclpy.shutdown(context=self._context)
 
     def _logs(self):

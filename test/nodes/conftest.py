@@ -28,7 +28,7 @@ def stage(tmp_path, monkeypatch):
     from kit.live import Stage  # noqa: PLC0415 - needs ROS
 
     monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path))
-    monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     stage = Stage(f"/test_{os.getpid()}_{next(_NUMBERS)}", tmp_path)
     yield stage
     stage.close()

@@ -10,12 +10,10 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from kit.live import seconds
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
-from std_srvs.srv import SetBool
 
 from face_behaviour import msg, srv
 from face_behaviour.nodes import qos
 from face_behaviour.outputs.servos import load_head
-from face_behaviour.outputs.servos.limiter import LONGEST_STRIDE
 
 JAW = load_head().joints.index("jaw")
 
@@ -55,24 +53,6 @@ def test_each_node_is_killed_and_started_again_and_the_servos_never_jump(stage):
     times, positions = np.array([*map(seconds, commands)]), [c.position for c in commands]
     allowed = np.outer(np.diff(times), load_head().limits.velocity)
     assert (np.abs(np.diff(positions, axis=0)) <= allowed + 1e-4).all()
-
-
-def test_a_killed_servos_node_hands_over_its_last_command_and_its_hold(stage):
-    stage.listen("joint_commands")
-    commands, servos = stage.heard["joint_commands"], stage.start("servos")
-    wide = msg.Blendshapes(names=["jawOpen"], weights=[0.8])
-    stage.repeat("blendshapes", wide, lambda: commands and commands[-1].position[JAW] > 0.39, 0.02)
-    stage.call("enable", SetBool, SetBool.Request(data=False))
-    commands.clear()
-    stage.until(lambda: len(commands) > 30)
-    servos.stop(signal.SIGKILL)
-    last = commands[-1].position[JAW]
-    servos = stage.start("servos")
-    stage.until(lambda: "still are" in servos.output)
-    commands.clear()
-    stage.call("enable", SetBool, SetBool.Request(data=True))
-    assert last > 0.2
-    assert abs(stage.first("joint_commands").position[JAW] - last) <= 3.0 * LONGEST_STRIDE / 2
 
 
 def test_after_a_flood_the_newest_stimulus_is_answered_and_few_before_it(stage):

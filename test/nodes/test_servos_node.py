@@ -1,8 +1,12 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from diagnostic_msgs.msg import KeyValue
+from kit.controllers import ForwardController, Motors
 from kit.live import PATIENCE, seconds
-from sensor_msgs.msg import JointState, JoyFeedback
+from kit.robot import Robot
+from sensor_msgs.msg import JoyFeedback
 from std_msgs.msg import Float64MultiArray, Int16, String, UInt16MultiArray
 from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory
@@ -58,15 +62,11 @@ def test_commands_reach_controllers_and_joints_own_messages(stage, write):
     assert heard["degrees"][-1].data == 120
     assert (heard["bus"][-1].id, heard["bus"][-1].intensity) == (7, pytest.approx(2730))
     path = heard["path"][-1]
-    assert (path.joint_names, seconds(path), path.points[0].time_from_start.nanosec) == (
-        ["b"],
-        0,
-        10**8,
-    )
-    assert (list(path.points[0].positions), list(path.points[0].velocities)) == (
-        pytest.approx([np.pi / 6]),
-        [],
-    )
+    assert (path.joint_names, seconds(path)) == (["b"], 0)
+    assert [point.time_from_start.nanosec for point in path.points] == [0, 10**8]
+    assert list(path.points[1].positions) == pytest.approx([np.pi / 6])
+    for before, after in pairwise(heard["path"]):
+        assert after.points[0].positions == before.points[1].positions
     assert len(heard["path"]) < len(heard["group"]) / 2
 
 
@@ -89,27 +89,21 @@ def test_it_waits_for_the_measured_position_holds_when_disabled_and_rests_when_f
     stage, write
 ):
     stage.listen("joint_commands")
-    process = stage.start("servos", servos=write("head.yaml", JAW), rate=50)
-    stage.repeat(
-        "blendshapes",
-        OPEN,
-        lambda: "waiting for the positions of jaw" in process.output,
-        every=0.05,
-    )
+    robot = Robot(stage.node, ["jaw"], ForwardController(Motors([0.5])), sensing=False).configure()
+    text = JAW + "controllers: [{topic: commands, type: Float64MultiArray, joints: [jaw]}]"
+    process = stage.start("servos", servos=write("head.yaml", text), rate=50)
+    stage.until(lambda: "waiting for the positions of jaw" in process.output)
     assert positions(stage) == []
 
-    measured = JointState(name=["wheel", "jaw"], position=[float("nan"), 0.5])
-    stage.repeat("states", measured, lambda: positions(stage), every=0.05)
+    robot.sensing = True
     stage.repeat("blendshapes", OPEN, lambda: 0.8 in np.round(positions(stage), 6), every=0.05)
-    assert positions(stage)[0] == pytest.approx(0.52, abs=0.045)
+    assert positions(stage)[0] == pytest.approx(0.5, abs=0.02)
 
     assert stage.call("enable", SetBool, SetBool.Request(data=False)).success
     count = len(positions(stage))
     stage.until(lambda: len(positions(stage)) > count + 75)
     assert np.ptp(positions(stage)[count + 5 :]) == 0
-    assert (
-        "from the last command" in stage.call("enable", SetBool, SetBool.Request(data=True)).message
-    )
+    assert stage.call("enable", SetBool, SetBool.Request(data=True)).message == "following"
     stage.until(lambda: positions(stage)[-1] < 1e-9)
     times = [seconds(command) for command in stage.heard["joint_commands"]]
     assert (np.abs(np.diff(positions(stage))) <= np.diff(times) + 1e-5).all()
@@ -179,10 +173,10 @@ def test_a_sweep_moves_one_joint_through_its_range_but_not_against_the_servos_no
     assert {command.position[1] for command in stage.heard["joint_commands"]} == {0}
 
     servos = stage.start("servos")
-    stage.until(lambda: "joints" in servos.output)
+    stage.until(lambda: "joints" in servos.output and stage.report("servos"))
     refused = stage.run(command)
     assert refused.popen.wait(PATIENCE) == 2
-    assert "stop the servos node first" in refused.output
+    assert "another node on this machine already commands" in refused.output
 
 
 def test_a_controller_on_a_topic_of_another_type_is_one_line(stage, write):

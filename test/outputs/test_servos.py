@@ -5,6 +5,7 @@ import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
+from kit.closed_loop import assert_within_limits
 from kit.faces import RIG
 
 from face_behaviour import Character
@@ -17,20 +18,6 @@ from face_behaviour.outputs.servos.follower import GLIDE, STALE
 from face_behaviour.outputs.servos.sweep import Sweep, slowed
 
 ROBOTS = [None, "icub", "inmoov", "reachy_mini"]
-
-
-@pytest.fixture
-def head(write):
-    def head(top=(), **joints):
-        rows = {
-            name: {"drive": {"jawOpen": 1}, "min": -2, "max": 2, "max_velocity": 1} | row
-            for name, row in joints.items()
-        }
-        return load_head(
-            write("head.yaml", yaml.safe_dump({"joints": rows, **dict(top)}, sort_keys=False))
-        )
-
-    return head
 
 
 def run(servos, targets, start=0.0, seconds=0.02):
@@ -52,16 +39,6 @@ def frame(time=0.0, mood=(0, 0, 0), **channels):
         np.array([channels.get(a, 0.0) for a in ANGLES]),
         np.array(mood),
     )
-
-
-def assert_within_limits(head, times, commands):
-    limits, steps = head.limits, np.diff(times)[:, None]
-    speeds = np.diff(commands, axis=0) / steps
-    assert ((limits.low <= commands) & (commands <= limits.high)).all()
-    assert (np.abs(speeds) <= limits.velocity + 1e-6).all()
-    assert (np.abs(np.diff(speeds, axis=0)) / steps[1:] <= limits.acceleration + 1e-4).all()
-    for coupling in limits.couplings:
-        assert (commands @ coupling.weights <= coupling.most + 1e-9).all()
 
 
 def test_the_deadband_is_measured_from_the_last_value_sent(head):
@@ -106,13 +83,14 @@ def test_when_frames_stop_it_glides_to_rest_and_takes_them_up_again_gently(head)
     assert np.abs(np.diff(trace[10:])).max() <= 1.51 * 0.02 / GLIDE
 
 
-def test_disabled_it_brakes_and_holds_and_resumes_from_where_it_was_put(head):
+def test_disabled_it_brakes_and_holds_and_resumes_from_where_it_is_placed(head):
     servos = Servos(head(jaw={"max_velocity": 2, "max_acceleration": 10}))
     moving = run(servos, [1.5] * 20)
     servos.enable(False)
     held = run(servos, [-1.0] * 50, start=0.4)
     assert held[-1] == held[15] == pytest.approx(moving[-1] + 0.2, abs=0.03)  # v²/2a
-    servos.enable(True, measured=np.array([0.1]))
+    servos.place(np.array([True]), np.array([0.1]))
+    servos.enable(True)
     resumed = run(servos, [-1.0] * 80, start=1.4)
     assert (resumed[0], resumed[-1]) == pytest.approx((0.1, -1.0), abs=0.005)
 
@@ -376,7 +354,8 @@ def test_a_reading_is_believed_only_while_it_is_fresh_and_near_the_range(head):
     assert (feedback.missing(made, 10.5), feedback.position[0]) == ("", 2.5)
     assert "the positions of jaw" in feedback.missing(made, 12.0)
     feedback.note([("jaw", 20.0)], 12.0)
-    assert "/joint_states says 20" in feedback.missing(made, 12.0)
+    assert "the positions of jaw" in feedback.missing(made, 12.05)  # it may have been in a queue
+    assert "/joint_states says 20" in feedback.missing(made, 12.2)
 
 
 def test_after_a_long_hold_an_old_target_is_not_chased(head):

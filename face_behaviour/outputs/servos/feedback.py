@@ -7,11 +7,13 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.arrays import Floats, within
 from face_behaviour.errors import InputError
 from face_behaviour.outputs.servos.head import Head
 
-FRESH_FOR = 1.0  # seconds
+# A reading is stale once three of the next have not come, within these bounds in seconds.
+_FRESH_FOR = (0.25, 1.0)
+_QUEUED_FOR = 0.1  # seconds after a gap, in which the readings may be old ones from a queue
 
 # A joint may rest outside the range that the face uses, but a reading that is this far out is more
 # likely in another unit, and starting from it would be a leap.
@@ -24,21 +26,35 @@ class Feedback:
     def __init__(self, joints: Sequence[str]) -> None:
         self._index = {name: index for index, name in enumerate(joints)}
         self.position: Floats = np.zeros(len(joints))
-        self._heard = np.full(len(joints), -np.inf)
+        self._heard = [-math.inf] * len(joints)
+        self._fresh_for = [_FRESH_FOR[1]] * len(joints)
+        self._resumed = [-math.inf] * len(joints)
 
     def note(self, readings: Iterable[tuple[str, float]], now: float) -> None:
         """Take readings by name. Those of other joints are no concern, even if they are NaN."""
         own = {self._index[name]: value for name, value in readings if name in self._index}
         if not all(map(math.isfinite, own.values())):
             raise InputError("a position is not finite")
-        self.position[list(own)], self._heard[list(own)] = list(own.values()), now
+        self.position[list(own)] = list(own.values())
+        for joint in own:
+            if self._fresh_for[joint] < (gap := now - self._heard[joint]) < math.inf:
+                self._resumed[joint] = now
+            fresh_for = max(3 * gap, 0.98 * self._fresh_for[joint])  # readings may come in bursts
+            self._fresh_for[joint], self._heard[joint] = within(fresh_for, *_FRESH_FOR), now
+
+    def forget(self) -> None:
+        """Count no reading that has come so far."""
+        self._heard = [-math.inf] * len(self._heard)
 
     def missing(self, head: Head, now: float) -> str:
-        """What is lacking before `position` can be started from, if anything."""
+        """What is lacking before `position` can be relied on, if anything."""
         if head.feedback is None:
             return ""
         if silent := [
-            name for name, index in self._index.items() if now - self._heard[index] > FRESH_FOR
+            name
+            for name, joint in self._index.items()
+            if not 0 <= now - self._heard[joint] <= self._fresh_for[joint]
+            or 0 <= now - self._resumed[joint] < _QUEUED_FOR
         ]:
             remedy = "if the head has no sensors, put `feedback: none` in its servo file"
             return f"the positions of {', '.join(silent)} on {head.feedback}; {remedy}"

@@ -6,17 +6,15 @@ import math
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, finite, smoothstep
+from face_behaviour.arrays import Floats, Mask, finite, smoothstep
 from face_behaviour.face.frame import Frame
 from face_behaviour.outputs.servos import urdf
 from face_behaviour.outputs.servos.head import Head
-from face_behaviour.outputs.servos.limiter import Limiter
+from face_behaviour.outputs.servos.limiter import Bounds, Limiter
 from face_behaviour.outputs.servos.stretch import Stretch
 
 STALE = 0.5  # seconds without a target after which the joints go to rest
 GLIDE = 1.0  # seconds over which they go there, or take the face up again
-
-_DISPLACED = 0.01  # share of its range by which a held joint was moved, and is not just sagging
 
 
 class Servos:
@@ -44,6 +42,16 @@ class Servos:
         return self._limiter.position
 
     @property
+    def moving(self) -> bool:
+        """Whether the last command moved a joint."""
+        return any(self._limiter.velocity)
+
+    @property
+    def braking_time(self) -> float:
+        """The seconds in which every joint could come to a stop."""
+        return float((np.abs(self._limiter.velocity) / self.head.limits.acceleration).max())
+
+    @property
     def limits_touched(self) -> dict[str, int]:
         """In how many commands each joint was held back by its range or its speed."""
         return dict(zip(self.head.joints, self._limiter.touched, strict=True))
@@ -52,10 +60,10 @@ class Servos:
         """Set the targets, as offsets (joints,) from rest, unless one is not finite."""
         if finite(offsets):
             if self._age > STALE:
-                self._glide()
+                self.ease_in()
             self._target, self._age = self.head.rest + offsets, 0.0
 
-    def command(self, now: float) -> Floats:
+    def command(self, now: float, bounds: Bounds | None = None) -> Floats:
         """The positions (joints,) to send. They hold unless time has advanced."""
         if not math.isfinite(now):
             return self._limiter.position
@@ -65,16 +73,16 @@ class Servos:
         # A target that came during a stall of the caller's is not yet stale.
         fresh, self._age = self._age <= STALE, self._age + min(seconds, STALE / 2)
         if fresh and self._age > STALE:
-            self._target = self.head.rest
-            self._glide()
+            self.rest()
         if not self.enabled:
-            return self._limiter.step(None, seconds)
+            return self._limiter.step(None, seconds, bounds)
         target = self._target
         if self._glided < GLIDE:
             self._glided = min(self._glided + seconds, GLIDE)
             way = target - self._glide_from
             target = self._glide_from + smoothstep(self._glided / GLIDE) * way
-        return self._limiter.step(self._stretch.goal(target, self.position, seconds), seconds)
+        goal = self._stretch.goal(target, self.position, seconds)
+        return self._limiter.step(goal, seconds, bounds)
 
     def follow(self, frame: Frame) -> Floats:
         """`aim` and `command` for a frame."""
@@ -89,19 +97,27 @@ class Servos:
             self.aim(drive.offsets(signals, points))
         return self.command(frame.time)
 
-    def enable(self, enabled: bool, measured: Floats | None = None) -> None:
-        """Brake and hold, or go on from where the joints are `measured` to be."""
+    def enable(self, enabled: bool) -> None:
+        """Brake and hold, or go on."""
         if enabled and not self.enabled:
-            limits, limiter = self.head.limits, self._limiter
-            if measured is not None:
-                moved = np.abs(measured - limiter.position) > _DISPLACED * (
-                    limits.high - limits.low
-                )
-                moved &= np.equal(limiter.velocity, 0)
-                limiter.position = np.where(moved, measured, limiter.position)
-            self._glide()
+            self.ease_in()
         self.enabled = enabled
 
-    def _glide(self) -> None:
+    def rest(self) -> None:
+        """Glide to rest, until the next `aim`."""
+        self._target, self._age = self.head.rest, math.inf
+        self.ease_in()
+
+    def place(self, joints: Mask, position: Floats) -> None:
+        """Go on from a standstill of some joints, at these positions (joints,)."""
+        self._limiter.place(joints, position)
+        self.ease_in()
+
+    def halt(self) -> None:
+        """Go on from a standstill of every joint, as the commands have paused."""
+        self._limiter.place(np.ones(len(self.position), dtype=bool), self.position)
+
+    def ease_in(self) -> None:
+        """Take `GLIDE` to get from where the joints are to their targets."""
         self._glide_from, self._glided = self._limiter.position, 0.0
         self._stretch.abandon()

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
-from face_behaviour.arrays import Floats
+import numpy as np
+
+from face_behaviour.arrays import Floats, Mask
 from face_behaviour.outputs.servos.drive import Drive
 from face_behaviour.outputs.servos.limiter import UNLIMITED, Limits
 from face_behaviour.perception.fields import FieldPath
@@ -65,6 +68,7 @@ class Head:
         rest: (joints,).
         stretch: (joints,) whether a joint is given the time to reach a peak.
         feedback: The topic of the measured positions, or None to start from rest.
+        simulated: The joints are a simulator's, and keep their limits by its clock alone.
         awaits_description: Its limits are not final until the robot has published its URDF.
         unit: The radians or metres in one of the file's units.
     """
@@ -77,10 +81,18 @@ class Head:
     limits: Limits
     stretch: Floats
     feedback: str | None
+    simulated: bool
     awaits_description: bool
     controllers: tuple[Controller, ...]
     outputs: tuple[Output, ...]
     unit: float
+
+    @cached_property
+    def unrouted(self) -> Mask:
+        """(joints,) which have no controller or output, and go out on `joint_commands` alone."""
+        routed = [joint for controller in self.controllers for joint in controller.joints]
+        routed += [output.joint for output in self.outputs]
+        return np.isin(range(len(self.joints)), routed, invert=True)
 
     @property
     def messages(self) -> list[list[Output]]:

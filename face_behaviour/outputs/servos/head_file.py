@@ -171,6 +171,7 @@ class _Reader:
             limits=limits,
             stretch=np.array([row.get("stretch", True) for row in self._rows.values()]),
             feedback=None if fold(feedback) == "none" else self._topic(("feedback",), feedback),
+            simulated=data.get("simulated", False),
             awaits_description=False,
             controllers=tuple(
                 self._controller(index) for index in range(len(data.get("controllers", ())))

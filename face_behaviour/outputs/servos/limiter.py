@@ -8,13 +8,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, clip, within
+from face_behaviour.arrays import Floats, Mask, clip, within
 
 UNLIMITED = 1e9  # stands for no limit, and keeps the arithmetic finite
 
 # After a stall, a servo is not sent all the way that it could have gone meanwhile.
 LONGEST_STRIDE = 0.1  # seconds at full speed, in one command
 _ROUNDING = 1e-12
+
+Bounds = tuple[Floats, Floats]  # the lower and the upper (joints,), which may change at each step
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,17 +61,37 @@ class Limiter:
         self.velocity = [0.0] * len(position)
         self.touched = [0] * len(position)  # steps in which a range or a speed held a joint back
         self._aims: list[float] = self.position.tolist()  # the last targets beyond the deadband
+        self._unbounded = [-UNLIMITED] * len(position), [UNLIMITED] * len(position)
 
-    def step(self, target: Sequence[float] | None, seconds: float) -> Floats:
-        """The positions after `seconds`, which must be more than 0. With no target, it brakes."""
+    def place(self, joints: Mask, position: Floats) -> None:
+        """Have some joints stand still at new positions (joints,)."""
+        self.position = np.where(joints, position, self.position)
+        for joint in np.flatnonzero(joints).tolist():
+            self.velocity[joint], self._aims[joint] = 0.0, position.item(joint)
+
+    def step(
+        self, target: Sequence[float] | None, seconds: float, bounds: Bounds | None = None
+    ) -> Floats:
+        """The positions after `seconds`, which must be more than 0. With no target, it brakes.
+
+        A joint brakes in time to stay within `bounds`. One that finds itself outside them heads
+        back at once, even past its range, its couplings and its deadband.
+        """
         positions, velocity, aims = self.position.tolist(), self.velocity, self._aims
         goals, shares = positions if target is None else target, None
         if target is not None and self._limits.couplings:
             reconciled = _reconciled(np.array(target), self._limits)
             goals, shares = reconciled.tolist(), self._shares(reconciled - self.position)
+        lower, upper = self._unbounded if bounds is None else (end.tolist() for end in bounds)
         stride = min(1.0, LONGEST_STRIDE / seconds)
         for joint, (low, high, fastest, acceleration, deadband) in enumerate(self._joints):
             position, speed = positions[joint], velocity[joint]
+            if (inside := within(position, lower[joint], upper[joint])) != position:
+                change, way = acceleration * seconds, inside - position
+                wanted = min(fastest * stride, _landing_speed(abs(way), change, seconds))
+                velocity[joint] = within(math.copysign(wanted, way), speed - change, speed + change)
+                positions[joint], aims[joint] = position + velocity[joint] * seconds, inside
+                continue
             goal = position if target is None else within(goals[joint], low, high)
             self.touched[joint] += goal != goals[joint] or abs(speed) >= fastest
             if abs(goal - position) >= deadband or target is None:
@@ -83,7 +105,10 @@ class Limiter:
             error = (goal if strides else aims[joint]) - position
             if shares and error * (goal - position) <= 0:  # its share is for the other way
                 error = 0.0
-            room = high - position if error > 0 else position - low
+            if error > 0:
+                room = min(high, upper[joint]) - position
+            else:
+                room = position - max(low, lower[joint])
             wanted = min(
                 fastest * stride,
                 _landing_speed(abs(error), change, seconds),
@@ -93,10 +118,9 @@ class Limiter:
                 wanted = 0.0
             speed = within(-wanted if error < 0 else wanted, speed - change, speed + change)
             velocity[joint], moved = speed, position + speed * seconds
-            # Rounding may leave a joint a hair beyond a limit. One that started beyond it may stay.
-            if not low <= moved <= high:
-                moved = within(moved, min(low, position), max(high, position))
-            positions[joint] = moved
+            # Rounding may leave a joint a hair beyond a limit. One that is well beyond it stays.
+            inside = within(moved, low, high)
+            positions[joint] = inside if abs(inside - moved) < _ROUNDING else moved
         self.position = np.array(positions)
         return self.position
 
