@@ -13,6 +13,7 @@ from face_behaviour.tracking.aim import Camera
 
 FACE_FRAME = "face"  # at the sellion of the head at rest
 SELLION = Camera.position  # metres from the base of the neck
+TRANSFORM_TIMEOUT = 3.0  # seconds that a point in another frame waits for its transform
 
 _LAPSE = 3.0  # seconds of silence that end a stream of targets
 _STREAM = 3  # messages in a row, each within half of that, are a stream

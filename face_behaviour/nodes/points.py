@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 from geometry_msgs.msg import PointStamped
-from rclpy.time import Time
 
-from face_behaviour.animation.target import FACE_FRAME, from_neck
+from face_behaviour.animation.target import FACE_FRAME, TRANSFORM_TIMEOUT, from_neck
 from face_behaviour.errors import InputError, quote
-from face_behaviour.messages import from_point
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 
+if TYPE_CHECKING:
+    from face_behaviour.nodes.transforms import TransformBuffer
+
 _RETRY = 0.1  # seconds between two requests for a transform
-_PATIENCE = 3.0  # seconds that a point waits for one; tf2 knows none when it begins to listen
+_MOST_RETRIES = round(TRANSFORM_TIMEOUT / _RETRY)  # counted, so that no clock jump ends the wait
 
 
 class Points:
@@ -28,68 +29,57 @@ class Points:
         self._frame = node.parameters.text("frame", description) or FACE_FRAME
 
     def listen(self, topic: str, take: Callable[[Sequence[float], float], None]) -> None:
-        """Pass each point of a topic on, from the base of the neck, with the time."""
+        """Pass each point of a topic on, from the base of the neck, with the time.
+
+        The newest point waits for its transform, and is dropped with a warning if none comes.
+        """
         waiting: list[PointStamped] = []
-        since = 0.0
+        retries = 0
 
         def on_point(message: PointStamped) -> None:
-            nonlocal since
-            since, waiting[:] = since if waiting else self._node.now(), [message]
+            nonlocal retries
+            retries, waiting[:] = retries if waiting else 0, [message]
             attempt()
             if waiting and timer.is_canceled():
                 timer.reset()
 
+        def retry() -> None:
+            nonlocal retries
+            retries += 1
+            attempt()
+
         def attempt() -> None:
-            now = self._node.now()
-            patient = 0 <= now - since < _PATIENCE
-            if not waiting or (patient and self._unknown(waiting[0].header.frame_id)):
+            if not waiting or (retries < _MOST_RETRIES and self._awaits_transform(waiting[0])):
                 return
             timer.cancel()
             with self._node.refusing(topic):
-                take(self._located(topic, waiting.pop()), now)
+                take(self._located(waiting.pop()), self._node.now())
 
-        timer = self._node.create_timer(_RETRY, attempt)
+        timer = self._node.create_timer(_RETRY, retry)
         timer.cancel()
         self._node.listen(PointStamped, topic, on_point, qos.SENSORS)
 
-    def _unknown(self, frame: str) -> bool:
-        """Whether it is a matter for tf2, which cannot answer yet."""
+    def _awaits_transform(self, message: PointStamped) -> bool:
+        frame = message.header.frame_id
         if frame in ("", self._frame) or self._transforms is None:
             return False
-        return not self._transforms.can_transform(self._frame, frame, Time())
+        return not self._transforms.can_transform(frame)
 
-    def _located(self, topic: str, message: PointStamped) -> Sequence[float]:
+    def _located(self, message: PointStamped) -> Sequence[float]:
         frame, point = message.header.frame_id, (message.point.x, message.point.y, message.point.z)
-        if not frame:
-            return from_point(message)
-        if frame == self._frame:
-            return from_neck(point, FACE_FRAME)
+        if frame in ("", self._frame):
+            return from_neck(point, frame and FACE_FRAME)
         if self._transforms is None:
-            problem = (
-                f"without tf2, a point in {quote(frame)} is taken as from the base of the neck"
+            raise InputError(
+                f"without tf2, a point in {quote(frame)} cannot be placed; install tf2_ros_py, "
+                f"or give it in {quote(self._frame)} or with an empty frame_id"
             )
-            self._node.warn(topic, f"{topic}: {problem}")
-            return from_point(message)
-        return from_neck(self._transformed(point, frame), FACE_FRAME)
-
-    def _transformed(self, point: Sequence[float], frame: str) -> list[float]:
-        from scipy.spatial.transform import Rotation  # noqa: PLC0415 - slow to import
-        from tf2_ros import TransformException  # noqa: PLC0415 - optional
-
-        try:
-            found = self._transforms.lookup_transform(self._frame, frame, Time()).transform
-        except TransformException as error:
-            raise InputError(f"tf2 cannot take {quote(frame)} to {self._frame}: {error}") from None
-        shift, turn = found.translation, found.rotation
-        turned = Rotation.from_quat([turn.x, turn.y, turn.z, turn.w]).apply(point)
-        return [turned[0] + shift.x, turned[1] + shift.y, turned[2] + shift.z]
+        return from_neck(self._transforms.transform(point, frame), FACE_FRAME)
 
     @cached_property
-    def _transforms(self) -> Any:
+    def _transforms(self) -> TransformBuffer | None:
         try:
-            import tf2_ros  # noqa: PLC0415 - optional
+            from face_behaviour.nodes.transforms import TransformBuffer  # noqa: PLC0415 - needs tf2
         except ImportError:
             return None
-        buffer = tf2_ros.Buffer()
-        self._listener = tf2_ros.TransformListener(buffer, self._node)
-        return buffer
+        return TransformBuffer(self._node, self._frame)

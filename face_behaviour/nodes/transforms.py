@@ -1,0 +1,59 @@
+"""The newest transforms of tf2, which stay fresh when the node's clock jumps back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import tf2_ros
+from rclpy.clock import JumpThreshold
+from rclpy.duration import Duration
+from rclpy.node import Node
+from rclpy.time import Time
+from scipy.spatial.transform import Rotation
+
+from face_behaviour.errors import InputError, quote
+
+_IN_TRANSIT = 0.5  # seconds after a jump in which transforms from before it may still arrive
+
+
+class TransformBuffer:
+    """Listens to `/tf` and `/tf_static`, and takes points into the frame `target`.
+
+    tf2 answers with the transform that has the latest stamp. After a jump back, that is one from
+    before the jump, so the buffer must be cleared. Giving tf2's buffer the node is not enough: on
+    Humble it never clears itself, and on Jazzy only for a jump of a second or more. Clearing
+    keeps the static transforms on both.
+    """
+
+    def __init__(self, node: Node, target: str) -> None:
+        self._target = target
+        self._buffer = tf2_ros.Buffer()
+        self._listener = tf2_ros.TransformListener(self._buffer, node)
+        self._after_jump = node.create_timer(_IN_TRANSIT, self._clear_again)
+        self._after_jump.cancel()
+        any_jump_back = JumpThreshold(min_forward=None, min_backward=Duration(nanoseconds=-1))
+        self._jump_handle = node.get_clock().create_jump_callback(
+            any_jump_back, post_callback=self._on_jump
+        )
+
+    def can_transform(self, frame: str) -> bool:
+        """Whether the transforms that have come so far connect a frame to the target."""
+        return bool(self._buffer.can_transform(self._target, frame, Time()))
+
+    def transform(self, point: Sequence[float], frame: str) -> list[float]:
+        """A point (3,) of a frame, in the target frame. Raises `InputError` if tf2 cannot tell."""
+        try:
+            found = self._buffer.lookup_transform(self._target, frame, Time()).transform
+        except tf2_ros.TransformException as error:
+            raise InputError(f"tf2 cannot take {quote(frame)} to {self._target}: {error}") from None
+        shift, turn = found.translation, found.rotation
+        turned = Rotation.from_quat([turn.x, turn.y, turn.z, turn.w]).apply(point)
+        return [turned[0] + shift.x, turned[1] + shift.y, turned[2] + shift.z]
+
+    def _on_jump(self, _: object) -> None:
+        self._buffer.clear()
+        self._after_jump.reset()
+
+    def _clear_again(self) -> None:
+        self._after_jump.cancel()
+        self._buffer.clear()
