@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -38,8 +39,9 @@ from face_behaviour.perception.perceiver import TICK, Perceiver
 from face_behaviour.perception.percept import Percept, Place
 from face_behaviour.replay.cast import Cast
 from face_behaviour.replay.inputs import Input, Inputs
+from face_behaviour.replay.points import PendingPoints, Point
 from face_behaviour.replay.take import Take
-from face_behaviour.replay.transforms import Transforms
+from face_behaviour.replay.transforms import STATIC, Transforms
 from face_behaviour.speech.agenda import LEAD, sentences
 from face_behaviour.speech.utterance import Utterance
 from face_behaviour.speech.voice import open_voice
@@ -74,6 +76,7 @@ class Rerun:
         self._latched: dict[str, Entry] = {}
         self._peers: dict[str, MindMap] = {}
         self._transforms = Transforms(cast.recorded.frame)
+        self._points = PendingPoints(self._transforms)
         self._ticks, self._numbers, self._silent = 0, count(1), 0.0
         if self._animator.warning:
             log.warning("%s", self._animator.warning)
@@ -87,6 +90,7 @@ class Rerun:
                 self._receive(item)
         end = self._inputs.duration
         self._advance(end + 1e-9)
+        self._deliver(self._points.pop_due(math.inf), end)
         self._react(self._gate.waiting or [], end)
         while self._animator.busy and (now := self._next_frame) < end + _LONGEST_TAIL:
             self._frame(now)
@@ -113,19 +117,21 @@ class Rerun:
                 self._frame(frame)
 
     def _frame(self, now: float) -> None:
+        self._deliver(self._points.pop_due(now), now)
         self._animator.feel(self._mind.pad(now))
         self._take.frame(self._animator.frame(now), self._mind, self._animator)
         self.counts["frame"] += 1
 
     def _receive(self, item: Input) -> None:
         entry, now, inputs = item.entry, item.time, self._inputs
+        self._transforms.follow_clock(item.clock, now)
         if name := inputs.raw.get(entry.topic):
             if inputs.latched(entry.topic):
                 self._latched[name] = entry
             if name in self._followed:
                 self._perceive(self._perceiver.feed(name, entry.message, now), now)
         if entry.topic in inputs.tf:
-            self._transforms.take(entry.message)
+            self._transforms.take(entry.message, static=entry.topic == STATIC)
         elif name := inputs.own.get(entry.topic):
             self._receive_own(name, entry.message, item)
         elif (peer := inputs.peers.get(entry.topic)) and entry.topic.endswith("character"):
@@ -165,9 +171,16 @@ class Rerun:
             self._obey(name, message.data, now)
 
     def _look(self, topic: str, point: Sequence[float], frame: str, now: float) -> None:
-        point = self._transforms.located(point, frame)
-        (self._animator.look_at if topic == "look_at" else self._animator.attend)(point, now)
-        self._take.note(topic, point, now)
+        self._points.add(topic, point, frame, now)
+        self._deliver(self._points.pop_due(now), now)
+
+    def _deliver(self, points: list[Point], now: float) -> None:
+        for topic, position, frame, _ in points:
+            look = self._animator.look_at if topic == "look_at" else self._animator.attend
+            with self._refusing(self._cast.recorded.remapped(topic)):
+                located = self._transforms.located(position, frame)
+                look(located, now)
+                self._take.note(topic, located, now)
 
     def _mirror(self, weights: Floats, now: float) -> None:
         self._animator.mirror(weights, now)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,17 +14,43 @@ from face_behaviour.errors import InputError, quote
 
 MOVING, STATIC, MESSAGE = "/tf", "/tf_static", "tf2_msgs/msg/TFMessage"
 
+_ROUNDING = 1e-3  # seconds by which the clock and the replay's time may part without a jump
+
 
 class Transforms:
-    """Like the animator, it goes by the newest transform of each frame, whatever its stamp."""
+    """It goes by the transform of each frame that came last, whatever its stamp."""
 
     def __init__(self, own: str) -> None:
         self._own = own
         self._links: dict[str, Any] = {}  # by the child's name
+        self._static: dict[str, Any] = {}
+        self._clock_offset = -math.inf
 
-    def take(self, message: Any) -> None:
+    def take(self, message: Any, static: bool) -> None:
         """Keep the transforms of a `TFMessage`."""
-        self._links |= {link.child_frame_id.lstrip("/"): link for link in message.transforms}
+        links = {link.child_frame_id.lstrip("/"): link for link in message.transforms}
+        self._links |= links
+        if static:
+            self._static |= links
+
+    def follow_clock(self, clock: float, time: float) -> None:
+        """Like the animator, keep only the static transforms when the clock has jumped back.
+
+        Args:
+            clock: Seconds on the recorded nodes' clock.
+            time: Seconds of the replay, which go on through a jump.
+        """
+        if clock - time < self._clock_offset - _ROUNDING:
+            self._links = dict(self._static)
+        self._clock_offset = clock - time
+
+    def can_transform(self, frame: str) -> bool:
+        """Whether the transforms that have come so far connect a frame to the face's."""
+        try:
+            self.located((0.0, 0.0, 0.0), frame)
+        except InputError:
+            return False
+        return True
 
     def located(self, point: Sequence[float], frame: str) -> tuple[float, ...]:
         """A point of a frame, as from the base of the neck."""

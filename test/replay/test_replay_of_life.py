@@ -89,6 +89,41 @@ def test_a_point_is_taken_through_the_bags_transforms(replay, start):
     assert targets() == pytest.approx(np.array([(0.58, 2, 0.17), (1.08, 1, 0.17)]))
 
 
+@pytest.mark.parametrize(("arrival", "placed"), [(0.4, 1), (3.6, 0)])
+def test_a_point_waits_three_seconds_for_its_transform(replay, arrival, placed):
+    rows = [(0.2, "look_at", point(1.0, 1.0, "cup")), (arrival, "/tf_static", link("face", "cup"))]
+    assert ("does not take 'cup'" in replay(rows)) != placed
+    assert len(targets()) == placed
+
+
+def test_a_waiting_point_gives_way_to_a_newer_one(replay):
+    rows = [
+        (0.2, "look_at", point(1.0, 1.0, "cup")),
+        (0.3, "look_at", point(1.0, -1.0)),
+        (0.4, "/tf_static", link("face", "cup")),
+    ]
+    replay(rows)
+    assert targets().tolist() == [[1, -1, 0]]
+
+
+def test_only_static_transforms_outlast_a_jump_back_of_the_clock(replay):
+    def clock(seconds):
+        return "rosgraph_msgs/msg/Clock", {
+            "clock": make("builtin_interfaces/msg/Time", sec=seconds)
+        }
+
+    rows = [
+        said("mind", parameters={"use_sim_time": True}),
+        *((n / 2, "/clock", clock(seconds)) for n, seconds in enumerate([50, 51, 1, 2, 3])),
+        (0.1, "/tf_static", link("face", "base", x=1.0)),
+        (0.2, "/tf", link("base", "cup", x=1.0)),
+        (1.6, "look_at", point(0.0, 1.0, "base")),
+        (1.7, "look_at", point(0.0, 1.0, "cup")),
+    ]
+    assert "does not take 'cup'" in replay(rows)
+    assert targets() == pytest.approx(np.array([(1.08, 1, 0.17)]))
+
+
 def test_transforms_that_loop_drop_the_point(replay):
     rows = [
         (0, "/tf", link("a", "b")),
