@@ -94,6 +94,9 @@ class Gaze:
         )
 
     def _plan(self, time: float) -> None:
+        if self.asked.at(time):
+            # A camera in the head may be turned away from the person, who has not left for that.
+            self.attended.prolong(time)
         self._next = time if time - self._next > _UNSEEN else self._next
         while self._next <= time:
             self._refixate(max(self._next, self._landed))

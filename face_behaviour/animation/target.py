@@ -47,6 +47,11 @@ class Target:
             _direction(point, self._bearing.life) if point is not None and any(point) else None
         )
 
+    def prolong(self, time: float) -> None:
+        """If it still holds, count the silence that ends a stream only from now."""
+        if self.at(time):
+            self._heard = max(self._heard, time)
+
     def at(self, time: float) -> Angles | None:
         """Its direction from the eyes, if it holds."""
         return None if self._count >= _STREAM and time - self._heard > _LAPSE else self._angles

@@ -1,4 +1,4 @@
-"""The `tracker` node: a camera's images in, faces and a point to look at out."""
+"""The `tracker` node: a camera's images in, faces and the attended person's place out."""
 
 from __future__ import annotations
 
@@ -54,10 +54,10 @@ class TrackerNode(FaceNode):
         self._aiming, self._warning = Lock(), Lock()
         self._failure: Exception | None = None
         # Made once: rclpy checks every field of each new message.
-        self._faces, self._look_at = msg.Faces(), PointStamped()
+        self._faces, self._attended_at = msg.Faces(), PointStamped()
         self._spare: list[msg.Face] = []
         self._faces_out = self.create_publisher(msg.Faces, "faces", qos.EVENTS)
-        self._look_at_out = self.create_publisher(PointStamped, "look_at", qos.FRAMES)
+        self._attended_at_out = self.create_publisher(PointStamped, "attended_at", qos.FRAMES)
         self.listen(String, "attention", self._on_attention, qos.LATCHED)
         if camera.mount != "fixed":
             self.listen(JointState, "head", self._on_head, qos.SENSORS)
@@ -142,10 +142,10 @@ class TrackerNode(FaceNode):
         with self._aiming:
             target = self._aim.look(faces, width, height, time, self._attended)
         if target is not None:
-            point = self._look_at.point
+            point = self._attended_at.point
             point.x, point.y, point.z = target.tolist()
-            self._look_at.header.stamp = (header if time == stamp else to_header(time)).stamp
-            self._look_at_out.publish(self._look_at)
+            self._attended_at.header.stamp = (header if time == stamp else to_header(time)).stamp
+            self._attended_at_out.publish(self._attended_at)
 
     def _to_faces(self, faces: list[Face]) -> list[msg.Face]:
         while len(self._spare) < len(faces):

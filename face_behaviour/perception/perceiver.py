@@ -28,6 +28,7 @@ from face_behaviour.timeline import Timeline
 
 TICK = 0.05  # seconds between calls of `tick`
 FACES = "faces"  # the tracker node's topic
+TRACKER_PRIORITY = 1.5  # seconds after the tracker's last face in which `attended_at` is left to it
 _TRACKED = Input("face_behaviour/msg/Faces")
 _REPEAT = 1.0  # seconds within which the same command or sentence is the same one still
 
@@ -52,6 +53,7 @@ class Perceiver:
         self._timeline, self._numbers = Timeline(), count(1)
         self._fixed = {FACES: _TRACKED} | {r.topic: Input(r.message_type) for r in rule_set.rules}
         self._last: dict[str, tuple[object, float]] = {}
+        self._tracker_saw_face = -math.inf
 
     def inputs(self) -> dict[str, Input]:
         """The topics to listen to just now. They change as people come and go."""
@@ -69,13 +71,13 @@ class Perceiver:
             if rule.topic == topic:
                 with self._guard(topic):
                     percepts += rule.feed(message, time)
-        return self._finished(percepts)
+        return self._finished(percepts, time)
 
     def tick(self, now: float) -> list[Percept]:
         """What has fallen due, such as the leaving of someone who is no longer seen."""
         time = self._timeline.read(now)
         settled = [percept for rule in self._set.rules for percept in rule.tick(time)]
-        return self._finished([*self.people.update(time), *self._located(), *settled])
+        return self._finished([*self.people.update(time), *self._located(), *settled], time)
 
     def _located(self) -> list[Percept]:
         """ROS4HRI gives each face a frame of tf2, at its sellion."""
@@ -84,7 +86,11 @@ class Perceiver:
         frames = [f"face_{name}" for kind, name in sorted(keys) if kind == "faces"]
         return [Percept("attended_at", Place((0.0, 0.0, 0.0), frame)) for frame in frames[:1]]
 
-    def _finished(self, percepts: list[Percept]) -> list[Percept]:
+    def _finished(self, percepts: list[Percept], now: float) -> list[Percept]:
+        # The tracker publishes `attended_at` too, and two streams would shake the head.
+        if now - self._tracker_saw_face < TRACKER_PRIORITY:
+            percepts = [percept for percept in percepts if percept.topic != "attended_at"]
+
         def finish(stimulus: Stimulus) -> Stimulus:
             weights = self._set.weights.get(loose(stimulus.label), {})
             return replace(stimulus, weights=weights, id=f"perception-{next(self._numbers)}")
@@ -119,6 +125,8 @@ class Perceiver:
         if any(xyz.size != 3 * ibug.COUNT or not np.isfinite(xyz).all() for xyz in faces.values()):
             raise InputError(f"a face's xyz must be {3 * ibug.COUNT} finite numbers")
         percepts = self._on_list("camera", list(faces), now)
+        if faces:
+            self._tracker_saw_face = now
         for name, xyz in faces.items():
             if visit := self.people.owner(("camera", name)):
                 percepts += self._shown(

@@ -149,6 +149,18 @@ def test_it_looks_at_the_attended_person_unless_it_is_asked_otherwise_or_asleep(
     assert abs(yaw(20)) < 0.01
 
 
+@pytest.mark.parametrize(("asked_at", "yaw"), [(1.0, -0.3), (4.0, 0.0)])
+def test_a_released_look_returns_for_a_while_to_whoever_it_had_left(animator, asked_at, yaw):
+    face = animator(**QUIET)
+    face.attend(point(-0.3), 0.0)
+    film(face, asked_at, fps=10)
+    face.look_at(point(0.4), asked_at)
+    film(face, 10 - asked_at, fps=10, start=asked_at)
+    face.look_at(None, 10.0)
+    yaws = film(face, 5, fps=10, start=10)[1][:, 0]
+    assert yaws[[25, -1]] == pytest.approx([yaw, 0.0], abs=1e-6)
+
+
 @pytest.mark.parametrize("frame", ["", FACE_FRAME])
 def test_the_origin_of_either_frame_lets_go(animator, frame):
     face = animator(**QUIET)

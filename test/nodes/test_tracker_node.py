@@ -6,8 +6,9 @@ import pytest
 
 pytest.importorskip("mediapipe")
 
-from geometry_msgs.msg import PointStamped
+from geometry_msgs.msg import Point, PointStamped
 from kit import film
+from kit.examples import ada_text
 from kit.live import PATIENCE, seconds
 from PIL import Image as Picture
 from sensor_msgs.msg import CompressedImage, Image, JointState
@@ -36,8 +37,8 @@ def jpeg(image, keep=None):
 
 def listen(stage):
     stage.listen("faces", message_type=msg.Faces)
-    stage.listen("look_at", message_type=PointStamped)
-    return stage.heard["faces"], stage.heard["look_at"]
+    stage.listen("attended_at", message_type=PointStamped)
+    return stage.heard["faces"], stage.heard["attended_at"]
 
 
 def show(stage, image, stamp, topic="camera"):
@@ -97,6 +98,32 @@ def test_composed_it_finds_the_topic_s_type_and_looks_at_the_attended_face(stage
     stage.publish("attention", String(data=small.id), profile=qos.LATCHED)
     stage.repeat("eye", jpeg(PAIR), lambda: targets[-1].point.y < 0, every=0.1)
     assert process.stop() == 0
+
+
+def test_look_at_holds_while_the_tracker_sees_a_face_and_then_gives_way_to_it(stage, write):
+    _, targets = listen(stage)
+    stage.listen("head")
+    look_at = stage.node.create_publisher(PointStamped, "look_at", qos.EVENTS)
+    camera = stage.node.create_publisher(CompressedImage, "eye", qos.SENSORS)
+    image = jpeg(film.scene((film.portrait(), 0, 40)))
+    stage.node.create_timer(0.1, lambda: camera.publish(image))
+    still = write("still.yaml", ada_text(life={"gaze": 0, "glances": 0, "sway": 0, "idle": False}))
+    stage.start("composed", camera="eye", character=still, voice=False, rate=20)
+
+    def faces(point):
+        yaw = pytest.approx(np.arctan2(point.y, point.x), abs=0.03)
+        return stage.heard["head"] and stage.heard["head"][-1].position[0] == yaw
+
+    stage.until(lambda: targets and faces(targets[-1].point))
+    assert targets[-1].point.y > 0.15 * targets[-1].point.x
+    look_at.publish(PointStamped(point=(asked := Point(x=1.0, y=-0.5))))
+    stage.until(lambda: faces(asked))
+    targets.clear()
+    stage.until(lambda: len(targets) > 5)
+    assert faces(asked)
+    look_at.publish(PointStamped())
+    stage.until(lambda: faces(targets[-1].point))
+    assert stage.node.count_publishers(look_at.topic_name) == 1
 
 
 def test_a_camera_in_the_head_adds_its_turn_and_ids_differ_between_runs(stage):

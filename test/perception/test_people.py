@@ -373,3 +373,21 @@ def test_a_smile_that_is_held_over_gaps_in_its_stream_is_one(room):
         room.wait(2, lambda: room.send("faces/f_sam/expression", expression("happy")), rate=2)
         room.wait(4)
     assert room.stimuli == ["arrived sam", "saw_happiness sam"]
+
+
+@pytest.mark.parametrize("locate", ["image", "tf"])
+def test_attended_at_is_left_to_the_tracker_while_that_sees_a_face(write, locate):
+    room = Room(write("rules.yaml", f"version: 1\npeople: {{locate: {locate}}}"))
+    tracked = Fields(id="t", xyz=np.pad(pixels(x=200), ((0, 0), (0, 1))).ravel())
+
+    def points_sent(seconds, faces):
+        room.percepts.clear()
+        for _ in range(round(seconds * 10)):
+            room.send("faces", Fields(faces=faces))
+            room.show(0.1, "a")
+        return len(room.sent("attended_at"))
+
+    assert points_sent(1, []) > 0
+    assert points_sent(2, [tracked]) == 0
+    assert points_sent(1, []) == 0  # the tracker may only have missed it
+    assert points_sent(1, []) > 0

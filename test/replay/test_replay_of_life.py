@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from kit.bags import reaction, read, stimulus, text, write_bag
 from kit.examples import ada_text
+from kit.humans import pixels
 
 from face_behaviour.bags.types import make
 from face_behaviour.conditions import Conditions, File
@@ -55,6 +56,12 @@ def link(parent, child, x=0.0, yaw=0.0):
     fields = {"header": header(parent), "child_frame_id": child, "transform": transform}
     links = [make("geometry_msgs/msg/TransformStamped", **fields)]
     return "tf2_msgs/msg/TFMessage", {"transforms": links}
+
+
+def tracked_faces(count):
+    xyz = np.pad(pixels(), ((0, 0), (0, 1))).ravel().astype(np.float32)
+    faces = [make("face_behaviour/msg/Face", id=f"t{n}", xyz=xyz) for n in range(count)]
+    return "face_behaviour/msg/Faces", {"faces": faces}
 
 
 def targets():
@@ -137,6 +144,16 @@ def test_transforms_that_loop_drop_the_point(replay):
 def test_a_look_from_before_the_start_holds_unless_it_was_a_stream(replay, times, held):
     replay([(time, "look_at", point(1.0, 1.0)) for time in times], "--start", 2)
     assert len(targets()) == held
+
+
+@pytest.mark.parametrize("source", ["raw", "stimuli"])
+def test_a_bag_in_which_the_tracker_published_look_at_turns_the_head(replay, source):
+    rows = [said("perception"), said("tracker")]
+    for time in np.arange(40) / 10:
+        rows += [(time, "faces", tracked_faces(1)), (time, "look_at", point(1.0, 0.5))]
+    replay(rows, "--from", source)
+    assert len(targets()) == 40
+    assert read("out.mcap", "head")[-1].position[0] > 0.3
 
 
 def test_a_state_from_before_the_recording_holds(replay):

@@ -33,7 +33,7 @@ def bearing(point):
 
 
 def closed_loop(camera, servo, delay, person=lambda time: PERSON, seconds=4.0):
-    """The error (steps, 2) of where the eyes really point, as they chase `look_at`.
+    """The error (steps, 2) of where the eyes really point, as they chase `attended_at`.
 
     The commands ease towards the target. The servos follow 50 ms late, with a time constant of
     `servo`. The camera takes 30 noisy images a second, and each arrives `delay` later.
@@ -73,11 +73,34 @@ def test_round_the_animator_the_eyes_settle_on_a_near_face(built_in, mount, head
         aim.turned(now, command := animator.frame(now).angles)
         actual.append(actual[-1] + 0.3 * (command - actual[-1]))
         image = seen(camera, actual[-4], person)
-        animator.look_at(aim.look([image], WIDTH, HEIGHT, now - 0.1), now)
+        animator.attend(aim.look([image], WIDTH, HEIGHT, now - 0.1), now)
         x, y, _ = seen(Camera("eyes"), actual[-1], person).landmarks[27]
         errors.append(np.array([WIDTH / 2 - x, y - HEIGHT / 2]) * camera.field_of_view / WIDTH)
     assert np.abs(errors[-30:]).max() < 0.015
     assert np.min(errors) > -0.035  # it hardly passes the face
+
+
+@pytest.mark.parametrize("mount", ["head", "eyes"])
+def test_a_camera_that_was_asked_to_look_away_finds_the_person_again(built_in, mount):
+    life = {"gaze": 0, "glances": 0, "sway": 0, "idle": False}
+    animator, camera = Animator(built_in, ada(life=life), 1), Camera(mount)
+    aim, person = Aim(camera), np.array([1.0, 0.9, 0.17])  # out of view of a head at rest
+
+    def watch(start, end):
+        """The head's yaw at the end, and whether the camera then sees the person."""
+        for now in np.arange(start, end, 0.1):
+            aim.turned(now, angles := animator.frame(now).angles)
+            image = seen(camera, angles, person)
+            if visible := image.landmarks[45, 0] > image.landmarks[36, 0] > 0:
+                animator.attend(aim.look([image], WIDTH, HEIGHT, now), now)
+        return angles[0], visible
+
+    animator.look_at((1.0, 0.5, 0.17), 0.0)
+    assert watch(0, 2) == (pytest.approx(0.46, abs=0.02), True)
+    animator.look_at((1.0, -0.5, 0.17), 2.0)
+    assert watch(2, 12) == (pytest.approx(-0.46, abs=0.02), False)
+    animator.look_at(None, 12.0)
+    assert watch(12, 18) == (pytest.approx(0.73, abs=0.02), True)
 
 
 @pytest.mark.parametrize("mount", ["head", "eyes"])
