@@ -22,10 +22,11 @@ ROTATIONS = tuple(
     part + axis for part in ("Head", "LeftEye", "RightEye") for axis in ("Yaw", "Pitch", "Roll")
 )
 
-# The columns that make each angle. The app's yaw is positive to the face's right.
+# The columns that make each angle. The app's yaw is positive to the face's right. Its pitch is
+# positive upwards for the head, but downwards for the eyes. docs/avatars.md gives the sources.
 _ANGLES = (
     {"headyaw": -1.0},
-    {"headpitch": 1.0},
+    {"headpitch": -1.0},
     {"headroll": 1.0},
     {"lefteyeyaw": -0.5, "righteyeyaw": -0.5},
     {"lefteyepitch": 0.5, "righteyepitch": 0.5},

@@ -83,6 +83,12 @@ def test_live_link_columns_hold_their_own_side_and_both_eyes_the_gaze():
     assert row["LeftEyeYaw"] == row["RightEyeYaw"] == "0.250000"
 
 
+def test_a_head_turned_left_raised_and_tilted_right_has_the_apps_signs():
+    row = cells(write_live_link, frames([0], 0.0, np.array([0.3, -0.2, 0.1, 0.0, -0.15])))
+    names = ("HeadYaw", "HeadPitch", "HeadRoll", "LeftEyePitch")
+    assert [float(row[name]) for name in names] == [-0.3, 0.2, 0.1, -0.15]
+
+
 def test_a_facs_file_scores_units_from_0_to_5():
     row = cells(write_facs, frames([0], 0.6 * facs.ACTION_UNITS[12], np.array([0, 0.2, 0, 0, 0])))
     assert {name: float(value) for name, value in row.items() if float(value)} == {

@@ -33,7 +33,7 @@ def test_a_live_link_packet_has_the_subject_the_time_of_day_and_61_values():
     packet = decode(sent)
     assert (packet.version, packet.subject) == (6, "zoë")
     assert packet.seconds == pytest.approx(3600.51, abs=1e-4)
-    assert packet.values == (*FACE, -0.5, 0.25, 0.125, 0.5, 0.75, 0, 0.5, 0.75, 0)
+    assert packet.values == (*FACE, -0.5, -0.25, 0.125, 0.5, 0.75, 0, 0.5, 0.75, 0)
 
 
 def test_each_subject_keeps_a_device_of_its_own():

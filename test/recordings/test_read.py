@@ -144,6 +144,12 @@ def test_a_timecodes_rate_shows_where_the_second_turns_even_at_midnight(read, fp
     ).times == pytest.approx(np.arange(3) / fps)
 
 
+def test_live_links_head_pitch_is_upwards_and_its_eye_pitch_downwards(read):
+    header = "Timecode,JawOpen,HeadYaw,HeadPitch,HeadRoll,LeftEyePitch,RightEyePitch\n"
+    recording = read(header + "0:0:0:59,0,0.3,0.2,0.1,0.4,0.4\n")
+    assert recording.angles[0] == pytest.approx([-0.3, -0.2, 0.1, 0.0, 0.4])
+
+
 def test_one_pair_can_be_swapped_and_the_eyes_are_left_alone(read):
     recording = read(LIVE_LINK % ("0:0:0:58", "0:0:0:59"), swap=("mouth",))
     assert recording.weights[0] == pytest.approx(
@@ -154,7 +160,7 @@ def test_one_pair_can_be_swapped_and_the_eyes_are_left_alone(read):
 def test_a_header_may_part_its_words_and_a_column_may_be_empty(read):
     recording = read("Time code,Jaw Open,Tongue Out,Head Pitch\n0:0:0:58,0.5,,0.2\n")
     assert recording.weights[0] == pytest.approx(arkit.vector({"jawOpen": 0.5}))
-    assert recording.angles[0, 1] == 0.2
+    assert recording.angles[0, 1] == -0.2
     assert read("Face Rect X,AU 26,AU01\n-,-,-\n1,1,\n").weights[0, arkit.INDEX["jawOpen"]] == 0.5
 
 
