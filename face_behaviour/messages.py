@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from face_behaviour.animation.player import Playback
-from face_behaviour.animation.target import from_neck
 from face_behaviour.arrays import Floats
 from face_behaviour.errors import InputError
 from face_behaviour.mind.events import Mood, Reaction, Step, Stimulus
@@ -92,11 +91,6 @@ def from_utterance(message: Any, now: float) -> tuple[Utterance, float]:
     )
     stamp = to_seconds(message.header.stamp)
     return utterance, stamp - now if stamp and abs(stamp - now) < _OTHER_CLOCK else 0.0
-
-
-def from_point(message: Any) -> tuple[float, ...]:
-    """The point of a `PointStamped`, from the base of the neck unless it is in the face's frame."""
-    return from_neck((message.point.x, message.point.y, message.point.z), message.header.frame_id)
 
 
 class Messages:

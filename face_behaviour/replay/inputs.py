@@ -10,12 +10,12 @@ from typing import Literal, NamedTuple
 
 from face_behaviour import conditions
 from face_behaviour.animation.bearing import Bearing
-from face_behaviour.animation.target import Target
+from face_behaviour.animation.target import SELLION, Target
 from face_behaviour.bags.reader import Bag, Entry
 from face_behaviour.errors import FileError, InputError, quote
-from face_behaviour.messages import OWN, from_point, to_seconds
+from face_behaviour.messages import OWN, to_seconds
 from face_behaviour.perception import ros4hri
-from face_behaviour.perception.perceiver import FACES
+from face_behaviour.perception.perceiver import FACES, TRACKER_PRIORITY
 from face_behaviour.perception.rules_file import RuleSet
 from face_behaviour.replay import transforms
 from face_behaviour.replay.echoes import NEAR, recorded_rules, without_echoes
@@ -123,14 +123,13 @@ class Inputs:
         self.source: Source = source or ("stimuli" if self._perceived else "raw")
         self._perceived |= "perception" in recorded.nodes
         self.raw = self._present(self._raw_topics(rule_set)) if self.source == "raw" else {}
-        self._watching = self._perceived and any(
-            bag.topics[topic].count and (name == FACES or name.startswith("/humans/"))
-            for topic, name in self.raw.items()
-        )
+        read = [name for topic, name in self.raw.items() if bag.topics[topic].count]
+        self._locating = self._perceived and any(name.startswith("/humans/") for name in read)
+        self._watching = self._locating or (self._perceived and FACES in read)
         self._held = self._held_before()
         self.own |= {entry.topic: "state" for entry in self._held}
         kinds = {t: (t, transforms.MESSAGE) for t in (transforms.MOVING, transforms.STATIC)}
-        located = self._watching and rule_set.people.locate == "tf"
+        located = self._locating and rule_set.people.locate == "tf"
         self.tf = list(self._present(kinds)) if located or self._has_framed_points() else []
         self.peers = self._present(
             {
@@ -184,7 +183,15 @@ class Inputs:
         topics += self.tf
         topics += [] if self._first_tick is None else [CLOCK]
         topics += self._echoing_topics()
+        tracker_saw_face = -math.inf
         for entry in self.bag.messages(list(dict.fromkeys(topics)), start, end + 1):
+            # While the tracker sees a face, `attended_at` is its own, and nothing makes it again.
+            if self._locating and self.raw.get(entry.topic) == FACES:
+                with suppress(InputError):
+                    tracker_saw_face = entry.time if entry.message.faces else tracker_saw_face
+            tracked = entry.time - tracker_saw_face < TRACKER_PRIORITY * 1e9
+            if self._locating and self.own.get(entry.topic) == "attended_at" and not tracked:
+                continue
             if not (self._derived(entry) and self.source == "raw") and not self._answer(entry):
                 yield entry
 
@@ -201,7 +208,10 @@ class Inputs:
         target, last = Target(Bearing()), None
         for entry in self.bag.messages(self._topics("look_at"), None, start):
             with suppress(InputError):
-                target.set(from_point(entry.message), entry.time / 1e9)
+                point, frame = entry.message.point, entry.message.header.frame_id
+                # Only whether it holds matters here, and another frame's origin is no release.
+                own = frame in ("", self._recorded.frame)
+                target.set((point.x, point.y, point.z) if own else SELLION, entry.time / 1e9)
                 last = entry
         if last and target.at(math.inf):
             yield from self.bag.messages(
@@ -232,7 +242,7 @@ class Inputs:
 
     def _derived(self, entry: Entry) -> bool:
         name = self.own.get(entry.topic)
-        if name in ("mirror", "attended_at"):
+        if name == "mirror":
             return self._watching
         return name == "stimulus" and self._made_by("perception", entry)
 

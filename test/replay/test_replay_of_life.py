@@ -156,6 +156,23 @@ def test_a_bag_in_which_the_tracker_published_look_at_turns_the_head(replay, sou
     assert read("out.mcap", "head")[-1].position[0] > 0.3
 
 
+@pytest.mark.parametrize(("ros4hri", "played"), [(False, 40), (True, 25)])
+def test_the_trackers_attended_at_is_played_when_faces_are_perceived_again(replay, ros4hri, played):
+    rows = [said("perception"), said("tracker")]
+    rows += [(0, "/humans/voices/a/is_speaking", ("std_msgs/msg/Bool", {"data": False}))] * ros4hri
+    for n in range(40):  # the last face is at 1 s
+        rows += [(n / 10, "faces", tracked_faces(n <= 10))]
+        rows += [(n / 10 + 0.01, "attended_at", point(1.0, 0.5))]
+    replay(rows, "--from", "raw")
+    assert len(read("out.mcap", "attended_at")) == played
+
+
+def test_a_look_at_another_frames_origin_holds_from_before_the_start(replay):
+    rows = [(0, "/tf_static", link("face", "cup", x=1.0)), (1, "look_at", point(0.0, 0.0, "cup"))]
+    replay(rows, "--start", 2)
+    assert targets() == pytest.approx(np.array([(1.08, 0, 0.17)]))
+
+
 def test_a_state_from_before_the_recording_holds(replay):
     rows = [
         (0, "held_state", text("asleep")),
