@@ -5,6 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import yaml
+
+from face_behaviour.bags.writer import BagWriter
 from face_behaviour.nodes.main import NODES, OPTIONAL_NODES
 
 CHECKOUT = Path(__file__).parents[2]
@@ -47,3 +50,11 @@ def test_the_manifest_names_every_library_that_the_core_needs():
     keys = {{"Pillow": "pil", "PyYAML": "yaml"}.get(name, name) for name in libraries}
     manifest = (CHECKOUT / "package.xml").read_text()
     assert keys == set(re.findall(r"<exec_depend>python3-(\w+)<", manifest))
+
+
+def test_the_manifest_names_the_storage_plugin_of_the_bag_that_a_replay_plays(tmp_path):
+    with BagWriter(tmp_path / "inputs"):
+        pass
+    metadata = yaml.safe_load((tmp_path / "inputs" / "metadata.yaml").read_text())
+    storage = metadata["rosbag2_bagfile_information"]["storage_identifier"]
+    assert f"<exec_depend>rosbag2_storage_{storage}<" in (CHECKOUT / "package.xml").read_text()
