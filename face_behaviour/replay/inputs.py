@@ -95,6 +95,7 @@ class Inputs:
         span: From and to, in nanoseconds.
 
     Attributes:
+        namespace: The character's.
         own: By a topic of the bag, its name in `INPUTS`.
         raw: By a topic of the bag, its name to the perceiver.
         peers: By a topic of the bag, the namespace of the other character whose it is.
@@ -112,6 +113,7 @@ class Inputs:
         span: tuple[int, int],
     ) -> None:
         self.bag, self._recorded, self._span = bag, recorded, span
+        self.namespace = recorded.namespace
         wanted = {**INPUTS, conditions.TOPIC: STRING}
         self.own = self._present({recorded.remapped(n): (n, kind) for n, kind in wanted.items()})
         heard = [t for name in _TIMINGS for t in self._topics(name) if bag.topics[t].count]
