@@ -2,10 +2,10 @@
 
 from launch import LaunchDescription
 
-from face_behaviour.nodes.launching import ARGUMENTS
+from face_behaviour.nodes.launching import ARGUMENTS, face
 from face_behaviour.nodes.launching_actions import describe, nodes
 
 
 def generate_launch_description() -> LaunchDescription:
     """Declare the arguments, and start the nodes."""
-    return describe(ARGUMENTS, nodes)
+    return describe(ARGUMENTS, lambda given, scope: nodes(face(given, scope)))

@@ -1,16 +1,13 @@
 """Play a bag's inputs to a character's nodes with `ros2 bag`, and record what they do."""
 
-import atexit
-import shutil
-import tempfile
-from pathlib import Path
 from typing import Any
 
 from launch import Action, LaunchDescription
 from launch.actions import ExecuteProcess, Shutdown
 
 from face_behaviour.errors import FaceBehaviourError
-from face_behaviour.nodes.launching_actions import describe, nodes
+from face_behaviour.nodes.launch_scope import LaunchScope
+from face_behaviour.nodes.launching_actions import describe, nodes, temporary_folder
 from face_behaviour.nodes.replay_launching import REPLAY_ARGUMENTS, ReplaySettings
 
 
@@ -19,14 +16,16 @@ def generate_launch_description() -> LaunchDescription:
     return describe(REPLAY_ARGUMENTS, _replay)
 
 
-def _replay(given: dict[str, str]) -> list[Action]:
-    folder = tempfile.mkdtemp(prefix="face_behaviour_")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    settings = ReplaySettings(given, Path(folder))
-    commands = filter(None, (settings.record, settings.play))
+def _replay(given: dict[str, str], scope: LaunchScope) -> list[Action]:
+    settings = ReplaySettings(given, scope, temporary_folder())
+    commands = {"recorder": settings.record, "watcher": settings.watch, "player": settings.play}
     return [
-        *nodes(settings.face),
-        *(ExecuteProcess(cmd=command, output="screen", on_exit=_stop) for command in commands),
+        *nodes([settings.face]),
+        *(
+            ExecuteProcess(cmd=command, name=name, output="screen", on_exit=_stop)
+            for name, command in commands.items()
+            if command
+        ),
     ]
 
 
@@ -35,4 +34,4 @@ def _stop(event: Any, context: Any) -> Shutdown | None:
         return None
     if event.returncode:
         raise FaceBehaviourError(f"`{' '.join(event.cmd[:3])}` failed; see its error above")
-    return Shutdown(reason="the bag has ended")
+    return Shutdown(reason="the replay has ended")

@@ -2,38 +2,39 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
-from face_behaviour.chance import DEFAULT_NAMESPACE, settle_seed
-from face_behaviour.errors import FileError, InputError, UnknownNameError
-from face_behaviour.files.shipped import locate
+from face_behaviour.chance import DEFAULT_NAMESPACE
+from face_behaviour.errors import FaceBehaviourError, FileError, InputError
 from face_behaviour.files.text import expanded
-from face_behaviour.files.yaml_tree import BOOLEANS
-from face_behaviour.graph.model import MotionGraph
-from face_behaviour.mind.character_file import load_mind_map, locate_character
-from face_behaviour.names import fold
 from face_behaviour.nodes.joint_messages import check_output
+from face_behaviour.nodes.launch_parameters import (
+    LISTS,
+    NODE_PARAMETERS,
+    RCLPY_PARAMETERS,
+    Value,
+    checked,
+)
+from face_behaviour.nodes.launch_scope import LaunchScope, full_name
 from face_behaviour.nodes.main import NODES
-from face_behaviour.nodes.message_types import check_field
-from face_behaviour.nodes.parameters import LARGEST_SEED, RATES
-from face_behaviour.outputs import live_link, vmc
+from face_behaviour.nodes.parameters import DRAWN_SEED
+from face_behaviour.nodes.params_file import PARAMETERS_KEY, Override
+from face_behaviour.outputs import vmc
 from face_behaviour.outputs.servos import load_head
 from face_behaviour.outputs.servos.head import DESCRIPTION
-from face_behaviour.outputs.udp import parse_address
-from face_behaviour.perception.recognition import Recogniser
-from face_behaviour.perception.rules_file import load_rules
-from face_behaviour.ros_names import namespaces, token, topic_name
-from face_behaviour.speech.agenda import LONGEST_OFFSET
-from face_behaviour.tracking.aim import MOUNTS, NUMBERS, Camera, parse_position
-from face_behaviour.tracking.detector import FACE_COUNTS, MOST_FACES, read_model
-from face_behaviour.web.site import HOST, PORT, TOKEN_VARIABLE, checked_head
+from face_behaviour.ros_names import token
+from face_behaviour.tracking.aim import MOUNTS, NUMBERS, Camera
+from face_behaviour.tracking.detector import MOST_FACES
+from face_behaviour.web.site import HOST, PORT, TOKEN_VARIABLE
 
 # Each argument's default and description.
 ARGUMENTS = {
+    "params_file": ("", "A ROS 2 parameter file. An argument that is given wins over it."),
     "character": (
         "",
         "A character file, or the name of a shipped one. Empty: the built-in character.",
@@ -72,7 +73,10 @@ ARGUMENTS = {
     "seed": ("-1", "Makes the behaviour repeatable; -1 draws a seed."),
     "rate": ("60", "Frames and joint commands a second."),
     "use_sim_time": ("false", "Follow /clock."),
-    "namespace": (DEFAULT_NAMESPACE, "One namespace is one character."),
+    "namespace": (
+        DEFAULT_NAMESPACE.lstrip("/"),
+        "One namespace is one character. Without a leading slash, it goes under a pushed one.",
+    ),
     "composed": ("false", "Run the nodes in one process."),
     "respawn": ("true", "Start a node again if it dies."),
 }
@@ -85,6 +89,7 @@ CROWD_ARGUMENTS = {
     **{
         name: ARGUMENTS[name]
         for name in (
+            "params_file",
             "graph",
             "servos",
             "urdf",
@@ -99,18 +104,144 @@ CROWD_ARGUMENTS = {
     "composed": ("true", "Run each character's nodes in one process."),
 }
 
-_READERS: dict[str, Callable[[Path], object]] = {
-    "character": load_mind_map,
-    "graph": MotionGraph.load,
-    "rules": partial(load_rules, inspect=check_field),
-    "recogniser": Recogniser.load,
-}
+# A character's nodes must agree on these, so a node that a file gives none takes another's.
+_SHARED = ("character", "graph", "seed")
+_NO_SEED = ARGUMENTS["seed"][0]
 
 
-def crowd(given: Mapping[str, str]) -> list[dict[str, str]]:
-    """The arguments of face.launch.py for each of a crowd's characters."""
+class Settings:
+    """What the launch arguments ask of one character.
+
+    A value comes from the first that has it: `given`, `scope`, `defaults`, and `ARGUMENTS`.
+
+    Args:
+        given: The arguments of face.launch.py that were given.
+        scope: The pushed namespace and the parameter files.
+        defaults: Another launch file's own.
+
+    Attributes:
+        namespace: An absolute one.
+        executables: One for each process.
+        parameters: By node, and then by name.
+    """
+
+    def __init__(
+        self,
+        given: Mapping[str, str],
+        scope: LaunchScope | None = None,
+        defaults: Mapping[str, str] | None = None,
+    ) -> None:
+        self._given, self._scope = given, scope or LaunchScope()
+        self._defaults = {name: default for name, (default, _) in ARGUMENTS.items()}
+        self._defaults.update(defaults or {})
+        self._checked = cache(checked)  # several nodes read one file
+        self.namespace = self._scope.resolve(given.get("namespace", self._defaults["namespace"]))
+        wanted = {
+            "voice": self._value("voice", "voice") != "false",
+            "avatar": any(self._value("avatar", name) for name in ("live_link", "vmc")),
+            "tracker": self._value("tracker", "camera"),
+        }
+        nodes = (*NODES, *(node for node, runs in wanted.items() if runs))
+        web = ("web",) if self._value("web", "web") else ()
+        self.respawn = bool(self._value("mind", "respawn"))
+        # The web server has its own process, so that viewers delay no frame.
+        self.executables = (("composed",) if self._value("mind", "composed") else nodes) + web
+        # `composed` starts an optional node unless its parameters switch it off.
+        self.parameters: dict[str, dict[str, Value]] = {
+            "voice": {"voice": "false"},
+            "avatar": {"live_link": "", "vmc": ""},
+            "tracker": {"camera": ""},
+            **{node: self._parameters(node) for node in nodes + web},
+        }
+        servos, urdf = (str(self.parameters["servos"][name]) for name in ("servos", "urdf"))
+        if servos or urdf:  # they are checked against each other
+            load_head(servos or None, check_output, urdf or None)
+
+    def params_file_text(self) -> str:
+        """The parameter file for every process. In JSON, no text can be read as another type."""
+        sections = {
+            full_name(self.namespace, node): {PARAMETERS_KEY: parameters}
+            for node, parameters in self.parameters.items()
+        }
+        return json.dumps(sections, indent=2, ensure_ascii=False)
+
+    def _parameters(self, node: str) -> dict[str, Value]:
+        known = {*self._defaults, *self._scope.overrides(self.namespace, node)}
+        names = [name for name in (*NODE_PARAMETERS[node], *RCLPY_PARAMETERS) if name in known]
+        if node == "avatar" and not self._value(node, "vmc"):
+            names.remove("vmc_names")  # its check needs a library that Live Link does not
+        parameters = {name: self._value(node, name) for name in names}
+        if parameters.get("seed") == int(_NO_SEED):
+            parameters["seed"] = DRAWN_SEED
+        return parameters
+
+    def _value(self, node: str, name: str) -> Value:
+        if name in self._given:
+            return self._check(name, self._given[name])
+        if (override := self._override(node, name)) is None:
+            return self._check(name, self._defaults[name])
+        try:
+            return self._check(name, _text(name, override.value))
+        except FaceBehaviourError as error:
+            raise override.error(str(error)) from None
+
+    def _override(self, node: str, name: str) -> Override | None:
+        if name not in _SHARED:
+            return self._scope.overrides(self.namespace, node).get(name)
+        found = (self._scope.overrides(self.namespace, n).get(name) for n in (node, *NODES, "web"))
+        return next((one for one in found if one and one.value not in ("", _NO_SEED)), None)
+
+    def _check(self, name: str, text: str) -> Value:
+        if name == "peers":
+            peers = filter(None, map(str.strip, text.split(",")))
+            return ",".join(map(self._scope.resolve, peers))
+        # An empty text, as `ros2 param dump` writes one, stands for the default.
+        return self._checked(name, text or self._defaults.get(name, ""))
+
+
+def _text(name: str, value: str | list[object]) -> str:
+    """A file's value as an argument would give it."""
+    if isinstance(value, str):
+        return value
+    if name not in LISTS:
+        raise InputError(f"{name} must be one value, not a list")
+    return ",".join(map(str, value))
+
+
+def face(given: Mapping[str, str], scope: LaunchScope) -> list[Settings]:
+    """The one character that the arguments of face.launch.py ask for."""
+    settings = Settings(given, scope)
+    scope.check_unused([settings.namespace])
+    return [settings]
+
+
+def crowd(given: Mapping[str, str], scope: LaunchScope) -> list[Settings]:
+    """The characters that the arguments of crowd.launch.py ask for."""
+    files = _character_files(given.get("characters", CROWD_ARGUMENTS["characters"][0]))
+    folder = given.get("memory")
+    if folder and not os.path.isdir(expanded(folder)):  # noqa: PTH112 - never raises
+        raise FileError(folder, "is not a folder; make it, for the characters' memories")
+    members = []
+    for name, file in files.items():
+        own = {**given, "namespace": name}
+        if "characters" in given:
+            own["character"] = file
+        if folder:
+            own["memory"] = str(Path(folder, f"{name}.db"))
+        composed = CROWD_ARGUMENTS["composed"][0]
+        defaults = {"character": file, "peers": ",".join(files), "composed": composed}
+        members.append(Settings(own, scope, defaults))
+    memories = [str(member.parameters["mind"]["memory"]) for member in members]
+    if shared := next((path for path in memories if path and memories.count(path) > 1), None):
+        raise FileError(shared, "is the memory of two characters; give a folder, with memory:=")
+    scope.check_unused([member.namespace for member in members])
+    return members
+
+
+def _character_files(characters: str) -> dict[str, str]:
+    """By the name of each character."""
     files: dict[str, str] = {}
-    for entry in filter(None, map(str.strip, given["characters"].split(","))):
+    for entry in filter(None, map(str.strip, characters.split(","))):
         named, _, file = entry.rpartition("=")
         name = token(named or re.sub(r"\W", "_", Path(file).stem))
         if name in files:
@@ -118,157 +249,4 @@ def crowd(given: Mapping[str, str]) -> list[dict[str, str]]:
         files[name] = file
     if not files:
         raise InputError("characters is empty; give some, as in characters:=cheerful,grumpy")
-    if given["memory"] and not os.path.isdir(expanded(given["memory"])):  # noqa: PTH112 - never raises
-        raise FileError(given["memory"], "is not a folder; make it, for the characters' memories")
-    shared = {name: default for name, (default, _) in ARGUMENTS.items()} | {
-        name: given[name] for name in CROWD_ARGUMENTS
-    }
-    members = []
-    for name, file in files.items():
-        memory = given["memory"] and str(Path(given["memory"], f"{name}.db"))
-        members.append(
-            shared
-            | {
-                "namespace": f"/{name}",
-                "character": file,
-                "peers": ",".join(files),
-                "memory": memory,
-            }
-        )
-    return members
-
-
-class Settings:
-    """What the launch arguments ask for."""
-
-    def __init__(self, given: Mapping[str, str]) -> None:
-        self._given = given
-        name = given["namespace"].rstrip("/")
-        self.namespace = topic_name(name) if name else "/"
-        avatars, tracker = self._avatars(), self._tracker()
-        voice = self._voice()
-        optional = {"voice": voice["voice"] != "false", "avatar": avatars, "tracker": tracker}
-        nodes = (*NODES, *(node for node, parameters in optional.items() if parameters))
-        self.executables: tuple[str, ...] = ("composed",) if flag(given, "composed") else nodes
-        self.respawn, web = flag(given, "respawn"), self._web()
-        self.executables += ("web",) if web else ()  # in its own process, so viewers delay no frame
-        seed = int(number(given, "seed", int, -1, LARGEST_SEED))
-        self.parameters: dict[str, str | float | bool] = {
-            "seed": settle_seed(None if seed < 0 else seed),  # one for all, to be given next time
-            "rate": number(given, "rate", float, *RATES),
-            "use_sim_time": flag(given, "use_sim_time"),
-            **voice,
-            **web,
-            **avatars,
-            **tracker,
-            **self._robot(),
-        }
-        if given["memory"]:
-            self.parameters["memory"] = str(expanded(given["memory"]).absolute())
-        if peers := namespaces(given["peers"]):
-            self.parameters["peers"] = ",".join(peers)
-        for name, read in _READERS.items():
-            if given[name]:
-                find = locate_character if name == "character" else expanded
-                path = find(given[name]).absolute()
-                read(path)
-                self.parameters[name] = str(path)
-
-    def _voice(self) -> dict[str, str | float]:
-        """The parameters of the voice node, and the animator's frame."""
-        given, name = self._given, self._given["voice"]
-        switch = BOOLEANS.get(fold(name))
-        if switch is not None:
-            name = str(switch).lower()
-        elif name and expanded(name).exists():
-            name = str(expanded(name).absolute())
-        texts = ("language", "speaker", "sound_device", "frame")
-        return {
-            "voice": name or "true",
-            "sound_offset": number(given, "sound_offset", float, -LONGEST_OFFSET, LONGEST_OFFSET),
-            **{key: given[key] for key in texts if given[key]},
-        }
-
-    def _web(self) -> dict[str, str | float]:
-        """The parameters of the web node; none if it is not asked for."""
-        given = self._given
-        if not flag(given, "web"):
-            return {}
-        return {
-            "web_host": given["web_host"] or HOST,
-            "web_port": number(given, "web_port", int, 0, 65535),
-            **({"web_names": given["web_names"]} if given["web_names"] else {}),
-            **({"head": str(checked_head(given["head"]))} if given["head"] else {}),
-            **({"looks": str(expanded(given["looks"]).absolute())} if given["looks"] else {}),
-        }
-
-    def _avatars(self) -> dict[str, str]:
-        """The parameters of the avatar node; none if it is not asked for."""
-        parameters = {
-            name: str(address)
-            for name, port in (("live_link", live_link.PORT), ("vmc", vmc.PORT))
-            if (address := parse_address(name, self._given[name], port))
-        }
-        if "vmc" in parameters:
-            parameters["vmc_names"] = self._given["vmc_names"]
-            vmc.VmcEncoder(parameters["vmc_names"])  # refuses wrong names, or a missing library
-        return parameters
-
-    def _tracker(self) -> dict[str, str | float]:
-        """The parameters of the tracker node; none without a camera."""
-        given = self._given
-        if not given["camera"]:
-            return {}
-        numbers = {
-            name: number(given, name, float, low, high, f" {unit}")
-            for name, (low, high, unit, _) in NUMBERS.items()
-        }
-        camera = Camera(fold(given["mount"]), parse_position(given["camera_position"]), **numbers)
-        parameters: dict[str, str | float] = {
-            "camera": topic_name(given["camera"]),
-            "mount": camera.mount,
-            "camera_position": ",".join(map(str, camera.position)),
-            "most_faces": number(given, "most_faces", int, *FACE_COUNTS),
-            **numbers,
-        }
-        if given["model"]:
-            read_model(given["model"])
-            parameters["model"] = str(expanded(given["model"]).absolute())
-        return parameters
-
-    def _robot(self) -> dict[str, str]:
-        """The servo file and the URDF, which are checked against each other."""
-        parameters = {}
-        if servos := self._given["servos"]:
-            parameters["servos"] = str(locate(servos, "robots").absolute())
-        if urdf := self._given["urdf"]:
-            is_topic = urdf.strip("/") == DESCRIPTION
-            parameters["urdf"] = urdf if is_topic else str(expanded(urdf).absolute())
-        if parameters:
-            load_head(parameters.get("servos"), check_output, parameters.get("urdf"))
-        return parameters
-
-
-def flag(given: Mapping[str, str], name: str) -> bool:
-    """An argument that is true or false."""
-    value = {**BOOLEANS, "1": True, "0": False}.get(fold(given[name]))
-    if value is None:
-        raise UnknownNameError(f"value of {name}", given[name], ("true", "false"))
-    return value
-
-
-def number(
-    given: Mapping[str, str],
-    name: str,
-    kind: Callable[[str], float],
-    low: float,
-    high: float,
-    unit: str = "",
-) -> float:
-    """An argument that is a number within a range."""
-    try:
-        if low <= (value := kind(given[name])) <= high:
-            return value
-    except ValueError:
-        pass
-    raise InputError(f"{name} must be a number from {low:g} to {high:g}{unit}, not {given[name]!r}")
+    return files

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import atexit
+import shutil
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from launch import Action, LaunchDescription
-from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.actions import DeclareLaunchArgument, GroupAction, OpaqueFunction
 from launch_ros.actions import Node
-from launch_ros.parameter_descriptions import ParameterValue
 
 from face_behaviour.errors import InputError
+from face_behaviour.nodes.launch_scope import LaunchScope
 from face_behaviour.nodes.launching import Settings
 from face_behaviour.nodes.main import WRONG_INPUT
 
@@ -18,41 +22,58 @@ _RESPAWN_DELAY = 1.0  # seconds, in which a launch that is stopping can stop
 
 
 def describe(
-    arguments: Mapping[str, tuple[str, str]], start: Callable[[dict[str, str]], list[Action]]
+    arguments: Mapping[str, tuple[str, str]],
+    start: Callable[[dict[str, str], LaunchScope], list[Action]],
 ) -> LaunchDescription:
-    """Declare the arguments, and call `start` with their values once those are known."""
+    """Declare the arguments, and call `start` with those that were given."""
 
     def begin(context: Any) -> list[Action]:
-        return start({name: context.launch_configurations[name] for name in arguments})
+        known = context.launch_configurations
+        given = {name: known[name] for name in arguments if name in known}
+        scope = LaunchScope(
+            given.pop("params_file", ""),
+            known.get("ros_namespace", "/"),
+            known.get("global_params", ()),
+        )
+        return start(given, scope)
 
     declared = [
         DeclareLaunchArgument(name, default_value=default, description=description)
         for name, (default, description) in arguments.items()
     ]
-    return LaunchDescription([*declared, OpaqueFunction(function=begin)])
+    # The defaults stay inside the group. Outside it they would pass for given arguments, both in
+    # `begin` and in whatever a parent includes next.
+    return LaunchDescription([GroupAction(declared), OpaqueFunction(function=begin)])
 
 
-def nodes(given: Mapping[str, str]) -> list[Action]:
-    """One character's processes, from the arguments of face.launch.py."""
-    settings = Settings(given)
-    # With its type given, a path such as "1.5" or "a: b.yaml" is not read as YAML.
-    parameters = {
-        name: ParameterValue(value, value_type=type(value))
-        for name, value in settings.parameters.items()
-    }
-    return [
-        Node(
-            package="face_behaviour",
-            executable=executable,
-            namespace=settings.namespace,
-            parameters=[parameters],
-            output="screen",
-            respawn=settings.respawn,
-            respawn_delay=_RESPAWN_DELAY,
-            on_exit=_stop_on_wrong_input,
-        )
-        for executable in settings.executables
-    ]
+def nodes(characters: Sequence[Settings]) -> list[Action]:
+    """The processes of those characters."""
+    processes = []
+    for settings in characters:
+        # A dictionary would go to every node of a process, and `composed` has several.
+        params_file = temporary_folder() / "parameters.yaml"
+        params_file.write_text(settings.params_file_text(), encoding="utf-8")
+        processes += [
+            Node(
+                package="face_behaviour",
+                executable=executable,
+                namespace=settings.namespace,
+                parameters=[params_file],
+                output="screen",
+                respawn=settings.respawn,
+                respawn_delay=_RESPAWN_DELAY,
+                on_exit=_stop_on_wrong_input,
+            )
+            for executable in settings.executables
+        ]
+    return processes
+
+
+def temporary_folder() -> Path:
+    """A new folder that lasts as long as the launch."""
+    folder = tempfile.mkdtemp(prefix="face_behaviour_")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
 
 
 def _stop_on_wrong_input(event: Any, context: Any) -> None:

@@ -21,7 +21,7 @@ from face_behaviour.errors import FaceBehaviourError, InputError
 LARGEST_SEED = 2**63 - 1
 RATES = (1.0, 500.0)
 
-_DRAWN_SEED = settle_seed(None)  # one for all the nodes of a process, to be given next time
+DRAWN_SEED = settle_seed(None)  # one for all the nodes of a process or a launch, to be given again
 
 Change = Callable[[], None]
 Retune = Callable[[Any], Change]  # checks a new value, and returns what puts it into effect
@@ -83,7 +83,7 @@ class Parameters:
         """Declare `seed`, and return the one to use."""
         description = "Makes the behaviour repeatable; -1 draws a seed."
         given = self.whole("seed", -1, (-1, LARGEST_SEED), description)
-        return _DRAWN_SEED if given < 0 else given
+        return DRAWN_SEED if given < 0 else given
 
     def rate(self, change: Callable[[float], None] | None = None, default: float = 60.0) -> float:
         """Declare `rate`."""

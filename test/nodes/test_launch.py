@@ -5,15 +5,21 @@ import signal
 import socket
 
 import pytest
+from kit import manual
 from kit.examples import ADA
 from kit.live import PATIENCE
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from std_msgs.msg import String
 
 from face_behaviour import msg
+from face_behaviour.conditions import Conditions
 from face_behaviour.errors import FaceBehaviourError
 from face_behaviour.files.shipped import shipped
-from face_behaviour.nodes.launching import ARGUMENTS, CROWD_ARGUMENTS, Settings, crowd
+from face_behaviour.nodes.launch_scope import LaunchScope
+from face_behaviour.nodes.launching import Settings, crowd
 
-DEFAULTS = {name: default for name, (default, _) in ARGUMENTS.items()}
+REFERENCE = manual.ROOT / "docs" / "reference.md"
+EVERY_NODE = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 @pytest.fixture
@@ -48,6 +54,54 @@ def test_a_wrong_file_stops_the_launch_before_any_node_starts(launch, write):
     assert "process started" not in process.output
 
 
+def test_a_missing_params_file_stops_the_launch_before_any_node_starts(launch):
+    process = launch("params_file:=absent.yaml")
+    assert process.popen.wait(PATIENCE) != 0
+    assert process.output.count("absent.yaml: no such file") == 1
+    assert "process started" not in process.output
+
+
+def conditions_of(stage, namespace, roles):
+    """What the nodes of those roles run with, once each has said so."""
+    topic = f"{namespace}/conditions"
+    stage.listen(topic, message_type=String, profile=EVERY_NODE)
+
+    def nodes():
+        return {(node := Conditions.parse(m.data)).role: node for m in stage.heard[topic]}
+
+    stage.until(lambda: nodes().keys() >= set(roles))
+    return nodes()
+
+
+@pytest.mark.usefixtures("launch")
+def test_the_manuals_include_nests_the_namespace_and_keeps_the_parents_camera_out(stage, write):
+    parent = write("robot.launch.py", *manual.blocks(REFERENCE, "py"))
+    params = write("face_params.yaml", *manual.blocks(REFERENCE, "yml"))
+    process = stage.run(["ros2", "launch", parent, f"face_params:={params}"])
+    nodes = conditions_of(stage, "/robot1/face", ("mind", "animator", "servos"))
+    assert (nodes["mind"].seed, nodes["animator"].seed) == (7, 7)
+    assert nodes["mind"].parameters["peers"] == "/robot1/ada,/lobby/bob"
+    assert (nodes["animator"].parameters["rate"], nodes["servos"].parameters["rate"]) == (60, 50)
+    started = re.findall(r"\[(\w+)-\d+\]: process started", process.output)
+    assert sorted(started) == ["animator", "mind", "perception", "servos"]
+
+
+@pytest.mark.usefixtures("launch")
+def test_the_defaults_of_one_include_do_not_override_the_file_of_the_next(stage, write):
+    params = write("second.yaml", "/**: {ros__parameters: {seed: 7}}")
+    include = """<include file="$(find-pkg-share face_behaviour)/launch/face.launch.py">
+        <arg name="composed" value="true"/><arg name="namespace" value="{}"/>{}</include>"""
+    parent = f"""<launch>
+        <push-ros-namespace namespace="{stage.namespace}"/>
+        <set_parameter name="rate" value="20"/>
+        {include.format("first", "")}
+        {include.format("second", f'<arg name="params_file" value="{params}"/>')}
+    </launch>"""
+    stage.run(["ros2", "launch", write("two.launch.xml", parent)])
+    animator = conditions_of(stage, f"{stage.namespace}/second", ["animator"])["animator"]
+    assert (animator.seed, animator.parameters["rate"]) == (7, 20)
+
+
 def test_a_node_that_dies_is_started_again(stage, launch):
     stage.listen("landmarks")
     process = launch("voice:=false")
@@ -75,34 +129,34 @@ def test_a_node_that_refuses_its_input_fails_the_launch(launch):
 def test_all_nodes_get_one_seed_and_absolute_paths(write, monkeypatch):
     path = write("ada.yaml", ADA)
     monkeypatch.chdir(path.parent)
-    settings = Settings(DEFAULTS | {"character": "ada.yaml", "use_sim_time": "True"})
-    assert settings.parameters["character"] == str(path)
-    assert settings.parameters["seed"] >= 0
-    assert settings.parameters["use_sim_time"] is True
+    settings = Settings({"character": "ada.yaml", "use_sim_time": "True"})
+    assert settings.parameters["mind"]["character"] == str(path)
+    assert settings.parameters["mind"]["seed"] == settings.parameters["animator"]["seed"] >= 0
+    assert all(settings.parameters[node]["use_sim_time"] is True for node in settings.executables)
     assert settings.executables == ("perception", "mind", "animator", "servos", "voice")
-    assert "voice" not in Settings(DEFAULTS | {"voice": "False"}).executables
+    assert "voice" not in Settings({"voice": "False"}).executables
 
 
 def test_a_shipped_head_is_found_by_name_and_its_urdf_may_be_the_topic():
-    settings = Settings(DEFAULTS | {"servos": "icub", "urdf": "robot_description"})
-    assert settings.parameters["servos"] == str(shipped("robots") / "icub.yaml")
-    assert settings.parameters["urdf"] == "robot_description"
+    settings = Settings({"servos": "icub", "urdf": "robot_description"})
+    assert settings.parameters["servos"]["servos"] == str(shipped("robots") / "icub.yaml")
+    assert settings.parameters["servos"]["urdf"] == "robot_description"
 
 
 def test_the_avatar_node_is_started_only_when_it_has_somewhere_to_send():
-    assert "avatar" not in Settings(DEFAULTS | {"live_link": "false"}).executables
-    settings = Settings(DEFAULTS | {"live_link": "true", "vmc": "localhost"})
+    assert "avatar" not in Settings({"live_link": "false"}).executables
+    settings = Settings({"live_link": "true", "vmc": "localhost"})
     assert settings.executables[-1] == "avatar"
-    assert settings.parameters["live_link"] == "127.0.0.1:11111"
-    assert settings.parameters["vmc"] == "localhost:39539"
+    assert settings.parameters["avatar"]["live_link"] == "127.0.0.1:11111"
+    assert settings.parameters["avatar"]["vmc"] == "localhost:39539"
 
 
 def test_the_tracker_is_started_only_with_a_camera():
-    assert "tracker" not in Settings(DEFAULTS | {"mount": "head"}).executables
-    settings = Settings(DEFAULTS | {"camera": "/image", "mount": "Eyes", "field_of_view": "1"})
+    assert "tracker" not in Settings({"mount": "head"}).executables
+    settings = Settings({"camera": "/image", "mount": "Eyes", "field_of_view": "1"})
     assert settings.executables[-1] == "tracker"
-    assert settings.parameters["camera"] == "/image"
-    assert (settings.parameters["mount"], settings.parameters["field_of_view"]) == ("eyes", 1.0)
+    tracker = settings.parameters["tracker"]
+    assert (tracker["camera"], tracker["mount"], tracker["field_of_view"]) == ("/image", "eyes", 1)
 
 
 @pytest.mark.parametrize(
@@ -127,21 +181,19 @@ def test_the_tracker_is_started_only_with_a_camera():
 )
 def test_a_wrong_argument_is_refused_by_its_value(wrong):
     with pytest.raises(FaceBehaviourError, match=next(iter(wrong.values()))):
-        Settings(DEFAULTS | wrong)
+        Settings(wrong)
 
 
 def test_a_crowd_gives_each_character_a_namespace_its_peers_and_a_memory(write, tmp_path):
-    given = {name: default for name, (default, _) in CROWD_ARGUMENTS.items()} | {
-        "memory": str(tmp_path)
-    }
-    members = crowd(given | {"characters": f"shy, {write('my ada.yaml', ADA)}, twin=shy"})
-    assert [member["namespace"] for member in members] == ["/shy", "/my_ada", "/twin"]
-    assert Settings(members[2]).parameters["peers"] == "/shy,/my_ada,/twin"
-    assert members[2]["memory"] == str(tmp_path / "twin.db")
+    given, scope = {"memory": str(tmp_path)}, LaunchScope()
+    members = crowd(given | {"characters": f"shy, {write('my ada.yaml', ADA)}, twin=shy"}, scope)
+    assert [member.namespace for member in members] == ["/shy", "/my_ada", "/twin"]
+    assert members[2].parameters["mind"]["peers"] == "/shy,/my_ada,/twin"
+    assert members[2].parameters["mind"]["memory"] == str(tmp_path / "twin.db")
     with pytest.raises(FaceBehaviourError, match="two characters are called shy"):
-        crowd(given | {"characters": "shy,shy"})
+        crowd(given | {"characters": "shy,shy"}, scope)
     with pytest.raises(FaceBehaviourError, match="missing: is not a folder"):
-        crowd(given | {"memory": str(tmp_path / "missing")})
+        crowd(given | {"memory": str(tmp_path / "missing")}, scope)
 
 
 @pytest.mark.usefixtures("launch")

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from kit.bags import reaction, reactions, read, stimulus, text, write_bag
+from kit.bags import EPOCH, reaction, reactions, read, stimulus, text, write_bag
 from kit.examples import ADA
 from kit.live import PATIENCE, seconds, weight
 from rcl_interfaces.srv import SetParameters
@@ -16,11 +16,17 @@ from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from face_behaviour import __version__, msg
+from face_behaviour.bags.reader import Bag
+from face_behaviour.bags.types import make
 from face_behaviour.conditions import Conditions, File
 from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.nodes import qos
 from face_behaviour.nodes.conversions import to_header
-from face_behaviour.nodes.replay_launching import REPLAY_ARGUMENTS, ReplaySettings
+from face_behaviour.nodes.launch_scope import LaunchScope
+from face_behaviour.nodes.message_types import load_type
+from face_behaviour.nodes.replay_launching import ReplaySettings
 from face_behaviour.outputs.servos import load_head
+from face_behaviour.replay.excerpt import INPUTS_ENDED
 
 COMMAND = [sys.executable, "-m", "face_behaviour"]
 EVERY_NODE = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -29,6 +35,16 @@ EVERY_NODE = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 def latest(stage):
     nodes = (Conditions.parse(message.data) for message in stage.heard["conditions"])
     return {node.role: node for node in nodes}
+
+
+def long_reaction():
+    """A reaction that lasts over 12 s."""
+    step = make("face_behaviour/msg/Step", expression="happiness", hold=12.0)
+    return "face_behaviour/msg/Reaction", {"id": "last", "steps": [step]}
+
+
+def phases(stage):
+    return [change.phase for change in stage.heard["playback"] if change.reaction_id == "last"]
 
 
 def test_every_node_says_its_conditions_and_again_when_they_change(stage, write):
@@ -89,25 +105,27 @@ def test_a_live_run_recorded_whole_replays_to_the_same_reactions(stage, run, tmp
     assert (figures["stimuli"]["answered"], figures["conditions"]["character"]) == (4, "cheerful")
 
 
-def test_live_publishes_the_inputs_and_the_bags_clock(stage, tmp_path):
+def test_live_publishes_the_inputs_and_a_clock_until_the_last_reaction_is_over(stage, tmp_path):
     rows = [
         (0, "heard", text("hello")),
         (0, "stimulus", stimulus("greeting", origin=f"{stage.namespace}/perception")),
         (0, "reaction", reaction("happiness", origin=f"{stage.namespace}/mind")),
         (8, "stimulus", stimulus("bang")),
+        (12, "reaction", long_reaction()),
     ]
     bag = write_bag(tmp_path / "in.mcap", rows)
-    stage.listen("reaction", "head")
+    stage.listen("reaction", "head", "playback")
     stage.start("composed", use_sim_time=True, seed=1)
     stage.until(lambda: stage.node.count_publishers("joint_commands"))
     options = ["--live", "--rate", "4", "--from", "raw", "--remap", f"/face:={stage.namespace}"]
     player = stage.run([*COMMAND, "replay", bag, *options])
     stage.until(lambda: player.popen.poll() is not None)
-    assert (player.popen.wait(PATIENCE), player.output) == (0, "published 2 messages\n")
-    answers = [r for r in stage.heard["reaction"] if r.kind == 0]
+    assert (player.popen.wait(PATIENCE), player.output) == (0, "published 3 messages\n")
+    answers = [r for r in stage.heard["reaction"] if r.kind == 0 and r.origin]
     assert [r.cause for r in answers] == ["greeting", "bang"]
     greeted, startled = (seconds(r) - 1.8e9 for r in answers)
-    assert 0 <= greeted < 4 < startled <= 8.5
+    assert 0 <= greeted < 4 < startled <= 12
+    assert phases(stage) == ["onset", "apex", "offset", "idle"]
 
 
 def test_the_nodes_cope_with_a_clock_that_waits_pauses_races_and_jumps_back(stage):
@@ -152,21 +170,84 @@ def test_the_nodes_cope_with_a_clock_that_waits_pauses_races_and_jumps_back(stag
     assert "WARN" not in process.output
 
 
-def test_the_launch_file_plays_only_the_inputs_to_the_bags_character(tmp_path):
+def test_the_launch_files_watcher_exits_only_after_the_last_reaction_and_speech(stage, tmp_path):
+    """The test plays the excerpt: its messages at their times, and a clock until the last one."""
+    rows = [
+        (0, f"{stage.namespace}/reaction", long_reaction()),
+        *[(0, f"{stage.namespace}/say", text("These words take a while to say. " * 4))] * 2,
+    ]
+    bag = write_bag(tmp_path / "in.mcap", rows)
+    settings = ReplaySettings({"bag": str(bag), "speed": "10"}, LaunchScope(), tmp_path)
+    stage.listen("playback")
+    stage.listen("utterance", message_type=msg.Utterance)
+    stage.start("composed", use_sim_time=True, voice="none", rate=10)
+    watcher = stage.run(settings.watch)
+    clock = stage.node.create_publisher(Clock, "/clock", qos.FRAMES)
+    with Bag(settings.play[3]) as excerpt:
+        publishers = {
+            name: stage.node.create_publisher(
+                load_type(topic.message_type), name, qos.LATCHED if topic.latched else qos.EVENTS
+            )
+            for name, topic in excerpt.topics.items()
+        }
+        stage.until(lambda: clock.get_subscription_count() >= 6)
+        stage.until(lambda: all(p.get_subscription_count() for p in publishers.values()))
+        stage.pause(0.5)  # discovery completes at each end separately
+        now = excerpt.start
+        for entry in excerpt.messages(list(publishers)):
+            while now < entry.time and watcher.popen.poll() is None:
+                clock.publish(Clock(clock=to_header(now / 1e9).stamp))
+                stage.pause(0.02)
+                now += 2 * 10**8
+            if watcher.popen.poll() is not None:
+                break
+            publishers[entry.topic].publish(bytes(entry.cdr()))
+    assert (watcher.popen.poll(), phases(stage)) == (0, ["onset", "apex", "offset", "idle"])
+    sentences = stage.heard["utterance"]
+    assert len(sentences) == 8
+    assert seconds(sentences[-1]) + sentences[-1].ends[-1] < now / 1e9
+
+
+@pytest.fixture
+def study(tmp_path):
     mind = Conditions("/face/mind", "mind", seed=9, files={"character": File.of(ADA)})
     rows = [
         (0, "conditions", text(mind.to_json())),
         (1, "stimulus", stimulus("gift")),
-        (1, "reaction", reaction("happiness", origin="/face/mind")),
+        (3, "reaction", reaction("happiness", origin="/face/mind")),
     ]
-    given = {name: default for name, (default, _) in REPLAY_ARGUMENTS.items()}
-    given |= {"bag": str(write_bag(tmp_path / "in.mcap", rows)), "output": str(tmp_path / "out")}
-    settings = ReplaySettings(given, tmp_path)
-    assert (settings.face["seed"], settings.face["use_sim_time"]) == ("9", "true")
-    assert (tmp_path / settings.face["character"]).read_text() == ADA
+    return {"bag": str(write_bag(tmp_path / "in.mcap", rows))}
+
+
+def test_the_launch_file_plays_only_the_inputs_to_the_bags_character(study, tmp_path):
+    given = study | {"output": str(tmp_path / "out")}
+    settings = ReplaySettings(given, LaunchScope(pushed="/robot1"), tmp_path)
+    mind = settings.face.parameters["mind"]
+    assert (settings.face.namespace, mind["seed"], mind["use_sim_time"]) == ("/face", 9, True)
+    assert (tmp_path / mind["character"]).read_text() == ADA
     played = settings.play[3]
     assert [s.label for s in read(played, "stimulus")] == ["gift"]
     assert read(played, "reaction") == read(played, "conditions") == []
     assert settings.record[-3:] == ["--regex", "^/face/", "--use-sim-time"]
     with pytest.raises(FaceBehaviourError, match="exists already"):
-        ReplaySettings(given | {"output": str(tmp_path)}, tmp_path)
+        ReplaySettings(given | {"output": str(tmp_path)}, LaunchScope(), tmp_path)
+
+
+@pytest.mark.parametrize(("loop", "length"), [("false", 3 + 2 * 3600), ("true", 3)])
+def test_the_players_clock_spans_the_bag_and_runs_on_unless_it_loops(study, tmp_path, loop, length):
+    settings = ReplaySettings(study | {"loop": loop, "speed": "2"}, LaunchScope(), tmp_path)
+    with Bag(settings.play[3]) as excerpt:
+        assert (excerpt.start, excerpt.end) == (EPOCH, EPOCH + length * 10**9)
+        ended = next(entry for entry in excerpt.messages([INPUTS_ENDED]) if entry.message.data)
+    assert ended.time == EPOCH + 3 * 10**9
+    assert (settings.watch is None) == (loop == "true")
+
+
+def test_a_params_file_wins_over_the_bag_but_gives_no_camera_or_memory(study, tmp_path, write):
+    values = "seed: 4, character: shy, use_sim_time: false, camera: /image, memory: robot.db"
+    scope = LaunchScope(str(write("params.yaml", f"/**: {{ros__parameters: {{{values}}}}}")))
+    face = ReplaySettings(study, scope, tmp_path).face
+    mind = face.parameters["mind"]
+    assert (mind["seed"], mind["use_sim_time"], mind["memory"]) == (4, True, "")
+    assert mind["character"].endswith("shy.yaml")
+    assert "tracker" not in face.executables
