@@ -48,7 +48,7 @@ from face_behaviour.speech.voice import open_voice
 
 log = logging.getLogger(__name__)
 
-_LONGEST_TAIL = 10.0  # seconds after the bag's end in which the last reaction may finish
+_LONGEST_TAIL = 3600.0  # seconds after the bag's end in which the last reaction may finish
 
 
 class Rerun:
@@ -92,6 +92,7 @@ class Rerun:
         self._advance(end + 1e-9)
         self._deliver(self._points.pop_due(math.inf), end)
         self._react(self._gate.waiting or [], end)
+        self._animator.set_speaking(False, end)  # nothing is left to end it
         while self._animator.busy and (now := self._next_frame) < end + _LONGEST_TAIL:
             self._frame(now)
         for topic, number in self.dropped.items():

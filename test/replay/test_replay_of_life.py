@@ -173,6 +173,13 @@ def test_a_look_at_another_frames_origin_holds_from_before_the_start(replay):
     assert targets() == pytest.approx(np.array([(1.08, 0, 0.17)]))
 
 
+def test_a_long_last_speech_is_played_out_and_an_endless_one_is_ended(replay):
+    replay([(3.9, "say", text("One two three four five six seven eight nine ten. " * 5))])
+    assert len(read("out.mcap", "head")) > 16 * 30
+    replay([(3.9, "speaking", ("std_msgs/msg/Bool", {"data": True}))], "--force")
+    assert len(read("out.mcap", "head")) < 6 * 30
+
+
 def test_a_state_from_before_the_recording_holds(replay):
     rows = [
         (0, "held_state", text("asleep")),
