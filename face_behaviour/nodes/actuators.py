@@ -54,6 +54,7 @@ class Actuators:
 
     Attributes:
         last_sent: (joints,) the last command that went to each joint's driver.
+        may_drive: Until it is set, nothing is sent on a topic to which a driver has subscribed.
     """
 
     def __init__(self, node: Node, head: Head) -> None:
@@ -61,6 +62,7 @@ class Actuators:
         self._topics: dict[str, tuple[Any, Listeners]] = {}
         self._streams: list[_Stream] = []
         self.last_sent = head.rest.copy()
+        self.may_drive = False
         self._state = JointState(name=head.joints)
         self._add("joint_commands", JointState, range(len(head.joints)), None, self._joint_state)
         self._streams[0].drives = np.flatnonzero(head.unrouted).tolist()
@@ -87,9 +89,9 @@ class Actuators:
         return list(dict.fromkeys(named))
 
     @property
-    def driven(self) -> bool:
-        """Whether any driver listens."""
-        return any(stream.listeners.driver for stream in self._streams)
+    def driving(self) -> bool:
+        """Whether commands go to any driver."""
+        return self.may_drive and any(stream.listeners.driver for stream in self._streams)
 
     def set_limits(self, head: Head) -> None:
         """Take the same head, with the limits that a URDF has tightened."""
@@ -99,7 +101,7 @@ class Actuators:
         """(joints,) whether a driver has subscribed to each topic that a joint goes out on."""
         for _, listeners in self._topics.values():
             listeners.update()
-        listening = np.ones(len(self._head.joints), dtype=bool)
+        listening = np.full(len(self._head.joints), self.may_drive)
         for stream in self._streams:
             if not stream.listeners.driver:
                 listening[stream.drives] = False
@@ -127,7 +129,8 @@ class Actuators:
                 stream.last = None
             period = 1 / min(stream.rate or rate, rate)
             early = stream.due - command.time
-            if (stream.rate and early > 0.5 / rate) or not stream.listeners.ready():
+            allowed = self.may_drive if stream.listeners.driver else stream.listeners.watched()
+            if not allowed or (stream.rate and early > 0.5 / rate):
                 continue
             stream.due = period + (stream.due if abs(early) < period else command.time)
             if stream.listeners.driver and stream.drives:

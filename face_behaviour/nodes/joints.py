@@ -28,7 +28,7 @@ from face_behaviour.outputs.servos.head_file import inspect_outputs
 from face_behaviour.outputs.servos.supervisor import Supervisor
 
 _SURVEY = 0.2  # steady seconds between looks at who else is there
-_GRACE = 2.0  # seconds for which a trouble lasts before it is logged
+_GRACE = 3.5  # seconds for which a trouble lasts before it is logged; discovery may take 3
 _PARKING = 3.5  # seconds; `ros2 launch` follows SIGINT with SIGTERM after 5, then with SIGKILL
 _LINGER = 0.2  # seconds for the last command to arrive, before the node ends
 
@@ -73,7 +73,7 @@ class JointsNode(FaceNode, ABC):
 
     def wind_down(self, glide: bool = True) -> None:
         """Glide to rest, or only brake. That goes by the steady clock, as ROS's may have ended."""
-        if self._supervisor and self._actuators.driven:
+        if self._supervisor and self._actuators.driving:
             self._last_busy = time.monotonic()
             self._beat.cancel()
             self.create_timer(1 / self._beat.rate, self._tick, clock=self._steady)
@@ -148,10 +148,11 @@ class JointsNode(FaceNode, ABC):
     def _survey(self) -> None:
         """All that must go on while a simulated clock stands still, or is too slow for a tick."""
         self.ownership.update()
+        self._actuators.may_drive = self.ownership.confirmed
         self._actuators.identify_listeners()
         if self._handover is None and self.ownership.handover:
             self._take_over(self.ownership.handover)
-        if not self.ownership.granted:
+        if not self.ownership.claimed:
             self._supervisor = None
         elif self._handover and not (self._supervisor or self.head.awaits_description):
             if self.ownership.met_stranger and self.head.feedback is None:

@@ -44,8 +44,7 @@ class Listeners:
         self.driver = named_driver or (unnamed and (self.driver or not patient))
         self._undecided = unnamed and not self.driver
 
-    def ready(self) -> bool:
-        """Whether there are subscribers, and a command was made for just these."""
-        if self.driver or not self._count:
-            return self.driver
-        return not self._undecided and self._publisher.get_subscription_count() == self._count
+    def watched(self) -> bool:
+        """Whether there are watchers, and no one else has come since the last `update`."""
+        known = self._count > 0 and not (self.driver or self._undecided)
+        return known and self._publisher.get_subscription_count() == self._count

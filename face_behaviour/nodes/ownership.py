@@ -14,8 +14,8 @@ from face_behaviour.errors import FileError
 from face_behaviour.nodes import qos
 from face_behaviour.outputs.servos.handover import Handover, digest
 
-_DISCOVERY = 1.0  # seconds in which an owner on another machine shows itself
-_SELDOM = 2.0  # seconds between looks at the graph for an owner that has long been alone
+_DISCOVERY = 3.2  # seconds in which any other owner is found, as Fast DDS announces itself every 3
+_SELDOM = 2.0  # seconds between looks at the graph once a claim is confirmed
 
 _CLAIM = "/_face_behaviour/owner_{output}/since_{since}_at_{site}"
 _ANY_CLAIM = re.compile(_CLAIM.format(output=r"(\w+)", since=r"(\d+)", site=r"(\w+)"))
@@ -39,14 +39,19 @@ class Ownership:
         self._domain = f"domain {node.context.get_domain_id()} "
         self._claims: list[Any] = []
         self._since = 0  # nanoseconds of the system's clock, which rank the claims
-        self._born, self._next_look = time.monotonic(), 0.0
+        self._claimed_at = self._looked = 0.0  # of the steady clock
         self.handover: Handover | None = None
         self.obstacle, self.met_stranger = "", False
 
     @property
-    def granted(self) -> bool:
-        """Whether this node may command."""
+    def claimed(self) -> bool:
+        """Whether no other owner is known."""
         return bool(self._claims)
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether any other owner would have been found by now, so that motors may be commanded."""
+        return self.claimed and self._looked - self._claimed_at > _DISCOVERY
 
     def record(self, output: str, positions: Mapping[str, float]) -> None:
         """Note what an output is about to be sent."""
@@ -56,18 +61,16 @@ class Ownership:
     def update(self) -> None:
         """Claim the outputs if they are free, or give way to an older claim."""
         self.handover, now = self.handover or self._lock(), time.monotonic()
-        if self.handover is None or now < self._next_look:
+        if self.handover is None or (self.confirmed and now - self._looked < _SELDOM):
             return
-        site, age = self.handover.site, now - self._born
+        site, self._looked = self.handover.site, now
         if rival := self._older_claim(site):
             self._refuse(*rival)
             self.met_stranger = True
             while self._claims:
                 self._node.destroy_publisher(self._claims.pop())
-        elif self._claims:
-            self._next_look = now + _SELDOM * (age > 5 * _DISCOVERY)
-        elif age > _DISCOVERY:
-            self._since, self.obstacle = time.time_ns(), ""
+        elif not self._claims:
+            self._since, self._claimed_at, self.obstacle = time.time_ns(), now, ""
             topics = (_CLAIM.format(output=o, since=self._since, site=site) for o in self._outputs)
             self._claims = [self._node.create_publisher(Empty, t, qos.FRAMES) for t in topics]
 
