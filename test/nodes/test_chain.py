@@ -138,6 +138,7 @@ def test_on_simulated_time_everything_follows_the_clock(stage, write):
 
     advance(100.0)
     mood_at(100.0)
+    stage.first("joint_commands")
     stage.publish("stimulus", msg.Stimulus(label="gift"), subscribers=2)
     reaction = answer(stage)
     assert seconds(reaction) == 100.0

@@ -23,8 +23,9 @@ def test_servos_that_wait_and_a_mind_without_its_memory_warn(stage, write):
     assert (status.level, values["rate"]) == (DiagnosticStatus.WARN, 0)
     assert "waiting for the positions of jaw" in status.message
     stage.listen("joint_commands")
-    measured = JointState(name=["jaw"], position=[0.1])
-    stage.repeat("joint_states", measured, lambda: stage.heard["joint_commands"])
+    sensor = stage.node.create_publisher(JointState, "joint_states", 1)
+    stage.node.create_timer(0.05, lambda: sensor.publish(JointState(name=["jaw"], position=[0.0])))
+    stage.first("joint_commands")
     stage.report(
         "servos", lambda status, values: status.message == "running" and values["rate"] > 8
     )

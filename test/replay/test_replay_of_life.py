@@ -173,10 +173,13 @@ def test_a_look_at_another_frames_origin_holds_from_before_the_start(replay):
     assert targets() == pytest.approx(np.array([(1.08, 0, 0.17)]))
 
 
-def test_a_long_last_speech_is_played_out_and_an_endless_one_is_ended(replay):
+def test_a_long_last_speech_is_played_out(replay):
     replay([(3.9, "say", text("One two three four five six seven eight nine ten. " * 5))])
     assert len(read("out.mcap", "head")) > 16 * 30
-    replay([(3.9, "speaking", ("std_msgs/msg/Bool", {"data": True}))], "--force")
+
+
+def test_speaking_that_the_bag_never_ends_is_ended_with_it(replay):
+    replay([(3.9, "speaking", ("std_msgs/msg/Bool", {"data": True}))])
     assert len(read("out.mcap", "head")) < 6 * 30
 
 
