@@ -35,7 +35,7 @@ class _Stream:
         joints: Those that it carries.
         drives: Those that must wait for its subscriber.
         rate: Messages a second; None is one for each command.
-        last: (joints,) the command that it last carried, if the next goes on from there.
+        last: (joints,) the command that the next goes on from, once there is one.
     """
 
     output: str
@@ -118,15 +118,16 @@ class Actuators:
         return all(s.last is not None and (s.last == positions)[s.joints].all() for s in driven)
 
     def send(self, command: Command, stamp: float, rate: float, record: Record) -> bool:
-        """Publish what is due at a node's rate, and return whether `joint_commands` went out.
+        """Publish what is due at a node's rate, and return whether anything went out.
 
         What goes to a driver is recorded first.
         """
         positions, names = command.positions, self._head.joints
+        restarted, sent = command.restarted.any(), False
         self._state.header = to_header(stamp)
         for stream in self._streams:
-            if not command.continues:
-                stream.last = None
+            if restarted and stream.last is not None:
+                stream.last = np.where(command.restarted, positions, stream.last)
             period = 1 / min(stream.rate or rate, rate)
             early = stream.due - command.time
             allowed = self.may_drive if stream.listeners.driver else stream.listeners.watched()
@@ -138,7 +139,8 @@ class Actuators:
                 record(stream.output, {names[j]: positions.item(j) for j in stream.drives})
             last, stream.last = positions if stream.last is None else stream.last, positions
             stream.publisher.publish(stream.compose(Move(last, positions, period, self._head)))
-        return self._streams[0].last is positions
+            sent = True
+        return sent
 
     def _add(
         self, topic: str, kind: type, joints: Sequence[int], rate: float | None, compose: Compose

@@ -107,7 +107,8 @@ class JointsNode(FaceNode, ABC):
         if self._supervisor and (stalled := self._supervisor.stalled).any():
             troubles.append(
                 f"not following: {', '.join(np.array(self.head.joints)[stalled])}; "
-                "is the controller inactive, the torque off, or a joint blocked?"
+                "is the controller inactive, the torque off, a joint blocked, "
+                "or its max_velocity too low to overcome its dead zone?"
             )
         return "; ".join(filter(None, troubles))
 
@@ -148,15 +149,16 @@ class JointsNode(FaceNode, ABC):
     def _survey(self) -> None:
         """All that must go on while a simulated clock stands still, or is too slow for a tick."""
         self.ownership.update()
-        self._actuators.may_drive = self.ownership.confirmed
         self._actuators.identify_listeners()
         if self._handover is None and self.ownership.handover:
             self._take_over(self.ownership.handover)
         if not self.ownership.claimed:
             self._supervisor = None
         elif self._handover and not (self._supervisor or self.head.awaits_description):
-            if self.ownership.met_stranger and self.head.feedback is None:
-                self._handover.hold(True)  # only a person can tell where the other left the head
+            if (
+                self.ownership.met_stranger
+            ):  # who may have been held, or have left the head anywhere
+                self._handover.hold(True)
             servos = self.make_servos(1 / self._beat.rate)
             self._supervisor = Supervisor(self.head, self._feedback, servos)
         if self._tick_owed and self.get_clock().ros_time_is_active:
@@ -183,7 +185,7 @@ class JointsNode(FaceNode, ABC):
         now, steady, rate = self.now(), time.monotonic(), self._beat.rate
         if self._deadline is None:
             self.aim(supervisor, now)
-        supervisor.held = self._handover.held
+        supervisor.held, actuators.may_drive = self._handover.held, self.ownership.confirmed
         command = supervisor.step(now, steady, 1 / rate, actuators.listening(), actuators.last_sent)
         if command is None:
             return False

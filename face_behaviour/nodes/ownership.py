@@ -16,6 +16,7 @@ from face_behaviour.outputs.servos.handover import Handover, digest
 
 _DISCOVERY = 3.2  # seconds in which any other owner is found, as Fast DDS announces itself every 3
 _SELDOM = 2.0  # seconds between looks at the graph once a claim is confirmed
+_LAPSE = 8.0  # seconds of a stall; after 10 or more, DDS tells others that the claim has ended
 
 _CLAIM = "/_face_behaviour/owner_{output}/since_{since}_at_{site}"
 _ANY_CLAIM = re.compile(_CLAIM.format(output=r"(\w+)", since=r"(\d+)", site=r"(\w+)"))
@@ -31,7 +32,7 @@ class Ownership:
     Attributes:
         handover: The outputs' files, once this node has their locks.
         obstacle: Why it may not command, if that is more than a moment's wait.
-        met_stranger: An owner was seen whose last commands are not in those files.
+        met_stranger: An owner was seen whose last commands and hold are not in those files.
     """
 
     def __init__(self, node: Node, outputs: Sequence[str]) -> None:
@@ -51,7 +52,11 @@ class Ownership:
     @property
     def confirmed(self) -> bool:
         """Whether any other owner would have been found by now, so that motors may be commanded."""
-        return self.claimed and self._looked - self._claimed_at > _DISCOVERY
+        return self.claimed and not self._lapsed and self._looked - self._claimed_at > _DISCOVERY
+
+    @property
+    def _lapsed(self) -> bool:
+        return time.monotonic() - self._looked > _LAPSE
 
     def record(self, output: str, positions: Mapping[str, float]) -> None:
         """Note what an output is about to be sent."""
@@ -63,12 +68,13 @@ class Ownership:
         self.handover, now = self.handover or self._lock(), time.monotonic()
         if self.handover is None or (self.confirmed and now - self._looked < _SELDOM):
             return
+        if self._lapsed:
+            self._withdraw()
         site, self._looked = self.handover.site, now
         if rival := self._older_claim(site):
             self._refuse(*rival)
             self.met_stranger = True
-            while self._claims:
-                self._node.destroy_publisher(self._claims.pop())
+            self._withdraw()
         elif not self._claims:
             self._since, self._claimed_at, self.obstacle = time.time_ns(), now, ""
             topics = (_CLAIM.format(output=o, since=self._since, site=site) for o in self._outputs)
@@ -78,6 +84,10 @@ class Ownership:
         """Leave the outputs to the next node."""
         if self.handover:
             self.handover.close()
+
+    def _withdraw(self) -> None:
+        while self._claims:
+            self._node.destroy_publisher(self._claims.pop())
 
     def _lock(self) -> Handover | None:
         self.obstacle = ""

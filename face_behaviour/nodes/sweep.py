@@ -29,7 +29,7 @@ class SweepNode(JointsNode):
         self._joint, self._seconds, self._tell = joint, seconds, tell
         self._last_free = time.monotonic()
         self._sweep: Sweep | None = None
-        self._stage = ""
+        self._stage = self._stalled = ""
 
     @property
     def done(self) -> bool:
@@ -37,9 +37,11 @@ class SweepNode(JointsNode):
         return self._sweep is not None and not self._sweep.stage
 
     def check_progress(self) -> None:
-        """Refuse to wait for another node to let go of the joints, or to wait for ever."""
+        """Give up if another node has the joints, the joint does not follow, or nothing happens."""
         if self.ownership.obstacle:
             raise FaceBehaviourError(self.ownership.obstacle)
+        if self._stalled:
+            raise FaceBehaviourError(self._stalled)
         if time.monotonic() - self._last_free > _PATIENCE:
             raise FaceBehaviourError(f"gave up: {self.trouble()}")
 
@@ -50,6 +52,8 @@ class SweepNode(JointsNode):
     def aim(self, supervisor: Supervisor, now: float) -> None:
         """Aim at the sweep's next stop."""
         servos = supervisor.servos
+        if supervisor.stalled[self._joint]:
+            self._stalled = f"{self._stage}: {self.trouble()}"
         if not supervisor.advancing[self._joint]:
             self._sweep = None  # it begins anew, as a standstill would count as an arrival
             servos.aim(servos.position - self.head.rest)

@@ -41,13 +41,13 @@ class ClosedLoop:
                 self._feedback.note(readings, self.now if self.head.simulated else self.steady)
             if self.ticking and abs(self.now - self._due) > 1 / 60 - 1e-9:
                 self._due = self.now
-                self._tick(offsets)
+                self.tick(offsets)
             if not self._steps % self._every[1]:
                 self.controller.update(self.steady)
                 self.setpoints.append(self.motors.setpoint)
         return self
 
-    def _tick(self, offsets):
+    def tick(self, offsets):
         if offsets:
             self.supervisor.servos.aim(offsets(self.steady) * np.ones(len(self.head.joints)))
         listening = np.full(len(self.head.joints), self.listening)
@@ -59,8 +59,8 @@ class ClosedLoop:
             self.positions.append(self.motors.position)
             self.errors.append(command.positions - self.motors.position)
             self.stalls.append(self.supervisor.stalled)
-            if self.listening:
-                last = self.last_sent if command.continues else command.positions
+            if np.any(self.listening):
+                last = np.where(command.restarted, command.positions, self.last_sent)
                 self.controller.receive(self._compose(last, command.positions))
                 self.last_sent = command.positions
 

@@ -12,9 +12,12 @@ import numpy as np
 class Motors:
     """Joints that approach their setpoints with a first-order lag, and a late, noisy sensor."""
 
-    def __init__(self, position, lag=0.04, noise=0.0, delay=0.0, top_speed=np.inf, seed=0):
+    def __init__(
+        self, position, lag=0.04, noise=0.0, delay=0.0, top_speed=np.inf, dead_zone=0.0, seed=0
+    ):
         self.position = np.array(position, dtype=float)
         self.setpoint = self.position.copy()
+        self.sag, self._dead_zone = 0.0, dead_zone
         self.stuck = False  # blocked, or without torque
         self._lag, self._noise, self._delay, self._top_speed = lag, noise, delay, top_speed
         self._random, self._time = np.random.default_rng(seed), 0.0
@@ -22,7 +25,10 @@ class Motors:
 
     def advance(self, seconds):
         if not self.stuck:
-            way = (self.setpoint - self.position) * -np.expm1(-seconds / self._lag)
+            error = self.setpoint - self.sag - self.position
+            way = (error - np.clip(error, -self._dead_zone, self._dead_zone)) * -np.expm1(
+                -seconds / self._lag
+            )
             most = self._top_speed * max(seconds, 1e-9)
             self.position = self.position + np.clip(way, -most, most)
         self._time += seconds

@@ -177,13 +177,22 @@ def test_a_second_node_on_an_output_does_not_command(
     count, second = len(robot.acted), stage.start("servos", namespace=other, servos=file)
     stage.until(lambda: f"{owner} already commands {stage.namespace}/commands" in second.output)
     assert robot.asked[count:] == pytest.approx(0.6, abs=1e-3)
-    if elsewhere:  # it cannot know where the first has left the head
+    if elsewhere:  # it cannot know whether the first was held
         ends(stage, first, signal.SIGINT)
         stage.report("other/servos", lambda status, _: "held until enable" in status.message)
     else:
         ends(stage, first, signal.SIGKILL)
         reaches(stage, robot, 0)  # as no frames come in its namespace
     assert_no_jump(robot, 0)
+
+
+def test_a_sweep_fails_if_its_joint_does_not_follow(stage, head):
+    make_robot(stage, sensing=True).configure().controller.deactivate()
+    options = ["--servos", head("states"), "--namespace", stage.namespace]
+    sweep = stage.run(["face-behaviour", "sweep", "jaw", *options])
+    stage.until(lambda: sweep.popen.poll() is not None)
+    assert sweep.popen.returncode == 2
+    assert "jaw to min, -1: not following: jaw" in sweep.output
 
 
 def test_a_fast_simulated_clock_does_not_speed_a_real_head_up(stage, head):

@@ -84,7 +84,7 @@ def test_a_slow_or_noisy_joint_is_not_taken_for_a_dead_one(head, motor, sensor_r
 def test_the_command_of_a_slow_joint_comes_back_when_it_is_blocked(head, motor, sensor_rate):
     loop = ClosedLoop(head(ROUTED, neck=NECK), Motors([0.0], **motor), sensor_rate=sensor_rate)
     loop.run(8.7, turning).motors.stuck = True
-    loop.run(1.2, turning).errors.clear()
+    loop.run(1.5, turning).errors.clear()
     loop.run(3, lambda _: 0.7)
     assert np.abs(loop.errors).max() <= STRIDE
     assert loop.supervisor.stalled.all()
@@ -101,6 +101,53 @@ def test_the_command_goes_with_a_limp_joint_even_past_its_range(head, held):
     loop.supervisor.held = loop.motors.stuck = False
     assert loop.run(3).motors.position[0] == pytest.approx(0, abs=0.005)
     assert np.abs(np.diff(loop.commands, 2, axis=0)).max() * 3600 <= 8 + 1e-6
+
+
+def test_the_command_keeps_up_with_a_head_that_sinks_without_torque(head):
+    loop = ClosedLoop(head(ROUTED, neck=NECK), Motors([0.0])).run(3, lambda _: 0.3)
+    loop.motors.stuck = True
+    for _ in range(200):
+        loop.motors.position = loop.motors.position - 0.003
+        loop.run(0.01, lambda _: 0.3)
+    assert np.abs(loop.errors).max() <= STRIDE * 1.05
+
+
+@pytest.mark.parametrize("held", [False, True])
+@pytest.mark.parametrize("sag", [0.035, -0.06, 0.12])
+@pytest.mark.parametrize("lag", [0.04, 0.2])
+def test_a_joint_that_sags_by_over_a_stride_is_not_chased(head, lag, sag, held):
+    loop = ClosedLoop(head(ROUTED, neck=NECK | {"max_velocity": 0.3}), Motors([0.0], lag, 0.001))
+    loop.motors.sag = sag
+    loop.run(0.1).supervisor.held = held
+    assert np.abs(loop.run(12).commands).max() < 3 * abs(sag)
+    if not held:
+        assert loop.run(6, lambda _: 0.4).commands[-1] == pytest.approx(0.4, abs=0.005)
+        assert not loop.supervisor.stalled.any()
+
+
+@pytest.mark.parametrize("sag", [0.06, 0.25])
+def test_a_joint_that_begins_to_sag_later_is_not_chased_far_past_its_range(head, sag):
+    loop = ClosedLoop(head(ROUTED, neck=NECK | {"max_velocity": 0.3}), Motors([0.0], noise=0.001))
+    loop.run(3, lambda _: 0.2).motors.sag = sag
+    assert np.min(loop.run(20, lambda _: 0.2).commands) > -0.8 - sag
+    assert loop.commands[-1] == pytest.approx(0.2, abs=0.005)
+
+
+def test_a_dead_zone_is_not_taken_for_a_lag(head):
+    loop = ClosedLoop(head(ROUTED, neck=NECK), Motors([0.0], dead_zone=0.03))
+    loop.run(18, lambda time: 0.14 * np.sin(time)).run(0.4, lambda _: 0.7).motors.stuck = True
+    assert np.abs(loop.run(2, lambda _: 0.7).errors).max() <= STRIDE
+
+
+def test_a_joint_is_not_disturbed_when_another_joints_driver_subscribes(head):
+    routed = {"controllers": [{"topic": "c", "type": "JointTrajectory"}]}
+    traces = []
+    for late in (False, True):
+        loop = ClosedLoop(head(routed | BLIND, neck=NECK, jaw={}), Motors([0.0, 0.0]))
+        loop.listening = [True, not late]
+        loop.run(2.3, turning).listening = True
+        traces.append(np.array(loop.run(2, turning).commands)[:, 0])
+    assert traces[0] == pytest.approx(traces[1])
 
 
 def test_a_fast_joint_that_never_leaves_its_stride_is_still_seen_to_stall(head):
@@ -173,7 +220,9 @@ def test_after_a_paused_clock_a_joint_speeds_up_from_a_standstill(head):
     loop = ClosedLoop(head(BLIND, neck=NECK), Motors([0.0])).run(2.5, turning)
     assert loop.commands[-2] - loop.commands[-1] == pytest.approx(1.5 / 60)
     loop.clock_rate = 0
-    count = len(loop.run(1, turning).commands)
+    for _ in range(5):  # as the node does while it has sent nothing
+        loop.run(0.2, turning).tick(turning)
+    count = len(loop.commands)
     loop.clock_rate = 1
     loop.run(0.1, turning)
     assert abs(loop.commands[count] - loop.commands[count - 1]) <= 8 / 60**2 + 1e-9

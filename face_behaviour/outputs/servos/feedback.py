@@ -21,11 +21,17 @@ _MARGIN = 0.5  # of its range
 
 
 class Feedback:
-    """The newest reading of each joint. Several publishers may each have some of them."""
+    """The newest reading of each joint. Several publishers may each have some of them.
+
+    Attributes:
+        position: (joints,).
+        interval: (joints,) the mean seconds from one reading to the next.
+    """
 
     def __init__(self, joints: Sequence[str]) -> None:
         self._index = {name: index for index, name in enumerate(joints)}
         self.position: Floats = np.zeros(len(joints))
+        self.interval: Floats = np.zeros(len(joints))
         self._heard = [-math.inf] * len(joints)
         self._fresh_for = [_FRESH_FOR[1]] * len(joints)
         self._resumed = [-math.inf] * len(joints)
@@ -39,6 +45,8 @@ class Feedback:
         for joint in own:
             if self._fresh_for[joint] < (gap := now - self._heard[joint]) < math.inf:
                 self._resumed[joint] = now
+            elif 0 <= gap < math.inf:
+                self.interval[joint] += 0.1 * (gap - self.interval.item(joint))
             fresh_for = max(3 * gap, 0.98 * self._fresh_for[joint])  # readings may come in bursts
             self._fresh_for[joint], self._heard[joint] = within(fresh_for, *_FRESH_FOR), now
 

@@ -34,7 +34,9 @@ class Servos:
         self._period = period
         self._last: float | None = None
         self._target, self._age = head.rest, -math.inf  # never stale before the first target
-        self._glide_from, self._glided = head.rest, GLIDE
+        self._all: Mask = np.ones(len(head.joints), dtype=bool)
+        self._glide_from, self._gliding = head.rest, False
+        self._glided: Floats = np.ones(len(head.joints))  # the share of each joint's glide
 
     @property
     def position(self) -> Floats:
@@ -60,7 +62,7 @@ class Servos:
         """Set the targets, as offsets (joints,) from rest, unless one is not finite."""
         if finite(offsets):
             if self._age > STALE:
-                self.ease_in()
+                self.ease_in(self._all)
             self._target, self._age = self.head.rest + offsets, 0.0
 
     def command(self, now: float, bounds: Bounds | None = None) -> Floats:
@@ -77,10 +79,10 @@ class Servos:
         if not self.enabled:
             return self._limiter.step(None, seconds, bounds)
         target = self._target
-        if self._glided < GLIDE:
-            self._glided = min(self._glided + seconds, GLIDE)
-            way = target - self._glide_from
-            target = self._glide_from + smoothstep(self._glided / GLIDE) * way
+        if self._gliding:
+            self._glided = np.minimum(self._glided + seconds / GLIDE, 1.0)
+            self._gliding = bool(self._glided.min() < 1)
+            target = target + (1 - smoothstep(self._glided)) * (self._glide_from - target)
         goal = self._stretch.goal(target, self.position, seconds)
         return self._limiter.step(goal, seconds, bounds)
 
@@ -100,24 +102,25 @@ class Servos:
     def enable(self, enabled: bool) -> None:
         """Brake and hold, or go on."""
         if enabled and not self.enabled:
-            self.ease_in()
+            self.ease_in(self._all)
         self.enabled = enabled
 
     def rest(self) -> None:
         """Glide to rest, until the next `aim`."""
         self._target, self._age = self.head.rest, math.inf
-        self.ease_in()
+        self.ease_in(self._all)
 
     def place(self, joints: Mask, position: Floats) -> None:
         """Go on from a standstill of some joints, at these positions (joints,)."""
         self._limiter.place(joints, position)
-        self.ease_in()
+        self.ease_in(joints)
 
     def halt(self) -> None:
         """Go on from a standstill of every joint, as the commands have paused."""
-        self._limiter.place(np.ones(len(self.position), dtype=bool), self.position)
+        self._limiter.place(self._all, self.position)
 
-    def ease_in(self) -> None:
-        """Take `GLIDE` to get from where the joints are to their targets."""
-        self._glide_from, self._glided = self._limiter.position, 0.0
-        self._stretch.abandon()
+    def ease_in(self, joints: Mask) -> None:
+        """Have some joints take `GLIDE` to get from where they are to their targets."""
+        self._glide_from = np.where(joints, self.position, self._glide_from)
+        self._glided, self._gliding = np.where(joints, 0.0, self._glided), True
+        self._stretch.abandon(joints)

@@ -1,4 +1,4 @@
-"""Keeping each command near its joint's measured position, and noticing a joint that stalls."""
+"""Keeping each command near its joint's measured position."""
 
 from __future__ import annotations
 
@@ -7,20 +7,19 @@ import math
 import numpy as np
 
 from face_behaviour.arrays import Floats, Mask, clip
-from face_behaviour.outputs.servos.limiter import LONGEST_STRIDE, Bounds, Limits
+from face_behaviour.outputs.servos.feedback import Feedback
+from face_behaviour.outputs.servos.joint_monitor import JointMonitor
+from face_behaviour.outputs.servos.limiter import Bounds, Limits
 
-# Shares of a joint's stride, the distance that it covers in `LONGEST_STRIDE` at full speed.
+# Shares of a joint's stride.
 _LEAD = 0.8  # that a command may lead by; the rest is a margin for the sensor's noise
 _TOO_FAR = 0.9  # from which a command is brought back; the gap keeps noise from moving it
+_NEAR = 0.5  # to which a trial brings it back
 
-# Seconds. The difference between the two low-pass filters of a reading gives its speed.
-_SHORT_FILTER, _LONG_FILTER = 0.06, 0.2
+# Seconds.
 _PROMPT_LAG = 0.1  # up to this lag, sensor and network included, a joint gets no extra lead
 _LONGEST_LAG = 0.6  # of its own motion, that a slow joint's command may lead by
-_STALLED_AFTER = 1.0  # for which a joint was away from its command, and did not move
-
-_LAG_MEMORY = 20.0  # strides over which the lag is averaged
-_MOVING = 0.05  # share of its top speed, from which a joint's lag is measured
+_STILL = 0.3  # without moving, after which a joint has come to a stop
 
 
 class Leash:
@@ -30,76 +29,86 @@ class Leash:
     stays where it is. Any of them can end at any moment, so the leash does not wait to detect one.
     A command is always within a stride of the measured position, and brakes in time to stay so.
 
-    That alone would hold a slow joint back, as its reading trails its command. So each joint's lag
-    is measured, and one that lags by over `_PROMPT_LAG` gets a longer lead while it is moving.
+    Two kinds of healthy joint need more than that:
 
-    Args:
-        limits: The joints'.
-        measured: (joints,) their first reading.
+    - The reading of a slow one trails its command, so it gets a longer lead while it is moving.
+    - One that sags, or whose sensor is off, retreats from a command that comes back to it, and
+      would be chased without end. So a command goes along with a joint only within the range, and
+      only if the joint has settled near it before, or is too far away for that explanation.
+      Otherwise there is a trial: the command comes back once, and waits. If the error is then as
+      before, it is the joint's offset, and is allowed for.
+
+    Attributes:
+        monitor: What the readings say of the joints.
     """
 
-    def __init__(self, limits: Limits, measured: Floats) -> None:
-        self._stride = LONGEST_STRIDE * limits.velocity
-        self._moving_speed = _MOVING * limits.velocity
-        # A command that is further away than this should make a joint move.
-        tolerance = np.minimum(0.5 * self._stride, 0.1 * (limits.high - limits.low))
-        self._tolerance = np.maximum(tolerance, limits.deadband)
-        # The lag is the integral of the error, over the distance covered meanwhile.
-        self._error_integral, self._covered = np.zeros(len(measured)), self._stride.copy()
-        self._waited, self._since_away = np.zeros(len(measured)), np.zeros(len(measured))
-        self.reset(measured)
-
-    @property
-    def stalled(self) -> Mask:
-        """(joints,) which do not follow. One that is no longer asked to move is soon excused."""
-        return (self._waited > _STALLED_AFTER) & (self._since_away < 2 * _STALLED_AFTER)
+    def __init__(self, limits: Limits) -> None:
+        self._limits, self.monitor = limits, JointMonitor(limits)
+        self._largest_offset = np.maximum(0.1 * (limits.high - limits.low), 2 * limits.stride)
+        self.reset(np.zeros(len(limits.low)))
 
     def reset(self, measured: Floats) -> None:
         """Go on from a reading that comes after a gap."""
-        self._short, self._long, self._last_moved = (measured.copy() for _ in range(3))
-        self._alive: Mask = np.zeros(len(measured), dtype=bool)
+        self.monitor.reset(measured)
+        zeros = np.zeros(len(measured))
+        self._offset: Floats = zeros  # of the command from the reading, when both are at rest
+        self._pace: Floats = zeros  # the recent speed, which carries a slow joint through a turn
+        self._too_far_for: Floats = zeros
+        self._goes_along: Mask = zeros > 0
+        self._on_trial: Mask = zeros > 0
+        self._trial_goal: Floats = zeros
+        self._trial_error: Floats = zeros  # when it began
+        self._trial_waited: Floats = zeros  # seconds since the command got to the goal
 
-    def too_far(self, command: Floats, slack: Floats | float = 0.0) -> Mask:
+    def too_far(self, command: Floats) -> Mask:
         """(joints,) whose commands must come back."""
-        return np.abs(command - self._short) > _TOO_FAR * self._stride + slack
+        distance = np.abs(command - self._offset - self.monitor.position)
+        return distance > _TOO_FAR * self._limits.stride
 
-    def bounds(self, command: Floats, measured: Floats, seconds: float) -> Bounds:
+    def bounds(self, command: Floats, feedback: Feedback, seconds: float) -> Bounds:
         """Where the next commands must lie, given the last ones and the newest readings."""
-        self._short -= (measured - self._short) * math.expm1(-seconds / _SHORT_FILTER)
-        self._long -= (measured - self._long) * math.expm1(-seconds / _LONG_FILTER)
-        self._watch(np.abs(command - self._short), seconds)
-        speed = self._alive * (self._short - self._long) / (_LONG_FILTER - _SHORT_FILTER)
-        extra = self._extra_lead(command - measured, speed, seconds)
+        monitor, limits, lead = self.monitor, self._limits, _LEAD * self._limits.stride
+        measured = feedback.position
+        monitor.update(command - self._offset, measured, seconds)
+        self._offset = np.where(monitor.stalled, 0.0, self._offset)
+        raw, filtered = measured + self._offset, monitor.position + self._offset
+        error, still = command - filtered, monitor.still_for > _STILL
+        self._goes_along |= monitor.alive & still & (np.abs(error) < _NEAR * limits.stride)
 
         # A filtered reading is late for a joint that moves, and a raw one too noisy for any other.
-        centre, lead = np.where(self._alive, measured, self._short), _LEAD * self._stride
-        lower = np.minimum(centre - lead + np.minimum(extra, 0), command)
-        upper = np.maximum(centre + lead + np.maximum(extra, 0), command)
+        centre = np.where(monitor.alive, raw, filtered)
+        excess = monitor.lag + feedback.interval / 2 - _PROMPT_LAG  # just before the next reading
+        # Thrice the excess lag leaves room to brake in, and for a speed that is measured late.
+        reach = lead + self._pace * clip(3 * excess, 0.0, _LONGEST_LAG)
+        lower, upper = np.minimum(centre - reach, command), np.maximum(centre + reach, command)
 
-        closing = np.maximum(np.sign(command - self._short) * speed, 0)
-        too_far = self.too_far(command, _LONGEST_LAG * closing)
-        too_far &= np.abs(command - measured) > lead
-        return (
-            np.where(too_far, self._short - lead, lower),
-            np.where(too_far, self._short + lead, upper),
-        )
+        too_far = self.too_far(command) & (np.abs(command - raw) > lead)
+        self._too_far_for = np.where(too_far, self._too_far_for + seconds, 0.0)
+        stuck = still & (self._too_far_for > _STILL)
+        too_far &= stuck | ((excess <= 0) & (error * monitor.speed <= 0))  # else it is merely late
+        fading = self._pace * math.exp(-seconds / _LONGEST_LAG)
+        self._pace = np.where(too_far, 0.0, np.maximum(np.abs(monitor.speed), fading))
+        if not (too_far | self._on_trial).any():
+            return lower, upper
+        self._goes_along |= too_far & (np.abs(error) > self._largest_offset)
+        nearer = filtered + np.sign(error) * lead
+        allowed = clip(nearer, np.minimum(limits.low, command), np.maximum(limits.high, command))
+        self._try(stuck & ~(self._goes_along & (allowed == nearer)), command, seconds)
+        lower = np.where(too_far & self._goes_along & (error < 0), allowed, lower)
+        upper = np.where(too_far & self._goes_along & (error > 0), allowed, upper)
+        goal = self._trial_goal
+        return np.where(self._on_trial, goal, lower), np.where(self._on_trial, goal, upper)
 
-    def _watch(self, distance: Floats, seconds: float) -> None:
-        """Count how long each joint has been away from its command since it last moved."""
-        moved = np.abs(self._long - self._last_moved) > 0.3 * self._tolerance
-        away = distance > self._tolerance
-        self._last_moved = np.where(moved, self._long, self._last_moved)
-        self._waited = np.where(moved, 0.0, self._waited + away * seconds)
-        self._since_away = np.where(away, 0.0, self._since_away + seconds)
-        self._alive = (self._alive | moved) & (self._waited < _STALLED_AFTER / 2)
-
-    def _extra_lead(self, error: Floats, speed: Floats, seconds: float) -> Floats:
-        """Measure the lag, and give the further lead (joints,) that it calls for, with a sign."""
-        distance = seconds * np.abs(speed) * (np.abs(speed) > self._moving_speed)
-        kept = np.exp(-distance / (_LAG_MEMORY * self._stride))
-        trailed = (distance > 0) * seconds * np.abs(error)
-        self._error_integral = kept * self._error_integral + trailed
-        self._covered = kept * self._covered + distance
-        excess = self._error_integral / self._covered - _PROMPT_LAG
-        # Thrice the excess leaves room to brake in, and for a speed that is measured late.
-        return speed * clip(3 * excess, 0.0, _LONGEST_LAG)
+    def _try(self, joints: Mask, command: Floats, seconds: float) -> None:
+        """Begin a trial for those joints, and end each one whose joint has had time to answer."""
+        stride, error = self._limits.stride, command - self.monitor.position
+        begins = joints & ~self._on_trial
+        goal = self.monitor.position + np.sign(error) * _NEAR * stride
+        self._trial_goal = np.where(begins, goal, self._trial_goal)
+        self._trial_error = np.where(begins, error, self._trial_error)
+        arrived = self._on_trial & (np.abs(command - self._trial_goal) < 0.01 * stride)
+        self._trial_waited = np.where(arrived, self._trial_waited + seconds, 0.0)
+        ends = (self._trial_waited > _LONGEST_LAG) & (self.monitor.still_for > _STILL)
+        as_before = np.abs(error - self._trial_error) < 0.15 * (stride + np.abs(error))
+        self._offset = np.where(ends, error * as_before, self._offset)
+        self._on_trial = (self._on_trial | begins) & ~ends

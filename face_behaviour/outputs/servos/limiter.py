@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -43,6 +44,11 @@ class Limits:
     acceleration: Floats
     deadband: Floats
     couplings: tuple[Coupling, ...] = ()
+
+    @cached_property
+    def stride(self) -> Floats:
+        """The furthest that a motor is asked to go at once."""
+        return LONGEST_STRIDE * self.velocity
 
 
 class Limiter:

@@ -21,6 +21,7 @@ class MotionClock:
         self._simulated, self._steady_only = simulated, False
         self._last: tuple[float, float] | None = None
         self._credit = _JITTER  # steady seconds that have passed, and were not used
+        self._stood = 0.0  # steady seconds for which ticks have found ROS's clock standing still
         self.time, self.interrupted = 0.0, False
 
     def leave_ros_time(self) -> None:
@@ -35,7 +36,8 @@ class MotionClock:
         if self._simulated:
             self.interrupted = not 0 <= now - before < period + _INTERRUPTION
         else:
-            self.interrupted = real > period + _INTERRUPTION
+            self.interrupted = self._stood + real > period + _INTERRUPTION
+            self._stood = 0.0 if seconds else self._stood + real
             seconds = min(seconds, real + self._credit)
             self._credit = min(self._credit + real - seconds, _JITTER)
         self.time += seconds

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, within
+from face_behaviour.arrays import Floats, Mask, within
 from face_behaviour.outputs.servos.head import Head
 
 _ARRIVED = 0.01  # share of its range within which a joint has reached a peak
@@ -42,6 +42,6 @@ class Stretch:
                 peaks[joint], left[joint] = asked, _PATIENCE * (abs(asked - at) / velocity + ramps)
         return goals
 
-    def abandon(self) -> None:
-        """Let go of every peak."""
-        self._left = [0.0] * len(self._left)
+    def abandon(self, joints: Mask) -> None:
+        """Let go of some joints' peaks."""
+        self._left = np.where(joints, 0.0, self._left).tolist()

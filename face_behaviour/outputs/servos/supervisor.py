@@ -12,7 +12,7 @@ from face_behaviour.outputs.servos.feedback import Feedback
 from face_behaviour.outputs.servos.follower import Servos
 from face_behaviour.outputs.servos.head import Head
 from face_behaviour.outputs.servos.leash import Leash
-from face_behaviour.outputs.servos.limiter import LONGEST_STRIDE, UNLIMITED, Bounds
+from face_behaviour.outputs.servos.limiter import UNLIMITED, Bounds
 from face_behaviour.outputs.servos.motion_clock import MotionClock
 
 # A subscriber finds a publisher some time after it was found itself, and misses what comes before.
@@ -27,12 +27,12 @@ class Command(NamedTuple):
 
     Attributes:
         time: That of the `MotionClock`.
-        continues: They go on from the command before, and not from a new starting point.
+        restarted: (joints,) which go on from a new starting point, and not from the last command.
     """
 
     positions: Floats
     time: float
-    continues: bool
+    restarted: Mask
 
 
 class Supervisor:
@@ -50,7 +50,7 @@ class Supervisor:
     def __init__(self, head: Head, feedback: Feedback, servos: Servos) -> None:
         self._head, self._feedback, self.servos = head, feedback, servos
         self._clock = MotionClock(head.simulated)
-        self._leash = Leash(head.limits, head.rest)
+        self._leash = Leash(head.limits)
         self._running = False
         self._listening: Mask = np.zeros(len(head.joints), dtype=bool)
         self._settling: Floats = np.zeros(len(head.joints))  # seconds left
@@ -61,7 +61,7 @@ class Supervisor:
     @property
     def stalled(self) -> Mask:
         """(joints,) which are being commanded, and do not follow."""
-        return self._leash.stalled & self._listening & self._running
+        return self._leash.monitor.stalled & self._listening & self._running
 
     @property
     def advancing(self) -> Mask:
@@ -110,12 +110,15 @@ class Supervisor:
         if head.feedback and (self._clock.interrupted or not self._running):
             self._leash.reset(self._feedback.position)
             changed |= self._leash.too_far(servos.position)
-        if restarts := changed.any() and not blind:
+        if blind:
+            changed[:] = False
+        elif changed.any():
             # With no driver, a joint on `joint_commands` alone goes on moving for those who watch.
-            self._start(changed & (listening | ~head.unrouted | (not self._running)), last_sent)
+            changed &= listening | ~head.unrouted | (not self._running)
+            self._start(changed, last_sent)
             self._running, self._listening = True, listening
         positions = servos.command(self._clock.time, None if blind else self._bounds(seconds))
-        return Command(positions, self._clock.time, not restarts)
+        return Command(positions, self._clock.time, changed)
 
     def _start(self, joints: Mask, last_sent: Floats) -> None:
         """Go on from where some joints really are."""
@@ -126,7 +129,7 @@ class Supervisor:
         measured = self._feedback.position
         # A joint that sags below a command it still holds would sink further with each start.
         limits = self._head.limits
-        sag = np.minimum(_SAG * (limits.high - limits.low), LONGEST_STRIDE * limits.velocity / 2)
+        sag = np.minimum(_SAG * (limits.high - limits.low), limits.stride / 2)
         near = np.abs(last_sent - measured) < sag
         self.servos.place(joints, np.where(near, last_sent, measured))
 
@@ -135,11 +138,10 @@ class Supervisor:
         head, position = self._head, self.servos.position
         self._settling = np.maximum(self._settling - seconds, 0)
         pinned = np.where(self._listening, self._settling > 0, ~head.unrouted)
-        if (self._pinned & ~pinned).any():
-            self.servos.ease_in()
+        if (released := self._pinned & ~pinned).any():
+            self.servos.ease_in(released)
         self._pinned = pinned
-        measured = self._feedback.position
-        bounds = self._leash.bounds(position, measured, seconds) if head.feedback else None
+        bounds = self._leash.bounds(position, self._feedback, seconds) if head.feedback else None
         if not pinned.any():
             return bounds
         lower, upper = bounds or (-UNLIMITED, UNLIMITED)

@@ -9,7 +9,7 @@ import numpy as np
 from face_behaviour.arrays import Floats
 from face_behaviour.outputs.servos.head import Head
 
-_PAUSE = 1.0  # seconds that a joint must have stood still, to have got as far as it can
+_PAUSE = 1.5  # seconds at a standstill that count as an arrival; a stall is noticed sooner
 _SPEED_SHARE = 0.3  # of a joint's limit, that a sweep never exceeds
 
 
