@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Indices = NDArray[np.integer[Any]]
+# In quotes, because these two types take no subscript at run time before numpy 1.22.
+Floats = NDArray["np.floating[Any]"]
+Indices = NDArray["np.integer[Any]"]
 Mask = NDArray[np.bool_]
 
 _Array = TypeVar("_Array", bound=NDArray[Any])

@@ -109,9 +109,8 @@ def training(command: options.Command) -> options.Command:
 def progress_bar() -> Iterator[Progress]:
     """A bar on standard error, if that is a terminal."""
     console = rich.console.Console(stderr=True)
-    with rich.progress.Progress(
-        console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    console.quiet = not console.is_terminal  # in older releases of rich, `disable` prints a newline
+    with rich.progress.Progress(console=console, transient=True) as bar:
 
         def progress(items: Sequence[Item], step: str, /) -> Iterable[Item]:
             return bar.track(items, description=step)

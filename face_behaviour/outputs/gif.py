@@ -18,6 +18,9 @@ from face_behaviour.outputs.picture import paint
 STEP = 0.04  # seconds a picture; a GIF counts in hundredths, so 30 a second is not to be had
 LONGEST_GIF = 300.0  # seconds; all its pictures are in memory at once
 
+# Pillow 9.0 has no enums. Later releases keep these two names, but leave them out of their types.
+_NO_DITHER, _MAX_COVERAGE = Image.NONE, Image.MAXCOVERAGE  # type: ignore[attr-defined]
+
 _ALL_COLOURS = {"jawOpen": 0.6, "mouthSmileLeft": 1.0, "noseSneerRight": 0.6, "browInnerUp": 0.5}
 
 
@@ -52,7 +55,7 @@ def _pictures(
         picture = paint(
             frame, caption=caption(frame.time) if caption else "", looks=looks, rest=rest
         )
-        yield picture.quantize(palette=palette, dither=Image.Dither.NONE)
+        yield picture.quantize(palette=palette, dither=_NO_DITHER)
 
 
 def _palette(looks: Looks | None) -> Image.Image:
@@ -61,4 +64,4 @@ def _palette(looks: Looks | None) -> Image.Image:
     for weights in np.outer(np.linspace(0, 1, 6), arkit.vector(_ALL_COLOURS)):
         frame = Frame(0.0, Rig().landmarks(weights), weights, np.zeros(len(ANGLES)))
         samples.append(np.asarray(paint(frame, caption="Sample text", looks=looks)))
-    return Image.fromarray(np.vstack(samples)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    return Image.fromarray(np.vstack(samples)).quantize(255, _MAX_COVERAGE, kmeans=2)
