@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from kit.faces import RIG
@@ -32,3 +35,12 @@ def test_an_open_jaw_shows_the_throat():
 def test_positive_yaw_is_to_the_faces_left_and_positive_pitch_is_down(angle, axis):
     turned = pixels("pupil", 0.25 * np.eye(5)[angle])
     assert turned[axis].mean() > pixels("pupil")[axis].mean() + 1
+
+
+def test_a_new_process_imports_all_that_the_drawing_needs():
+    """scipy 1.8 loads no submodule on demand, which the imports of other tests would hide."""
+    code = (
+        "from face_behaviour import Character; from face_behaviour.outputs.picture import paint; "
+        "print(paint(Character.load().frame(0.0)).mode)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "RGB\n"

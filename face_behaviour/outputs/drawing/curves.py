@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
-import scipy  # which loads `interpolate` at its first use; most commands draw nothing
 
 from face_behaviour.arrays import Floats
 
@@ -14,20 +13,26 @@ _SOFTNESS = 1.3  # points over which `soften` spreads a corner
 
 
 def _curve(knots: int) -> Floats:
-    spline = scipy.interpolate.CubicSpline(np.arange(knots), np.eye(knots))
+    from scipy.interpolate import CubicSpline  # noqa: PLC0415 - slow to import
+
+    spline = CubicSpline(np.arange(knots), np.eye(knots))
     return np.asarray(spline(np.linspace(0, knots - 1, (knots - 1) * _FINENESS + 1)))
 
 
 def _loop(knots: int) -> Floats:
+    from scipy.interpolate import CubicSpline  # noqa: PLC0415 - slow to import
+
     closed = np.eye(knots)[[*range(knots), 0]]
-    spline = scipy.interpolate.CubicSpline(np.arange(knots + 1), closed, bc_type="periodic")
+    spline = CubicSpline(np.arange(knots + 1), closed, bc_type="periodic")
     return np.asarray(spline(np.arange(knots * _FINENESS) / _FINENESS))
 
 
 def _bezier(knots: int) -> Floats:
+    from scipy.interpolate import BPoly  # noqa: PLC0415 - slow to import
+
     count = (knots - 1) // 3
     controls = np.eye(knots)[np.arange(4)[:, None] + 3 * np.arange(count)]
-    chain = scipy.interpolate.BPoly(controls, np.arange(count + 1))
+    chain = BPoly(controls, np.arange(count + 1))
     return np.asarray(chain(np.linspace(0, count, 2 * count * _FINENESS + 1)))
 
 
