@@ -61,6 +61,8 @@ def main() -> None:
 def list_requirements(has_ros: bool) -> list[str]:
     """What pip must install."""
     lines = declared()
+    if sys.version_info < (3, 13):  # the tracker's tests need the model inside MediaPipe
+        lines += declared("tracker")
     for name in ("tools.txt",) if has_ros else ("tools.txt", "ros-wheels.txt"):
         lines += (CHECKOUT / "scripts" / "requirements" / name).read_text("utf-8").splitlines()
     if has_ros and importlib.util.find_spec("numpy"):  # ROS's own messages are compiled against it

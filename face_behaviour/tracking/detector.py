@@ -16,6 +16,7 @@ from face_behaviour.files.text import PathLike, read_bytes
 from face_behaviour.tracking.images import Pixels
 from face_behaviour.tracking.libraries import mediapipe
 from face_behaviour.tracking.mesh import VERTICES
+from face_behaviour.tracking.requirements import MODEL_URL, comes_with_model, pip_arguments
 
 MOST_FACES = 4
 FACE_COUNTS = (1, 16)  # what a user may ask for instead
@@ -41,10 +42,10 @@ def open_detector(model: PathLike | None = None, most_faces: int = MOST_FACES) -
     if model is not None:
         return _Landmarker(model, most_faces)
     if not hasattr(mediapipe(), "solutions"):
+        older = f", or run: pip install {pip_arguments()}" if comes_with_model() else ""
         raise InputError(
-            f"MediaPipe {mediapipe().__version__} comes without a face model; download its "
-            "face_landmarker.task and give the path as model:= or --tracker-model, "
-            "or run: pip install 'mediapipe<0.10.22'"
+            f"MediaPipe {mediapipe().__version__} comes without a face model; download {MODEL_URL} "
+            f"and give its path as model:= or --tracker-model{older}"
         )
     return _FaceMesh(most_faces)
 

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from face_behaviour.errors import FaceBehaviourError, MissingExtraError
+from face_behaviour.tracking.requirements import pip_arguments
 
 _STDERR = 2
 
@@ -47,7 +48,7 @@ def _load(name: str) -> Any:
     try:
         return import_module(name)
     except ModuleNotFoundError:
-        raise MissingExtraError("tracker", "'mediapipe<0.10.22'") from None
+        raise MissingExtraError("tracker", pip_arguments()) from None
     except ImportError as error:
         cause = str(error).strip().partition("\n")[0]
         remedy = "; run: sudo apt-get install libgl1 libglib2.0-0" if ".so" in cause else ""

@@ -184,5 +184,5 @@ def test_a_missing_or_wrong_model_says_what_to_do(write, monkeypatch):
         with pytest.raises(FaceBehaviourError, match="is not a model"):
             open_detector(write("wrong.task", content))
     monkeypatch.delattr(mediapipe, "solutions")
-    with pytest.raises(FaceBehaviourError, match="download its face_landmarker.task"):
+    with pytest.raises(FaceBehaviourError, match=r"download \S+/face_landmarker.task"):
         open_detector()
