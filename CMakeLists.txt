@@ -52,7 +52,9 @@ add_python_executable(face-behaviour cli.main "" bin)
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)
   # With CI set, a test fails for want of an extra or of data, and rosdep installs neither.
+  # Humble's pytest 6 ignores setup.cfg's `pythonpath`.
   ament_add_pytest_test(pytest test
+    APPEND_ENV "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/test"
     ENV CI= OPENBLAS_NUM_THREADS=1 TIMEOUT 3600 WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 endif()
 

@@ -43,9 +43,15 @@ def for_extras() -> Found:
     }
 
 
+def for_pyyaml() -> Found:
+    """What compiles PyYAML, where it has no wheel."""
+    return {"g++": shutil.which("c++"), "libyaml-dev": Path("/usr/include/yaml.h").exists()}
+
+
 def for_checks() -> Found:
     """Everything. Ubuntu's Chromium is a snap, which a container cannot run."""
-    found = {**for_venvs(), **for_building(), **for_extras(), "npm": shutil.which("npx")}
+    found = for_venvs() | for_building() | for_extras() | for_pyyaml()
+    found["npm"] = shutil.which("npx")
     if platform.freedesktop_os_release()["ID"] == "debian":
         found["chromium"] = shutil.which("chromium")
     return found

@@ -6,6 +6,7 @@ import ast
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import programs
@@ -32,6 +33,21 @@ def create(venv: Path, *, over_system: bool = False) -> str:
     programs.require(programs.for_venvs)
     options = ["--system-site-packages"] if over_system else []
     run([sys.executable, "-m", "venv", "--clear", *options, str(venv)])
+    return str(venv / "bin" / "python")
+
+
+def create_with(version: str, venv: Path) -> str:
+    """Make an empty venv of another Python, which uv finds or downloads, and return its Python."""
+    variables = os.environ | {
+        "PYENV_VERSION": version,  # pyenv's shims run only the version that is selected
+        "UV_PYTHON_INSTALL_DIR": str(cache_folder() / "python"),
+        "UV_CACHE_DIR": str(cache_folder() / "uv"),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        own = create(Path(scratch))
+        run([own, "-m", "pip", "install", "uv"])
+        uv = [own, "-m", "uv", "run", "--no-project", "--python", version]
+        run([*uv, "python", "-m", "venv", "--clear", str(venv)], env=variables)
     return str(venv / "bin" / "python")
 
 
