@@ -38,6 +38,7 @@ class JointMonitor:
         self._since_away: Floats = zeros
         self._covered: Floats = zeros
         self._moments: Floats = np.zeros((4, len(zeros)))  # the means of x, y, x² and xy in `lag`
+        self._last_sample: tuple[Floats, Floats] = zeros, zeros
         self.reset(zeros)
 
     @property
@@ -87,7 +88,10 @@ class JointMonitor:
 
     def _fit_lag(self, seconds: float) -> None:
         x, y = np.abs(self.speed), np.sign(self.speed) * self._long_error
-        if (moving := (x > _MOVING * self._limits.velocity) & (y > 0)).any():  # towards the command
+        # Speed and error rise and fall together, except while a joint is being stopped or freed.
+        together = (x - self._last_sample[0]) * (y - self._last_sample[1]) >= 0
+        self._last_sample = x, y
+        if (moving := (x > _MOVING * self._limits.velocity) & (y > 0) & together).any():
             strides = moving * x * seconds / self._limits.stride
             self._covered = np.minimum(self._covered + strides, _LAG_MEMORY)
             weight = strides / np.maximum(self._covered, 1e-9)
