@@ -13,6 +13,7 @@ if importlib.util.find_spec("rclpy") is None:
     collect_ignore_glob = ["*.py"]
 
 os.environ.update(loopback(1 + os.getpid() % LAST_DOMAIN))
+os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"  # as Humble always does
 _NUMBERS = count()
 
 
