@@ -216,6 +216,14 @@ def test_a_slow_clock_keeps_the_limits_by_its_own_seconds(head):
     assert np.abs(np.diff(loop.commands, axis=0)).max() == pytest.approx(1.5 / 60)
 
 
+def test_a_long_stall_of_the_node_counts_as_one_period(head):
+    loop = ClosedLoop(head(BLIND, neck={}), Motors([0.0])).run(1.5, lambda _: 2)
+    loop.ticking = False
+    count, loop.ticking = len(loop.run(0.3).commands), True
+    loop.run(0.1, lambda _: 2)
+    assert loop.commands[count] - loop.commands[count - 1] == pytest.approx(1 / 60)
+
+
 def test_after_a_paused_clock_a_joint_speeds_up_from_a_standstill(head):
     loop = ClosedLoop(head(BLIND, neck=NECK), Motors([0.0])).run(2.5, turning)
     assert loop.commands[-2] - loop.commands[-1] == pytest.approx(1.5 / 60)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 _JITTER = 0.01  # seconds by which ticks may come unevenly without the steady clock cutting a step
-_INTERRUPTION = 0.25  # seconds that a tick is late by, after which the motors have stopped
+_INTERRUPTION = 0.2  # seconds that a tick is late by, after which the motors have stopped
 
 
 class MotionClock:
@@ -14,7 +14,8 @@ class MotionClock:
 
     Attributes:
         time: Seconds since the first tick.
-        interrupted: The last tick came after a pause, of the process or of its clock.
+        interrupted: The last tick came after a pause, of the process or of its clock, which
+            counted as one period.
     """
 
     def __init__(self, simulated: bool) -> None:
@@ -40,5 +41,6 @@ class MotionClock:
             self._stood = 0.0 if seconds else self._stood + real
             seconds = min(seconds, real + self._credit)
             self._credit = min(self._credit + real - seconds, _JITTER)
+        seconds = min(seconds, period) if self.interrupted else seconds
         self.time += seconds
         return seconds
