@@ -50,6 +50,12 @@ ROBOTS = {  # feedback, and the release of a trajectory controller
     "forward": ("states", None),
     "forward, no feedback": ("none", None),
 }
+# Over shared memory, a process that was paused for seconds may never hear another one again. The
+# profile keeps the traffic on loopback; the usual discovery range would add shared memory to it.
+WITHOUT_SHARED_MEMORY = {
+    "FASTRTPS_DEFAULT_PROFILES_FILE": str(Path(__file__).resolve().with_name("loopback_udp.xml")),
+    "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
+}
 STRIDE = 0.1  # seconds at full speed, of the rule
 JITTER = 0.05  # seconds that may pass on this machine between making a command and sending it
 LOST_CONTACT = 0.25  # seconds without a command, after which the next is a first one again
@@ -234,7 +240,7 @@ def main() -> None:
     harness.machine()
     faults = Counter[str]()
     for number, (name, (feedback, release)) in enumerate(ROBOTS.items()):
-        with tempfile.TemporaryDirectory() as folder, probing() as probe:
+        with tempfile.TemporaryDirectory() as folder, probing(**WITHOUT_SHARED_MEMORY) as probe:
             os.environ["XDG_STATE_HOME"], file = folder, Path(folder, "head.yaml")
             kind = "JointTrajectory" if release else "Float64MultiArray"
             file.write_text(HEAD.format(feedback=feedback, kind=kind))

@@ -64,8 +64,8 @@ class Probe:
 
 
 @contextmanager
-def probing() -> Iterator[Probe]:
+def probing(**variables: str) -> Iterator[Probe]:
     """A probe, on loopback and in a domain of its own, as are the nodes started within."""
-    os.environ.update(loopback(1 + os.getpid() % LAST_DOMAIN))
+    os.environ.update(loopback(1 + os.getpid() % LAST_DOMAIN), **variables)
     with running([]) as executor:
         yield Probe(executor)
