@@ -1,0 +1,22 @@
+from types import SimpleNamespace
+
+from face_behaviour.nodes import ownership
+
+
+def test_an_owner_that_was_paused_for_long_waits_out_discovery_again(stage, monkeypatch):
+    """Meanwhile DDS may have let its claim end, and a node elsewhere may have taken over."""
+    clock = SimpleNamespace(now=100.0)
+    clock.monotonic, clock.time_ns = lambda: clock.now, lambda: int(clock.now * 1e9)
+    monkeypatch.setattr(ownership, "time", clock)
+    owner = ownership.Ownership(stage.node, [f"{stage.namespace}/commands"])
+
+    def confirmed_after(seconds):
+        clock.now += seconds
+        owner.update()
+        return owner.confirmed
+
+    assert [confirmed_after(seconds) for seconds in (0, 3, 1, 5)] == [False, False, True, True]
+    clock.now += 30
+    assert not owner.confirmed
+    assert [confirmed_after(seconds) for seconds in (0, 3, 1)] == [False, False, True]
+    owner.close()
