@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import time
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
@@ -30,6 +31,17 @@ def gapes(stage):
     )
 
 
+def greets(stage, words):
+    """Speak to it until a new reaction begins, which takes perception, mind and animator."""
+    since = time.time()
+
+    def answered():
+        begun = (p for p in stage.heard["playback"] if p.phase == "onset" and seconds(p) > since)
+        return any(p.stimulus_id.startswith("perception") for p in begun)
+
+    stage.repeat("heard", String(data=words), answered, every=1.0)
+
+
 def test_each_node_is_killed_and_started_again_and_the_servos_never_jump(stage):
     stage.listen("joint_commands", "playback")
     commands = []
@@ -40,14 +52,7 @@ def test_each_node_is_killed_and_started_again_and_the_servos_never_jump(stage):
         nodes[name].stop(signal.SIGKILL)
         others = [process for other, process in nodes.items() if other != name]
         nodes[name] = stage.start(name)
-        heard = stage.heard["playback"]
-        heard.clear()
-        stage.repeat(
-            "heard",
-            String(data=f"hello {name}"),
-            lambda heard=heard: any(p.stimulus_id.startswith("perception") for p in heard),
-            every=1.0,
-        )
+        greets(stage, f"hello {name}")
         assert all(process.popen.poll() is None for process in others)
     gapes(stage)
     times, positions = np.array([*map(seconds, commands)]), [c.position for c in commands]

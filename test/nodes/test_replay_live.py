@@ -152,9 +152,9 @@ def test_the_nodes_cope_with_a_clock_that_waits_pauses_races_and_jumps_back(stag
     count = len(frames)
     stage.repeat("heard", String(data="idiot"), answered("insult"))  # while it is paused
     assert len(frames) == count
-    for step in range(1, 6):
+    for step in range(1, 16):
         tick(1.8e9 + 0.1 * step)
-    assert weight(frames[-1], "browDownLeft") > 0.1
+    assert max(weight(frame, "browDownLeft") for frame in frames[count:]) > 0.2
     for time in (1.8e9 + 600, 10.0 + 1.8e9 + 600):
         tick(time)
     before = np.array(commands[-1].position)

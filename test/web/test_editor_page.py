@@ -72,6 +72,7 @@ def test_a_character_is_built_from_nothing_by_mouse_and_simulated(serve, page, r
     add(page, "stimulus", "gift")
     expect(node(page, "stimulus gift").locator(".badge.error")).to_be_visible()
     drag(page, "stimulus gift", "emotion happiness")
+    expect(node(page, "stimulus gift").locator(".badge.error")).to_have_count(0)
     weight = page.get_by_role("slider", name="happiness")
     weight.click(position={"x": weight.bounding_box()["width"] - 2, "y": 8})
     expect(page.locator(".weight")).to_have_text("1")
