@@ -33,6 +33,7 @@ SOURCES = (
     "srv",
     "resource",
 )
+EXTRAS = ("test", "align", "bags", "gltf", "piper", "sentiment", "speech", "vmc")
 WHEEL_PYTHONS = ((3, 10), (3, 13))
 
 
@@ -60,9 +61,9 @@ def main() -> None:
 
 def list_requirements(has_ros: bool) -> list[str]:
     """What pip must install."""
-    lines = declared()
-    if sys.version_info < (3, 13):  # the tracker's tests need the model inside MediaPipe
-        lines += declared("tracker")
+    # The tracker's tests need the model inside MediaPipe.
+    extras = (*EXTRAS, "tracker") if sys.version_info < (3, 13) else EXTRAS
+    lines = [*declared(), *(line for extra in extras for line in declared(extra))]
     for name in ("tools.txt",) if has_ros else ("tools.txt", "ros-wheels.txt"):
         lines += (CHECKOUT / "scripts" / "requirements" / name).read_text("utf-8").splitlines()
     if has_ros and importlib.util.find_spec("numpy"):  # ROS's own messages are compiled against it
