@@ -155,9 +155,8 @@ class JointsNode(FaceNode, ABC):
         if not self.ownership.claimed:
             self._supervisor = None
         elif self._handover and not (self._supervisor or self.head.awaits_description):
-            if (
-                self.ownership.met_stranger
-            ):  # who may have been held, or have left the head anywhere
+            # A stranger may have been held, or have left the head anywhere.
+            if self.ownership.met_stranger:
                 self._handover.hold(True)
             servos = self.make_servos(1 / self._beat.rate)
             self._supervisor = Supervisor(self.head, self._feedback, servos)

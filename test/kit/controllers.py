@@ -26,9 +26,8 @@ class Motors:
     def advance(self, seconds):
         if not self.stuck:
             error = self.setpoint - self.sag - self.position
-            way = (error - np.clip(error, -self._dead_zone, self._dead_zone)) * -np.expm1(
-                -seconds / self._lag
-            )
+            error -= np.clip(error, -self._dead_zone, self._dead_zone)
+            way = error * -np.expm1(-seconds / self._lag)
             most = self._top_speed * max(seconds, 1e-9)
             self.position = self.position + np.clip(way, -most, most)
         self._time += seconds
