@@ -29,8 +29,8 @@ from std_srvs.srv import SetBool
 
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.conversions import to_header
-from face_behaviour.outputs.servos import load_head
-from face_behaviour.outputs.servos.head import Head
+from face_behaviour.servos import load_head
+from face_behaviour.servos.head import Head
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "test"))
 from kit.controllers import ForwardController, Motors, TrajectoryController

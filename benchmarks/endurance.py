@@ -21,7 +21,7 @@ from std_msgs.msg import String
 
 from face_behaviour import Character, msg
 from face_behaviour.nodes.main import NODES
-from face_behaviour.outputs.servos import Servos, load_head
+from face_behaviour.servos import Servos, load_head
 
 PARTS = 4
 _SETTLING = 90  # seconds without events at the end of a part, in which the mood comes to rest

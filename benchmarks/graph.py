@@ -10,12 +10,12 @@ import harness
 import numpy as np
 import thesis
 
-from face_behaviour.evaluation.fidelity import error_percent, figures, resynthesise
 from face_behaviour.face import anatomy
 from face_behaviour.graph.synthesise import AT_REST, Synthesiser
-from face_behaviour.graph.train import prepare, train
+from face_behaviour.graph.training.train import prepare, train
 from face_behaviour.recordings.clip import Clip
 from face_behaviour.recordings.collection import read_clips
+from face_behaviour.studies.fidelity import error_percent, figures, resynthesise
 
 PIXELS = thesis.FACE_WIDTH / anatomy.WIDTH
 FPS = 30

@@ -14,10 +14,10 @@ from rclpy.executors import Executor
 from rclpy.node import Node
 from sensor_msgs.msg import JointState
 
-from face_behaviour.messages import to_seconds
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.loopback import LAST_DOMAIN, loopback
 from face_behaviour.nodes.running import running
+from face_behaviour.runtime.messages import to_seconds
 
 LABELS = ("gift", "bang", "insult", "bad_news", "novelty", "bad_smell")
 SENTENCE = "Maybe Bob bought my blue map, and put it by the lamp before he went to bed. "

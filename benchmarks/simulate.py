@@ -12,7 +12,7 @@ import harness
 
 from face_behaviour import Character
 from face_behaviour.cli.writing import Destination
-from face_behaviour.scenario import Scenario
+from face_behaviour.runtime.scenario import Scenario
 
 DURATION = 600.0  # seconds, with a stimulus every 3 to 6
 FPS = 30.0

@@ -15,9 +15,9 @@ import openfacefx
 from openfacefx.coarticulation import CoartParams, build_viseme_curves
 
 from face_behaviour.animation import channels
-from face_behaviour.animation.constraints import Constraints
-from face_behaviour.animation.speech import Speech
-from face_behaviour.arrays import Floats
+from face_behaviour.animation.layers.constraints import Constraints
+from face_behaviour.animation.layers.speech import Speech
+from face_behaviour.core.arrays import Floats
 from face_behaviour.face import arkit
 from face_behaviour.face.rig import Rig
 from face_behaviour.speech.utterance import LONGEST_UTTERANCE, Utterance

@@ -20,7 +20,7 @@ from scipy.signal import savgol_filter
 from scipy.sparse.csgraph import dijkstra
 from scipy.special import expit
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.face.layout import IBUG68
 
 FACE_WIDTH = 270.0

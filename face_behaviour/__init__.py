@@ -10,11 +10,11 @@ from pkgutil import extend_path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from face_behaviour.character import Character
-    from face_behaviour.crowd import Crowd
-    from face_behaviour.errors import FaceBehaviourError
+    from face_behaviour.core.errors import FaceBehaviourError
     from face_behaviour.face.frame import Frame
     from face_behaviour.graph.model import MotionGraph
+    from face_behaviour.runtime.character import Character
+    from face_behaviour.runtime.crowd import Crowd
 
 # The generated `msg` package may lie in another folder than these sources.
 __path__ = extend_path(__path__, __name__)
@@ -23,9 +23,9 @@ __version__ = "0.1.0"
 __all__ = ["Character", "Crowd", "FaceBehaviourError", "Frame", "MotionGraph"]
 
 _HOMES = {
-    "Character": "character",
-    "Crowd": "crowd",
-    "FaceBehaviourError": "errors",
+    "Character": "runtime.character",
+    "Crowd": "runtime.crowd",
+    "FaceBehaviourError": "core.errors",
     "Frame": "face.frame",
     "MotionGraph": "graph.model",
 }

@@ -2,8 +2,8 @@
 
 from launch import LaunchDescription
 
-from face_behaviour.nodes.launching import ARGUMENTS, face
-from face_behaviour.nodes.launching_actions import describe, nodes
+from face_behaviour.nodes.launching.actions import describe, nodes
+from face_behaviour.nodes.launching.settings import ARGUMENTS, face
 
 
 def generate_launch_description() -> LaunchDescription:

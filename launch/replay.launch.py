@@ -5,10 +5,10 @@ from typing import Any
 from launch import Action, LaunchDescription
 from launch.actions import ExecuteProcess, Shutdown
 
-from face_behaviour.errors import FaceBehaviourError
-from face_behaviour.nodes.launch_scope import LaunchScope
-from face_behaviour.nodes.launching_actions import describe, nodes, temporary_folder
-from face_behaviour.nodes.replay_launching import REPLAY_ARGUMENTS, ReplaySettings
+from face_behaviour.core.errors import FaceBehaviourError
+from face_behaviour.nodes.launching.actions import describe, nodes, temporary_folder
+from face_behaviour.nodes.launching.replay import REPLAY_ARGUMENTS, ReplaySettings
+from face_behaviour.nodes.launching.scope import LaunchScope
 
 
 def generate_launch_description() -> LaunchDescription:

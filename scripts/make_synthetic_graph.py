@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from face_behaviour.graph.train import Compression, train
+from face_behaviour.graph.training.train import Compression, train
 from face_behaviour.recordings.synthetic import performances
 
 SEED = 2017

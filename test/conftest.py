@@ -8,7 +8,7 @@ from kit import faces, optional
 
 from face_behaviour.cli.main import main
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.graph.train import train
+from face_behaviour.graph.training.train import train
 from face_behaviour.recordings.collection import read_clips
 
 settings.register_profile(

@@ -11,28 +11,28 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from face_behaviour.animation.bearing import Bearing
-from face_behaviour.animation.blinks import Blinks
-from face_behaviour.animation.constraints import Constraints
-from face_behaviour.animation.gaze import Gaze, Mode
-from face_behaviour.animation.gestures import NOTICE, Gestures
-from face_behaviour.animation.idle import Idle
-from face_behaviour.animation.mirror import Mirror
+from face_behaviour.animation.layers.blinks import Blinks
+from face_behaviour.animation.layers.constraints import Constraints
+from face_behaviour.animation.layers.gaze import Gaze, Mode
+from face_behaviour.animation.layers.gestures import NOTICE, Gestures
+from face_behaviour.animation.layers.idle import Idle
+from face_behaviour.animation.layers.mirror import Mirror
+from face_behaviour.animation.layers.speech import Speech
 from face_behaviour.animation.player import Phase, Playback, Player, StepAndLook
 from face_behaviour.animation.prompter import Prompter, direction
 from face_behaviour.animation.repertoire import Repertoire, unplayable, unplayable_warning
-from face_behaviour.animation.speech import Speech
-from face_behaviour.arrays import Floats
-from face_behaviour.chance import DEFAULT_NAMESPACE, stream
-from face_behaviour.errors import InputError
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.names import find, require
+from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, stream
+from face_behaviour.core.timeline import Timeline
 from face_behaviour.face.frame import Frame
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.graph.synthesise import Synthesiser
 from face_behaviour.mind.events import LONGEST_HOLD, Reaction, Step
 from face_behaviour.mind.flood import Floodgate
 from face_behaviour.mind.mind_map import MindMap, State
-from face_behaviour.names import find, require
 from face_behaviour.speech.utterance import Cue, Utterance
-from face_behaviour.timeline import Timeline
 
 _PLAYBACK_KEPT = 256  # for a caller that never asks for it
 _BREATH = 0.7  # seconds of silence within which a speaker is still talking

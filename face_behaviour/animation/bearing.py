@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from face_behaviour.arrays import Floats, within
+from face_behaviour.core.arrays import Floats, within
 from face_behaviour.mind import pad
 from face_behaviour.mind.life import Life
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import CHANNELS
 from face_behaviour.face.gaze import gaze_angles

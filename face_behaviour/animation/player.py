@@ -13,11 +13,11 @@ import numpy as np
 
 from face_behaviour.animation import channels
 from face_behaviour.animation.track import Track
-from face_behaviour.arrays import Floats, smoothstep
+from face_behaviour.core.arrays import Floats, smoothstep
+from face_behaviour.core.names import NEUTRAL
 from face_behaviour.graph.synthesise import AT_REST, Goal, Synthesiser
 from face_behaviour.mind.events import Reaction, Step
 from face_behaviour.mind.mind_map import Expression
-from face_behaviour.recordings.clip import NEUTRAL
 
 APEX_HOLD = (0.2, 2.0)  # seconds (Serra 2017, 4.4)
 INSIGHT_HOLD = (0.3, 0.9)

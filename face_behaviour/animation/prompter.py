@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from face_behaviour.animation.blinks import Blinks
-from face_behaviour.animation.gaze import Gaze
-from face_behaviour.animation.gestures import NOTICE, Gestures
+from face_behaviour.animation.layers.blinks import Blinks
+from face_behaviour.animation.layers.gaze import Gaze
+from face_behaviour.animation.layers.gestures import NOTICE, Gestures
 from face_behaviour.animation.moves import Angles
-from face_behaviour.errors import InputError
-from face_behaviour.names import require
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.names import require
 from face_behaviour.speech.utterance import MOST_CUES, Cue, Utterance
 
 _DIRECTIONS = {"left": (0.4, 0.0), "right": (-0.4, 0.0), "up": (0.0, -0.28), "down": (0.0, 0.28)}

@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from face_behaviour.errors import UnknownNameError
+from face_behaviour.core.errors import UnknownNameError
+from face_behaviour.core.names import loose
 from face_behaviour.mind.expression_file import common
 from face_behaviour.mind.mind_map import Expression, MindMap
-from face_behaviour.names import loose
 
 GESTURES = ("nod", "shake")
 

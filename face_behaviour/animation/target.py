@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from face_behaviour.animation.bearing import Bearing
 from face_behaviour.animation.moves import Angles
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.mind.life import Life
 from face_behaviour.tracking.aim import Camera
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 
 _MOMENTUM = 0.25  # seconds over which the speed that a track inherits gives way to its own
 _INSTANT = 1e-4  # seconds over which a velocity is measured

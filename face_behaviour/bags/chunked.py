@@ -13,7 +13,7 @@ from typing import BinaryIO, NamedTuple
 
 from face_behaviour.bags.storage import LAST_TIME, Row, Storage, in_time_order
 from face_behaviour.bags.unpacking import LARGEST_CHUNK, UNPACKERS, TooLargeError, unpack
-from face_behaviour.errors import FileError, quote
+from face_behaviour.core.errors import FileError, quote
 
 SPAN = 2**20  # bytes of an unindexed file that are read, and sorted, at once
 MALFORMED = (struct.error, LookupError, ValueError, OverflowError)

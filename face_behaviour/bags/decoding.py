@@ -16,7 +16,7 @@ from face_behaviour.bags.libraries import typesys
 from face_behaviour.bags.storage import ZSTD_MAGIC, Schema
 from face_behaviour.bags.types import fields_of, known_store, make, serialise, store_of
 from face_behaviour.bags.unpacking import TooLargeError, unpack
-from face_behaviour.errors import InputError, quote
+from face_behaviour.core.errors import InputError, quote
 
 MOST_FIELDS = 5000  # of a type and the types within it
 

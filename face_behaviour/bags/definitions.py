@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from face_behaviour.bags.libraries import typesys
-from face_behaviour.errors import InputError, quote
+from face_behaviour.core.errors import InputError, quote
 from face_behaviour.files.shipped import shipped_message
 from face_behaviour.files.text import read_text
 

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from face_behaviour.bags.metadata import METADATA, listed_files
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.text import PathLike, expanded
 
 SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd", ".bag", ".bag.active")

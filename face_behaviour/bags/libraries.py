@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from typing import Any
 
-from face_behaviour.errors import MissingExtraError
+from face_behaviour.core.errors import MissingExtraError
 
 
 @cache

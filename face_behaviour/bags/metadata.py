@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 import yaml
 
 from face_behaviour.bags.storage import Channel
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.text import read_text
 from face_behaviour.files.yaml_extent import check_yaml
 

@@ -28,7 +28,7 @@ from face_behaviour.bags.storage import (
     in_time_order,
 )
 from face_behaviour.bags.unpacking import unpack_file
-from face_behaviour.errors import MOST_CHOICES_LISTED, FileError, InputError, quote
+from face_behaviour.core.errors import MOST_CHOICES_LISTED, FileError, InputError, quote
 from face_behaviour.files.scratch import using_scratch
 from face_behaviour.files.text import PathLike, expanded
 

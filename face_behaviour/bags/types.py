@@ -14,7 +14,7 @@ import numpy as np
 
 from face_behaviour.bags.definitions import full_text, own_text
 from face_behaviour.bags.libraries import library, typesys
-from face_behaviour.errors import InputError, UnknownNameError
+from face_behaviour.core.errors import InputError, UnknownNameError
 
 _DEFAULT = re.compile(
     r"""^[ \t]*[\w<=\[\]]+[ \t]+([a-z]\w*)[ \t]+("[^"\n]*"|'[^'\n]*'|[^\s#=][^#\n]*)""",

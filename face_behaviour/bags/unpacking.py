@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from face_behaviour.bags.libraries import library, zstd
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 
 LARGEST_CHUNK = 256 * 2**20  # bytes of a chunk or of one message, unpacked
 MOST_INFLATION = 1000  # times its size that a file may unpack to, once past `LARGEST_CHUNK`

@@ -24,7 +24,7 @@ from face_behaviour.bags.sqlite_reader import JOURNALS
 from face_behaviour.bags.sqlite_writer import SqliteWriter
 from face_behaviour.bags.storage import LAST_TIME, Channel, Schema
 from face_behaviour.bags.types import make, serialise
-from face_behaviour.errors import FileError, InputError, UnknownNameError, quote
+from face_behaviour.core.errors import FileError, InputError, UnknownNameError, quote
 from face_behaviour.files.atomic import check_writable, replacing
 from face_behaviour.files.text import PathLike, expanded
 

@@ -10,9 +10,9 @@ import click
 
 from face_behaviour.animation.animator import Animator
 from face_behaviour.animation.player import Phase
-from face_behaviour.chance import settle_seed
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import Destination, format_options, keep_apart, report
+from face_behaviour.core.random_streams import settle_seed
 from face_behaviour.face.frame import Frame
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map

@@ -9,12 +9,12 @@ import yaml
 
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import keep_apart, report
-from face_behaviour.evaluation import calibrating
 from face_behaviour.files.atomic import replacing
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import locate
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.outputs.servos.head_file import load_servo_file, read_head
+from face_behaviour.servos import calibration_file
+from face_behaviour.servos.head_file import load_servo_file, read_head
 
 
 @click.command()
@@ -29,7 +29,7 @@ def calibrate(
     keep_apart([output], [poses, servos, graph])
     file = locate(servos, "robots") if servos else None
     base = load_servo_file(file).data if file else None
-    result = calibrating.calibrate(
+    result = calibration_file.calibrate(
         Document.load("calibration", poses), MotionGraph.load(graph), base
     )
     text = yaml.safe_dump(

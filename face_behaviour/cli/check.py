@@ -13,22 +13,22 @@ from pathlib import Path
 import click
 
 from face_behaviour.animation.repertoire import Repertoire, unplayable_warning
+from face_behaviour.avatars.drawing import load_looks
 from face_behaviour.cli import options
 from face_behaviour.cli.main import MISTAKE
-from face_behaviour.errors import FaceBehaviourError
-from face_behaviour.evaluation.calibrating import calibrate
-from face_behaviour.evaluation.runs.expectations import load_expectations
+from face_behaviour.core.errors import FaceBehaviourError
+from face_behaviour.core.names import find
 from face_behaviour.face.region_file import load_layout
 from face_behaviour.files.document import Document, kind_of
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.review import review
-from face_behaviour.names import find
-from face_behaviour.outputs.drawing import load_looks
-from face_behaviour.outputs.servos import load_head
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import Inspector, load_rules
-from face_behaviour.scenario import Scenario
+from face_behaviour.runtime.scenario import Scenario
+from face_behaviour.servos import load_head
+from face_behaviour.servos.calibration_file import calibrate
+from face_behaviour.studies.runs.expectations import load_expectations
 
 
 @dataclass
@@ -71,7 +71,7 @@ class _Checker:
 
     def servos(self, path: Path) -> list[str]:
         if importlib.util.find_spec("rclpy"):
-            from face_behaviour.nodes.joint_messages import check_output  # noqa: PLC0415 - needs ROS
+            from face_behaviour.nodes.joints.messages import check_output  # noqa: PLC0415 - needs ROS
 
             load_head(path, check_output)
             return []

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
-from face_behaviour.chance import settle_seed
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import Destination, keep_apart
+from face_behaviour.core.random_streams import settle_seed
 from face_behaviour.files.text import expanded
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character

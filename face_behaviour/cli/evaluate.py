@@ -14,10 +14,7 @@ from face_behaviour.cli.evaluate_bag import bag
 from face_behaviour.cli.recognise import load_model
 from face_behaviour.cli.training import Training, progress_bar, training
 from face_behaviour.cli.writing import Destination, report
-from face_behaviour.errors import FileError
-from face_behaviour.evaluation.fidelity import Resynthesis, figures, resynthesise
-from face_behaviour.evaluation.recognition import as_text, assess, raters
-from face_behaviour.evaluation.variety import variety
+from face_behaviour.core.errors import FileError
 from face_behaviour.face.frame import ANGLES, Frame
 from face_behaviour.files.scratch import using_scratch
 from face_behaviour.graph.model import MotionGraph
@@ -25,6 +22,9 @@ from face_behaviour.graph.space import Space
 from face_behaviour.perception.recognition.examples import examples_of
 from face_behaviour.recordings.collection import read_clips
 from face_behaviour.recordings.options import ReadOptions
+from face_behaviour.studies.fidelity import Resynthesis, figures, resynthesise
+from face_behaviour.studies.recognition import as_text, assess, raters
+from face_behaviour.studies.variety import variety
 
 
 @click.group(no_args_is_help=False)

@@ -10,13 +10,13 @@ from pathlib import Path
 import click
 
 from face_behaviour.cli import options, writing
-from face_behaviour.evaluation.runs.comparison import Comparison, compare
-from face_behaviour.evaluation.runs.expectations import Result, check_all, load_expectations
-from face_behaviour.evaluation.runs.figures import FIGURES
-from face_behaviour.evaluation.runs.judgement import Judgement
-from face_behaviour.evaluation.runs.reading import read_run
-from face_behaviour.evaluation.runs.report import Report, check_report
-from face_behaviour.outputs.servos import load_head
+from face_behaviour.servos import load_head
+from face_behaviour.studies.runs.comparison import Comparison, compare
+from face_behaviour.studies.runs.expectations import Result, check_all, load_expectations
+from face_behaviour.studies.runs.figures import FIGURES
+from face_behaviour.studies.runs.judgement import Judgement
+from face_behaviour.studies.runs.reading import read_run
+from face_behaviour.studies.runs.report import Report, check_report
 
 FAILED = 1
 _MOST_FINDINGS = 3  # printed for each figure

@@ -12,7 +12,7 @@ from importlib import import_module
 import click
 
 from face_behaviour import __version__
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.core.errors import FaceBehaviourError
 
 COMMANDS = (
     "train",

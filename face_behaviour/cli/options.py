@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.recordings.options import ReadOptions
 
 Command = Callable[..., Any]

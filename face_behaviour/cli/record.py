@@ -10,10 +10,10 @@ from pathlib import Path
 import click
 
 from face_behaviour.bags.writer import BagWriter, check_output
-from face_behaviour.chance import DEFAULT_NAMESPACE
 from face_behaviour.cli import options
-from face_behaviour.errors import FaceBehaviourError
-from face_behaviour.ros_names import namespaces, topic_name
+from face_behaviour.core.errors import FaceBehaviourError
+from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
+from face_behaviour.core.ros_names import namespaces, topic_name
 
 log = logging.getLogger(__name__)
 

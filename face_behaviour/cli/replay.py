@@ -16,15 +16,15 @@ from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.writer import BagWriter, check_output
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import keep_apart, report
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.atomic import check_writable, replacing
 from face_behaviour.files.text import expanded
 from face_behaviour.mind.events import Event
-from face_behaviour.replay.cast import Cast, Choices
-from face_behaviour.replay.inputs import Inputs, Source, parse_remappings, time_span
-from face_behaviour.replay.recorded import Recorded
-from face_behaviour.replay.rerun import Rerun
-from face_behaviour.replay.take import Take
+from face_behaviour.studies.replay.cast import Cast, Choices
+from face_behaviour.studies.replay.inputs import Inputs, Source, parse_remappings, time_span
+from face_behaviour.studies.replay.recorded import Recorded
+from face_behaviour.studies.replay.rerun import Rerun
+from face_behaviour.studies.replay.take import Take
 
 _SECONDS = options.Number(0, 1e10)
 _OFFLINE = ("output", "events", "page", "character", "seed", "graph", "servos", "recogniser", "fps")
@@ -132,7 +132,7 @@ def _write(inputs: Inputs, casts: dict[str, Cast], given: dict[str, Any]) -> Non
         if expanded(extra).exists() and not force:
             raise FileError(extra, "exists already; give --force to replace it")
     if page:
-        from face_behaviour.evaluation.runs import report as reports  # noqa: PLC0415 - slow to import
+        from face_behaviour.studies.runs import report as reports  # noqa: PLC0415 - slow to import
 
         reports.check_report(page, force)
     with ExitStack() as stack:  # all of them, or none
@@ -177,7 +177,7 @@ def _run(
 
 def _publish(inputs: Inputs, rate: float, loop: bool, as_json: bool) -> None:
     options.require_ros("--live")
-    from face_behaviour.nodes.replayer import publish  # noqa: PLC0415 - needs ROS
+    from face_behaviour.nodes.replay.replayer import publish  # noqa: PLC0415 - needs ROS
 
     sent = publish(inputs, rate, loop)
     report(as_json, {"published": sent, "from": inputs.source}, f"published {sent} messages")

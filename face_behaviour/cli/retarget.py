@@ -8,17 +8,17 @@ from pathlib import Path
 import click
 import numpy as np
 
+from face_behaviour.avatars.retargeting.animation import write_retargeted
+from face_behaviour.avatars.retargeting.markers import Retargeting
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import keep_apart, report
-from face_behaviour.errors import FileError, unknown
+from face_behaviour.core.errors import FileError, unknown
 from face_behaviour.face import anatomy
 from face_behaviour.face.layout import IBUG68
-from face_behaviour.face.mesh import Mesh
+from face_behaviour.face.meshes.mesh import Mesh
 from face_behaviour.face.region_file import load_layout
-from face_behaviour.face.retargeting import Retargeting
 from face_behaviour.files.atomic import check_writable, replacing
-from face_behaviour.graph.conversion import as_frames
-from face_behaviour.outputs.retargeted import write_retargeted
+from face_behaviour.graph.training.conversion import as_frames
 from face_behaviour.recordings.options import ReadOptions
 from face_behaviour.recordings.read import read_recording
 

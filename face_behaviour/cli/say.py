@@ -10,17 +10,17 @@ from typing import Any
 
 import click
 
-from face_behaviour.character import Character
+from face_behaviour.avatars.captions import Captions
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import Destination, format_options, keep_apart, report, write_sound
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.files.text import decode
 from face_behaviour.mind.events import LONGEST_HOLD, Reaction, Step
-from face_behaviour.outputs.captions import Captions
+from face_behaviour.runtime.character import Character
 from face_behaviour.speech.agenda import NOTHING_TO_SAY, choose_voice
-from face_behaviour.speech.sentence import FASTEST, SLOWEST
 from face_behaviour.speech.sound import Sound, read_wav
 from face_behaviour.speech.sources import from_sound, read_cues
+from face_behaviour.speech.text.sentence import FASTEST, SLOWEST
 from face_behaviour.speech.utterance import Utterance
 from face_behaviour.speech.voice import open_voice
 

@@ -9,18 +9,18 @@ from pathlib import Path
 
 import click
 
+from face_behaviour.avatars.spool import Spool
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import Destination, format_options, keep_apart, report, write_sound
-from face_behaviour.evaluation.history import History
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
 from face_behaviour.files.scratch import ScratchFile
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.outputs.servos import load_head
-from face_behaviour.outputs.spool import Spool
-from face_behaviour.scenario import Scenario
+from face_behaviour.runtime.scenario import Scenario
+from face_behaviour.servos import load_head
 from face_behaviour.speech.agenda import NO_VOICE, choose_voice
 from face_behaviour.speech.voice import open_voice
+from face_behaviour.studies.history import History
 
 
 @click.command()
@@ -73,7 +73,7 @@ def simulate(
     for path in filter(None, (events, plot)):
         check_writable(path)
     if plot:
-        from face_behaviour.evaluation import mood_plot  # noqa: PLC0415 - Matplotlib is slow to import
+        from face_behaviour.studies import mood_plot  # noqa: PLC0415 - Matplotlib is slow to import
 
         mood_plot.check_suffix(plot)
 
@@ -81,7 +81,7 @@ def simulate(
     histories = {name: History(actor, moods=bool(plot)) for name, actor in cast.items()}
     moments = _noted(story.play(cast, fps, speech), list(histories.values()))
     if as_bag:
-        from face_behaviour.replay.simulation import write_bag  # noqa: PLC0415 - only a bag needs it
+        from face_behaviour.studies.replay.simulation import write_bag  # noqa: PLC0415 - only a bag needs it
 
         written = write_bag(moments, cast, output, force, load_head(servos), fps, graph)
     else:

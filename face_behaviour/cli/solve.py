@@ -12,7 +12,7 @@ from face_behaviour.cli.writing import FORMATS, Destination, keep_apart, report
 from face_behaviour.face.anatomy import MILLIMETRE
 from face_behaviour.face.camera import Lens
 from face_behaviour.face.mesh_rig import load_landmark_basis
-from face_behaviour.graph.head_fit import act
+from face_behaviour.graph.training.head_fit import act
 from face_behaviour.recordings.options import ReadOptions
 from face_behaviour.recordings.read import read_recording
 

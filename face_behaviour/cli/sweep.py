@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from face_behaviour.chance import DEFAULT_NAMESPACE
 from face_behaviour.cli import options
-from face_behaviour.errors import FaceBehaviourError
-from face_behaviour.names import require
-from face_behaviour.outputs.servos import load_head
-from face_behaviour.ros_names import topic_name
+from face_behaviour.core.errors import FaceBehaviourError
+from face_behaviour.core.names import require
+from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
+from face_behaviour.core.ros_names import topic_name
+from face_behaviour.servos import load_head
 
 
 @click.command()

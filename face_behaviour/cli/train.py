@@ -14,11 +14,11 @@ from rich.text import Text
 from face_behaviour.cli import options
 from face_behaviour.cli.training import Training, training
 from face_behaviour.cli.writing import keep_apart, report
-from face_behaviour.errors import FileError, unknown
-from face_behaviour.evaluation.summary import summary
+from face_behaviour.core.errors import FileError, unknown
 from face_behaviour.files.atomic import check_writable
 from face_behaviour.files.text import expanded
 from face_behaviour.graph.model import MotionGraph
+from face_behaviour.studies.summary import summary
 
 
 @click.command()
@@ -51,7 +51,7 @@ def train(
     prepared, graph, sources = training.run(MotionGraph.load(extend) if extend else None)
     keep_apart([output, page], [training.recordings, training.labels, training.regions, *sources])
     if page:
-        from face_behaviour.evaluation.graph_report import write_report  # noqa: PLC0415 - slow
+        from face_behaviour.studies.graph_report import write_report  # noqa: PLC0415 - slow
 
         keep_apart([page], [extend])
         write_report(graph, prepared, page)

@@ -10,7 +10,7 @@ import click
 from face_behaviour.cli import options
 from face_behaviour.cli.training import progress_bar
 from face_behaviour.cli.writing import keep_apart, report
-from face_behaviour.errors import FileError, unknown
+from face_behaviour.core.errors import FileError, unknown
 from face_behaviour.files.atomic import check_writable
 from face_behaviour.perception.recognition.examples import examples_of
 from face_behaviour.perception.recognition.training import train

@@ -14,12 +14,12 @@ import rich.console
 import rich.progress
 
 from face_behaviour.cli import options
+from face_behaviour.core.progress import Item, Progress
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.region_file import load_layout
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.graph.space import Kind
-from face_behaviour.graph.train import Compression, Prepared, build, prepare
-from face_behaviour.progress import Item, Progress
+from face_behaviour.graph.training.train import Compression, Prepared, build, prepare
 from face_behaviour.recordings.collection import read_clips
 from face_behaviour.recordings.options import ReadOptions
 

@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from face_behaviour.character import Character
 from face_behaviour.cli import options
 from face_behaviour.nodes.stopping import stop_on_signal
-from face_behaviour.outputs.servos import Servos, load_head
-from face_behaviour.speech.synthesist import Synthesist
+from face_behaviour.runtime.character import Character
+from face_behaviour.servos import Servos, load_head
+from face_behaviour.speech.voices.synthesist import Synthesist
 from face_behaviour.web.local import LocalStage
 from face_behaviour.web.server import serve
 from face_behaviour.web.site import HOST, PORT, TOKEN_VARIABLE, Site, checked_head, editable

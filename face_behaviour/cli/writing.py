@@ -12,14 +12,14 @@ from typing import Any, BinaryIO
 
 import click
 
+from face_behaviour.avatars.drawing import Looks, load_looks
+from face_behaviour.avatars.frames_csv import write_csv
 from face_behaviour.cli import options
-from face_behaviour.errors import FileError, unknown
+from face_behaviour.core.errors import FileError, unknown
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
 from face_behaviour.files.text import expanded
-from face_behaviour.outputs.drawing import Looks, load_looks
-from face_behaviour.outputs.frames_csv import write_csv
-from face_behaviour.outputs.servos import Servos, load_head
+from face_behaviour.servos import Servos, load_head
 from face_behaviour.speech.agenda import soundtrack
 from face_behaviour.speech.sound import Sound, write_wav
 
@@ -44,20 +44,20 @@ def _csv(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
 
 
 def _gif(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
-    from face_behaviour.outputs.gif import write_gif  # noqa: PLC0415 - Pillow is slow to import
+    from face_behaviour.avatars.gif import write_gif  # noqa: PLC0415 - Pillow is slow to import
 
     return write_gif(frames, stream, extras.caption, extras.looks)
 
 
 def _glb(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
-    from face_behaviour.outputs.glb import write_glb  # noqa: PLC0415 - only this format needs meshes
+    from face_behaviour.avatars.glb import write_glb  # noqa: PLC0415 - only this format needs meshes
 
     assert extras.head is not None  # `Destination` has seen to it
     return write_glb(frames, stream, extras.head)
 
 
 def _check_head(head: Path) -> None:
-    from face_behaviour.face.mesh import Mesh  # noqa: PLC0415 - only a .glb needs meshes
+    from face_behaviour.face.meshes.mesh import Mesh  # noqa: PLC0415 - only a .glb needs meshes
 
     Mesh(head).require_shapes()
 
@@ -67,7 +67,7 @@ def _plain(module: str, function: str) -> Writer:
 
     def write(frames: Iterable[Frame], stream: BinaryIO, _: Extras) -> int:
         return int(
-            getattr(import_module(f"face_behaviour.outputs.{module}"), function)(frames, stream)
+            getattr(import_module(f"face_behaviour.avatars.{module}"), function)(frames, stream)
         )
 
     return write

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, read_only
+from face_behaviour.core.arrays import Floats, read_only
 from face_behaviour.face import arkit, ibug
 
 MILLIMETRE = 0.001

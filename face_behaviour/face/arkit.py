@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Indices
+from face_behaviour.core.arrays import Floats, Indices
 
 SIDES = ("Left", "Right")
 

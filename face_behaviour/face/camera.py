@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from face_behaviour.arrays import Floats
-from face_behaviour.errors import InputError
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import InputError
 
 USUAL_FOV = math.radians(60)  # across a webcam's picture
 USUAL_DISTANCE = 0.7  # metres from a camera on a desk or a robot

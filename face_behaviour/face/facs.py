@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, read_only
+from face_behaviour.core.arrays import Floats, read_only
 from face_behaviour.face import arkit
 
 # Each unit at full intensity. A name stands for every shape that starts with it.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, within
+from face_behaviour.core.arrays import Floats, within
 from face_behaviour.face import arkit
 
 FULL_LOOK = 0.61  # radians at a weight of 1, as Live Link Face's exports have it

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
-from face_behaviour.errors import FileError
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import FileError
 from face_behaviour.face import anatomy, arkit, ibug
-from face_behaviour.face.landmark_file import load_places
 from face_behaviour.face.layout import IBUG68
-from face_behaviour.face.mesh import Mesh
-from face_behaviour.face.placement import facing, place_landmarks
-from face_behaviour.face.surface import Surface
+from face_behaviour.face.meshes.landmark_file import load_places
+from face_behaviour.face.meshes.mesh import Mesh
+from face_behaviour.face.meshes.placement import facing, place_landmarks
+from face_behaviour.face.meshes.surface import Surface
 from face_behaviour.files.text import PathLike
 
 LIFE_SIZE = (0.5, 2.0)  # of the built-in face's width: any other head is not modelled in metres

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import lsq_linear, nnls
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.face.frame import ANGLES
 

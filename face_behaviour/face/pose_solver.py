@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
-from face_behaviour.errors import InputError
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import ibug
 from face_behaviour.face.anatomy import MILLIMETRE
 from face_behaviour.face.camera import Camera, Linearised, facing, linearise

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from face_behaviour.arrays import Floats, Indices, read_only
+from face_behaviour.core.arrays import Floats, Indices, read_only
 from face_behaviour.face import anatomy, ibug
 from face_behaviour.face.camera import Camera, unproject
 from face_behaviour.face.pose_solver import USUAL, PoseSolver

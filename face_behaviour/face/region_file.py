@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from face_behaviour.core.names import fold
 from face_behaviour.face import ibug
 from face_behaviour.face.layout import Layout
 from face_behaviour.files.document import Document
 from face_behaviour.files.text import PathLike
-from face_behaviour.names import fold
 
 
 def load_layout(path: PathLike) -> Layout:

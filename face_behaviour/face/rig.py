@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, read_only
+from face_behaviour.core.arrays import Floats, read_only
 from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.face.layout import IBUG68, Layout
 from face_behaviour.face.solver import Solver, Tuning

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
-from face_behaviour.errors import InputError
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import InputError
 from face_behaviour.face.anatomy import MILLIMETRE
 
 _LEAST_RIDGE = 1e-4  # α of Eq. A.2

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.atomic import replacing
 from face_behaviour.files.extent import parse_json
 from face_behaviour.files.text import PathLike, read_bytes

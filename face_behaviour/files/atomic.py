@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.text import PathLike, expanded
 
 

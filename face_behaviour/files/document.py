@@ -12,11 +12,11 @@ from typing import Any
 
 import jsonschema
 
-from face_behaviour.errors import FileError, InputError, quote, unknown
+from face_behaviour.core.errors import FileError, InputError, quote, unknown
+from face_behaviour.core.names import find, fold
 from face_behaviour.files.shipped import shipped
 from face_behaviour.files.text import PathLike, read_text
 from face_behaviour.files.yaml_tree import Keys, Schema, YamlTree
-from face_behaviour.names import find, fold
 
 LARGEST_DOCUMENT = 2 * 2**20  # bytes
 VERSION = 1

@@ -7,7 +7,7 @@ import re
 from itertools import accumulate
 from typing import Any
 
-from face_behaviour.errors import FileError, InputError
+from face_behaviour.core.errors import FileError, InputError
 
 DEEPEST_JSON = 100
 MOST_JSON_VALUES = 1_000_000

@@ -16,8 +16,8 @@ from urllib.parse import unquote, urlsplit
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from face_behaviour.arrays import Floats
-from face_behaviour.errors import (
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import (
     FaceBehaviourError,
     FileError,
     InputError,

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 
 
 @contextmanager

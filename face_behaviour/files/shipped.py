@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
+from face_behaviour.core.names import find
 from face_behaviour.files.text import PathLike, expanded
-from face_behaviour.names import find
 
 _PACKAGE = Path(__file__).parent.parent
 

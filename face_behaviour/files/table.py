@@ -14,8 +14,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
-from face_behaviour.errors import FileError, quote
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import FileError, quote
 from face_behaviour.files.extent import lines_of
 from face_behaviour.files.text import PathLike
 

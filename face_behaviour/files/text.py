@@ -6,7 +6,7 @@ import codecs
 import os
 from pathlib import Path
 
-from face_behaviour.errors import FileError, quote
+from face_behaviour.core.errors import FileError, quote
 
 PathLike = str | os.PathLike[str]
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import yaml
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 
 MOST_VALUES = 200_000  # with aliases expanded
 MOST_CHARACTERS = 2**24  # likewise

@@ -12,9 +12,9 @@ from typing import Any
 
 import yaml
 
-from face_behaviour.errors import FileError, quote
+from face_behaviour.core.errors import FileError, quote
+from face_behaviour.core.names import SURROGATE, find, fold
 from face_behaviour.files.yaml_extent import DEEPEST_YAML, check_yaml, excess
-from face_behaviour.names import SURROGATE, find, fold
 
 Keys = tuple[str | int, ...]
 Schema = dict[str, Any]

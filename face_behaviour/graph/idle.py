@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.graph.model import REST
 from face_behaviour.graph.paths import Labels, PathFinder
 from face_behaviour.graph.synthesise import Synthesiser

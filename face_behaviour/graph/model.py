@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Indices
+from face_behaviour.core.arrays import Floats, Indices
+from face_behaviour.core.names import NEUTRAL
 from face_behaviour.files.shipped import shipped
 from face_behaviour.files.text import PathLike
 from face_behaviour.graph.space import Space
 from face_behaviour.graph.timing import Timing
-from face_behaviour.recordings.clip import NEUTRAL
 
 REST = 0  # the node, in every region, of the face at rest
 

@@ -10,11 +10,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
-from face_behaviour.arrays import Floats, Indices, Mask
+from face_behaviour.core.arrays import Floats, Indices, Mask
+from face_behaviour.core.names import NEUTRAL
 from face_behaviour.graph.model import REST, RegionGraph
 from face_behaviour.graph.similarity import directions, similarity
 from face_behaviour.graph.space import Space
-from face_behaviour.recordings.clip import NEUTRAL
 
 Labels = frozenset[str]
 

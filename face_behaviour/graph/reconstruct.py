@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Indices, clip
+from face_behaviour.core.arrays import Floats, Indices, clip
 from face_behaviour.graph.model import RegionGraph
 from face_behaviour.graph.sigmoid import Motion, SigmoidFit
 from face_behaviour.graph.timing import SHARES

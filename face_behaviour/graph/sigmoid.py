@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Indices, clip
+from face_behaviour.core.arrays import Floats, Indices, clip
 
 # Whole motions per second at a curve's steepest. The fastest tenth of real surprises average 4.4
 # between 20% and 90%, so a steeper curve would be following a tracker's glitch.

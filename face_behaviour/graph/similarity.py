@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 
 VELOCITY_WEIGHT = 1.0  # λ: at 1, a point that moves at right angles counts as twice as far away
 _AT_REST = 1e-9  # speed below which a point has no direction

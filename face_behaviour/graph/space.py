@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Indices
+from face_behaviour.core.arrays import Floats, Indices
 from face_behaviour.face import arkit
 from face_behaviour.face.rig import Rig
 

@@ -8,14 +8,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, clip
+from face_behaviour.core.arrays import Floats, clip
+from face_behaviour.core.names import NEUTRAL, require
 from face_behaviour.graph.model import REST, MotionGraph, Peak
 from face_behaviour.graph.paths import Labels, PathFinder
 from face_behaviour.graph.reconstruct import Leg, Nodes, bend, smooth
 from face_behaviour.graph.sigmoid import Motion
 from face_behaviour.graph.timing import Timing
-from face_behaviour.names import require
-from face_behaviour.recordings.clip import NEUTRAL
 
 # Seconds, before noise. A macro expression lasts 0.5 to 4 in all (Serra 2017, 4.4).
 SHORTEST_MOVE, LONGEST_MOVE = 0.35, 2.0

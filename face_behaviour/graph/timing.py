@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Indices, read_only, smoothstep
+from face_behaviour.core.arrays import Floats, Indices, read_only, smoothstep
 from face_behaviour.graph.sigmoid import Motion
 
 SHARES = read_only(np.linspace(0.0, 1.0, 32))  # of a move's length, at which it is reconstructed

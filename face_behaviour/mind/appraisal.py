@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
-from face_behaviour.errors import InputError, UnknownNameError, quote
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import InputError, UnknownNameError, quote
+from face_behaviour.core.names import fold, loose
 from face_behaviour.mind import pad
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.memory import Memory, Shelf
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.mind.mood import felt
 from face_behaviour.mind.person import Person, Relationship, Relationships
-from face_behaviour.names import fold, loose
 
 ARRIVED, LEFT, RECOGNISED = "arrived", "left", "recognised"
 _MEETINGS = {ARRIVED: ARRIVED, RECOGNISED: ARRIVED, LEFT: LEFT}

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.mind import pad
 from face_behaviour.mind.mind_map import MindMap, Well
 

@@ -9,8 +9,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, read_only
-from face_behaviour.errors import FileError
+from face_behaviour.core.arrays import Floats, read_only
+from face_behaviour.core.errors import FileError
+from face_behaviour.core.names import NEUTRAL, find, fold, loose
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import locate, shipped
 from face_behaviour.files.text import PathLike
@@ -31,8 +32,6 @@ from face_behaviour.mind.mind_map import (
     Well,
 )
 from face_behaviour.mind.person import Person, Relationships
-from face_behaviour.names import find, fold, loose
-from face_behaviour.recordings.clip import NEUTRAL
 
 AFFECTION_RATE = 0.4  # five stimuli make up 92% of a feeling
 EMOTION_SETS = {"basic": EMOTIONS, "occ": (NEUTRAL, *pad.OCC)}

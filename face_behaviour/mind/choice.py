@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.mind_map import Action, MindMap
 

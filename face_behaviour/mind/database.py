@@ -19,7 +19,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.atomic import replacing
 from face_behaviour.files.extent import parse_json
 from face_behaviour.files.text import PathLike, expanded

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from face_behaviour.errors import InputError, quote
-from face_behaviour.names import SURROGATE
+from face_behaviour.core.errors import InputError, quote
+from face_behaviour.core.names import SURROGATE
 
 LONGEST_NAME = 200  # characters of a label, a source or an id
 LONGEST_HOLD = 3600.0  # seconds

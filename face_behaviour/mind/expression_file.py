@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any
 
+from face_behaviour.core.names import find, loose
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import CHANNELS
 from face_behaviour.files.document import Document
@@ -13,7 +14,6 @@ from face_behaviour.files.shipped import shipped
 from face_behaviour.files.yaml_tree import Keys
 from face_behaviour.mind.events import MOST_STEPS
 from face_behaviour.mind.mind_map import Expression, State
-from face_behaviour.names import find, loose
 
 
 @cache

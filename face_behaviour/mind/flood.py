@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Generic, TypeVar
 
-from face_behaviour.arrays import within
+from face_behaviour.core.arrays import within
 
 CLOSE = 0.05  # seconds; events that follow each other sooner are of one burst
 LONGEST_BURST = 12  # events; more are a flood

@@ -10,9 +10,11 @@ from math import inf
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
-from face_behaviour.chance import DEFAULT_NAMESPACE, stream
-from face_behaviour.errors import InputError
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.names import find, fold, require
+from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, stream
+from face_behaviour.core.timeline import Timeline
 from face_behaviour.mind import choice
 from face_behaviour.mind.appraisal import Appraiser, teaching
 from face_behaviour.mind.biases import BiasedMood
@@ -21,8 +23,6 @@ from face_behaviour.mind.habituation import Habits
 from face_behaviour.mind.memory import Memory
 from face_behaviour.mind.mind_map import Action, Interval, MindMap, State
 from face_behaviour.mind.mood import MoodModel, WeightedMood, traits
-from face_behaviour.names import find, fold, require
-from face_behaviour.timeline import Timeline
 
 # Between characters. Each answer to an answer is weaker, and the last is not answered, so any
 # exchange ends. One thing is noticed at a time, so a crowd cannot multiply it.

@@ -8,12 +8,12 @@ from typing import Literal
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.names import find
 from face_behaviour.mind.decay import Decay
 from face_behaviour.mind.habituation import Habituation
 from face_behaviour.mind.life import Life
 from face_behaviour.mind.person import Person, Relationships
-from face_behaviour.names import find
 
 EMOTIONS = ("neutral", "happiness", "sadness", "surprise", "anger", "fear", "disgust", "contempt")
 

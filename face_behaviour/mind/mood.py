@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.mind.mind_map import MindMap, Update
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 
 # The points are the project's own choice: each emotion in the octant where it is commonly put.
 BASIC = {

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.names import NEUTRAL
 from face_behaviour.mind import choice
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.mind.mood import felt, traits
-from face_behaviour.recordings.clip import NEUTRAL
 
 _NOTICEABLE = 0.05  # change of any emotion's weight
 _MIXES = 4000  # moods that are tried between those that the stimuli lead to

@@ -11,13 +11,11 @@ from std_msgs.msg import Bool, Float32, String
 
 from face_behaviour import msg
 from face_behaviour.animation.animator import Animator
-from face_behaviour.conditions import File
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES, MOOD_AXES
 from face_behaviour.files.shipped import shipped
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.messages import from_reaction, from_utterance, ordered, paired
 from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
@@ -26,6 +24,8 @@ from face_behaviour.nodes.conversions import MESSAGES, to_float32, to_header
 from face_behaviour.nodes.held_state import HeldState
 from face_behaviour.nodes.markers import FaceMarkers
 from face_behaviour.nodes.points import Points
+from face_behaviour.runtime.conditions import File
+from face_behaviour.runtime.messages import from_reaction, from_utterance, ordered, paired
 
 
 class AnimatorNode(FaceNode):

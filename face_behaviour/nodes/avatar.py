@@ -9,14 +9,14 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
 
 from face_behaviour import msg
+from face_behaviour.avatars import live_link, vmc
+from face_behaviour.avatars.udp import Address, Sender, parse_address
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES
-from face_behaviour.messages import ordered, paired, to_seconds
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.main import NotAskedForError
-from face_behaviour.outputs import live_link, vmc
-from face_behaviour.outputs.udp import Address, Sender, parse_address
+from face_behaviour.runtime.messages import ordered, paired, to_seconds
 
 
 class AvatarNode(FaceNode):

@@ -15,12 +15,12 @@ from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from std_msgs.msg import String
 
-from face_behaviour.chance import DEFAULT_NAMESPACE
-from face_behaviour.conditions import TOPIC, Conditions
-from face_behaviour.errors import FaceBehaviourError, InputError
+from face_behaviour.core.errors import FaceBehaviourError, InputError
+from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.health import Health
 from face_behaviour.nodes.parameters import Parameters
+from face_behaviour.runtime.conditions import TOPIC, Conditions
 
 _QUIET_FOR = 5.0  # seconds between warnings of one kind
 _PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|[-+]?\d[\d.e+-]*|\(did you.*|;.*")

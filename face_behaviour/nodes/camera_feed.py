@@ -11,7 +11,7 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.tracking.images import Pixels, decode, decompress
 

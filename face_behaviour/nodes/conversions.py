@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
-from face_behaviour.messages import Messages
+from face_behaviour.core.arrays import Floats
 from face_behaviour.nodes.message_types import load_type
+from face_behaviour.runtime.messages import Messages
 
 _class_of = cache(load_type)
 

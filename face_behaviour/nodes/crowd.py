@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from face_behaviour import msg
-from face_behaviour.crowd import MOST_MEMBERS, Crowd
 from face_behaviour.face import arkit
-from face_behaviour.messages import from_stimulus
 from face_behaviour.mind.events import Reaction
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.beat import Beat
 from face_behaviour.nodes.conversions import MESSAGES, to_float32, to_header
+from face_behaviour.runtime.crowd import MOST_MEMBERS, Crowd
+from face_behaviour.runtime.messages import from_stimulus
 
 
 class CrowdNode(FaceNode):

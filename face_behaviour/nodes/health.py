@@ -9,8 +9,8 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
-from face_behaviour.messages import to_seconds
 from face_behaviour.mind import pacing
+from face_behaviour.runtime.messages import to_seconds
 
 TOPIC = "/diagnostics"
 _PERIOD = 1.0  # seconds of the wall's clock, so that it reports while a simulation is paused

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from face_behaviour.errors import FaceBehaviourError, InputError
+from face_behaviour.core.errors import FaceBehaviourError, InputError
 from face_behaviour.nodes.stopping import Stop, stop_on_signal
 
 NODES = ("perception", "mind", "animator", "servos")

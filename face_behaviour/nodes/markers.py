@@ -12,7 +12,7 @@ from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from face_behaviour.animation.target import FACE_FRAME
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.face import ibug
 from face_behaviour.face.frame import Frame, quaternion
 from face_behaviour.nodes import qos

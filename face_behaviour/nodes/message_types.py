@@ -9,10 +9,10 @@ from typing import Any
 
 from rosidl_parser import definition
 
-from face_behaviour.errors import InputError, UnknownNameError
+from face_behaviour.core.errors import InputError, UnknownNameError
+from face_behaviour.core.names import fold
+from face_behaviour.files.field_path import FieldPath
 from face_behaviour.files.yaml_tree import BOOLEANS
-from face_behaviour.names import fold
-from face_behaviour.perception.fields import FieldPath
 from face_behaviour.perception.rules_file import Wanted
 
 

@@ -11,9 +11,8 @@ from rclpy.logging import LoggingSeverity
 from std_msgs.msg import String
 
 from face_behaviour import msg
-from face_behaviour.conditions import File
-from face_behaviour.errors import FileError
-from face_behaviour.messages import from_stimulus, to_seconds
+from face_behaviour.core.errors import FileError
+from face_behaviour.core.ros_names import namespaces
 from face_behaviour.mind import pacing
 from face_behaviour.mind.character_file import load_mind_map, load_mind_map_at_once
 from face_behaviour.mind.database import Database
@@ -28,7 +27,8 @@ from face_behaviour.nodes.held_state import HeldState
 from face_behaviour.nodes.mind_services import MindServices
 from face_behaviour.nodes.parameters import Change
 from face_behaviour.nodes.peers import Peers
-from face_behaviour.ros_names import namespaces
+from face_behaviour.runtime.conditions import File
+from face_behaviour.runtime.messages import from_stimulus, to_seconds
 
 
 class MindNode(FaceNode):

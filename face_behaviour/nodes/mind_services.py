@@ -10,7 +10,7 @@ from rclpy.task import Future
 from std_srvs.srv import Trigger
 
 from face_behaviour import srv
-from face_behaviour.errors import FaceBehaviourError, InputError
+from face_behaviour.core.errors import FaceBehaviourError, InputError
 from face_behaviour.mind.character_file import load_mind_map_at_once, parse_mind_map
 from face_behaviour.mind.database import Database
 from face_behaviour.mind.events import check_name

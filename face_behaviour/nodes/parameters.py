@@ -15,8 +15,8 @@ from rcl_interfaces.msg import (
 from rclpy.exceptions import ParameterException
 from rclpy.node import Node
 
-from face_behaviour.chance import settle_seed
-from face_behaviour.errors import FaceBehaviourError, InputError
+from face_behaviour.core.errors import FaceBehaviourError, InputError
+from face_behaviour.core.random_streams import settle_seed
 
 LARGEST_SEED = 2**63 - 1
 RATES = (1.0, 500.0)

@@ -10,7 +10,7 @@ from functools import partial
 from std_msgs.msg import String
 
 from face_behaviour import msg
-from face_behaviour.messages import from_reaction
+from face_behaviour.core.ros_names import is_topic_name
 from face_behaviour.mind.appraisal import teaching
 from face_behaviour.mind.character_file import parse_mind_map
 from face_behaviour.mind.events import Stimulus
@@ -18,7 +18,7 @@ from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.ros_names import is_topic_name
+from face_behaviour.runtime.messages import from_reaction
 
 _MOST_FOLLOWED = 256  # characters
 _MOST_WAITING = 50  # stimuli

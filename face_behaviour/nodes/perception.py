@@ -13,8 +13,7 @@ from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from std_msgs.msg import Bool, String
 
 from face_behaviour import msg
-from face_behaviour.conditions import File
-from face_behaviour.errors import InputError, MissingExtraError
+from face_behaviour.core.errors import InputError, MissingExtraError
 from face_behaviour.face import arkit
 from face_behaviour.files.shipped import shipped
 from face_behaviour.mind.events import Stimulus
@@ -27,6 +26,7 @@ from face_behaviour.perception.percept import Percept, Place
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.ros4hri import Input
 from face_behaviour.perception.rules_file import load_rules
+from face_behaviour.runtime.conditions import File
 
 
 class PerceptionNode(FaceNode):

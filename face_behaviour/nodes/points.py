@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from geometry_msgs.msg import PointStamped
 
 from face_behaviour.animation.target import FACE_FRAME, TRANSFORM_TIMEOUT, from_neck
-from face_behaviour.errors import InputError, quote
+from face_behaviour.core.errors import InputError, quote
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 

@@ -18,12 +18,12 @@ from rclpy.serialization import deserialize_message
 
 from face_behaviour.bags.definitions import full_text
 from face_behaviour.bags.writer import BagWriter
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.ros_names import is_topic_name
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.message_types import load_type
 from face_behaviour.nodes.running import running
 from face_behaviour.nodes.stopping import stop_on_signal
-from face_behaviour.ros_names import is_topic_name
 
 log = logging.getLogger(__name__)
 

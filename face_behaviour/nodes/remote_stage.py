@@ -9,7 +9,7 @@ from itertools import count
 from std_msgs.msg import Empty, String
 
 from face_behaviour import msg, srv
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.events import Reaction, Stimulus
 from face_behaviour.mind.mind_map import MindMap

@@ -8,14 +8,14 @@ import numpy as np
 from sensor_msgs.msg import JointState
 
 from face_behaviour import msg
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES, CHANNELS, MOOD_AXES
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.messages import ordered, paired
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.joints import JointsNode
-from face_behaviour.outputs.servos.supervisor import Supervisor
+from face_behaviour.nodes.joints.node import JointsNode
+from face_behaviour.runtime.messages import ordered, paired
+from face_behaviour.servos.supervisor import Supervisor
 
 
 class ServosNode(JointsNode):

@@ -8,13 +8,13 @@ from typing import Any
 
 from rclpy.parameter import Parameter
 
-from face_behaviour.errors import FaceBehaviourError
-from face_behaviour.nodes.joints import JointsNode
+from face_behaviour.core.errors import FaceBehaviourError
+from face_behaviour.nodes.joints.node import JointsNode
 from face_behaviour.nodes.running import running, wind_down
 from face_behaviour.nodes.stopping import stop_on_signal
-from face_behaviour.outputs.servos import Servos
-from face_behaviour.outputs.servos.supervisor import Supervisor
-from face_behaviour.outputs.servos.sweep import Sweep, slowed
+from face_behaviour.servos import Servos
+from face_behaviour.servos.supervisor import Supervisor
+from face_behaviour.servos.sweep import Sweep, slowed
 
 _PATIENCE = 15.0  # seconds to wait for the joint's position, its driver, or the end of a hold
 

@@ -13,16 +13,16 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
 from face_behaviour import msg
-from face_behaviour.conditions import File
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.ros_names import topic_name
 from face_behaviour.face.frame import ANGLES
-from face_behaviour.messages import ordered, paired, to_seconds
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.camera_feed import CameraFeed, Shot
 from face_behaviour.nodes.conversions import to_float32, to_header
 from face_behaviour.nodes.main import NotAskedForError
-from face_behaviour.ros_names import topic_name
+from face_behaviour.runtime.conditions import File
+from face_behaviour.runtime.messages import ordered, paired, to_seconds
 from face_behaviour.tracking.aim import MOUNTS, NUMBERS, Aim, Camera, parse_position
 from face_behaviour.tracking.detector import FACE_COUNTS, MOST_FACES, open_detector
 from face_behaviour.tracking.mesh import SKIN_POINTS

@@ -11,7 +11,7 @@ from rclpy.node import Node
 from rclpy.time import Time
 from scipy.spatial.transform import Rotation
 
-from face_behaviour.errors import InputError, quote
+from face_behaviour.core.errors import InputError, quote
 
 _IN_TRANSIT = 0.5  # seconds after a jump in which transforms from before it may still arrive
 

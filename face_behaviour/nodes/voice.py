@@ -13,19 +13,19 @@ from std_msgs.msg import Empty, String
 
 from face_behaviour import msg
 from face_behaviour.action import Say
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.names import fold
 from face_behaviour.files.yaml_tree import BOOLEANS
-from face_behaviour.names import fold
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.conversions import MESSAGES, to_header
 from face_behaviour.nodes.main import NotAskedForError
-from face_behaviour.outputs.loudspeaker import Loudspeaker
 from face_behaviour.speech.agenda import LONGEST_OFFSET, NO_VOICE
 from face_behaviour.speech.speaker import Line, Speaker
-from face_behaviour.speech.spoken import Spoken
-from face_behaviour.speech.synthesist import Synthesist
 from face_behaviour.speech.utterance import Utterance
+from face_behaviour.speech.voices.loudspeaker import Loudspeaker
+from face_behaviour.speech.voices.spoken import Spoken
+from face_behaviour.speech.voices.synthesist import Synthesist
 
 _TICK = 0.02  # seconds, while there is something to say
 

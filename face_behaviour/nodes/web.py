@@ -15,16 +15,23 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
-from face_behaviour import conditions, msg
+from face_behaviour import msg
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES
 from face_behaviour.files.text import expanded
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.messages import from_reaction, from_stimulus, ordered, paired, to_seconds
 from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.remote_stage import RemoteStage
+from face_behaviour.runtime import conditions
+from face_behaviour.runtime.messages import (
+    from_reaction,
+    from_stimulus,
+    ordered,
+    paired,
+    to_seconds,
+)
 from face_behaviour.web import events
 from face_behaviour.web.server import serve
 from face_behaviour.web.site import HOST, PORT, TOKEN_VARIABLE, Site, checked_head, editable

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.face import arkit
 from face_behaviour.face.facs import ACTION_UNITS
 from face_behaviour.face.rig import Rig

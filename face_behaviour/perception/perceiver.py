@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.names import loose
+from face_behaviour.core.timeline import Timeline
 from face_behaviour.face import ibug
 from face_behaviour.mind.events import Stimulus, check_name
-from face_behaviour.names import loose
 from face_behaviour.perception import ros4hri
 from face_behaviour.perception.countenance import Shown
 from face_behaviour.perception.people import People
@@ -24,7 +25,6 @@ from face_behaviour.perception.ros4hri import Input
 from face_behaviour.perception.roster import ANY_SPEAKER, Kind
 from face_behaviour.perception.rules_file import RuleSet
 from face_behaviour.perception.visit import Visit
-from face_behaviour.timeline import Timeline
 
 TICK = 0.05  # seconds between calls of `tick`
 FACES = "faces"  # the tracker node's topic

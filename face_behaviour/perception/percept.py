@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.mind.events import Stimulus
 
 Output = Literal["stimulus", "express", "state", "speaking", "attention", "attended_at", "mirror"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from face_behaviour.names import fold
+from face_behaviour.core.names import fold
 
 # English. A speech recogniser gives no punctuation, so a negation reaches over these words alone.
 _NOT = r"not|never|hardly|cannot|\w+n't|dont|isnt|arent|aint"

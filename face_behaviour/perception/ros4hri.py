@@ -9,19 +9,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
-from face_behaviour.errors import InputError
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.names import NEUTRAL, loose
+from face_behaviour.core.ros_names import is_topic_name
 from face_behaviour.face import ibug
 from face_behaviour.face.facs import ACTION_UNITS
 from face_behaviour.mind import pad
 from face_behaviour.mind.events import check_name
 from face_behaviour.mind.mind_map import EMOTIONS
-from face_behaviour.names import loose
 from face_behaviour.perception.percept import Place
 from face_behaviour.perception.recognition.model import UNSURE
 from face_behaviour.perception.roster import Kind
-from face_behaviour.recordings.clip import NEUTRAL
-from face_behaviour.ros_names import is_topic_name
 from face_behaviour.tracking.aim import Camera
 
 COMMAND = "/robot_face/expression"

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.mind.events import check_name
 
 Kind = Literal["faces", "voices", "persons", "camera"]  # the last are the tracker node's faces

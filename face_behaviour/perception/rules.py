@@ -7,10 +7,10 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
+from face_behaviour.files.field_path import FieldPath, Value
 from face_behaviour.mind.events import Stimulus, check_name
 from face_behaviour.perception.changes import Changes
-from face_behaviour.perception.fields import FieldPath, Value
 from face_behaviour.perception.percept import Output, Percept
 from face_behaviour.perception.triggers import Equals, Trigger, number, same
 from face_behaviour.perception.words import Words

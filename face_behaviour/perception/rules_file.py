@@ -6,20 +6,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from face_behaviour.core.names import loose
+from face_behaviour.core.ros_names import message_type, topic_name
 from face_behaviour.files.document import Document
+from face_behaviour.files.field_path import FieldPath
 from face_behaviour.files.shipped import shipped
 from face_behaviour.files.text import PathLike
 from face_behaviour.files.yaml_tree import Keys
-from face_behaviour.names import loose
 from face_behaviour.perception import ros4hri
 from face_behaviour.perception.changes import Changes
-from face_behaviour.perception.fields import FieldPath
 from face_behaviour.perception.people import Watching
 from face_behaviour.perception.phrases import Phrases
 from face_behaviour.perception.rules import Rule, Scaled, Taken
 from face_behaviour.perception.triggers import Beyond, Contains, Equals, Trigger
 from face_behaviour.perception.words import Words
-from face_behaviour.ros_names import message_type, topic_name
 
 Wanted = Literal["number", "text", "any"]
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import math
 
-from face_behaviour.errors import InputError
-from face_behaviour.names import fold
-from face_behaviour.recordings.clip import NEUTRAL
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.names import NEUTRAL, fold
 
 _NO_EVIDENCE = ("unsure", "")
 

@@ -6,10 +6,10 @@ import math
 from collections.abc import Sequence
 from typing import Protocol
 
-from face_behaviour.errors import InputError, quote
+from face_behaviour.core.errors import InputError, quote
+from face_behaviour.core.names import fold
+from face_behaviour.files.field_path import Value
 from face_behaviour.files.yaml_tree import BOOLEANS
-from face_behaviour.names import fold
-from face_behaviour.perception.fields import Value
 from face_behaviour.perception.phrases import Phrases
 
 

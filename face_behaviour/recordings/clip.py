@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from face_behaviour.arrays import Floats, Indices
-from face_behaviour.errors import FileError, unknown
-from face_behaviour.names import fold
-
-NEUTRAL = "neutral"
+from face_behaviour.core.arrays import Floats, Indices
+from face_behaviour.core.errors import FileError, unknown
+from face_behaviour.core.names import fold
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ import re
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Indices
-from face_behaviour.errors import FileError
+from face_behaviour.core.arrays import Floats, Indices
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.table import Table
 from face_behaviour.recordings.options import ReadOptions
 

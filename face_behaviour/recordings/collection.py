@@ -7,13 +7,14 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from face_behaviour.bags.reader import is_bag
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
+from face_behaviour.core.names import fold
+from face_behaviour.core.progress import Progress, silently
 from face_behaviour.files.table import Table
 from face_behaviour.files.text import PathLike, expanded, read_text
-from face_behaviour.names import fold
-from face_behaviour.progress import Progress, silently
-from face_behaviour.recordings import ckplus, fap, label_list, manifest, video
+from face_behaviour.recordings import label_list, manifest
 from face_behaviour.recordings.clip import Clip, Recording
+from face_behaviour.recordings.formats import ckplus, fap, video
 from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
 from face_behaviour.recordings.read import is_recording, read_recording
 

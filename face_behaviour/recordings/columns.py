@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Indices
-from face_behaviour.errors import FileError, unknown
+from face_behaviour.core.arrays import Floats, Indices
+from face_behaviour.core.errors import FileError, unknown
 from face_behaviour.face import arkit
 from face_behaviour.face.facs import ACTION_UNITS
 from face_behaviour.files.table import Table

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
+from face_behaviour.core.names import fold
 from face_behaviour.files.table import DELIMITERS, Row, Table, parse_number, split
 from face_behaviour.files.text import PathLike, read_text
-from face_behaviour.names import fold
 from face_behaviour.recordings.clip import Clip, Recording
 from face_behaviour.recordings.clock import clock_seconds
 

@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
-from face_behaviour.errors import FileError, quote
+from face_behaviour.core.errors import FileError, quote
+from face_behaviour.core.names import find, fold
 from face_behaviour.files.table import Row, Table
 from face_behaviour.files.text import expanded
-from face_behaviour.names import find, fold
 from face_behaviour.recordings.clip import Clip, Recording
 
 _COLUMNS = ("file", "label", "subject", "peak_frame", "start_frame", "end_frame")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.files.table import Decimal
 
 LARGEST_RECORDING = 256 * 2**20  # bytes: about an hour of a full OpenFace export

@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from face_behaviour.bags.reader import is_bag
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
+from face_behaviour.core.names import require
 from face_behaviour.face import arkit
 from face_behaviour.files.table import Table
 from face_behaviour.files.text import PathLike, read_text
-from face_behaviour.names import require
-from face_behaviour.recordings import (
+from face_behaviour.recordings.clip import Recording
+from face_behaviour.recordings.formats import (
     audio2face,
     bag,
     ckplus,
@@ -25,7 +26,6 @@ from face_behaviour.recordings import (
     pyfeat,
     video,
 )
-from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
 
 # Each has `recognises(keys)` and `read(table, options)`. The most particular come first.

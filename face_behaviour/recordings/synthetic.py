@@ -10,7 +10,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, smoothstep
+from face_behaviour.core.arrays import Floats, smoothstep
 from face_behaviour.face import arkit
 from face_behaviour.face.facs import ACTION_UNITS
 from face_behaviour.recordings.clip import Clip, Recording

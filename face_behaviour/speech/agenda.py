@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from face_behaviour.names import fold
-from face_behaviour.speech.articulation import LEAD
+from face_behaviour.core.names import fold
+from face_behaviour.speech.lips.articulation import LEAD
 from face_behaviour.speech.markup import parse_markup
 from face_behaviour.speech.sound import FULL_SCALE, Sound
-from face_behaviour.speech.spoken import Spoken, Voice
+from face_behaviour.speech.voices.spoken import Spoken, Voice
 
 __all__ = ["LEAD"]
 

@@ -8,12 +8,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
-from face_behaviour.errors import InputError, unknown
+from face_behaviour.core.errors import InputError, unknown
 from face_behaviour.mind.events import check_name
-from face_behaviour.speech import attributes
-from face_behaviour.speech.sentence import FASTEST, SLOWEST, Mark, Sentence, Word
-from face_behaviour.speech.splitting import closes, punctuated, sentence_starts, to_word, tokens
-from face_behaviour.speech.tags import Tag, refusal, scan
+from face_behaviour.speech.text import attributes
+from face_behaviour.speech.text.sentence import FASTEST, SLOWEST, Mark, Sentence, Word
+from face_behaviour.speech.text.splitting import (
+    closes,
+    punctuated,
+    sentence_starts,
+    to_word,
+    tokens,
+)
+from face_behaviour.speech.text.tags import Tag, refusal, scan
 
 __all__ = ["LONGEST_TEXT", "Sentence", "parse_markup"]
 

@@ -13,7 +13,7 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from face_behaviour.errors import FileError, InputError
+from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.files.text import PathLike, read_bytes
 
 LARGEST_WAV = 256 * 2**20  # bytes

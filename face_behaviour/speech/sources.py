@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from face_behaviour.errors import FileError, InputError
+from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.files.extent import check_xml
 from face_behaviour.files.text import PathLike, read_text
-from face_behaviour.speech.aligning import align
-from face_behaviour.speech.energy import levels
 from face_behaviour.speech.markup import parse_markup
-from face_behaviour.speech.rhubarb import parse_rhubarb
 from face_behaviour.speech.sound import Sound
-from face_behaviour.speech.textgrid import parse_textgrid
+from face_behaviour.speech.timing.aligning import align
+from face_behaviour.speech.timing.energy import levels
+from face_behaviour.speech.timing.rhubarb import parse_rhubarb
+from face_behaviour.speech.timing.textgrid import parse_textgrid
 from face_behaviour.speech.utterance import Utterance
 
 LARGEST_CUES = 32 * 2**20  # bytes

@@ -7,12 +7,12 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.timeline import Timeline
 from face_behaviour.speech.agenda import LEAD, NOTHING_TO_SAY
 from face_behaviour.speech.markup import LONGEST_TEXT
-from face_behaviour.speech.spoken import Spoken
-from face_behaviour.speech.synthesist import Reply, Synthesist
-from face_behaviour.timeline import Timeline
+from face_behaviour.speech.voices.spoken import Spoken
+from face_behaviour.speech.voices.synthesist import Reply, Synthesist
 
 MOST_WAITING = 50  # texts
 

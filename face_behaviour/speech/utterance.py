@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from face_behaviour.errors import InputError, UnknownNameError, quote
+from face_behaviour.core.errors import InputError, UnknownNameError, quote
 from face_behaviour.mind.events import check_name, check_range
 
 ALPHABETS = ("arpabet", "ipa", "oculus", "rhubarb", "level")

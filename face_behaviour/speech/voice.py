@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from face_behaviour.speech.espeak_voice import EspeakVoice
-from face_behaviour.speech.pacing import pace
-from face_behaviour.speech.piper_voice import PiperVoice
-from face_behaviour.speech.pronouncing import Pronouncer
-from face_behaviour.speech.sentence import Sentence
-from face_behaviour.speech.spoken import Spoken, Voice
+from face_behaviour.speech.text.sentence import Sentence
+from face_behaviour.speech.timing.pacing import pace
+from face_behaviour.speech.timing.pronouncing import Pronouncer
+from face_behaviour.speech.voices.espeak_voice import EspeakVoice
+from face_behaviour.speech.voices.piper_voice import PiperVoice
+from face_behaviour.speech.voices.spoken import Spoken, Voice
 
 __all__ = ["Spoken", "Voice", "open_voice"]
 

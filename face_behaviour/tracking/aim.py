@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
-from face_behaviour.errors import InputError, UnknownNameError, quote
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import InputError, UnknownNameError, quote
 from face_behaviour.face import ibug
 from face_behaviour.tracking.tracker import Face
 

@@ -10,8 +10,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
-from face_behaviour.errors import FileError, InputError
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.files.text import PathLike, read_bytes
 from face_behaviour.tracking.images import Pixels
 from face_behaviour.tracking.libraries import mediapipe

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Mask
+from face_behaviour.core.arrays import Floats, Mask
 from face_behaviour.tracking.images import Pixels
 from face_behaviour.tracking.libraries import opencv
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from face_behaviour.errors import InputError, UnknownNameError
+from face_behaviour.core.errors import InputError, UnknownNameError
 from face_behaviour.tracking.libraries import opencv
 
 Pixels = NDArray[np.uint8]  # (height, width, 3): red, green and blue

@@ -9,7 +9,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from face_behaviour.errors import FaceBehaviourError, MissingExtraError
+from face_behaviour.core.errors import FaceBehaviourError, MissingExtraError
 from face_behaviour.tracking.requirements import pip_arguments
 
 _STDERR = 2

@@ -12,7 +12,7 @@ from statistics import median
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.face import ibug
 from face_behaviour.tracking.flow import follow
 from face_behaviour.tracking.images import Pixels

@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.face import ibug
 from face_behaviour.tracking.detector import Detector
 from face_behaviour.tracking.flow import carry

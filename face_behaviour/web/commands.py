@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any, NamedTuple
 
-from face_behaviour.errors import InputError, UnknownNameError, quote
+from face_behaviour.core.errors import InputError, UnknownNameError, quote
 from face_behaviour.mind.events import Reaction, Step, Stimulus, check_name
 
 KINDS = ("stimulus", "express", "state", "context", "say", "hush", "preview", "listen")

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from face_behaviour.animation.repertoire import Repertoire
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.mind.events import Reaction, Stimulus
 from face_behaviour.mind.mind_map import MindMap
 

@@ -12,7 +12,7 @@ from urllib.parse import quote, urlsplit
 
 from aiohttp import web
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 
 SHORTEST_TOKEN = 12  # characters
 

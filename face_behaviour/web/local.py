@@ -7,16 +7,16 @@ import time
 from collections.abc import Callable
 from itertools import count
 
-from face_behaviour.character import Character
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.mind import pacing
 from face_behaviour.mind.character_file import parse_mind_map
 from face_behaviour.mind.events import Reaction, Stimulus
-from face_behaviour.outputs.servos import Servos
+from face_behaviour.runtime.character import Character
+from face_behaviour.servos import Servos
 from face_behaviour.speech.speaker import Line, Speaker
-from face_behaviour.speech.spoken import Spoken
-from face_behaviour.speech.synthesist import Synthesist
 from face_behaviour.speech.utterance import Utterance
+from face_behaviour.speech.voices.spoken import Spoken
+from face_behaviour.speech.voices.synthesist import Synthesist
 from face_behaviour.web import events
 from face_behaviour.web.commands import Command
 from face_behaviour.web.stage import JOINTS_EVERY, Stage

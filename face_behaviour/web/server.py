@@ -12,10 +12,10 @@ from pathlib import Path
 
 from aiohttp import WSMsgType, web
 
-from face_behaviour.errors import FaceBehaviourError, InputError
+from face_behaviour.avatars.drawing import describe, load_looks
+from face_behaviour.core.errors import FaceBehaviourError, InputError
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES
-from face_behaviour.outputs.drawing import describe, load_looks
 from face_behaviour.web import events
 from face_behaviour.web.commands import parse_command
 from face_behaviour.web.editor.routes import add_routes

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.atomic import check_writable
 from face_behaviour.files.shipped import shipped
 from face_behaviour.files.text import PathLike, expanded

@@ -5,10 +5,10 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 
 from face_behaviour.animation.repertoire import Repertoire
+from face_behaviour.core.names import find, require
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.events import Reaction
 from face_behaviour.mind.mind_map import MindMap
-from face_behaviour.names import find, require
 from face_behaviour.speech.markup import parse_markup
 from face_behaviour.web import events
 from face_behaviour.web.commands import Command

@@ -12,34 +12,34 @@ from typing import NamedTuple
 import numpy as np
 
 from face_behaviour import Character
+from face_behaviour.avatars.drawing import load_looks
+from face_behaviour.avatars.glb import write_glb
 from face_behaviour.bags.decoding import Decoder
 from face_behaviour.bags.definitions import full_text
 from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.storage import Schema
-from face_behaviour.conditions import Conditions, File
-from face_behaviour.errors import InputError
-from face_behaviour.evaluation.calibrating import calibrate
-from face_behaviour.evaluation.runs.expectations import load_expectations
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import anatomy
-from face_behaviour.face.landmark_file import load_places
 from face_behaviour.face.layout import IBUG68
-from face_behaviour.face.mesh import Mesh
+from face_behaviour.face.meshes.landmark_file import load_places
+from face_behaviour.face.meshes.mesh import Mesh
 from face_behaviour.face.region_file import load_layout
 from face_behaviour.files.document import Document
+from face_behaviour.files.field_path import FieldPath
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.database import Database
-from face_behaviour.outputs.drawing import load_looks
-from face_behaviour.outputs.glb import write_glb
-from face_behaviour.outputs.servos import Servos, load_head
-from face_behaviour.perception.fields import FieldPath
 from face_behaviour.perception.recognition.model import Recogniser
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.recordings.collection import read_clips
 from face_behaviour.recordings.read import read_recording
-from face_behaviour.scenario import Scenario
+from face_behaviour.runtime.conditions import Conditions, File
+from face_behaviour.runtime.scenario import Scenario
+from face_behaviour.servos import Servos, load_head
+from face_behaviour.servos.calibration_file import calibrate
 from face_behaviour.speech.markup import parse_markup
 from face_behaviour.speech.sound import read_wav
 from face_behaviour.speech.sources import read_cues
+from face_behaviour.studies.runs.expectations import load_expectations
 from face_behaviour.tracking.images import decompress
 from fuzz import samples
 from fuzz.mutations import Mutation, binary, glb, json_text, npz, text, yaml_text

@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from types import FrameType
 
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.core.errors import FaceBehaviourError
 from fuzz.targets import Target
 
 PATIENCE = 4.0  # seconds of CPU for one case

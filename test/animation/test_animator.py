@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from kit.examples import ada
 
 from face_behaviour.animation.animator import Animator
-from face_behaviour.errors import UnknownNameError
+from face_behaviour.core.errors import UnknownNameError
 from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.mind.events import Reaction, Step
 from face_behaviour.mind.mind_map import EMOTIONS

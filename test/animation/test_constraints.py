@@ -6,11 +6,11 @@ from kit.examples import ada
 from face_behaviour import Character
 from face_behaviour.animation import channels
 from face_behaviour.animation.bearing import Bearing
-from face_behaviour.animation.blinks import Blinks
-from face_behaviour.animation.constraints import Constraints
+from face_behaviour.animation.layers.blinks import Blinks
+from face_behaviour.animation.layers.constraints import Constraints
 from face_behaviour.face import arkit
 from face_behaviour.face.rig import Rig
-from face_behaviour.outputs.servos import Servos, load_head
+from face_behaviour.servos import Servos, load_head
 
 
 def posed(**shapes):

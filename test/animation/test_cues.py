@@ -5,7 +5,7 @@ import pytest
 from kit.examples import ada
 
 from face_behaviour import Character
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from face_behaviour import Character
 from face_behaviour.animation.animator import Animator
 from face_behaviour.animation.target import FACE_FRAME, from_neck
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import arkit
 from face_behaviour.mind import pad
 from face_behaviour.tracking.aim import Camera

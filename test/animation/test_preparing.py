@@ -5,11 +5,11 @@ import pytest
 from kit.examples import ada
 from kit.talk import MAYBE, timed
 
-from face_behaviour.animation import idle
 from face_behaviour.animation.animator import Animator
+from face_behaviour.animation.layers import idle
 from face_behaviour.graph.synthesise import Synthesiser
 from face_behaviour.mind.events import Reaction, Step
-from face_behaviour.speech import articulation
+from face_behaviour.speech.lips import articulation
 from face_behaviour.speech.utterance import Utterance
 
 CHAIN = (Step("surprise", hold=0.3), Step("happiness", hold=0.3))

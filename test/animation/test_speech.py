@@ -5,12 +5,12 @@ from kit.talk import MAYBE, film, gaps, timed
 
 from face_behaviour.animation import channels
 from face_behaviour.animation.animator import Animator
-from face_behaviour.animation.speech import Speech
-from face_behaviour.errors import InputError
+from face_behaviour.animation.layers.speech import Speech
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import arkit, ibug
 from face_behaviour.face.rig import Rig
 from face_behaviour.mind.events import Reaction, Step
-from face_behaviour.speech import babble
+from face_behaviour.speech.lips import babble
 from face_behaviour.speech.utterance import Utterance
 
 RIG = Rig()

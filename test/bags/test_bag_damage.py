@@ -8,7 +8,7 @@ from kit.foreign_bags import FORMATS, STRING, cdr, lines, texts
 
 from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.writer import BagWriter
-from face_behaviour.errors import FaceBehaviourError, FileError
+from face_behaviour.core.errors import FaceBehaviourError, FileError
 
 
 def ours(place, content, name="a.mcap"):

@@ -13,7 +13,7 @@ from face_behaviour.bags.definitions import full_text
 from face_behaviour.bags.reader import Bag, Topic, is_bag
 from face_behaviour.bags.types import make, serialise
 from face_behaviour.bags.writer import BagWriter
-from face_behaviour.errors import FileError, InputError
+from face_behaviour.core.errors import FileError, InputError
 
 
 @pytest.mark.parametrize("kind", FORMATS)

@@ -14,7 +14,7 @@ from face_behaviour.bags import libraries
 from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.types import make, serialise
 from face_behaviour.bags.writer import BagWriter, check_output
-from face_behaviour.errors import FileError, InputError, MissingExtraError
+from face_behaviour.core.errors import FileError, InputError, MissingExtraError
 from face_behaviour.files.shipped import shipped_message
 
 OUTPUTS = ["a.mcap", "a.db3", "a"]

@@ -6,8 +6,8 @@ import yaml
 
 from face_behaviour.face import arkit
 from face_behaviour.files.shipped import shipped
-from face_behaviour.outputs.servos import load_head
-from face_behaviour.outputs.servos.drive import SIGNALS
+from face_behaviour.servos import load_head
+from face_behaviour.servos.drive import SIGNALS
 
 TRUTH = {
     "jaw": {"jawOpen": 30},

@@ -13,7 +13,7 @@ from kit import bags, faces, foreign_bags, meshes
 from kit.disks import contents, full_disk, unprivileged
 
 from face_behaviour.bags.writer import BagWriter
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 
 COMMANDS = [
     "train {0}/takes -o out/a.npz",

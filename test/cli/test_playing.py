@@ -10,8 +10,8 @@ from PIL import Image
 
 from face_behaviour.face import arkit
 from face_behaviour.files.shipped import shipped
-from face_behaviour.outputs.servos import load_head
 from face_behaviour.recordings.read import read_recording
+from face_behaviour.servos import load_head
 
 STORY = """
 duration: 6

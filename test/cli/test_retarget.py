@@ -6,16 +6,16 @@ import pytest
 from click.testing import CliRunner
 from kit import faces, meshes
 
+from face_behaviour.avatars.frames_csv import write_csv
+from face_behaviour.avatars.retargeting.animation import components
+from face_behaviour.avatars.retargeting.bezier import BezierSurface
+from face_behaviour.avatars.retargeting.markers import Retargeting
 from face_behaviour.cli.retarget import retarget
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.face import anatomy, arkit, ibug
-from face_behaviour.face.bezier import BezierSurface
 from face_behaviour.face.frame import Frame
-from face_behaviour.face.mesh import TO_GLTF, Mesh
-from face_behaviour.face.retargeting import Retargeting
+from face_behaviour.face.meshes.mesh import TO_GLTF, Mesh
 from face_behaviour.files.gltf import Gltf
-from face_behaviour.outputs.frames_csv import write_csv
-from face_behaviour.outputs.retargeted import components
 
 VERTICES, TRIANGLES, PLACES = meshes.mask()
 REST = VERTICES[PLACES]

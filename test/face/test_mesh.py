@@ -5,11 +5,11 @@ import pytest
 from kit import meshes
 from scipy.spatial.transform import Rotation
 
-from face_behaviour.errors import FileError, MissingExtraError
+from face_behaviour.core.errors import FileError, MissingExtraError
 from face_behaviour.face import anatomy, arkit, ibug
-from face_behaviour.face.mesh import TO_GLTF, Mesh
 from face_behaviour.face.mesh_rig import load_landmark_basis
-from face_behaviour.face.rbf import Warp
+from face_behaviour.face.meshes.mesh import TO_GLTF, Mesh
+from face_behaviour.face.meshes.rbf import Warp
 from face_behaviour.files.gltf import Gltf
 
 VERTICES, TRIANGLES, PLACES = meshes.mask()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from kit import faces, scan
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import anatomy, arkit
 from face_behaviour.face.camera import Camera, linearise
 from face_behaviour.face.pose_solver import PoseSolver

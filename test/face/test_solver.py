@@ -4,7 +4,7 @@ from kit import scan
 from kit.faces import RIG, SMILE
 from scipy.optimize import lsq_linear
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import anatomy
 from face_behaviour.face.solver import Solver, Tuning
 

@@ -1,6 +1,6 @@
 import pytest
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.atomic import replacing
 
 

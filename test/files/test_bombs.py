@@ -18,17 +18,17 @@ from face_behaviour.bags.libraries import library, zstd
 from face_behaviour.bags.mcap_records import CHUNK, record, sized
 from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.storage import MCAP_MAGIC
-from face_behaviour.conditions import Conditions
-from face_behaviour.errors import FaceBehaviourError
-from face_behaviour.face.mesh import Mesh
+from face_behaviour.core.errors import FaceBehaviourError
+from face_behaviour.face.meshes.mesh import Mesh
 from face_behaviour.files.document import Document
 from face_behaviour.files.extent import parse_json
+from face_behaviour.files.field_path import FieldPath
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.database import Database
-from face_behaviour.outputs.servos import load_head
-from face_behaviour.perception.fields import FieldPath
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.recordings.read import read_recording
+from face_behaviour.runtime.conditions import Conditions
+from face_behaviour.servos import load_head
 from face_behaviour.speech.sound import read_wav
 from face_behaviour.speech.sources import read_cues
 

@@ -5,7 +5,7 @@ import pytest
 import yaml
 from kit.examples import ADA
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.document import Document, kind_of, schema
 from face_behaviour.files.shipped import shipped
 

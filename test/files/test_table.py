@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.table import Table
 from face_behaviour.files.text import read_text
 

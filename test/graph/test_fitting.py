@@ -6,14 +6,14 @@ import pytest
 from kit import faces, scan
 from scipy.spatial.transform import Rotation
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.face import anatomy, ibug
 from face_behaviour.face.camera import Lens
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.rig import Rig
-from face_behaviour.graph.conversion import as_frames
-from face_behaviour.graph.fitting import fit_person
-from face_behaviour.graph.head_fit import act
+from face_behaviour.graph.training.conversion import as_frames
+from face_behaviour.graph.training.fitting import fit_person
+from face_behaviour.graph.training.head_fit import act
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import ReadOptions
 from face_behaviour.recordings.read import read_recording

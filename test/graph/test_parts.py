@@ -7,12 +7,12 @@ from scipy.signal import savgol_filter
 
 from face_behaviour.face import anatomy
 from face_behaviour.face.layout import IBUG68
-from face_behaviour.graph import align
 from face_behaviour.graph.model import RegionGraph
 from face_behaviour.graph.reconstruct import Nodes, bend, savitzky_golay
 from face_behaviour.graph.sigmoid import FASTEST, SigmoidFit
 from face_behaviour.graph.similarity import directions, similarity
-from face_behaviour.graph.threshold import Candidates
+from face_behaviour.graph.training import align
+from face_behaviour.graph.training.threshold import Candidates
 
 
 @pytest.mark.parametrize(

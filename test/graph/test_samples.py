@@ -7,9 +7,9 @@ import pytest
 from kit import faces
 from kit.faces import FROWN, GASP, REST, SMILE
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import arkit
-from face_behaviour.graph.train import prepare
+from face_behaviour.graph.training.train import prepare
 from face_behaviour.recordings.clip import Clip
 
 BLINK = arkit.vector({"eyeBlinkLeft": 1, "eyeBlinkRight": 1})

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from face_behaviour import Character
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.graph.model import MotionGraph
 
 STORED = Path(__file__).parents[1] / "stored"

@@ -8,14 +8,14 @@ from kit import faces
 from kit.faces import FROWN, GASP, SMILE
 from scipy.spatial.distance import cdist, pdist
 
-from face_behaviour.evaluation.variety import variety
 from face_behaviour.face import arkit
 from face_behaviour.graph.idle import hop
 from face_behaviour.graph.model import REST
 from face_behaviour.graph.sigmoid import FASTEST
 from face_behaviour.graph.synthesise import AT_REST, Synthesiser
-from face_behaviour.graph.train import Compression, train
+from face_behaviour.graph.training.train import Compression, train
 from face_behaviour.mind.mind_map import EMOTIONS
+from face_behaviour.studies.variety import variety
 
 
 @pytest.fixture(scope="module", params=["built_in", "tracked", "real"])

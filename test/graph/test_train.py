@@ -8,15 +8,15 @@ import pytest
 from kit import faces
 
 from face_behaviour import Character
-from face_behaviour.errors import InputError
-from face_behaviour.evaluation.fidelity import figures, resynthesise
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import arkit
 from face_behaviour.face.region_file import load_layout
 from face_behaviour.files.shipped import shipped
 from face_behaviour.graph.model import REST, MotionGraph
 from face_behaviour.graph.synthesise import AT_REST, Synthesiser
-from face_behaviour.graph.train import Compression, build, prepare, train
+from face_behaviour.graph.training.train import Compression, build, prepare, train
 from face_behaviour.recordings.synthetic import RISE_TIMES
+from face_behaviour.studies.fidelity import figures, resynthesise
 
 CLIPS = faces.filmed_clips(actors=3)
 

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from face_behaviour.outputs.servos import Servos
-from face_behaviour.outputs.servos.feedback import Feedback
-from face_behaviour.outputs.servos.supervisor import Supervisor
+from face_behaviour.servos import Servos
+from face_behaviour.servos.feedback import Feedback
+from face_behaviour.servos.supervisor import Supervisor
 from kit.controllers import ForwardController
 
 STEP = 1 / 300  # seconds; the rates of the node, the controller and the sensor all divide it

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from face_behaviour.arrays import smoothstep
+from face_behaviour.core.arrays import smoothstep
 from face_behaviour.face import arkit
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.rig import Rig

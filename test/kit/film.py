@@ -12,10 +12,10 @@ import mediapipe
 import numpy as np
 from mediapipe.tasks.metadata import schema_py_generated as tflite
 
+from face_behaviour.avatars.picture import paint
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import Frame
 from face_behaviour.face.rig import Rig
-from face_behaviour.outputs.picture import paint
 
 RIG = Rig()
 SIZE = 240  # pixels of a portrait

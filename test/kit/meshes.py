@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
 from face_behaviour.face import anatomy, arkit
-from face_behaviour.face.mesh import TO_GLTF, Mesh
+from face_behaviour.face.meshes.mesh import TO_GLTF, Mesh
 from face_behaviour.files.gltf import Gltf
 
 SEAM, SLIT = -0.071, 0.0235  # the mouth's height and half its width

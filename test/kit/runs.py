@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.writer import BagWriter
-from face_behaviour.evaluation.runs.judgement import Judgement
-from face_behaviour.evaluation.runs.reading import read_run
+from face_behaviour.studies.runs.judgement import Judgement
+from face_behaviour.studies.runs.reading import read_run
 
 FRAMES = ("blendshapes", "landmarks", "head")
 VALUES = {"blendshapes": "weights", "landmarks": "xyz", "head": "position", "joint_commands": "position", "mood": "weights"}  # fmt: skip

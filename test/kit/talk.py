@@ -3,7 +3,7 @@
 import numpy as np
 
 from face_behaviour.animation import channels
-from face_behaviour.animation.constraints import Constraints
+from face_behaviour.animation.layers.constraints import Constraints
 from face_behaviour.face.rig import Rig
 from face_behaviour.speech.utterance import Utterance
 

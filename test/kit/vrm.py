@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from face_behaviour.face.mesh import TO_GLTF
+from face_behaviour.face.meshes.mesh import TO_GLTF
 from kit.meshes import BALL, BALL_TRIANGLES, EYES, Model, mask, pulled
 
 SKIN = (40, 200, 60)  # the texture's one colour

@@ -1,7 +1,7 @@
 import pytest
 from kit.examples import ADA
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
 from face_behaviour.mind.mind_map import EMOTIONS
 

@@ -13,7 +13,7 @@ from kit.disks import contents, full_disk, unprivileged
 from kit.examples import ada
 
 from face_behaviour import Character
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.mind.database import Database
 from face_behaviour.mind.person import Person
 

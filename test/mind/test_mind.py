@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from kit.examples import ada
 
-from face_behaviour.errors import InputError, UnknownNameError
+from face_behaviour.core.errors import InputError, UnknownNameError
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.mind import Mind

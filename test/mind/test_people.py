@@ -3,7 +3,7 @@
 import pytest
 from kit.examples import ada
 
-from face_behaviour.errors import InputError, UnknownNameError
+from face_behaviour.core.errors import InputError, UnknownNameError
 from face_behaviour.mind import memory
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.events import Stimulus

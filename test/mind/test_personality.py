@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from kit.examples import ada
 
 from face_behaviour import Character
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.mind import pad
 from face_behaviour.mind.biases import moved
 from face_behaviour.mind.character_file import load_mind_map

@@ -14,7 +14,7 @@ from std_msgs.msg import String
 
 from face_behaviour import msg, srv
 from face_behaviour.nodes import qos
-from face_behaviour.outputs.servos import load_head
+from face_behaviour.servos import load_head
 
 JAW = load_head().joints.index("jaw")
 

@@ -12,11 +12,11 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
 
 from face_behaviour import msg
-from face_behaviour.conditions import Conditions
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.files.shipped import shipped
-from face_behaviour.nodes.launch_scope import LaunchScope
-from face_behaviour.nodes.launching import Settings, crowd
+from face_behaviour.nodes.launching.scope import LaunchScope
+from face_behaviour.nodes.launching.settings import Settings, crowd
+from face_behaviour.runtime.conditions import Conditions
 
 REFERENCE = manual.ROOT / "docs" / "reference.md"
 EVERY_NODE = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)

@@ -3,9 +3,9 @@ from diagnostic_msgs.msg import DiagnosticStatus
 from geometry_msgs.msg import Point32, PolygonStamped
 from sensor_msgs.msg import Imu
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
+from face_behaviour.files.field_path import FieldPath
 from face_behaviour.nodes.message_types import check_field
-from face_behaviour.perception.fields import FieldPath
 
 
 def test_a_path_reads_nested_fields_and_arrays_of_real_messages():

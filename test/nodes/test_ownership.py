@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from face_behaviour.nodes import ownership
+from face_behaviour.nodes.joints import ownership
 
 
 def test_an_owner_that_was_paused_for_long_waits_out_discovery_again(stage, monkeypatch):

@@ -7,11 +7,11 @@ from kit import manual
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
 
-from face_behaviour.conditions import Conditions
-from face_behaviour.errors import FaceBehaviourError
-from face_behaviour.nodes.launch_parameters import NODE_PARAMETERS, RCLPY_PARAMETERS
-from face_behaviour.nodes.launch_scope import LaunchScope
-from face_behaviour.nodes.launching import ARGUMENTS, crowd, face
+from face_behaviour.core.errors import FaceBehaviourError
+from face_behaviour.nodes.launching.parameters import NODE_PARAMETERS, RCLPY_PARAMETERS
+from face_behaviour.nodes.launching.scope import LaunchScope
+from face_behaviour.nodes.launching.settings import ARGUMENTS, crowd, face
+from face_behaviour.runtime.conditions import Conditions
 
 
 def section(name, values):

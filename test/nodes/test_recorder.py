@@ -10,7 +10,7 @@ from std_msgs.msg import String
 from face_behaviour import msg
 from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.writer import BagWriter
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.nodes import qos
 
 

@@ -18,15 +18,15 @@ from std_srvs.srv import Trigger
 from face_behaviour import __version__, msg
 from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.types import make
-from face_behaviour.conditions import Conditions, File
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.conversions import to_header
-from face_behaviour.nodes.launch_scope import LaunchScope
+from face_behaviour.nodes.launching.replay import ReplaySettings
+from face_behaviour.nodes.launching.scope import LaunchScope
 from face_behaviour.nodes.message_types import load_type
-from face_behaviour.nodes.replay_launching import ReplaySettings
-from face_behaviour.outputs.servos import load_head
-from face_behaviour.replay.excerpt import INPUTS_ENDED
+from face_behaviour.runtime.conditions import Conditions, File
+from face_behaviour.servos import load_head
+from face_behaviour.studies.replay.excerpt import INPUTS_ENDED
 
 COMMAND = [sys.executable, "-m", "face_behaviour"]
 EVERY_NODE = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)

@@ -13,10 +13,10 @@ from trajectory_msgs.msg import JointTrajectory
 from visualization_msgs.msg import Marker, MarkerArray
 
 from face_behaviour import msg
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
+from face_behaviour.files.field_path import FieldPath
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.message_types import field_writer
-from face_behaviour.perception.fields import FieldPath
 
 OPEN = msg.Blendshapes(names=["jawOpen"], weights=[1.0])
 JAW = "feedback: states\njoints: {jaw: {drive: {jawOpen: 0.8}, min: 0, max: 1, max_velocity: 1}}\n"

@@ -7,8 +7,8 @@ from kit.closed_loop import ClosedLoop
 from kit.controllers import Motors, TrajectoryController, reversals
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from face_behaviour.nodes.joint_messages import Move, controller_message
-from face_behaviour.outputs.servos import load_head
+from face_behaviour.nodes.joints.messages import Move, controller_message
+from face_behaviour.servos import load_head
 
 HEAD = """controllers: [{topic: path, type: JointTrajectory}]
 joints: {neck: {drive: {}, min: -1, max: 1, max_velocity: 1.5, max_acceleration: 8}}

@@ -10,7 +10,7 @@ from kit.live import weight
 from kit.screen import changed, expect, painted, picture
 from kit.web import link_in, tell
 
-from face_behaviour.nodes.launching import ARGUMENTS, Settings
+from face_behaviour.nodes.launching.settings import ARGUMENTS, Settings
 
 
 def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(stage, page, write):

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from kit.humans import SMILE, Room, expression, landmarks, pixels, speech
 
-from face_behaviour.character import Character
-from face_behaviour.errors import FileError, InputError
+from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.face import arkit
 from face_behaviour.mind.expression_file import common
 from face_behaviour.perception.rules_file import load_rules
+from face_behaviour.runtime.character import Character
 
 
 @pytest.fixture

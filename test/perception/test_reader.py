@@ -3,7 +3,7 @@ import pytest
 from kit import clips, faces
 from scipy.spatial.transform import Rotation
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import arkit, ibug
 from face_behaviour.face.facs import ACTION_UNITS
 from face_behaviour.perception.recognition import FaceReader, Recogniser

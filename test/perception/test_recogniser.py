@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from kit import clips
 
-from face_behaviour.errors import FileError
-from face_behaviour.evaluation.recognition import assess
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.shipped import shipped
 from face_behaviour.perception.recognition import FaceReader, Recogniser, synthetic
 from face_behaviour.perception.recognition.examples import Example, examples_of
 from face_behaviour.perception.recognition.footage import recognise
 from face_behaviour.recordings.collection import read_clips
+from face_behaviour.studies.recognition import assess
 
 ROOT = Path(__file__).resolve().parents[2]
 MODEL = Recogniser.load()

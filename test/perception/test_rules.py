@@ -8,7 +8,7 @@ from types import SimpleNamespace as Fields
 import numpy as np
 import pytest
 
-from face_behaviour.errors import FileError, InputError
+from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.files.shipped import shipped
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.events import Stimulus

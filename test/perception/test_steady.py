@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.perception.steady import Steady
 
 

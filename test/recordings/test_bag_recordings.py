@@ -3,7 +3,7 @@ import pytest
 
 from face_behaviour.bags.types import make
 from face_behaviour.bags.writer import BagWriter
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.face import anatomy, arkit
 from face_behaviour.face.frame import ANGLES
 from face_behaviour.graph.model import MotionGraph

@@ -1,7 +1,7 @@
 import pytest
 from kit import faces
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.recordings.collection import read_clips
 
 TAKE = faces.acted((0, faces.REST), (3, faces.SMILE))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.face import arkit, facs
 from face_behaviour.recordings.options import ReadOptions
 from face_behaviour.recordings.read import read_recording

@@ -3,11 +3,11 @@ import pytest
 from kit.talk import MAYBE, timed
 from scipy.optimize import minimize
 
-from face_behaviour.speech import babble
-from face_behaviour.speech.articulation import LEAD, Articulation, goals
-from face_behaviour.speech.coarticulation import STEP, solve
-from face_behaviour.speech.passage import Passage
-from face_behaviour.speech.visemes import ACCELERATION, SLUGGISHNESS
+from face_behaviour.speech.lips import babble
+from face_behaviour.speech.lips.articulation import LEAD, Articulation, goals
+from face_behaviour.speech.lips.coarticulation import STEP, solve
+from face_behaviour.speech.lips.passage import Passage
+from face_behaviour.speech.lips.visemes import ACCELERATION, SLUGGISHNESS
 
 REST = np.zeros((len(ACCELERATION), 2))
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.speech.markup import LONGEST_TEXT, parse_markup
 from face_behaviour.speech.voice import open_voice
 

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from face_behaviour.errors import InputError
-from face_behaviour.speech.passage import Passage
-from face_behaviour.speech.phonemes import UNKNOWN, sound
+from face_behaviour.core.errors import InputError
+from face_behaviour.speech.lips.passage import Passage
+from face_behaviour.speech.lips.phonemes import UNKNOWN, sound
+from face_behaviour.speech.lips.visemes import VISEMES
 from face_behaviour.speech.utterance import Utterance
-from face_behaviour.speech.visemes import VISEMES
 
 
 def passage(symbols, alphabet):

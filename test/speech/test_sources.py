@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.io import wavfile
 
-from face_behaviour.errors import FileError
-from face_behaviour.speech import phonemes
+from face_behaviour.core.errors import FileError
+from face_behaviour.speech.lips import phonemes
 from face_behaviour.speech.sound import Sound, read_wav, write_wav
 from face_behaviour.speech.sources import from_sound, read_cues
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from face_behaviour.speech.speaker import Line, Speaker
-from face_behaviour.speech.synthesist import Synthesist
+from face_behaviour.speech.voices.synthesist import Synthesist
 
 
 @pytest.fixture

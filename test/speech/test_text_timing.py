@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
-from face_behaviour.errors import InputError
-from face_behaviour.speech.ipa import split_ipa, to_arpabet
-from face_behaviour.speech.letters import guess
+from face_behaviour.core.errors import InputError
 from face_behaviour.speech.markup import parse_markup
-from face_behaviour.speech.normalising import spell_out
+from face_behaviour.speech.text.normalising import spell_out
+from face_behaviour.speech.timing.ipa import split_ipa, to_arpabet
+from face_behaviour.speech.timing.letters import guess
 from face_behaviour.speech.voice import open_voice
 
 needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is missing")

@@ -8,12 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from face_behaviour.errors import FaceBehaviourError, InputError, MissingExtraError
+from face_behaviour.core.errors import FaceBehaviourError, InputError, MissingExtraError
 from face_behaviour.speech.markup import parse_markup
-from face_behaviour.speech.piper_files import find_voice
 from face_behaviour.speech.sound import Sound
 from face_behaviour.speech.sources import from_sound
 from face_behaviour.speech.voice import open_voice
+from face_behaviour.speech.voices.piper_files import find_voice
 
 NAME = "en_US-ljspeech-medium"
 

@@ -4,7 +4,7 @@ from kit.examples import ada
 from scipy.spatial.transform import Rotation
 
 from face_behaviour.animation.animator import Animator
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import anatomy
 from face_behaviour.tracking.aim import EYE_SPAN, MOUNTS, Aim, Camera, parse_position
 from face_behaviour.tracking.tracker import Face

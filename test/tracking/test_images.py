@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.tracking.images import decode, decompress
 
 pytest.importorskip("cv2")

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from packaging.requirements import Requirement
 
-from face_behaviour.errors import InputError, MissingExtraError
+from face_behaviour.core.errors import InputError, MissingExtraError
 from face_behaviour.tracking import detector, libraries, requirements
 
 ROOT = Path(__file__).parents[2]

@@ -9,7 +9,7 @@ import cv2
 import mediapipe
 from kit import film
 
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.face import anatomy, ibug
 from face_behaviour.tracking import mesh
 from face_behaviour.tracking.detector import open_detector

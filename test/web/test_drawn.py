@@ -13,11 +13,11 @@ from kit.faces import RIG
 from kit.web import PATIENCE, Server
 from PIL import Image
 
+from face_behaviour.avatars.drawing import STYLES, describe, draw, load_looks
+from face_behaviour.avatars.picture import paint
 from face_behaviour.face import anatomy, arkit
 from face_behaviour.face.frame import ANGLES, Frame
 from face_behaviour.face.rig import Rig
-from face_behaviour.outputs.drawing import STYLES, describe, draw, load_looks
-from face_behaviour.outputs.picture import paint
 
 STORED = Path(__file__).parents[1] / "stored" / "looks_v1.yaml"
 

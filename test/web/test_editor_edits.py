@@ -4,7 +4,7 @@ import random
 import pytest
 import yaml
 
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.files.shipped import shipped
 from face_behaviour.mind.character_file import parse_mind_map
 from face_behaviour.mind.mind_map import EMOTIONS

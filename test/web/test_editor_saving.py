@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.document import LARGEST_DOCUMENT
 from face_behaviour.web.editor.edits import BLANK
 from face_behaviour.web.editor.storage import ChangedOnDiskError, CharacterFile

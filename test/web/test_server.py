@@ -11,7 +11,7 @@ from aiohttp import web
 from aiohttp.test_utils import make_mocked_request
 from kit.web import Server, tell
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.web.guard import Guard
 from face_behaviour.web.hub import BACKLOG, Hub, Viewer
 

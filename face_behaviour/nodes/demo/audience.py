@@ -10,12 +10,12 @@ import numpy as np
 from sensor_msgs.msg import JointState
 
 from face_behaviour import msg
+from face_behaviour.avatars.captions import Captions
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES, Frame
-from face_behaviour.messages import ordered, paired, to_seconds
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.outputs.captions import Captions
+from face_behaviour.runtime.messages import ordered, paired, to_seconds
 
 _FRAME_TOPICS = {"landmarks": msg.Landmarks, "blendshapes": msg.Blendshapes, "head": JointState}
 _MOOD_CHANGE = 0.15  # in any emotion, since the last line, that is worth another

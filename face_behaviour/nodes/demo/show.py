@@ -16,12 +16,12 @@ from pathlib import Path
 
 from ament_index_python import get_package_prefix
 
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.avatars.captions import Captions
+from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.face.frame import Frame
 from face_behaviour.nodes.demo.audience import Audience
 from face_behaviour.nodes.running import running
 from face_behaviour.nodes.stopping import stop_on_signal
-from face_behaviour.outputs.captions import Captions
 
 _PATIENCE = 90.0  # seconds for the nodes to start, and again for the story
 _GRACE = 15.0  # seconds for a process to end when asked

@@ -9,7 +9,7 @@ from rclpy.node import Node
 from sensor_msgs.msg import Range
 from std_msgs.msg import Bool, Float32, String
 
-from face_behaviour.chance import DEFAULT_NAMESPACE
+from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.running import running
 from face_behaviour.nodes.stopping import Stop, stop_on_signal

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 
 _SHARPNESS = 7.0  # a lead of 0.3 in the votes, which lie about 0..1, gives odds of 8 to 1
 _STEEPNESS = 3.0  # log odds of an expression for each standard deviation of evidence

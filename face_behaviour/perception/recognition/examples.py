@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
-from face_behaviour.errors import InputError
-from face_behaviour.graph.peaks import find_peaks
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.names import NEUTRAL
+from face_behaviour.graph.training.peaks import find_peaks
 from face_behaviour.perception.recognition.footage import Footage, holding, pictures
 from face_behaviour.perception.recognition.frontal import LOWER
-from face_behaviour.recordings.clip import NEUTRAL, Clip
+from face_behaviour.recordings.clip import Clip
 
 _LOG = logging.getLogger(__name__)
 _NEAR = 0.5  # seconds from a stated peak within which another frame may stand in for it

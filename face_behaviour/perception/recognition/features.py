@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Mask
+from face_behaviour.core.arrays import Floats, Mask
 from face_behaviour.face import anatomy, ibug
 from face_behaviour.perception.recognition.frontal import UPPER_FACE
 

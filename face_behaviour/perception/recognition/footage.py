@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Indices, Mask
-from face_behaviour.errors import FileError
+from face_behaviour.core.arrays import Floats, Indices, Mask
+from face_behaviour.core.errors import FileError
 from face_behaviour.face import ibug
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.rig import Rig

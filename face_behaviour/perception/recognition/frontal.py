@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from face_behaviour.arrays import Floats, Indices, read_only
+from face_behaviour.core.arrays import Floats, Indices, read_only
 from face_behaviour.face import anatomy, ibug
 
 # Tangents of the yaw and the pitch beyond which the far side of a face is the tracker's guess.

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.names import NEUTRAL
 from face_behaviour.face import ibug
 from face_behaviour.files.shipped import shipped
 from face_behaviour.files.text import PathLike
 from face_behaviour.perception.recognition import features
 from face_behaviour.perception.recognition.classifier import Classifier
-from face_behaviour.recordings.clip import NEUTRAL
 
 __all__ = ["MODES", "NEUTRAL", "UNSURE", "Face", "Reading", "Recogniser", "mode"]
 

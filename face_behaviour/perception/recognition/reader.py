@@ -7,8 +7,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from face_behaviour.arrays import Floats
-from face_behaviour.errors import InputError
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import ibug
 from face_behaviour.perception.recognition.frontal import LOWER, WHOLE
 from face_behaviour.perception.recognition.model import NEUTRAL, Face, Reading, Recogniser

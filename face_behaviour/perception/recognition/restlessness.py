@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.arrays import Floats, Mask, read_only
+from face_behaviour.core.arrays import Floats, Mask, read_only
 from face_behaviour.face import anatomy, arkit
 from face_behaviour.perception.recognition import features
 from face_behaviour.perception.recognition.frontal import REST

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from face_behaviour.arrays import read_only
+from face_behaviour.core.arrays import read_only
 from face_behaviour.face import ibug
 from face_behaviour.files.archive import Archive, Format, expect
 from face_behaviour.files.text import PathLike

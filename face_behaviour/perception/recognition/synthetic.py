@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from face_behaviour.arrays import Floats
+from face_behaviour.core.arrays import Floats
 from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.face.facs import ACTION_UNITS
 from face_behaviour.perception.recognition.examples import Example

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import solve_triangular
 
-from face_behaviour.arrays import Floats, Indices, Mask
-from face_behaviour.errors import InputError
+from face_behaviour.core.arrays import Floats, Indices, Mask
+from face_behaviour.core.errors import InputError
 from face_behaviour.face import ibug
 from face_behaviour.perception.recognition import features, restlessness
 from face_behaviour.perception.recognition.classifier import (

@@ -8,12 +8,12 @@ from typing import Any
 
 import yaml
 
-from face_behaviour.errors import InputError, quote
+from face_behaviour.core.errors import InputError, quote
+from face_behaviour.core.names import find, loose, require
 from face_behaviour.files.yaml_tree import Keys
 from face_behaviour.mind import pad
 from face_behaviour.mind.decay import CURVES
 from face_behaviour.mind.events import check_name
-from face_behaviour.names import find, loose, require
 from face_behaviour.web.editor.outline import Outline
 from face_behaviour.web.editor.source import Source
 from face_behaviour.web.editor.spans import MERGE

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from face_behaviour.errors import FileError
+from face_behaviour.core.errors import FileError
+from face_behaviour.core.names import find, loose
 from face_behaviour.files.document import LARGEST_DOCUMENT, schema
 from face_behaviour.files.yaml_tree import YamlTree
 from face_behaviour.mind import pad
 from face_behaviour.mind.character_file import EMOTION_SETS
 from face_behaviour.mind.decay import Decay
 from face_behaviour.mind.mind_map import EMOTIONS, Action
-from face_behaviour.names import find, loose
 
 SOURCE = "the character"
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import yaml
 
 from face_behaviour.animation.repertoire import Repertoire, unplayable, unplayable_warning
-from face_behaviour.errors import FaceBehaviourError
+from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.mind.character_file import parse_mind_map
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.mind.review import review

@@ -9,7 +9,7 @@ from typing import Any
 
 from aiohttp import web
 
-from face_behaviour.errors import InputError
+from face_behaviour.core.errors import InputError
 from face_behaviour.files.document import LARGEST_DOCUMENT
 from face_behaviour.web.editor.edits import BLANK, edited
 from face_behaviour.web.editor.outline import Outline, too_large

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from face_behaviour.core.names import find
 from face_behaviour.files.yaml_tree import Keys
-from face_behaviour.names import find
 from face_behaviour.web.editor.spans import MERGE, Span, parse_spans, written
 
 _COMMA = re.compile(r"((?:\s|#[^\n]*\n)*),[ ]*")

@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from face_behaviour.names import find
+from face_behaviour.core.names import find
 
 MERGE = "<<"
 

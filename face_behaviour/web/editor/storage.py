@@ -9,7 +9,7 @@ import stat
 import threading
 from pathlib import Path
 
-from face_behaviour.errors import FaceBehaviourError, FileError
+from face_behaviour.core.errors import FaceBehaviourError, FileError
 from face_behaviour.files.atomic import replacing
 from face_behaviour.files.document import LARGEST_DOCUMENT
 from face_behaviour.files.text import read_bytes, read_text

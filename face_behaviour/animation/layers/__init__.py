@@ -1,0 +1,1 @@
+"""The layers that are added to the expression: idle motion, speech, gestures, gaze and blinks."""

@@ -1,0 +1,184 @@
+"""The gaze layer: the eyes lead, the head follows, and the eyes hold their target meanwhile."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from enum import Enum
+
+import numpy as np
+
+from face_behaviour.animation import channels
+from face_behaviour.animation.bearing import Bearing
+from face_behaviour.animation.layers.gestures import Gestures
+from face_behaviour.animation.moves import Angles, Moves
+from face_behaviour.animation.target import Target
+from face_behaviour.core.arrays import Floats, within
+
+SACCADE = (0.021, 0.0022)  # seconds, and seconds more for each degree: the main sequence
+HEAD_LAG = (0.05, 0.14)  # seconds after the eyes
+
+_FIXATION = (0.9, 0.5)  # seconds: the median, and the deviation of its logarithm
+_GLANCE_EVERY = 7.0  # seconds; a speaker looks away twice as often as a listener
+_GLANCE_LASTS, _GLANCE_SIZE = (0.4, 1.1), (0.14, 0.3)  # seconds, radians
+_SCAN = 0.03  # radians: a face's eyes and mouth, at the distance of a conversation
+_WANDER = (0.11, 0.05)  # radians: the deviation of yaw and pitch, with nothing to look at
+_DOWNCAST = 0.22  # radians by which full sadness lowers the eyes
+_PURSUIT = (0.05, 0.12)  # a target that has moved fewer radians is followed, in so many seconds
+
+_HEAD_TIME = (0.35, 0.6)  # seconds, and seconds more for each radian
+_HEAD_SHARE = (0.25, 0.45)  # of a look aside that the head makes, with a target and without
+_HEAD_SLACK = 0.02  # radians that are left to the eyes
+_UNSEEN = 5.0  # seconds of missed fixations that are not made up for
+
+
+class Mode(Enum):
+    """How free the eyes are."""
+
+    FREE = "free"
+    STEADY = "steady"  # a state says where they look
+    ASLEEP = "asleep"
+
+
+class Gaze:
+    """Adds to the angles of the expression, and never writes to a rest pose.
+
+    Args:
+        rng: Its own stream.
+        bearing: The character's.
+        gestures: Their motion is the head's too, and the eyes make up for it.
+        shifted: Is told the size and the time of each saccade.
+
+    Attributes:
+        asked: Where anyone has asked it to look.
+        attended: Where the person is who has the attention. It counts while nothing is asked.
+    """
+
+    def __init__(
+        self,
+        rng: np.random.Generator,
+        bearing: Bearing,
+        gestures: Gestures,
+        shifted: Callable[[float, float], None],
+    ) -> None:
+        self.asked, self.attended, self.mode = Target(bearing), Target(bearing), Mode.FREE
+        self._rng, self._bearing, self._gestures, self._shifted = rng, bearing, gestures, shifted
+        self._eyes, self._head = Moves(), Moves()  # both from the body
+        self._target: Angles | None = None
+        self._aside: Angles = (0.0, 0.0)
+        self._glancing, self._mode = False, Mode.FREE
+        self._next = self._fixation()
+        self._landed = 0.0  # when the last saccade ends
+
+    def glance(self, aside: Angles, time: float, until: float) -> None:
+        """Look aside from the target for a while."""
+        if self.mode is not Mode.ASLEEP:
+            self._aside, self._glancing, self._next = aside, True, until
+            self._shift(max(time, self._landed))
+
+    def apply(self, time: float, face: Floats) -> None:
+        """Turn the head and the eyes of the channels, in place."""
+        self._plan(time)
+        life, (yaw, pitch) = self._bearing.life, self._head.at(time)
+        own = self._gestures.head(time)
+        posed = face[channels.ANGLES].tolist()
+        head_yaw = _within(posed[0], yaw + own[0], life.head_limits[0])
+        head_pitch = _within(posed[1], pitch + own[1], life.head_limits[1])
+        eyes = self._eyes.at(time)
+        face[channels.ANGLES] += (
+            head_yaw,
+            head_pitch,
+            own[2],
+            _within(posed[3], eyes[0] - head_yaw, life.gaze_limits[0]),
+            _within(posed[4], eyes[1] - head_pitch, life.gaze_limits[1]),
+        )
+
+    def _plan(self, time: float) -> None:
+        if self.asked.at(time):
+            # A camera in the head may be turned away from the person, who has not left for that.
+            self.attended.prolong(time)
+        self._next = time if time - self._next > _UNSEEN else self._next
+        while self._next <= time:
+            self._refixate(max(self._next, self._landed))
+        if time < self._landed:
+            return
+        asleep = self.mode is Mode.ASLEEP
+        old, new = self._target, None if asleep else self.asked.at(time) or self.attended.at(time)
+        if (old is None) != (new is None) or self.mode is not self._mode:
+            self._target, self._mode = new, self.mode
+            self._aside, self._glancing, self._next = (0.0, 0.0), False, time + self._fixation()
+            self._shift(time)
+        elif old and new and old != new:
+            self._target = new
+            if math.dist(old, new) < _PURSUIT[0]:
+                self._eyes.go(self._sight(), time, _PURSUIT[1])
+                self._follow(time)
+            else:
+                self._aside, self._glancing, self._next = (0.0, 0.0), False, time + self._fixation()
+                self._shift(time)
+
+    def _refixate(self, time: float) -> None:
+        bearing, rng, lasts = self._bearing, self._rng, self._fixation()
+        life, free = bearing.life, self._mode is Mode.FREE
+        urge = life.glances * (1 + bearing.talking) * (1 + bearing.gloom) * lasts / _GLANCE_EVERY
+        self._glancing = free and not self._glancing and rng.random() < urge
+        amount, down = life.gaze * (self._mode is not Mode.ASLEEP), _DOWNCAST * bearing.gloom * free
+        if self._glancing:
+            size, turn = rng.uniform(*_GLANCE_SIZE), rng.uniform(0, math.tau)
+            self._aside = size * math.cos(turn), 0.6 * size * math.sin(turn) + down
+            lasts = rng.uniform(*_GLANCE_LASTS) * (1 + bearing.gloom)
+        elif self._target or not free:
+            yaw, pitch = rng.uniform(-_SCAN, _SCAN, 2).tolist()
+            self._aside = amount * yaw, amount * pitch + down / 3
+        else:
+            yaw, pitch = rng.standard_normal(2).tolist()
+            self._aside = amount * _WANDER[0] * yaw, amount * _WANDER[1] * pitch + down
+        self._next = time + lasts
+        self._shift(time)
+
+    def _fixation(self) -> float:
+        median = _FIXATION[0] * math.exp(-0.4 * self._bearing.arousal)
+        return max(median * math.exp(_FIXATION[1] * self._rng.standard_normal()), 0.25)
+
+    def _sight(self) -> Angles:
+        """Where the eyes are to point, as far as they and the head can."""
+        life, (yaw, pitch) = self._bearing.life, self._centre()
+        reach = [
+            h * bool(life.head) + g for h, g in zip(life.head_limits, life.gaze_limits, strict=True)
+        ]
+        return _within(0.0, yaw + self._aside[0], reach[0]), _within(
+            0.0, pitch + self._aside[1], reach[1]
+        )
+
+    def _centre(self) -> Angles:
+        return self._target or (0.0, 0.0)
+
+    def _shift(self, time: float) -> None:
+        sight = self._sight()
+        if size := math.dist(sight, self._eyes.goal):
+            duration = SACCADE[0] + SACCADE[1] * math.degrees(size)
+            self._eyes.go(sight, time, duration)
+            self._landed = time + duration
+            self._shifted(size, time)
+        self._follow(time)
+
+    def _follow(self, time: float) -> None:
+        life, share = self._bearing.life, _HEAD_SHARE[self._target is None]
+        yaw, pitch = (
+            _within(0.0, min(life.head, 1.0) * (centre + share * aside), limit)
+            for centre, aside, limit in zip(
+                self._centre(), self._aside, life.head_limits, strict=True
+            )
+        )
+        size = math.dist((yaw, pitch), self._head.goal)
+        if size > _HEAD_SLACK or (size and not (yaw or pitch)):
+            slowness = 1 + self._bearing.gloom - 0.2 * self._bearing.arousal
+            duration = (_HEAD_TIME[0] + _HEAD_TIME[1] * size) * slowness
+            self._head.go((yaw, pitch), time + self._rng.uniform(*HEAD_LAG), duration)
+
+
+def _within(posed: float, more: float, limit: float) -> float:
+    """As much of `more` as keeps the sum within a limit, which a pose itself may pass."""
+    if -limit <= posed + more <= limit:
+        return more
+    return within(more, min(-limit - posed, 0.0), max(limit - posed, 0.0))

@@ -1,0 +1,1 @@
+"""What every other folder uses: errors, names, random streams, time and array types."""

@@ -1,1 +1,0 @@
-"""Measuring the product against recordings."""

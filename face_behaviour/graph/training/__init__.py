@@ -1,0 +1,1 @@
+"""From recordings to a motion graph: alignment, segmentation and merging."""

@@ -1,0 +1,104 @@
+"""Finding where a face leaves rest, reaches and leaves each peak, and returns to rest."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from face_behaviour.core.arrays import Floats, Mask
+from face_behaviour.graph.training.peaks import AT_REST, find_peaks, resting_face
+from face_behaviour.recordings.clip import Clip
+
+# All are shares of a peak's distance from rest.
+_AT_PEAK = 0.07  # this near to its peak, an expression has arrived
+_LEAVING = 0.15  # this far from its peak again, the apex is over
+_FOOT = 0.1  # this far above the lowest point before it, an onset is under way
+
+_SMOOTHING = 0.04  # seconds; keeps tracker noise from ending a slope early
+
+
+@dataclass(frozen=True)
+class Apex:
+    """An expression in a clip: the frames at which it is reached and let go."""
+
+    label: str
+    arrival: int
+    departure: int
+
+
+@dataclass(frozen=True)
+class Episode:
+    """From rest through one or more apexes, and back to rest at `end` if that was recorded."""
+
+    start: int
+    apexes: tuple[Apex, ...]
+    end: int | None
+
+
+def find_episodes(clip: Clip, faces: Floats, weights: Floats | None) -> list[Episode]:
+    """Divide a clip's faces (frames, size). What the clip states is kept; the rest is found.
+
+    `weights` are the same frames as they were recorded, if that was as blendshapes.
+    """
+    step = float(np.median(np.diff(clip.recording.times)))
+    smooth = ndimage.gaussian_filter1d(faces, _SMOOTHING / step, axis=0, mode="nearest")
+    poses = smooth - resting_face(clip, faces, weights)
+    height = np.linalg.norm(poses, axis=1)
+    if not (clip.peaks or clip.spans) and height[0] < AT_REST * height.max():
+        height[0] = 0.0  # smoothing must not hide that a quick onset starts from rest
+    peaks = find_peaks(clip, poses, height)
+    bounds = [0, *(frame for _, frame in peaks), len(poses) - 1]
+
+    episodes: list[Episode] = []
+    for (label, peak), before, after in zip(peaks, bounds, bounds[2:], strict=False):
+        away = np.linalg.norm(poses[before : after + 1] - poses[peak], axis=1) / max(
+            height[peak], 1e-12
+        )
+        top = peak - before
+        arrival = peak if clip.peaks else peak - _run(away[top::-1] <= _AT_PEAK) + 1
+        departure = peak + _run(away[top:] <= _LEAVING) - 1
+        while departure > peak and height[departure - 1] > height[departure] + 0.005 * height[peak]:
+            departure -= 1
+        apex = Apex(label, max(arrival, before + 1), min(departure, max(peak, after - 1)))
+        end = _offset_end(
+            height,
+            apex.departure,
+            after,
+            min(height[peak], height[after] if after < bounds[-1] else np.inf),
+        )
+        if episodes and episodes[-1].end is None:
+            last = episodes.pop()
+            held = last.apexes[-1]
+            held = Apex(held.label, held.arrival, min(held.departure, apex.arrival - 1))
+            episodes.append(Episode(last.start, (*last.apexes[:-1], held, apex), end))
+        else:
+            stated = not episodes and (clip.trimmed or bool(clip.peaks))
+            start = 0 if stated else _onset_start(height, before, apex.arrival)
+            episodes.append(Episode(start, (apex,), end))
+    return episodes
+
+
+def _run(flags: Mask) -> int:
+    """How many flags are set before the first that is not."""
+    return len(flags) if flags.all() else int(flags.argmin())
+
+
+def _descend(height: Floats, foot: float, top: float) -> int:
+    """How far along `height` the slope ends that passes below `foot`."""
+    frame = _run(height > foot)
+    return frame + _run(np.diff(height[frame:]) < -0.003 * top)
+
+
+def _onset_start(height: Floats, earliest: int, arrival: int) -> int:
+    backwards = height[earliest:arrival][::-1]
+    foot = backwards.min() + _FOOT * max(height[arrival] - backwards.min(), 0.0)
+    return arrival - 1 - _descend(backwards, foot, height[arrival])
+
+
+def _offset_end(height: Floats, departure: int, latest: int, top: float) -> int | None:
+    onwards = height[departure + 1 : latest + 1]
+    if not len(onwards) or onwards.min() > AT_REST * top:
+        return None
+    return departure + 1 + _descend(onwards, onwards.min() + _FOOT * top, top)

@@ -1,0 +1,1 @@
+"""What the launch files do: reading their arguments, and starting the nodes."""

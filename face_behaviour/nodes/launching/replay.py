@@ -1,0 +1,121 @@
+"""The arguments of replay.launch.py, checked before any process starts."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from face_behaviour.bags.reader import Bag
+from face_behaviour.core.errors import FileError, InputError
+from face_behaviour.core.names import require
+from face_behaviour.files.text import expanded
+from face_behaviour.nodes.launching.parameters import flag, number
+from face_behaviour.nodes.launching.scope import LaunchScope
+from face_behaviour.nodes.launching.settings import ARGUMENTS, Settings
+from face_behaviour.nodes.replay.last_reaction import LONGEST_WAIT
+from face_behaviour.studies.replay.cast import Cast, Choices
+from face_behaviour.studies.replay.excerpt import write_excerpt
+from face_behaviour.studies.replay.inputs import Inputs, Source, time_span
+from face_behaviour.studies.replay.recorded import Recorded
+
+# Each file that a bag tells of, and a node that reads it.
+_FILES = {
+    "character": "mind",
+    "rules": "perception",
+    "recogniser": "perception",
+    "graph": "animator",
+}
+_PERCEPTION_FILES = {"rules", "recogniser"}
+_WATCHER = "face_behaviour.nodes.replay.watcher"
+_CLOCK_RATE = 250  # Hz, well above the frame rate
+_DISCOVERY = 5  # seconds for the nodes to start and find the player
+
+REPLAY_ARGUMENTS = {
+    "bag": ("", "The bag whose inputs are played."),
+    "output": ("", "A new folder to record the character's topics in. Empty: none."),
+    "from": ("", "raw or stimuli. Empty: the stimuli that were perceived, if any."),
+    "speed": ("1", "Times real time."),
+    "loop": ("false", "Start again at the end."),
+    **{name: ("", f"Another {name}. Empty: the bag's.") for name in (*_FILES, "seed", "namespace")},
+    **{name: ARGUMENTS[name] for name in ("params_file", "servos", "urdf", "rate", "composed")},
+}
+
+
+class ReplaySettings:
+    """What the arguments and the bag ask for. The files that this takes go into `folder`.
+
+    Args:
+        given: The arguments that were given.
+        scope: Its parameter files win over the bag. A pushed namespace has no effect, since the
+            bag's topics are absolute, and a character's random draws depend on its namespace.
+
+    Attributes:
+        face: The character's nodes.
+        play: The command that plays the inputs.
+        record: The one that records the outputs, if any.
+        watch: The one that exits when the last reaction is over; None for a loop.
+    """
+
+    def __init__(self, given: Mapping[str, str], scope: LaunchScope, folder: Path) -> None:
+        own = {name: given.get(name, default) for name, (default, _) in REPLAY_ARGUMENTS.items()}
+        if not own["bag"]:
+            raise InputError("bag is empty; give one, as in bag:=study_03")
+        output = expanded(own["output"]).absolute() if own["output"] else None
+        if output and output.exists():
+            raise FileError(output, "exists already; name a new folder")
+        speed, loop = number("speed", own["speed"], float, 0.01, 100), flag("loop", own["loop"])
+        with Bag(own["bag"]) as bag:
+            recorded = Recorded.read(bag, own["namespace"] or None, bag.start)
+            arguments = {name: text for name, text in given.items() if text} | _fixed(recorded)
+            asked = Settings(arguments, scope).parameters
+            files: dict[str, Any] = {
+                name: Path(path)
+                for name, node in _FILES.items()
+                if (path := str(asked[node][name]))
+            }
+            cast = Cast(recorded, Choices(**files))
+            source = _source(own["from"] or ("raw" if files.keys() & _PERCEPTION_FILES else ""))
+            inputs = Inputs(bag, recorded, cast.rule_set(), source, time_span(bag))
+            write_excerpt(inputs, folder / "inputs", speed, 0 if loop else LONGEST_WAIT)
+        self.face = Settings(arguments, scope, _recorded_arguments(cast, folder))
+        scope.check_unused([recorded.namespace])
+        self.play = ["ros2", "bag", "play", str(folder / "inputs"), "--clock", str(_CLOCK_RATE)]
+        self.play += ["--rate", str(speed), "--delay", str(_DISCOVERY), *["--loop"] * loop]
+        topics = f"^{re.escape(recorded.namespace.rstrip('/'))}/"
+        recording = ["--output", str(output), "--regex", topics, "--use-sim-time"]
+        self.record = ["ros2", "bag", "record", *recording] if output else None
+        self.watch = None if loop else [sys.executable, "-m", _WATCHER, recorded.namespace]
+
+
+def _fixed(recorded: Recorded) -> dict[str, str]:
+    """What no parameter file can change.
+
+    The robot's own file must not feed its camera to a replay, nor let a replay write its memory.
+    """
+    return {
+        "namespace": recorded.namespace,
+        "peers": ",".join(recorded.peers),
+        "frame": recorded.frame,
+        "use_sim_time": "true",
+        "camera": "",
+        "memory": "",
+    }
+
+
+def _source(wanted: str) -> Source | None:
+    sources: dict[str, Source] = {"raw": "raw", "stimuli": "stimuli"}
+    return sources[require("value of from", wanted, sources)] if wanted else None
+
+
+def _recorded_arguments(cast: Cast, folder: Path) -> dict[str, str]:
+    """The bag's seed and files. A file whose text is in the bag is written into `folder`."""
+    arguments = {"seed": str(cast.seeds[0])}
+    for name, file in cast.files.items():
+        arguments[name] = file.path
+        if file.text is not None:
+            arguments[name] = str(folder / f"{name}.yaml")
+            Path(arguments[name]).write_text(file.text, encoding="utf-8")
+    return arguments

@@ -1,0 +1,1 @@
+"""Playing a bag's inputs to running nodes."""

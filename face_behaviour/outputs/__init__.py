@@ -1,1 +1,0 @@
-"""What frames become: joint commands, files and pictures."""

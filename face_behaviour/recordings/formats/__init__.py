@@ -1,0 +1,1 @@
+"""One module for each file format, with its reader and, where there is one, its writer."""

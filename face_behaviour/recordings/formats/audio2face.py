@@ -1,0 +1,47 @@
+"""Audio2Face JSON: a matrix of ARKit weights at a fixed rate."""
+
+from __future__ import annotations
+
+import json
+
+import numpy as np
+
+from face_behaviour.core.errors import FileError, InputError
+from face_behaviour.files.extent import parse_json
+from face_behaviour.recordings import columns
+from face_behaviour.recordings.clip import Recording
+from face_behaviour.recordings.clock import LEAST_FPS
+from face_behaviour.recordings.options import ReadOptions
+
+MOST_VALUES = 15_000_000  # over an hour of 52 weights at 60 frames a second
+
+
+def read(source: str, text: str, options: ReadOptions) -> Recording:
+    """Read it. Its joints are left aside: their units are not known."""
+    try:
+        content = parse_json(text, MOST_VALUES)
+    except json.JSONDecodeError as error:
+        raise FileError(source, f"is not valid JSON: {error.msg}", error.lineno) from None
+    except InputError as error:
+        raise FileError(source, f"{error}; split or shorten it") from None
+    except ValueError:
+        raise FileError(source, "is not valid JSON: a number is too long") from None
+    fields = {name.strip().casefold(): value for name, value in content.items()}
+    names, matrix = fields.get("facsnames"), fields.get("weightmat")
+    if not isinstance(names, list) or not columns.has_shapes([str(name) for name in names]):
+        raise FileError(source, "is not an Audio2Face export, which has ARKit names in 'facsNames'")
+    try:
+        values = np.array(matrix, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        values = np.empty(0)
+    if values.ndim != 2 or values.shape[1] != len(names):
+        raise FileError(source, f"'weightMat' must have {len(names)} numbers for each frame")
+    try:
+        fps = options.fps or float(fields["exportfps"])
+    except (KeyError, TypeError, ValueError, OverflowError):
+        fps = 0.0
+    if not LEAST_FPS <= fps < np.inf:
+        raise FileError(source, "has no frame rate in 'exportFps'; give --fps")
+    values[np.isinf(values)] = np.nan
+    weights = columns.by_name([str(name) for name in names], values, source)
+    return Recording(source, np.arange(len(values)) / fps, weights=weights)

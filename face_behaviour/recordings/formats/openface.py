@@ -1,0 +1,95 @@
+"""OpenFace CSV: 2D or 3D landmarks, action units, head and gaze, for one face or several."""
+
+from __future__ import annotations
+
+import logging
+import re
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import FileError
+from face_behaviour.face import ibug
+from face_behaviour.face.layout import IBUG68
+from face_behaviour.files.table import Table
+from face_behaviour.recordings import clock, columns
+from face_behaviour.recordings.clip import Recording
+from face_behaviour.recordings.options import ReadOptions
+
+log = logging.getLogger(__name__)
+
+LEAST_CONFIDENCE = 0.5
+_FULL_INTENSITY = 5.0
+_UNIT = re.compile(r"au_?(\d{1,9})_?([rc])")
+
+
+def recognises(keys: list[str]) -> bool:
+    """Whether a header is OpenFace's. Every group of its columns is optional."""
+    tracked = "x_67" in keys and "x_68" not in keys and ("success" in keys or "confidence" in keys)
+    return tracked or any(map(_UNIT.fullmatch, keys))
+
+
+def read(table: Table, options: ReadOptions) -> Recording:
+    """Read it, with depth if it has any."""
+    frames = clock.frame_numbers(table)
+    ids = table.values("face_id")
+    rows = columns.one_face(
+        table, table.values("timestamp") if frames is None else frames, ids, options.face
+    )
+    landmarks = None
+    if "x_0" in table.keys:
+        landmarks = columns.from_image(columns.coordinates(table, range(ibug.COUNT)))
+    weights = _action_units(table, options, from_zero=frames is not None and frames[0] == 0)
+    if landmarks is None and weights is None:
+        raise FileError(table.source, "has no landmarks, and no action unit that moves the face")
+    angles = _angles(table)
+    failed = np.zeros(len(table.lines), dtype=bool)
+    for name, least in (("success", 1.0), ("confidence", LEAST_CONFIDENCE)):
+        if (values := table.values(name)) is not None:
+            failed |= ~(values >= least)
+    for part in (landmarks, weights, angles):
+        if part is not None:
+            part[failed] = np.nan
+    points = () if landmarks is None else IBUG68.points
+    whole = Recording(table.source, np.zeros(len(failed)), landmarks, points, weights, angles)
+    return whole.cut(rows, clock.times(table, options, rows))
+
+
+def _action_units(table: Table, options: ReadOptions, from_zero: bool) -> Floats | None:
+    """Intensities where OpenFace gives them, else presence."""
+    found = {
+        (int(m[1]), m[2]): i for i, name in enumerate(table.keys) if (m := _UNIT.fullmatch(name))
+    }
+    values = dict(zip(found, table.numbers(list(found.values())).T, strict=True))
+    present = {unit: column for (unit, kind), column in values.items() if kind == "c"}
+    graded = {unit: column for (unit, kind), column in values.items() if kind == "r"}
+    scale = options.au_scale or _FULL_INTENSITY
+    # OpenFace itself counts frames from 1, so another program has been at such a file.
+    if (
+        graded
+        and from_zero
+        and not options.au_scale
+        and not any((c > 1).any() for c in graded.values())
+    ):
+        log.warning(
+            "%s: its action units are taken as 0 to 1; if not, give --au-scale 5", table.source
+        )
+        scale = 1.0
+    return columns.from_action_units(
+        {unit: column / scale for unit, column in graded.items()} or present
+    )
+
+
+def _angles(table: Table) -> Floats | None:
+    turns = [turn for axis in "xyz" if (turn := table.values(f"pose_r{axis}")) is not None]
+    if len(turns) < 3:
+        return None
+    pose = np.nan_to_num(np.column_stack(turns))
+    angles = np.zeros((len(pose), 5))
+    # The camera's x, y and z are the face's y, -z and -x.
+    angles[:, :3] = Rotation.from_euler("YZX", pose * [1, -1, -1]).as_euler("ZYX")
+    for axis, name in enumerate(("gaze_angle_x", "gaze_angle_y")):
+        if (gaze := table.values(name)) is not None:
+            angles[:, 3 + axis] = gaze - angles[:, axis]  # OpenFace's is relative to the camera
+    return angles

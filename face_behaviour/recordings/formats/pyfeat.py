@@ -1,0 +1,54 @@
+"""Py-Feat CSV: 2D landmarks and action units, with a row for each face in each frame."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import FileError
+from face_behaviour.face import ibug
+from face_behaviour.face.layout import IBUG68
+from face_behaviour.files.table import Table, place
+from face_behaviour.recordings import clock, columns
+from face_behaviour.recordings.clip import Recording
+from face_behaviour.recordings.options import ReadOptions
+
+_UNIT = re.compile(r"au_?(\d{1,9})")
+
+
+def recognises(keys: list[str]) -> bool:
+    """Whether a header is Py-Feat's."""
+    return place("face_rect_x", keys) is not None
+
+
+def read(table: Table, options: ReadOptions) -> Recording:
+    """Read it. Its faces have no ids, so they are numbered from the left of the image."""
+    frames = clock.frame_numbers(table)
+    lefts = table.values("face_rect_x")
+    rows = columns.one_face(
+        table,
+        frames,
+        None if frames is None or lefts is None else _places(frames, lefts),
+        options.face,
+    )
+    units = {int(m[1]): i for i, name in enumerate(table.keys) if (m := _UNIT.fullmatch(name))}
+    intensities = table.numbers(list(units.values())).T / (options.au_scale or 1.0)
+    weights = columns.from_action_units(dict(zip(units, intensities, strict=True)))
+    landmarks = None
+    if "x_0" in table.keys:
+        landmarks = columns.from_image(columns.coordinates(table, range(ibug.COUNT)))
+    elif weights is None:
+        raise FileError(table.source, "has neither landmarks nor action units")
+    points = () if landmarks is None else IBUG68.points
+    whole = Recording(table.source, np.zeros(len(table.lines)), landmarks, points, weights)
+    return whole.cut(rows, clock.times(table, options, rows))
+
+
+def _places(frames: Floats, lefts: Floats) -> Floats:
+    """For each row, how many faces of its frame are further left."""
+    order = np.lexsort((lefts, frames))
+    places = np.empty(len(frames))
+    places[order] = np.arange(len(frames)) - np.searchsorted(frames[order], frames[order])
+    return places

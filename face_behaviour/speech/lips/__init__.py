@@ -1,0 +1,1 @@
+"""From timed phonemes to the motion of the mouth."""

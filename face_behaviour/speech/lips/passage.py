@@ -1,0 +1,130 @@
+"""An utterance at its place in time, read only as far as playback has come."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from face_behaviour.speech.lips import phonemes
+from face_behaviour.speech.lips.phonemes import Sound
+from face_behaviour.speech.lips.visemes import LOUDEST
+from face_behaviour.speech.utterance import Utterance
+
+_MOST_A_SECOND = 200  # symbols; of more than any mouth can show, some are passed over
+_NUCLEUS = 0.6  # the share of a diphthong that its first target takes
+_MARKS_IN_A_ROW = 4
+_NEIGHBOURS = 8  # symbols on each side, that a vowel's length is compared with
+_LONG = 1.15  # a vowel so many times as long as its neighbours counts as stressed
+_FULL_ACCENT = 0.18  # seconds of vowel
+_PEAK_REACH, _PEAK_LEVEL = 0.2, 0.55  # a peak is the loudest within these seconds, and this loud
+
+
+class Segment(NamedTuple):
+    """A time in which the mouth aims at one viseme, or at `size` times its opening."""
+
+    start: float
+    end: float
+    viseme: str
+    size: float = 1.0
+
+
+class Passage:
+    """A checked utterance.
+
+    Attributes:
+        start: When it starts, on the listener's clock, as are all times here.
+        end: When it ends. Bring it forward to cut the passage short.
+    """
+
+    def __init__(self, utterance: Utterance, start: float) -> None:
+        phonemes.check(utterance)
+        self.utterance = utterance
+        self.start = start
+        self.end = start + max(utterance.ends, default=0.0)
+
+    def segments(self, since: float, until: float) -> Iterator[Segment]:
+        """What the mouth aims at in a span of time, in order."""
+        said = self.utterance
+        for index in self._indices(since, until, earlier=1):
+            start = self.start + said.starts[index]
+            end = min(self.start + said.ends[index], self.end)
+            if said.alphabet == "level":
+                yield Segment(start, end, LOUDEST, float(said.symbols[index]))
+                continue
+            *firsts, last = self._visemes(index)
+            length = (end - start) * (_NUCLEUS if len(firsts) == 1 else 1 / (len(firsts) + 1))
+            for viseme in firsts:
+                yield Segment(start, start + length, viseme)
+                start += length
+            yield Segment(start, end, last)
+
+    def accents(self, since: float, until: float) -> list[float]:
+        """The strengths, up to 1, of the stressed syllables that begin from `since` to `until`."""
+        judge = self._peak if self.utterance.alphabet == "level" else self._stress
+        return [strength for index in self._indices(since, until) if (strength := judge(index))]
+
+    def _indices(self, since: float, until: float, earlier: int = 0) -> range:
+        starts, until = self.utterance.starts, min(until, self.end)
+        first = max(bisect_left(starts, since - self.start) - earlier, 0)
+        last = bisect_left(starts, until - self.start)
+        most = _MOST_A_SECOND * max(until - since, 0.1)
+        return range(first, last, max(int((last - first) / most), 1))
+
+    def _sound(self, index: int) -> Sound:
+        if not 0 <= index < len(self.utterance.symbols):
+            return phonemes.SILENCE
+        return phonemes.sound(self.utterance.symbols[index], self.utterance.alphabet)
+
+    def _visemes(self, index: int) -> tuple[str, ...]:
+        """A stress mark by itself looks like the sound after it; any other, like the one before."""
+        own = self._sound(index)
+        if own.visemes:
+            return own.visemes
+        for distance in range(1, _MARKS_IN_A_ROW):
+            if visemes := self._sound(index + (distance if own.stress else -distance)).visemes:
+                return visemes[:1] if own.stress else visemes[-1:]
+        return phonemes.SILENCE.visemes
+
+    @cached_property
+    def _marks_stress(self) -> bool:
+        alphabet, symbols = self.utterance.alphabet, phonemes.sample(self.utterance)
+        return any(phonemes.sound(symbol, alphabet).stress is not None for symbol in symbols)
+
+    def _length(self, index: int) -> float:
+        return self.utterance.ends[index] - self.utterance.starts[index]
+
+    def _stress(self, index: int) -> float:
+        own = self._sound(index)
+        if not own.vowel:
+            return 0.0
+        stressed = self._marked(index) if self._marks_stress else self._long(index)
+        return min(0.4 + 0.6 * self._length(index) / _FULL_ACCENT, 1.0) if stressed else 0.0
+
+    def _marked(self, index: int) -> bool:
+        """Whether a vowel has a primary stress, or is the first after one."""
+        for earlier in range(index, index - _NEIGHBOURS, -1):
+            sound = self._sound(earlier)
+            if earlier < index and sound.vowel:
+                break
+            if sound.stress is not None:
+                return sound.stress == 1
+        return False
+
+    def _long(self, index: int) -> bool:
+        if self._sound(index).visemes == ("schwa",):
+            return False
+        near = range(index - _NEIGHBOURS, index + _NEIGHBOURS + 1)
+        others = [self._length(n) for n in near if n != index and self._sound(n).vowel]
+        return self._length(index) * len(others) >= _LONG * sum(others)
+
+    def _peak(self, index: int) -> float:
+        starts, symbols = self.utterance.starts, self.utterance.symbols
+        level = float(symbols[index])
+        if level < _PEAK_LEVEL:
+            return 0.0
+        first = max(bisect_left(starts, starts[index] - _PEAK_REACH), index - _MOST_A_SECOND)
+        last = min(bisect_right(starts, starts[index] + _PEAK_REACH), index + _MOST_A_SECOND)
+        levels = [float(symbol) for symbol in symbols[first:last]]
+        return level if first + levels.index(max(levels)) == index else 0.0

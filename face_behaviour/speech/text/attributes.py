@@ -1,0 +1,77 @@
+"""The values of the markup's attributes, as SSML and VHML write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from face_behaviour.core.errors import InputError, quote
+from face_behaviour.speech.text.sentence import FASTEST, SLOWEST
+
+LONGEST_BREAK = 60.0  # seconds
+
+_LEVELS = {"none": 0.0, "reduced": 0.0, "low": 0.3, "medium": 0.6, "moderate": 0.7}
+_LEVELS |= {"high": 1.0, "strong": 1.0}
+_BREAKS = {"none": 0.0, "x-weak": 0.1, "weak": 0.2, "medium": 0.4, "strong": 0.7, "x-strong": 1.2}
+_BREAKS |= {"short": 0.2, "long": 0.7}
+_RATES = {"x-slow": 0.5, "slow": 0.75, "medium": 1.0, "default": 1.0, "fast": 1.3, "x-fast": 1.75}
+_QUANTITY = re.compile(r"([-+]?)(\d+(?:\.\d*)?|\.\d+)\s*(%|ms|s|)")
+_AXES = ({"left", "right"}, {"up", "down"})
+
+
+def intensity(attributes: Mapping[str, str]) -> float:
+    """From 0 to 1. A number above 1 is a percentage, as in VHML."""
+    written = attributes.get("intensity", attributes.get("level", "1")).lower()
+    if written in _LEVELS:
+        return _LEVELS[written]
+    match = _QUANTITY.fullmatch(written)
+    if not match or match[1] == "-" or match[3] not in ("", "%") or float(match[2]) > 100:
+        raise _wrong("an intensity", written, "from 0 to 1, or to 100", _LEVELS)
+    number = float(match[2])
+    return number / 100 if match[3] or number > 1 else number
+
+
+def seconds(attributes: Mapping[str, str]) -> float:
+    """How long a break is."""
+    keys = ("time", "msec", "length", "duration", "strength")
+    key = next((key for key in keys if key in attributes), "")
+    written = attributes.get(key, "medium").lower()
+    if written in _BREAKS:
+        return _BREAKS[written]
+    match = _QUANTITY.fullmatch(written + "ms" * (key == "msec"))
+    if match and match[1] != "-" and (match[3] in ("s", "ms") or not float(match[2])):
+        time = float(match[2]) / (1000 if match[3] == "ms" else 1)
+        if time <= LONGEST_BREAK:
+            return time
+    raise _wrong("a break", written, f"like 500ms or 1.5s, up to {LONGEST_BREAK:g}s", _BREAKS)
+
+
+def rate(attributes: Mapping[str, str]) -> float:
+    """Times the rate round it. A percentage with a sign is a change."""
+    written = attributes.get("rate", "default").lower()
+    if written in _RATES:
+        return _RATES[written]
+    match = _QUANTITY.fullmatch(written)
+    if match and match[3] in ("", "%"):
+        number = float(match[1] + match[2])
+        if match[3]:
+            number = number / 100 + bool(match[1])
+        if SLOWEST <= number <= FASTEST:
+            return number
+    raise _wrong("a rate", written, f"from {SLOWEST:g} to {FASTEST:g}, or like 80%", _RATES)
+
+
+def direction(written: str) -> str:
+    """Where to look: `away`, or one or two of left, right, up and down."""
+    parts = re.findall(r"[^\s,_-]+", written.lower())
+    counts = [sum(part in axis for part in parts) for axis in _AXES]
+    if parts != ["away"] and (max(counts) != 1 or sum(counts) != len(parts)):
+        raise InputError(
+            "a direction is left, right, up, down, two such as 'up left', or away,"
+            f" not {quote(written)}"
+        )
+    return " ".join(parts)
+
+
+def _wrong(what: str, written: str, numbers: str, names: Mapping[str, float]) -> InputError:
+    return InputError(f"{what} is {numbers}, or one of {', '.join(names)}; not {quote(written)}")

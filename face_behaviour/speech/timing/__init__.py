@@ -1,0 +1,1 @@
+"""Which phonemes are spoken, and when."""

@@ -1,0 +1,1 @@
+"""The speech synthesisers, and playing their sound."""

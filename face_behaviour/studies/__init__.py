@@ -1,0 +1,1 @@
+"""Studying a character: replaying bags, measuring runs, and writing reports."""

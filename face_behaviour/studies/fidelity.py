@@ -1,0 +1,99 @@
+"""How well a graph gives back the clips that it was trained on (Serra 2017, Table 3.4)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from face_behaviour.core.arrays import Floats
+from face_behaviour.face import anatomy
+from face_behaviour.graph.model import MotionGraph
+from face_behaviour.graph.space import Space
+from face_behaviour.graph.synthesise import AT_REST, Synthesiser
+from face_behaviour.graph.training.samples import Sample
+
+_MOVING = 0.0005  # face widths a frame, below which a landmark has no direction to compare
+
+
+@dataclass(frozen=True, eq=False)
+class Resynthesis:
+    """One move three ways, each as poses (frames, size) at `times`."""
+
+    name: str
+    label: str
+    times: Floats
+    aligned: Floats
+    cleaned: Floats
+    synthesised: Floats
+    duration_error: float  # frames
+
+
+def resynthesise(graph: MotionGraph, samples: Sequence[Sample]) -> Iterator[Resynthesis]:
+    """Synthesise every move of the samples from the graph alone, without noise."""
+    synthesiser = Synthesiser(graph)
+    for sample in samples:
+        peaks = [peak for peak in graph.peaks if peak.clip == sample.name]
+        pose: Floats = np.zeros(graph.space.size)
+        origin = AT_REST
+        for number, (move, peak) in enumerate(zip(sample.moves, peaks, strict=True), 1):
+            goal = synthesiser.exactly(peak)
+            motion = synthesiser.move(pose, origin, goal)
+            frames = (len(move.times) - 1) * abs(motion.duration / move.times[-1] - 1)
+            name = sample.name if number == 1 else f"{sample.name}.{number}"
+            cleaned, made = move.cleaned.at(move.times), motion.at(move.times)
+            yield Resynthesis(name, move.label, move.times, move.aligned, cleaned, made, frames)
+            pose, origin = motion.end, goal
+
+
+def error_percent(space: Space, one: Floats, other: Floats) -> float:
+    """The mean distance between two motions' landmarks in the image plane, in % of face width."""
+    return 100 * float(np.linalg.norm(_in_plane(space, one - other), axis=-1).mean())
+
+
+def velocity_angle_percent(space: Space, truth: Floats, made: Floats) -> float:
+    """The mean angle between velocities, 90° being 100%, where `truth` moves; else NaN."""
+    true, other = (np.diff(_in_plane(space, poses), axis=0) for poses in (truth, made))
+    moving = np.linalg.norm(true, axis=-1) > _MOVING
+    if not moving.any():
+        return float("nan")
+    lengths = np.linalg.norm(true[moving], axis=1) * np.linalg.norm(other[moving], axis=1)
+    cosines = (true[moving] * other[moving]).sum(axis=1) / np.maximum(lengths, 1e-30)
+    return 100 * float(np.arccos(np.clip(cosines, -1, 1)).mean()) / (np.pi / 2)
+
+
+def figures(graph: MotionGraph, moves: Sequence[Resynthesis]) -> dict[str, float]:
+    """The figures of `evaluate graph`. Each error is the mean of the moves' own."""
+    space = graph.space
+
+    def mean(values: list[float]) -> float:
+        known = [value for value in values if np.isfinite(value)]
+        return float(np.mean(known)) if known else 0.0
+
+    def line(move: Resynthesis) -> Floats:
+        shares = move.times[:, None] / move.times[-1]
+        return np.asarray(move.cleaned[0] + shares * (move.cleaned[-1] - move.cleaned[0]))
+
+    return {
+        "node_compression": graph.compression(),
+        "shared_nodes": graph.shared_nodes(),
+        "error_percent": mean([error_percent(space, m.cleaned, m.synthesised) for m in moves]),
+        "raw_error_percent": mean([error_percent(space, m.aligned, m.synthesised) for m in moves]),
+        "velocity_angle_percent": mean(
+            [velocity_angle_percent(space, m.cleaned, m.synthesised) for m in moves]
+        ),
+        "duration_error_frames": mean([m.duration_error for m in moves]),
+        "cleaning_error_percent": mean([error_percent(space, m.aligned, m.cleaned) for m in moves]),
+        "straight_line_error_percent": mean(
+            [error_percent(space, m.cleaned, line(m)) for m in moves]
+        ),
+        "frozen_error_percent": mean(
+            [error_percent(space, m.cleaned, m.cleaned[0]) for m in moves]
+        ),
+    }
+
+
+def _in_plane(space: Space, poses: Floats) -> Floats:
+    """Poses as displacements (frames, landmarks, 2) seen from the front, in face widths."""
+    return space.displacements(poses).reshape(len(poses), -1, 3)[..., 1:] / anatomy.WIDTH

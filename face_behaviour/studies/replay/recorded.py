@@ -1,0 +1,100 @@
+"""What a bag says of the run that it is from."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from face_behaviour.animation.target import FACE_FRAME
+from face_behaviour.bags.reader import Bag
+from face_behaviour.core.errors import FileError, InputError
+from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
+from face_behaviour.core.ros_names import namespaces, topic_name
+from face_behaviour.runtime import conditions
+from face_behaviour.runtime.conditions import Conditions
+from face_behaviour.runtime.messages import OWN
+
+log = logging.getLogger(__name__)
+
+STRING = "std_msgs/msg/String"
+_TELLING = {"stimulus": OWN + "Stimulus", "reaction": OWN + "Reaction", conditions.TOPIC: STRING}
+
+
+@dataclass
+class Recorded:
+    """One character's.
+
+    Attributes:
+        renamed: Gives a name of the run as it is after the bag's remapping.
+        nodes: By role, the conditions in force at the start of the replay.
+        names: By role, every name that a node of it had.
+    """
+
+    namespace: str
+    renamed: Callable[[str], str]
+    nodes: dict[str, Conditions] = field(default_factory=dict)
+    names: dict[str, set[str]] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, bag: Bag, namespace: str | None, start: int) -> Recorded:
+        """Read a bag's `conditions`, for a replay from a time in nanoseconds."""
+        recorded = cls(_namespace(bag) if namespace is None else _absolute(namespace), bag.renamed)
+        topic = recorded.full(conditions.TOPIC)
+        present = topic in bag.topics and bag.topics[topic].message_type == STRING
+        for entry in bag.messages([topic] if present else []):
+            try:
+                node = Conditions.parse(entry.message.data)
+            except InputError as error:
+                log.warning("%s: %s: %s", bag.path, topic, error)
+                continue
+            recorded.names.setdefault(node.role, set()).add(node.node)
+            if entry.time <= start or node.role not in recorded.nodes:
+                recorded.nodes[node.role] = node
+        return recorded
+
+    def of(self, role: str) -> Conditions:
+        """A node's conditions; empty ones if the bag has none."""
+        return self.nodes.get(role) or Conditions(self.full(role), role)
+
+    def made_by(self, role: str, origin: str) -> bool:
+        """Whether a message with that `origin` came from this character's node of that role."""
+        usual = self.full(role) in (origin, self.renamed(origin))
+        return usual or origin in self.names.get(role, ())
+
+    @property
+    def peers(self) -> list[str]:
+        """The namespaces of the characters that it reacted to."""
+        return list(map(self.renamed, namespaces(str(self.of("mind").parameters.get("peers", "")))))
+
+    @property
+    def frame(self) -> str:
+        """The face's, in tf2."""
+        return str(self.of("animator").parameters.get("frame") or FACE_FRAME)
+
+    def full(self, name: str) -> str:
+        """A name as it is in the character's namespace."""
+        relative = name.replace("~/", "perception/", 1)  # only a rule's topic can be private
+        return name if name.startswith("/") else f"{self.namespace.rstrip('/')}/{relative}"
+
+    def remapped(self, topic: str) -> str:
+        """The full name under which the nodes read a topic."""
+        usual = self.full(topic)
+        pairs = (pair for node in self.nodes.values() for pair in node.remappings.items())
+        return next((self.renamed(new) for old, new in pairs if self.renamed(old) == usual), usual)
+
+
+def _absolute(namespace: str) -> str:
+    return topic_name(f"/{namespace.strip('/')}") if namespace.strip("/") else "/"
+
+
+def _namespace(bag: Bag) -> str:
+    found = {
+        name.rpartition("/")[0] or "/"
+        for name, topic in bag.topics.items()
+        if _TELLING.get(name.rpartition("/")[2]) == topic.message_type and topic.count
+    }
+    if len(found) > 1 and DEFAULT_NAMESPACE not in found:
+        listed = ", ".join(sorted(found))
+        raise FileError(bag.path, f"has several characters; choose one with --namespace: {listed}")
+    return found.pop() if len(found) == 1 else DEFAULT_NAMESPACE

@@ -1,0 +1,71 @@
+"""What became of each stimulus."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from face_behaviour.core.names import find
+from face_behaviour.studies.runs.run import Prompt, Run
+
+LATE = 0.2  # seconds; about the time in which a person's face answers
+_TOGETHER = 0.1  # seconds within which the recorder's order of two messages proves nothing
+_CUT_OFF = 0.5  # seconds before the end, from which an answer may have missed the bag
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A stimulus was `answered`, `dropped`, `ignored` in a state, or `cut_off` by the bag's end.
+
+    Attributes:
+        latency: Seconds to the first frame of its reaction, if there was one.
+    """
+
+    prompt: Prompt
+    verdict: str
+    why: str = ""
+    latency: float | None = None
+
+
+def outcomes(run: Run) -> list[Outcome]:
+    """One for each stimulus."""
+    states = held_states(run)
+    return [_outcome(run, prompt, states) for prompt in run.prompts]
+
+
+def held_states(run: Run) -> list[tuple[float, str]]:
+    """The changes of state, without repeats and the names that the character refused."""
+    changes = [(-float("inf"), "")]
+    for time, name in run.states:
+        known = find(name, run.mind_map.states) if name and run.mind_map else name
+        if known is not None and known != changes[-1][1]:
+            changes.append((time, known))
+    return changes
+
+
+def _outcome(run: Run, prompt: Prompt, states: list[tuple[float, str]]) -> Outcome:
+    if onsets := [r.onset for r in prompt.responses if r.onset is not None]:
+        return Outcome(prompt, "answered", latency=max(min(onsets) - prompt.time, 0.0))
+    if any(r.steps == () or "playback" not in run.topics for r in prompt.responses):
+        return Outcome(prompt, "answered")
+    if any(response.changes for response in prompt.responses):
+        name = prompt.responses[0].name
+        return Outcome(prompt, "dropped", f"{name} was refused or replaced before its first frame")
+    if not prompt.responses:
+        for time in (prompt.time - _TOGETHER, prompt.time + _TOGETHER):
+            state = states[bisect_right(states, time, key=lambda change: change[0]) - 1][1]
+            if _ignores(run, state):
+                return Outcome(prompt, "ignored", f"ignored while {state}")
+    if run.end - prompt.time < _CUT_OFF:
+        return Outcome(prompt, "cut_off", "the bag ends")
+    if prompt.responses:
+        return Outcome(prompt, "dropped", f"{prompt.responses[0].name} never reached the face")
+    strange = run.mind_map and not find(prompt.label, run.mind_map.stimuli)
+    why = "; the character file lacks this label" if strange else ""
+    return Outcome(prompt, "dropped", f"no reaction followed{why}")
+
+
+def _ignores(run: Run, state: str) -> bool:
+    if run.mind_map is None:
+        return find(state, ["asleep"]) is not None
+    return state in run.mind_map.states and run.mind_map.states[state].ignore_stimuli

@@ -1,0 +1,207 @@
+"""Where two runs part."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import zip_longest
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d, minimum_filter1d
+
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import InputError
+from face_behaviour.studies.runs.findings import Finding, stretches
+from face_behaviour.studies.runs.motion import SCALES, expressive
+from face_behaviour.studies.runs.run import FRAME_TOPICS, Run
+from face_behaviour.studies.runs.series import Series
+
+_ASPECTS = {"mood": ("mood",), "frames": FRAME_TOPICS, "joints": ("joint_commands",)}
+_INSTANT = 1e-4  # seconds
+_EXACT = 1e-4  # in weights, or radians
+
+# For runs whose frames do not fall on the same instants. Their idle motion, blinks and glances
+# are timed from the start of the nodes and not from the stimuli, so those differ whatever the seed.
+_JITTER = 0.25  # seconds
+_TOLERANCES = {"mood": 0.03, "frames": 0.3, "joints": 0.18}
+_HEAD_TOLERANCE = 0.4  # radians; two glances apart take 0.27, and sway and nods add to that
+_LASTING = {"mood": 0.0, "frames": 0.2, "joints": 0.7}  # seconds; a lid's servo blinks for less
+
+_Event = tuple[float, str, int]  # when, what, and the seed of its motion
+_NONE = (np.inf, "", 0)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Times count from each run's first stimulus, or from its start.
+
+    Attributes:
+        exact: The frames fall on the same instants, so no jitter was allowed for.
+        partings: For each aspect that was compared, its first difference, or None.
+        skipped: The aspects that one of the bags lacks.
+    """
+
+    origin: str
+    exact: bool
+    partings: dict[str, Finding | None]
+    skipped: tuple[str, ...]
+
+    @property
+    def first(self) -> tuple[str, Finding] | None:
+        """The earliest difference, and its aspect."""
+        found = [(aspect, parting) for aspect, parting in self.partings.items() if parting]
+        return min(found, key=lambda pair: round(pair[1].time, 4), default=None)
+
+    @property
+    def summary(self) -> str:
+        """One sentence."""
+        if not self.first:
+            return f"The runs agree{'' if self.exact else ', allowing for jitter'}."
+        aspect, parting = self.first
+        return f"The runs part in their {aspect}, at {parting.time:.2f} s from {self.origin}."
+
+    def lines(self) -> dict[str, str]:
+        """What was found for each aspect."""
+        told = {aspect: str(parting or "the same") for aspect, parting in self.partings.items()}
+        return told | dict.fromkeys(self.skipped, "not compared: a bag lacks them")
+
+    def plain(self) -> dict[str, object]:
+        """For JSON."""
+        partings = {
+            aspect: parting and {"time": round(parting.time, 6), "what": parting.what}
+            for aspect, parting in self.partings.items()
+        }
+        return {
+            "same": not self.first,
+            "first": self.first[0] if self.first else None,
+            "origin": self.origin,
+            "exact": self.exact,
+            "partings": partings,
+            "skipped": list(self.skipped),
+        }
+
+
+def compare(one: Run, other: Run) -> Comparison:
+    """Compare stimuli and reactions throughout, and the rest for as long as both runs last."""
+    prompted = bool(one.prompts and other.prompts)
+    zero, other_zero = (run.prompts[0].time if prompted else 0.0 for run in (one, other))
+    exact = _in_step(one, other, other_zero - zero)
+    slack = _INSTANT if exact else _JITTER
+    until = min(one.end - zero, other.end - other_zero) - slack
+    free = None if exact else one.wandering | other.wandering
+    partings: dict[str, Finding | None] = {}
+    for aspect, topic in (("stimuli", "stimulus"), ("reactions", "reaction")):
+        if topic in one.topics & other.topics:
+            ours, theirs = (
+                _events(one, topic, zero, until),
+                _events(other, topic, other_zero, until),
+            )
+            partings[aspect] = _first_event(ours, theirs, slack)
+    for aspect, topics in _ASPECTS.items():
+        if shared := [t for t in topics if len(one.series[t]) and len(other.series[t])]:
+            sides = [((one.series[t], zero), (other.series[t], other_zero), t) for t in shared]
+            found = [_first_value(a, b, t, aspect, free, False) for a, b, t in sides]
+            found += [_first_value(b, a, t, aspect, free, True) for a, b, t in sides]
+            partings[aspect] = min(filter(None, found), key=lambda f: f.time, default=None)
+    if not set(partings) - {"stimuli"}:
+        raise InputError(f"{one.path} and {other.path} share no reactions, mood, frames or joints")
+    skipped = tuple(a for a in ("stimuli", "reactions", *_ASPECTS) if a not in partings)
+    return Comparison("the first stimulus" if prompted else "the start", exact, partings, skipped)
+
+
+def _in_step(one: Run, other: Run, shift: float) -> bool:
+    for topic in (*FRAME_TOPICS, "joint_commands"):
+        ours, theirs = (run.series[topic].times[:10] for run in (one, other))
+        if len(ours) == len(theirs) > 1:
+            return bool(np.abs(theirs - shift - ours).max() < 1e-6)
+    return False
+
+
+def _events(run: Run, topic: str, zero: float, until: float) -> list[_Event]:
+    if topic == "stimulus":
+        return [(prompt.time - zero, prompt.label, 0) for prompt in run.prompts]
+    events = []
+    for response in run.responses:
+        # A longer recording catches more of the insights that follow the last stimulus.
+        if response.steps is not None and not (response.insight and response.time - zero > until):
+            steps = ", ".join(expression for expression, _ in response.steps) or "not facial"
+            kind = "the insight " if response.insight else ""
+            events.append((response.time - zero, f"{kind}{response.name} ({steps})", response.seed))
+    return events
+
+
+def _first_event(ours: list[_Event], theirs: list[_Event], slack: float) -> Finding | None:
+    for one, other in zip_longest(ours, theirs, fillvalue=_NONE):
+        (time, name, seed), (other_time, other_name, other_seed) = one, other
+        if abs(time - other_time) <= slack:
+            if (name, seed) == (other_name, other_seed):
+                continue
+            what = f"{name} against {other_name if other_name != name else 'one of another seed'}"
+        elif name == other_name:
+            what = f"{name} comes at {time:.2f} s against {other_time:.2f} s"
+        else:
+            what = (
+                f"{name} against nothing" if time < other_time else f"nothing against {other_name}"
+            )
+        return Finding(min(time, other_time), min(time, other_time), what)
+    return None
+
+
+def _first_value(
+    ours: tuple[Series, float],
+    theirs: tuple[Series, float],
+    topic: str,
+    aspect: str,
+    free: frozenset[str] | None,
+    swapped: bool,
+) -> Finding | None:
+    """The first of our values that lies outside all that theirs took at about that time.
+
+    The joints in `free` may differ as they like. With None, nothing may.
+    """
+    exact = free is None
+    (series, zero), (other, other_zero) = ours, theirs
+    if lone := [name for name in series.names if name not in other.names]:
+        start = float(series.times[0]) - zero
+        return Finding(start, start, f"only the {'second' if swapped else 'first'} has {lone[0]}")
+    columns = [other.names.index(name) for name in series.names]
+    judged = expressive(series) | exact | (aspect != "frames")
+    if free and aspect == "joints":
+        judged = np.array([name not in free for name in series.names], bool)
+    tolerance = (_EXACT if exact else _TOLERANCES[aspect]) * SCALES.get(topic, 1.0)
+    tolerance = _HEAD_TOLERANCE if topic == "head" and not exact else tolerance
+    reach = 0 if exact else int(np.ceil(_JITTER / other.period))
+    lasting = 0.0 if exact else _LASTING[aspect]
+    for first, rows, _ in series.blocks(overlap=int(lasting / series.period) + 2):
+        times = series.times[first : first + len(rows)] - zero
+        near = other.nearest(times + other_zero)
+        low = max(int(near[0]) - reach, 0)
+        values, rows = _bounded(other.rows(low, int(near[-1]) + reach + 1)), _bounded(rows)  # noqa: PLW2901
+        least, most = (
+            extreme(values[:, columns], 2 * reach + 1, axis=0, mode="nearest")[near - low]
+            for extreme in (minimum_filter1d, maximum_filter1d)
+        )
+        excess = np.maximum(least - rows, rows - most) * judged
+        inside = np.abs(times + other_zero - np.clip(times + other_zero, *other.times[[0, -1]]))
+        absent = np.abs(other.times[near] - other_zero - times) > _INSTANT
+        absent &= exact and aspect != "mood"
+        parted = ((excess > tolerance) | absent[:, None]) & (inside < _INSTANT)[:, None]
+        starts = [
+            (start, -excess[start, column], column)
+            for column in np.flatnonzero(parted.any(axis=0))
+            for start, stop in stretches(parted[:, column])
+            if times[stop - 1] - times[start] >= lasting
+        ]
+        if starts:
+            row, _, column = min(starts)
+            pair = [rows[row, column], values[near[row] - low, columns[column]]]
+            told = [f"{v:.4g}" if abs(v) < 1e9 else "not a number" for v in pair]
+            what = f"{series.names[column]} is " + " against ".join(told[:: -1 if swapped else 1])
+            if absent[row]:
+                what = f"only the {'second' if swapped else 'first'} has {topic}"
+            return Finding(float(times[row]), float(times[row]), what)
+    return None
+
+
+def _bounded(rows: Floats) -> Floats:
+    """A value that is not a number then equals only another such."""
+    return np.where(np.isfinite(rows), rows, 1e9)

@@ -1,0 +1,219 @@
+"""Expectations in YAML, which make a regression test of a bag."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from face_behaviour.animation.repertoire import Repertoire
+from face_behaviour.core.errors import unknown
+from face_behaviour.core.names import find, fold, loose
+from face_behaviour.files.document import Document
+from face_behaviour.files.text import PathLike
+from face_behaviour.mind.mind_map import EMOTIONS
+from face_behaviour.studies.runs.figures import FIGURES
+from face_behaviour.studies.runs.judgement import Judgement, dominant_moods
+from face_behaviour.studies.runs.run import Run
+
+_SIGHTS = ("expression", "reaction", "mood")
+_WITHIN = 1.0  # seconds, unless an expectation says otherwise
+_EARLY = 0.05  # seconds by which a live answer may seem to precede its stimulus
+_MOST_TOLD = 3  # failures of one expectation
+_NUMBERS = [f"{g}.{name}" for g, figures in FIGURES.items() for name in figures if g != "mood"]
+
+_Sighting = tuple[float, float, str]  # from when, until when, and what
+
+
+@dataclass(frozen=True)
+class Result:
+    """Whether an expectation held, and what happened."""
+
+    expectation: str
+    passed: bool
+    happened: str
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A figure lies within bounds."""
+
+    figure: str
+    at_least: float | None
+    at_most: float | None
+
+    def __str__(self) -> str:
+        bounds = (("at least", self.at_least), ("at most", self.at_most))
+        told = " and ".join(f"{word} {value:g}" for word, value in bounds if value is not None)
+        return f"{self.figure} is {told}"
+
+    def check(self, judgement: Judgement) -> tuple[bool, str]:
+        """A figure that cannot be known fails."""
+        name, key, *emotion = self.figure.split(".", 2)
+        group = judgement.groups[name]
+        if (value := group.figures.get(key)) is None:
+            return False, f"it is not known: {group.reason}"
+        if emotion:
+            if (known := find(emotion[0], value)) is None:
+                return False, unknown("emotion", emotion[0], value)
+            value = value[known]
+        value = round(value, 6)
+        too_low = self.at_least is not None and value < self.at_least
+        too_high = self.at_most is not None and value > self.at_most
+        where = group.findings.get(key, [])[:_MOST_TOLD] if too_high else []
+        return not (too_low or too_high), "; ".join([f"it is {value:.4g}", *map(str, where)])
+
+
+@dataclass(frozen=True)
+class Sight:
+    """An expression, reaction or mood is seen, or never is: after each such stimulus, or at all."""
+
+    kind: str
+    names: tuple[str, ...]
+    never: bool
+    after: str | None
+    source: str | None
+    within: float
+
+    def __str__(self) -> str:
+        what = f"{'no' if self.never else 'the'} {self.kind} {' or '.join(self.names)}"
+        if self.after is None:
+            return f"{what} in the run"
+        source = f" from {self.source}" if self.source else ""
+        return f"after {self.after}{source}, {what} within {self.within:g} s"
+
+    def check(self, judgement: Judgement) -> tuple[bool, str]:
+        """One that the bag does not put to the test fails."""
+        run = judgement.run
+        if problem := self._untestable(run):
+            return False, problem
+        seen = _sightings(run, self.kind, hints=self.never)
+        if self.after is None:
+            return self._window(seen, 0.0, run.end)
+        outcomes = [
+            outcome
+            for outcome in judgement.outcomes
+            if loose(outcome.prompt.label) == loose(self.after)
+            and (not self.source or fold(outcome.prompt.source) == fold(self.source))
+        ]
+        if not outcomes:
+            labels = ", ".join(sorted({prompt.label for prompt in run.prompts})[:20]) or "none"
+            return False, f"no such stimulus came; the stimuli were: {labels}"
+        tested = [o for o in outcomes if self.never or o.verdict not in ("ignored", "cut_off")]
+        if not tested:
+            return False, f"at {outcomes[0].prompt.time:.2f} s: {outcomes[0].why}"
+        failures = []
+        for outcome in tested:
+            time = outcome.prompt.time
+            passed, happened = self._window(seen, time, time + self.within)
+            if not passed:
+                why = f" ({outcome.why})" if outcome.why else ""
+                failures.append(f"after the one at {time:.2f} s, {happened}{why}")
+        if failures:
+            return False, f"{len(failures)} of {len(tested)}: " + "; ".join(failures[:_MOST_TOLD])
+        return True, happened if len(tested) == 1 else f"all {len(tested)} times"
+
+    def _untestable(self, run: Run) -> str:
+        topic = "playback" if self.kind == "expression" else self.kind
+        if topic not in run.topics or (topic == "mood" and not len(run.series[topic])):
+            return f"it is not known: the bag has no {topic} topic"
+        known = list(run.series["mood"].names)
+        if self.kind != "mood":
+            if not (self.never and run.mind_map):
+                return ""
+            # A misspelt name is never seen, and would always pass.
+            actions = run.mind_map.actions
+            own = run.mind_map.expressions
+            known = [*run.mind_map.emotions, *own, *Repertoire(EMOTIONS, own).names]
+            known += [action.expression for action in actions.values() if action.expression]
+            known += [name for _, _, name in _sightings(run, self.kind, hints=True)]
+            known += list(actions) if self.kind == "reaction" else []
+        strange = [name for name in self.names if not find(name, known)]
+        return unknown(self.kind, strange[0], dict.fromkeys(known)) if strange else ""
+
+    def _window(self, seen: list[_Sighting], start: float, end: float) -> tuple[bool, str]:
+        later = seen[bisect_left(seen, start - _EARLY, key=lambda sighting: sighting[1]) :]
+        if self.kind == "mood":  # the one that the stimulus ended does not count
+            later = [sighting for sighting in later if sighting[1] > start + _EARLY]
+        wanted = {loose(name) for name in self.names}
+        match = next((sighting for sighting in later if loose(sighting[2]) in wanted), None)
+        if match and match[0] <= end + 1e-6:
+            return not self.never, f"{match[2]} came after {max(match[0] - start, 0):.2f} s"
+        others = dict.fromkeys(name for time, _, name in later if time <= end)
+        instead = f"there was {', '.join(list(others)[:10]) or f'no {self.kind}'}"
+        if match and not self.never:
+            instead += f", and {match[2]} came only after {match[0] - start:.2f} s"
+        return self.never, instead
+
+
+Expectation = Bound | Sight
+
+
+def _sightings(run: Run, kind: str, hints: bool) -> list[_Sighting]:
+    """In order of time. An insight is only a hint: it counts if `hints` is set."""
+    seen: list[_Sighting] = []
+    if kind == "mood":
+        for start, end, emotion in dominant_moods(run):
+            goes_on = seen and seen[-1][1:] == (start, emotion)
+            seen.append((seen.pop()[0] if goes_on else start, end, emotion))
+        return seen
+    for response in run.responses:
+        if response.insight and not hints:
+            continue
+        if kind == "reaction":
+            seen.append((response.time, response.time, response.name))
+        elif response.onset is not None:
+            seen += [(c.time, c.time, c.expression) for c in response.changes if c.phase == "onset"]
+    return sorted(seen)
+
+
+def check_all(expectations: list[Expectation], judgement: Judgement) -> list[Result]:
+    """One result for each."""
+    return [Result(str(each), *each.check(judgement)) for each in expectations]
+
+
+def load_expectations(path: PathLike) -> list[Expectation]:
+    """Read and check a file."""
+    document = Document.load("expectations", path)
+    entries = enumerate(document.data["expectations"])
+    return [_read(document, ("expectations", index), entry) for index, entry in entries]
+
+
+def _read(document: Document, keys: tuple[str, int], entry: Mapping[str, Any]) -> Expectation:
+    kinds = [kind for kind in (*_SIGHTS, "figure") if kind in entry]
+    if len(kinds) != 1:
+        raise document.error(keys, f"needs exactly one of: {', '.join(_SIGHTS)}, figure")
+    kind = kinds[0]
+    fitting = (
+        ("at_least", "at_most") if kind == "figure" else ("after", "source", "within", "never")
+    )
+    for key in entry:
+        if key not in (kind, *fitting):
+            raise document.error((*keys, key), f"does not go with {kind}: {', '.join(fitting)} do")
+        if key in ("source", "within") and "after" not in entry:
+            raise document.error((*keys, key), "needs `after`, the label of a stimulus")
+    if kind == "figure":
+        return _bound(document, keys, entry)
+    names = entry[kind] if isinstance(entry[kind], list) else [entry[kind]]
+    return Sight(
+        kind,
+        tuple(names),
+        entry.get("never", False),
+        entry.get("after"),
+        entry.get("source"),
+        entry.get("within", _WITHIN),
+    )
+
+
+def _bound(document: Document, keys: tuple[str, int], entry: Mapping[str, Any]) -> Bound:
+    low, high = entry.get("at_least"), entry.get("at_most")
+    if low is None and high is None:
+        raise document.error(keys, "needs at_least or at_most")
+    if low is not None and high is not None and low > high:
+        raise document.error(keys, f"at_least ({low:g}) is more than at_most ({high:g})")
+    figure = fold(entry["figure"])
+    if not figure.startswith(("mood.seconds.", "mood.share.")):
+        choices = [*_NUMBERS, "mood.seconds.EMOTION", "mood.share.EMOTION"]
+        figure = document.choose((*keys, "figure"), "figure", entry["figure"], choices)
+    return Bound(figure, low, high)

@@ -1,0 +1,71 @@
+"""The face at each apex of a run."""
+
+from __future__ import annotations
+
+import base64
+import io
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from face_behaviour.avatars.drawing import rest_of
+from face_behaviour.avatars.picture import paint
+from face_behaviour.face import arkit, ibug
+from face_behaviour.face.frame import ANGLES, Frame
+from face_behaviour.face.rig import Rig
+from face_behaviour.studies.runs.run import Response, Run
+
+_SIZE = 176  # pixels
+_NEAR = 0.5  # seconds from an apex, within which a frame shows it
+_SEARCH = (0.0, 0.1, 0.2)  # seconds into the apex, at which a frame with no blink is sought
+_LARGEST = 0.5  # metres from the sellion; beyond that, landmarks are not a face's
+
+
+@dataclass(frozen=True, eq=False)
+class Apex:
+    """One step of a reaction at its peak. It is drawn when its picture is first asked for."""
+
+    run: Run
+    response: Response
+    time: float
+    expression: str
+
+    @cached_property
+    def picture(self) -> str:
+        """A PNG, as a `data:` address."""
+        shapes = self.run.series["blendshapes"]
+        time = min(
+            (self.time + delay for delay in _SEARCH),
+            key=lambda time: round(shapes.at(time).get("eyeBlinkLeft", 0.0), 1),
+        )
+        stream = io.BytesIO()
+        rest = rest_of(_frame(self.run, 0.0))
+        paint(_frame(self.run, time), _SIZE, rest=rest).quantize(48).save(stream, "PNG")
+        return "data:image/png;base64," + base64.b64encode(stream.getvalue()).decode()
+
+
+def apexes(run: Run) -> list[Apex]:
+    """Those for which the bag has a frame, in order."""
+    drawable = [series for topic, series in run.frames.items() if topic != "head"]
+    found = [
+        Apex(run, response, change.time, change.expression)
+        for response in run.responses
+        for change in response.changes
+        if change.phase == "apex"
+        and any(
+            abs(series.times[series.nearest(np.array([change.time]))[0]] - change.time) < _NEAR
+            for series in drawable
+        )
+    ]
+    return sorted(found, key=lambda apex: apex.time)
+
+
+def _frame(run: Run, time: float) -> Frame:
+    shapes, head = run.series["blendshapes"].at(time), run.series["head"].at(time)
+    weights = np.clip([shapes.get(name, 0.0) for name in arkit.NAMES], 0.0, 1.0)
+    points = np.array(list(run.series["landmarks"].at(time).values()))
+    if len(points) != 3 * ibug.COUNT or not 0 < np.abs(points).max() < _LARGEST:
+        points = Rig().landmarks(weights)
+    angles = np.array([head.get(name, 0.0) for name in ANGLES])
+    return Frame(time, points.reshape(-1, 3), weights, angles)

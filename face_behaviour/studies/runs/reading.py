@@ -1,0 +1,237 @@
+"""From a bag to a `Run`, in one pass."""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from itertools import compress, pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from face_behaviour.bags.reader import Bag
+from face_behaviour.core.errors import FaceBehaviourError, FileError, InputError, unknown
+from face_behaviour.files.document import Document
+from face_behaviour.mind.character_file import parse_mind_map
+from face_behaviour.mind.mind_map import MindMap
+from face_behaviour.runtime.conditions import Conditions, File
+from face_behaviour.servos.drive import SIGNALS
+from face_behaviour.servos.head import DESCRIPTION, Head
+from face_behaviour.servos.head_file import load_head, read_head
+from face_behaviour.studies.runs import linking
+from face_behaviour.studies.runs.clock import Clock
+from face_behaviour.studies.runs.run import FRAME_TOPICS, Change, Prompt, Response, Run
+from face_behaviour.studies.runs.series import Series
+
+_OWN = "face_behaviour/msg/"
+_TEXT, _JOINTS = "std_msgs/msg/String", "sensor_msgs/msg/JointState"
+_TYPES = {
+    **{
+        topic: _OWN + topic.title()
+        for topic in ("stimulus", "reaction", "playback", "mood", "blendshapes", "landmarks")
+    },
+    "utterance": _OWN + "Utterance",
+    "speaking": "std_msgs/msg/Bool",
+    "speech_level": "std_msgs/msg/Float32",
+    **dict.fromkeys(("head", "joint_commands"), _JOINTS),
+    **dict.fromkeys(("state", "held_state", "character", "conditions"), _TEXT),
+}
+_VOICE = ("utterance", "speaking", "speech_level")
+_STALE, _AHEAD = 2.0, 0.1  # seconds; the mind takes such a stimulus to have happened on arrival
+_INSIGHT = 1  # Reaction.INSIGHT
+
+_log = logging.getLogger(__name__)
+
+
+def read_run(path: Path, namespace: str | None = None, head: Head | None = None) -> Run:
+    """Read one character's topics. The limits of `head` take the place of those in the bag."""
+    reading, first_errors = _Reading(), dict[str, Exception]()
+    with Bag(path) as bag:
+        namespace = _namespace(bag, path, namespace)
+        topics = {
+            name: topic
+            for topic, kind in _TYPES.items()
+            if (name := f"{namespace.rstrip('/')}/{topic}") in bag.topics
+            and bag.topics[name].message_type == kind
+        }
+        for entry in bag.messages(list(topics)):
+            try:
+                reading.take(topics[entry.topic], entry.time, entry.message)
+            except (InputError, AttributeError) as error:  # the latter: another definition
+                reading.unreadable[entry.topic] += 1
+                first_errors.setdefault(entry.topic, error)
+        start = bag.start
+        readable = frozenset(
+            topic
+            for name, topic in topics.items()
+            if not 0 < bag.topics[name].count <= reading.unreadable[name]
+        )
+    for topic, count in reading.unreadable.items():
+        _log.warning("%s: skipped %d message(s) of %s: %s", path, count, topic, first_errors[topic])
+    return reading.finish(path, namespace, readable, start, head)
+
+
+def _namespace(bag: Bag, path: Path, wanted: str | None) -> str:
+    found = set()
+    for name, topic in bag.topics.items():
+        space, _, last = name.rpartition("/")
+        telling = last not in ("head", *_VOICE) and topic.message_type != _TEXT
+        if telling and _TYPES.get(last) == topic.message_type:
+            found.add((topic.message_type.startswith(_OWN), space or "/"))
+    spaces = sorted({space for own, space in found if own} or {space for _, space in found})
+    if not spaces:
+        raise FileError(path, f"holds no run, which `replay` would make; it has {bag.listing()}")
+    if wanted is None and len(spaces) > 1:
+        raise FileError(path, f"has several characters; pick a --namespace: {', '.join(spaces)}")
+    chosen = spaces[0] if wanted is None else "/" + wanted.strip("/")
+    if chosen not in spaces:
+        raise FileError(path, unknown("namespace", wanted, spaces))
+    return chosen
+
+
+@cache
+def _coordinates(count: int) -> tuple[str, ...]:
+    return tuple(f"landmark_{index // 3}_{'xyz'[index % 3]}" for index in range(count))
+
+
+class _Reading:
+    """Keeps messages until the clock is known."""
+
+    def __init__(self) -> None:
+        self.unreadable: Counter[str] = Counter()
+        self._series = {topic: Series() for topic in FRAME_TOPICS}
+        self._series |= {topic: Series(np.float64) for topic in ("joint_commands", "mood")}
+        self._events: dict[str, list[tuple[int, int, Any]]] = defaultdict(list)
+        self._conditions: dict[str, Conditions] = {}
+        self._character = ""
+
+    def take(self, topic: str, arrival: int, message: Any) -> None:
+        if topic == "conditions":
+            told = Conditions.parse(message.data)
+            self._conditions[told.role] = told
+        elif topic == "character":
+            self._character = message.data
+        elif topic in ("state", "held_state"):
+            self._events["state"].append((arrival, 0, message.data.strip()))
+        elif topic in ("speaking", "speech_level"):
+            self._events[topic].append((arrival, 0, message.data > 0))
+        else:
+            stamp = int(message.header.stamp.sec) * 10**9 + int(message.header.stamp.nanosec)
+            if topic in self._series:
+                self._series[topic].add(arrival, stamp, *_named_values(topic, message))
+            elif topic == "utterance":
+                self._events[topic].append((arrival, stamp, float(message.ends.max(initial=0.0))))
+            else:
+                self._events[topic].append((arrival, stamp, _event(topic, message)))
+
+    def finish(
+        self, path: Path, namespace: str, topics: frozenset[str], start: int, head: Head | None
+    ) -> Run:
+        clock = self._clock(start)
+        for series in self._series.values():
+            series.settle(clock)
+        placed = {topic: list(self._placed(topic, clock)) for topic in _TYPES}
+        for topic in ("stimulus", "reaction", "playback"):
+            for time, event in placed[topic]:
+                event.time = time
+        for time, told in placed["playback"]:
+            told.changes = [Change(time, c.phase, c.expression) for c in told.changes]
+        prompts, reactions, playback = (
+            [event for _, event in placed[topic]] for topic in ("stimulus", "reaction", "playback")
+        )
+        responses = linking.with_playback(reactions, playback)
+        linking.answer(prompts, responses)
+        ends = [float(series.times[-1]) for series in self._series.values() if len(series)]
+        ends += [
+            events[-1][0] for topic, events in placed.items() if events and topic not in _VOICE
+        ]
+        servos = self._conditions.get("servos")
+        return Run(
+            path=path,
+            namespace=namespace,
+            topics=topics,
+            end=max([0.0, *ends]),
+            prompts=prompts,
+            responses=responses,
+            states=placed["state"],
+            speech=_speech(placed),
+            series=self._series,
+            conditions=self._conditions,
+            mind_map=self._mind_map(),
+            limits=head.limits_by_joint if head else servos.limits if servos else {},
+            wandering=_wandering(head or self._head()),
+            unreadable=self.unreadable.total(),
+        )
+
+    def _clock(self, start: int) -> Clock:
+        """It is read from the topic that the nodes sent most often."""
+        streams = [series.received for series in self._series.values()]
+        return Clock(start, *max(streams, key=lambda stream: np.count_nonzero(stream[1])))
+
+    def _placed(self, topic: str, clock: Clock) -> Iterator[tuple[float, Any]]:
+        events = self._events[topic]
+        arrivals, stamps = (np.array([event[n] for event in events], np.int64) for n in (0, 1))
+        bounds = (_STALE, _AHEAD) if topic == "stimulus" else ()
+        times = clock.times(arrivals, stamps, *bounds).round(9)
+        return ((float(times[n]), events[n][2]) for n in np.argsort(times, kind="stable"))
+
+    def _head(self) -> Head:
+        servos = self._conditions.get("servos")
+        if servos and (text := servos.files.get("servos", File()).text):
+            with suppress(FaceBehaviourError):
+                return read_head(Document("servos", text, "servos"), Path(), DESCRIPTION)
+        return load_head()
+
+    def _mind_map(self) -> MindMap | None:
+        mind = self._conditions.get("mind")
+        file = mind.files.get("character") if mind else None
+        with suppress(FaceBehaviourError):  # such as one from a later release
+            return parse_mind_map((file.text if file else "") or self._character, "character")
+        return None
+
+
+def _named_values(topic: str, message: Any) -> tuple[Any, Any]:
+    if topic == "landmarks":
+        return _coordinates(len(message.xyz)), message.xyz
+    if topic == "blendshapes":
+        return message.names, message.weights
+    if topic == "mood":
+        return message.emotions, message.weights
+    return message.name, message.position
+
+
+def _event(topic: str, message: Any) -> Prompt | Response:
+    if topic == "stimulus":
+        return Prompt(0.0, message.label, message.source, message.id)
+    if topic == "playback":
+        changes = [Change(0.0, message.phase, message.expression)]
+        return Response(
+            0.0, message.name, message.reaction_id, message.stimulus_id, changes=changes
+        )
+    return Response(
+        0.0,
+        message.name,
+        message.id,
+        message.stimulus_id,
+        message.cause,
+        message.source,
+        message.kind == _INSIGHT,
+        tuple((step.expression, float(step.intensity)) for step in message.steps),
+        int(message.seed),
+    )
+
+
+def _speech(placed: Mapping[str, list[tuple[float, Any]]]) -> list[tuple[float, float]]:
+    spans = [(time, time + seconds) for time, seconds in placed["utterance"] if seconds > 0]
+    spans += [(time, time) for time, sounding in placed["speech_level"] if sounding]
+    flags = pairwise([*placed["speaking"], (np.inf, False)])
+    return spans + [(start, end) for (start, speaking), (end, _) in flags if speaking]
+
+
+def _wandering(head: Head) -> frozenset[str]:
+    looking = [name.startswith(("head_", "gaze_", "eyeLook")) for name in SIGNALS]
+    return frozenset(compress(head.joints, map(np.any, head.drive.gains[:, looking])))

@@ -1,0 +1,255 @@
+"""Runs side by side on one self-contained page: no script, and nothing to fetch."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from itertools import starmap, zip_longest
+from pathlib import Path
+
+import numpy as np
+
+from face_behaviour.core.errors import FileError, unknown
+from face_behaviour.files.atomic import check_writable, replacing
+from face_behaviour.files.text import expanded
+from face_behaviour.studies.runs.answers import Outcome
+from face_behaviour.studies.runs.canvas import clock_time
+from face_behaviour.studies.runs.chart import colour, timeline
+from face_behaviour.studies.runs.comparison import Comparison
+from face_behaviour.studies.runs.expectations import Result
+from face_behaviour.studies.runs.faces import Apex, apexes
+from face_behaviour.studies.runs.figures import FIGURES, Figure
+from face_behaviour.studies.runs.judgement import Judgement
+from face_behaviour.studies.runs.reading import read_run
+from face_behaviour.studies.runs.report_style import STYLE
+
+_MOST_FACES, _MOST_ANSWERS, _MOST_FINDINGS = 120, 20, 25  # of each run
+_SUFFIXES = (".html", ".htm")
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_LANES = (
+    "A reaction is coloured by its expression, and is solid at its apex; a thin one is an insight. "
+    "Each joint moves in a band from its min to its max. Point at a mark for its details."
+)
+
+
+def check_report(path: Path, force: bool) -> None:
+    """Refuse a file that cannot hold a report, such as a bag that was named by mistake."""
+    if path.suffix.lower() not in _SUFFIXES:
+        raise FileError(path, unknown("suffix", path.suffix, _SUFFIXES))
+    check_writable(path)
+    if expanded(path).exists() and not force:
+        raise FileError(path, "exists already; give --force to replace it")
+
+
+def write_report(bags: Sequence[Path], path: Path, namespace: str | None = None) -> None:
+    """Judge the bags, and write their report."""
+    Report([Judgement(read_run(bag, namespace)) for bag in bags]).save(path)
+
+
+class Report:
+    """All text from a bag or a file is escaped where it enters the markup.
+
+    Args:
+        judgements: One for each column.
+        results: Those of the expectations, for each of the first so many runs.
+        comparisons: Of each of the first so many runs with the last.
+    """
+
+    def __init__(
+        self,
+        judgements: Sequence[Judgement],
+        results: Sequence[Sequence[Result]] = (),
+        comparisons: Sequence[Comparison] = (),
+    ) -> None:
+        self._judgements, self._results, self._comparisons = judgements, results, comparisons
+        self._apexes = [apexes(judgement.run) for judgement in judgements]
+        titles = [judgement.run.title for judgement in judgements]
+        self._titles = [
+            escape(title if titles.count(title) == 1 else f"{title} ({judgement.run.path})")
+            for title, judgement in zip(titles, judgements, strict=True)
+        ]
+
+    def save(self, path: Path) -> None:
+        """Write the page."""
+        count = len(self._titles)
+        title = f"A run of {self._titles[0]}" if count == 1 else f"{count} runs side by side"
+        span = max(judgement.run.end for judgement in self._judgements)
+        charts = (timeline(j, a, span) for j, a in zip(self._judgements, self._apexes, strict=True))
+        overviews = starmap(_overview, zip_longest(self._judgements, self._results))
+        parts = [
+            '<!doctype html><html lang="en"><meta charset="utf-8">',
+            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>{title}</title><style>{STYLE}</style><main><h1>{title}</h1>",
+            f'<div class="cards">{self._cards(overviews)}</div>',
+            self._expectations(),
+            self._partings(),
+            self._answers(),
+            _section("Timeline", _LANES, self._cards(charts)),
+            _section("Faults", "", self._cards(_faults(j) for j in self._judgements)),
+            _section("Figures", "", _table(["", *self._titles, ""], self._figures(), numbers=True)),
+            _section("The face at each apex", "", self._cards(map(_gallery, self._apexes))),
+            "</main></html>",
+        ]
+        with replacing(path) as stream:
+            stream.write("\n".join(parts).encode(errors="replace"))
+
+    def _cards(self, bodies: Iterable[str]) -> str:
+        """One card for each run that has something to show."""
+        titled = len(self._titles) > 1
+        return "".join(
+            f'<div class="card">{f"<h3>{title}</h3>" if titled else ""}{body}</div>'
+            for title, body in zip(self._titles, bodies, strict=True)
+            if body
+        )
+
+    def _expectations(self) -> str:
+        rows = [
+            f"<tr><th>{escape(results[0].expectation)}</th>"
+            + "".join(
+                f"<td>{_pill('held' if r.passed else 'failed', r.passed)}"
+                f"<small>{escape(r.happened)}</small></td>"
+                for r in results
+            )
+            + "</tr>"
+            for results in zip(*self._results, strict=True)
+        ]
+        return _section("Expectations", "", _table(["", *self._titles[: len(self._results)]], rows))
+
+    def _partings(self) -> str:
+        cards = []
+        for title, comparison in zip(self._titles, self._comparisons, strict=False):
+            lines = (
+                f"<li>{name}: {escape(line)}</li>" for name, line in comparison.lines().items()
+            )
+            pill = _pill("different" if comparison.first else "the same", not comparison.first)
+            cards.append(
+                f'<div class="card"><h3>{title} against {self._titles[-1]}</h3>'
+                f"<p>{pill}{comparison.summary}</p><ul>{''.join(lines)}</ul></div>"
+            )
+        return _section("Comparison", "", "".join(cards))
+
+    def _answers(self) -> str:
+        """Only for several runs of the same stimuli."""
+        labels = {tuple(prompt.label for prompt in j.run.prompts) for j in self._judgements}
+        if len(self._judgements) < 2 or len(labels) > 1:
+            return ""
+        rows = [
+            f"<tr><th>{escape(outcomes[0].prompt.label)}<br>"
+            f"<small>{clock_time(outcomes[0].prompt.time)}</small></th>"
+            + "".join(map(_answer, outcomes, self._apexes))
+            + "</tr>"
+            for outcomes in zip(
+                *(j.outcomes[:_MOST_ANSWERS] for j in self._judgements), strict=True
+            )
+        ]
+        total = len(self._judgements[0].outcomes)
+        note = f"The first {len(rows)} of {total:,} stimuli." if total > len(rows) else ""
+        return _section("How each answered", note, _table(["", *self._titles], rows))
+
+    def _figures(self) -> Iterator[str]:
+        for name, figures in FIGURES.items():
+            groups = [judgement.groups[name] for judgement in self._judgements]
+            reasons = "; ".join(dict.fromkeys(group.reason for group in groups if group.reason))
+            yield (
+                f'<tr class="group"><th colspan="{len(groups) + 1}">{name.title()}</th>'
+                f'<td class="note"><i>{escape(reasons)}</i></td></tr>'
+            )
+            if name != "mood":
+                for key, figure in figures.items():
+                    values = [group.figures.get(key) for group in groups]
+                    yield _row(figure.label, figure, values, figure.meaning)
+                continue
+            moods = [group.figures.get("seconds", {}) for group in groups]
+            meaning = figures["seconds"].meaning
+            for emotion in dict.fromkeys(e for mood in moods for e, time in mood.items() if time):
+                values = [mood.get(emotion, 0.0) if mood else None for mood in moods]
+                yield _row(emotion, figures["seconds"], values, meaning)
+                meaning = ""
+
+
+def _section(title: str, note: str, body: str) -> str:
+    told = f'<p class="note">{note}</p>' if note else ""
+    return f"<section><h2>{title}</h2>{told}{body}</section>" if body else ""
+
+
+def _table(heads: Sequence[str], rows: Iterable[str], numbers: bool = False) -> str:
+    style = ' class="number"' if numbers else ""
+    head = "".join(f"<th{style}>{head}</th>" for head in heads) if sum(map(bool, heads)) > 1 else ""
+    body = "".join(rows)
+    return body and f'<div class="card"><table><thead><tr>{head}</thead>{body}</table></div>'
+
+
+def _row(label: str, figure: Figure, values: Iterable[float | None], meaning: str) -> str:
+    cells = "".join(
+        f'<td class="number{" bad" if figure.fault and value else ""}">'
+        f"{'–' if value is None else figure.show(value)}</td>"
+        for value in values
+    )
+    return f'<tr><th>{escape(label)}</th>{cells}<td class="note">{meaning}</td></tr>'
+
+
+def _pill(text: str, good: bool | None) -> str:
+    style = "" if good is None else " good" if good else " bad"
+    return f'<span class="pill{style}">{text}</span>'
+
+
+def _overview(judgement: Judgement, results: Sequence[Result] | None) -> str:
+    run, pills = judgement.run, []
+    for name, group in judgement.groups.items():
+        if not group.findings and name != "mood":
+            pills.append(_pill(f"{name}: not judged", None))
+        for key, found in group.findings.items():
+            if found:
+                pills.append(_pill(f"{name}, {FIGURES[name][key].label}: {len(found):,}", False))
+    if not judgement.findings:
+        pills.insert(0, _pill("no fault found", True))
+    if results:
+        held = sum(result.passed for result in results)
+        pills.insert(0, _pill(f"{held} of {len(results)} expectations held", held == len(results)))
+    facts = {"bag": run.path.name, "namespace": run.namespace, "length": clock_time(run.end)}
+    facts |= run.described()
+    if run.unreadable:
+        pills.append(_pill(f"{run.unreadable:,} unreadable messages", False))
+    items = (
+        f"<div><dt>{key}</dt><dd>{'–' if value is None else escape(str(value))}</dd></div>"
+        for key, value in facts.items()
+    )
+    return f"<p>{''.join(pills)}</p><dl>{''.join(items)}</dl>"
+
+
+def _faults(judgement: Judgement) -> str:
+    findings = judgement.findings
+    lines = [str(finding) for finding in findings[:_MOST_FINDINGS]]
+    if len(findings) > len(lines):
+        lines.append(f"and {len(findings) - len(lines):,} more")
+    return f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>" if lines else ""
+
+
+def _answer(outcome: Outcome, faces: Sequence[Apex]) -> str:
+    responses = outcome.prompt.responses
+    apex = next((apex for apex in faces if apex.response in responses), None)
+    image = f'<img alt="" src="{apex.picture}">' if apex else ""
+    names = escape(", ".join(response.name for response in responses))
+    detail = outcome.why if outcome.latency is None else f"after {outcome.latency * 1000:.0f} ms"
+    return (
+        f'<td><div class="answer">{image}'
+        f"<div><b>{names or '–'}</b><br><small>{escape(detail)}</small></div></div></td>"
+    )
+
+
+def _gallery(faces: Sequence[Apex]) -> str:
+    chosen = np.linspace(0, len(faces) - 1, min(len(faces), _MOST_FACES)).round().astype(int)
+    figures = []
+    for apex in (faces[index] for index in chosen):
+        response = apex.response
+        cause = "insight" if response.insight else response.cause
+        figures.append(
+            f'<figure><img alt="{escape(apex.expression)}" src="{apex.picture}"'
+            f' style="border-color: {colour(apex.expression)}"><figcaption>'
+            f"<b>{escape(response.name)}</b>{clock_time(apex.time)}"
+            f"{escape(cause and f' · {cause}')}</figcaption></figure>"
+        )
+    note = f'<p class="note">{len(figures)} of {len(faces):,}, evenly spread.</p>'
+    grid = f'<div class="faces">{"".join(figures)}</div>' if figures else ""
+    return (note if len(figures) < len(faces) else "") + grid
