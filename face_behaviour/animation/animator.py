@@ -10,17 +10,18 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from face_behaviour.animation.bearing import Bearing
+from face_behaviour.animation.layers import FaceChannels, Layer
 from face_behaviour.animation.layers.blinks import Blinks
 from face_behaviour.animation.layers.constraints import Constraints
 from face_behaviour.animation.layers.gaze import Gaze, Mode
 from face_behaviour.animation.layers.gestures import NOTICE, Gestures
 from face_behaviour.animation.layers.idle import Idle
+from face_behaviour.animation.layers.inputs import LayerInputs
 from face_behaviour.animation.layers.mirror import Mirror
 from face_behaviour.animation.layers.speech import Speech
 from face_behaviour.animation.player import Phase, Playback, Player, StepAndLook
-from face_behaviour.animation.prompter import Prompter, direction
 from face_behaviour.animation.repertoire import Repertoire, unplayable, unplayable_warning
+from face_behaviour.animation.speech_cues import SpeechCues, direction
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.names import find, require
@@ -30,8 +31,8 @@ from face_behaviour.face.frame import Frame
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.graph.synthesise import Synthesiser
 from face_behaviour.mind.events import LONGEST_HOLD, Reaction, Step
-from face_behaviour.mind.flood import Floodgate
 from face_behaviour.mind.mind_map import MindMap, State
+from face_behaviour.mind.rate_limiter import RateLimiter
 from face_behaviour.speech.utterance import Cue, Utterance
 
 _PLAYBACK_KEPT = 256  # for a caller that never asks for it
@@ -45,12 +46,17 @@ class Animator:
     """Decides how a reaction looks. It reads no clock: every call is told the time, in seconds.
 
     Attributes:
-        floodgate: Of reactions that come too fast to be shown, it keeps the newest.
+        rate_limiter: Of reactions that come too fast to be shown, it keeps the newest.
         warning: Names the character's reactions that the graph cannot show; empty if none.
     """
 
     def __init__(
-        self, graph: MotionGraph, mind_map: MindMap, seed: int, namespace: str = DEFAULT_NAMESPACE
+        self,
+        graph: MotionGraph,
+        mind_map: MindMap,
+        seed: int,
+        namespace: str = DEFAULT_NAMESPACE,
+        layers: Sequence[Layer] = (),
     ) -> None:
         def own(purpose: str) -> np.random.Generator:
             return stream(seed, purpose, namespace)
@@ -65,14 +71,14 @@ class Animator:
         self._talked = -_BREATH
         self._playback: deque[Playback] = deque(maxlen=_PLAYBACK_KEPT)
         self._gesturing: list[Playback] = []  # the ends of reactions that are gestures alone
-        self._rng, self._bearing = own("synthesis"), Bearing()
+        self._rng, self._inputs = own("synthesis"), LayerInputs()
         self._player = Player(synthesiser, self._rng, self._playback.append)
         self._idle = Idle(synthesiser, self._player, own("idle"))
         self._mirror = Mirror(self._player)
         self._speech = Speech(graph.space.rig, own("speech"))
-        self._gestures = Gestures(own("gestures"), self._bearing)
-        self._blinks = Blinks(own("blinks"), self._bearing)
-        self._gaze = Gaze(own("gaze"), self._bearing, self._gestures, self._blinks.shifted)
+        self._gestures = Gestures(own("gestures"), self._inputs)
+        self._blinks = Blinks(own("blinks"), self._inputs)
+        self._gaze = Gaze(own("gaze"), self._inputs, self._gestures, self._blinks.shifted)
         self._layers = (
             self._idle,
             self._mirror,
@@ -81,17 +87,18 @@ class Animator:
             self._gaze,
             self._blinks,
         )
-        self._prompter = Prompter(own("cues"), self._gestures, self._gaze, self._blinks, self._show)
+        self._cues = SpeechCues(own("cues"), self._gestures, self._gaze, self._blinks, self._show)
         self._prompted: Reaction | None = None
+        self._user_layers = tuple(layers)
         self._constraints = Constraints(graph.space.rig)
         self._held = State()
-        self.floodgate = Floodgate[tuple[Reaction, list[StepAndLook]]]()
+        self.rate_limiter = RateLimiter[tuple[Reaction, list[StepAndLook]]]()
         self.adopt(mind_map)
 
     @property
     def busy(self) -> bool:
         """Whether a reaction or an utterance was under way in the last frame, or has come since."""
-        waiting = self._gesturing or self.floodgate.waiting
+        waiting = self._gesturing or self.rate_limiter.waiting
         return self._player.busy or self._speech.busy or bool(waiting)
 
     def adopt(self, mind_map: MindMap) -> None:
@@ -101,7 +108,7 @@ class Animator:
         self.warning = unplayable_warning(mind_map, self.repertoire)
         lacking = unplayable(mind_map, self.repertoire)
         self._warned_of = {mind_map.actions[name].expression for name in lacking}
-        self._bearing.life, self._idle.enabled = mind_map.life, mind_map.life.idle
+        self._inputs.life, self._idle.enabled = mind_map.life, mind_map.life.idle
         self.feel(mind_map.temperament)
         self._enter(find(self.state, mind_map.states) or "", self._time)
 
@@ -114,9 +121,9 @@ class Animator:
         time = self._event_time(now)
         steps = self._resolve(reaction, time)
         if steps and not reaction.insight:
-            if self.floodgate.waiting:
-                self._drop(self.floodgate.waiting[0], time)
-            if not self.floodgate.admit((reaction, steps), time):
+            if self.rate_limiter.waiting:
+                self._drop(self.rate_limiter.waiting[0], time)
+            if not self.rate_limiter.admit((reaction, steps), time):
                 return
         self._start(reaction, steps, time)
 
@@ -128,7 +135,7 @@ class Animator:
     def feel(self, mood: Floats) -> None:
         """Take the pleasure, arousal and dominance (3,) that are to show in blinks and gaze."""
         self._mood = mood
-        self._bearing.feel(mood, self.map.temperament)
+        self._inputs.feel(mood, self.map.temperament)
 
     def mirror(self, weights: Floats, now: float) -> None:
         """Take the blendshape weights (52,) of a face to follow, if the character mirrors."""
@@ -147,10 +154,10 @@ class Animator:
         time = self._event_time(now)
         if not (utterance.symbols or utterance.cues):
             self._speech.cancel(utterance.id, time)
-            self._prompter.cancel(utterance.id)
+            self._cues.cancel(utterance.id)
             return
         self._speech.say(utterance, time + delay, time)
-        self._prompter.add(utterance, time + delay)
+        self._cues.add(utterance, time + delay)
 
     def check(self, utterance: Utterance) -> None:
         """Refuse an utterance with a cue that cannot be shown. `say` would pass over that cue."""
@@ -173,22 +180,24 @@ class Animator:
         if (time := self._timeline.read(now)) < self._time:
             time = self._time
         self._time = time
-        if self.floodgate.waiting and (newest := self.floodgate.release(time)):
+        if self.rate_limiter.waiting and (newest := self.rate_limiter.release(time)):
             self._start(*newest, time)
-        if self._prompter.busy:
+        if self._cues.busy:
             with suppress(InputError):  # `check` tells of these
-                self._prompter.advance(time)
+                self._cues.advance(time)
         if self._speech.busy:
             since = max(self._framed, time - NOTICE)
             for strength in self._speech.accents(since + NOTICE, time + NOTICE):
                 self._gestures.stress(strength, time)
         self._talked, self._framed = time if self._speech.talking else self._talked, time
-        self._bearing.talking = time - self._talked < _BREATH
+        self._inputs.talking = time - self._talked < _BREATH
         while self._gesturing and self._gesturing[0].time <= time:
             self._playback.append(self._gesturing.pop(0))
         face = self._player.sample(time)
         for layer in self._layers:
             layer.apply(time, face)
+        for user_layer in self._user_layers:
+            user_layer.apply(time, FaceChannels(face))
         return self._constraints.frame(now, face, self._mood)
 
     def prepare(self) -> None:

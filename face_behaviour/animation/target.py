@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from face_behaviour.animation.bearing import Bearing
+from face_behaviour.animation.layers.inputs import LayerInputs
 from face_behaviour.animation.moves import Angles
 from face_behaviour.core.errors import InputError
 from face_behaviour.mind.life import Life
@@ -32,8 +32,8 @@ def from_neck(point: Sequence[float], frame: str) -> tuple[float, ...]:
 class Target:
     """One that is sent once holds until the next. A stream of them lapses when it stops."""
 
-    def __init__(self, bearing: Bearing) -> None:
-        self._bearing = bearing
+    def __init__(self, inputs: LayerInputs) -> None:
+        self._inputs = inputs
         self._angles: Angles | None = None
         self._heard, self._count = -math.inf, 0
 
@@ -44,7 +44,7 @@ class Target:
         self._count = self._count + 1 if time - self._heard < _LAPSE / 2 else 1
         self._count, self._heard = self._count if lasting else _STREAM, time
         self._angles = (
-            _direction(point, self._bearing.life) if point is not None and any(point) else None
+            _direction(point, self._inputs.life) if point is not None and any(point) else None
         )
 
     def prolong(self, time: float) -> None:

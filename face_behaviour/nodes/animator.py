@@ -71,7 +71,7 @@ class AnimatorNode(FaceNode):
         points.listen("look_at", self._animator.look_at)
         points.listen("attended_at", self._animator.attend)
         HeldState(self, lambda name: self._animator.hold_state(name, self.now()))
-        self.health.limits_touched = lambda: {"flood": self._animator.floodgate.held_back}
+        self.health.limits_touched = lambda: {"flood": self._animator.rate_limiter.held_back}
         self._beat = Beat(self, self._tick)
         self.announce(
             seed=seed, files={"graph": File.hashed(graph_file, shipped("synthetic_graph.npz"))}

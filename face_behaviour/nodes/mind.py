@@ -17,9 +17,9 @@ from face_behaviour.mind import pacing
 from face_behaviour.mind.character_file import load_mind_map, load_mind_map_at_once
 from face_behaviour.mind.database import Database
 from face_behaviour.mind.events import Event, Reaction, Stimulus
-from face_behaviour.mind.flood import Floodgate
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
+from face_behaviour.mind.rate_limiter import RateLimiter
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.conversions import MESSAGES
@@ -50,7 +50,7 @@ class MindNode(FaceNode):
         )
         mind.listeners.append(self._log)
         self._numbers = count(1)
-        self._news, self._gate = pacing.MoodNews(), Floodgate[list[Reaction]]()
+        self._news, self._gate = pacing.MoodNews(), RateLimiter[list[Reaction]]()
         self.health.limits_touched = lambda: {"flood": self._gate.held_back}
         self.health.trouble = lambda: self._database.trouble if self._database else fault
         self._reactions = self.create_publisher(msg.Reaction, "reaction", qos.EVENTS)

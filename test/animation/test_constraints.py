@@ -5,9 +5,9 @@ from kit.examples import ada
 
 from face_behaviour import Character
 from face_behaviour.animation import channels
-from face_behaviour.animation.bearing import Bearing
 from face_behaviour.animation.layers.blinks import Blinks
 from face_behaviour.animation.layers.constraints import Constraints
+from face_behaviour.animation.layers.inputs import LayerInputs
 from face_behaviour.face import arkit
 from face_behaviour.face.rig import Rig
 from face_behaviour.servos import Servos, load_head
@@ -20,7 +20,7 @@ def posed(**shapes):
 
 
 def test_narrowed_lids_blink_to_1_and_come_back_when_blinks_stop_at_the_peak():
-    blinks = Blinks(np.random.default_rng(0), Bearing())
+    blinks = Blinks(np.random.default_rng(0), LayerInputs())
 
     def lid(now):
         blinks.apply(now, face := posed(eyeBlinkLeft=0.6))

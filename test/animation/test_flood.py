@@ -1,7 +1,7 @@
 import numpy as np
 
 from face_behaviour import Character
-from face_behaviour.mind import flood
+from face_behaviour.mind import rate_limiter
 
 LABELS = ("gift", "bang", "insult", "bad_news", "bad_smell")
 
@@ -32,14 +32,14 @@ def test_in_a_flood_the_face_makes_whole_expressions_and_then_answers_the_newest
 
 
 def test_a_burst_and_a_brisk_stream_are_no_flood():
-    gate = flood.Floodgate()
-    assert all(gate.admit(n, 0.0) for n in range(flood.LONGEST_BURST))
+    gate = rate_limiter.RateLimiter()
+    assert all(gate.admit(n, 0.0) for n in range(rate_limiter.LONGEST_BURST))
     assert all(gate.admit(n, 1 + n / 10) for n in range(100))
     assert (gate.release(20.0), gate.held_back) == (None, 0)
 
 
 def test_what_waits_is_released_when_the_clock_goes_back():
-    gate = flood.Floodgate()
+    gate = rate_limiter.RateLimiter()
     for number in range(50):
         gate.admit(number, 10.0)
     assert [gate.release(10.0), gate.release(0.0), gate.release(0.1)] == [None, 49, None]

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from face_behaviour.animation.bearing import Bearing
+from face_behaviour.animation.layers.inputs import LayerInputs
 from face_behaviour.core.arrays import Floats, smoothstep
 from face_behaviour.face import arkit
 
@@ -27,9 +27,9 @@ class Blinks:
     A blink that comes early makes the next one late, so the rate holds however the eyes move.
     """
 
-    def __init__(self, rng: np.random.Generator, bearing: Bearing) -> None:
+    def __init__(self, rng: np.random.Generator, inputs: LayerInputs) -> None:
         self.enabled = True  # a blink that has begun still ends
-        self._rng, self._bearing = rng, bearing
+        self._rng, self._inputs = rng, inputs
         self._start, self._time = -_LENGTH, 0.0
         self._wait = self._pause()  # in mean pauses, which pass more quickly at a higher rate
 
@@ -58,9 +58,9 @@ class Blinks:
 
     @property
     def _rate(self) -> float:
-        bearing = self._bearing
-        usual = (TALKING if bearing.talking else RESTING) * math.exp(_AROUSAL * bearing.arousal)
-        return usual * bearing.life.blinks * self.enabled
+        inputs = self._inputs
+        usual = (TALKING if inputs.talking else RESTING) * math.exp(_AROUSAL * inputs.arousal)
+        return usual * inputs.life.blinks * self.enabled
 
     def _pause(self) -> float:
         return self._rng.gamma(_REGULARITY, 1 / _REGULARITY)

@@ -9,8 +9,8 @@ from enum import Enum
 import numpy as np
 
 from face_behaviour.animation import channels
-from face_behaviour.animation.bearing import Bearing
 from face_behaviour.animation.layers.gestures import Gestures
+from face_behaviour.animation.layers.inputs import LayerInputs
 from face_behaviour.animation.moves import Angles, Moves
 from face_behaviour.animation.target import Target
 from face_behaviour.core.arrays import Floats, within
@@ -45,7 +45,7 @@ class Gaze:
 
     Args:
         rng: Its own stream.
-        bearing: The character's.
+        inputs: The character's.
         gestures: Their motion is the head's too, and the eyes make up for it.
         shifted: Is told the size and the time of each saccade.
 
@@ -57,12 +57,12 @@ class Gaze:
     def __init__(
         self,
         rng: np.random.Generator,
-        bearing: Bearing,
+        inputs: LayerInputs,
         gestures: Gestures,
         shifted: Callable[[float, float], None],
     ) -> None:
-        self.asked, self.attended, self.mode = Target(bearing), Target(bearing), Mode.FREE
-        self._rng, self._bearing, self._gestures, self._shifted = rng, bearing, gestures, shifted
+        self.asked, self.attended, self.mode = Target(inputs), Target(inputs), Mode.FREE
+        self._rng, self._inputs, self._gestures, self._shifted = rng, inputs, gestures, shifted
         self._eyes, self._head = Moves(), Moves()  # both from the body
         self._target: Angles | None = None
         self._aside: Angles = (0.0, 0.0)
@@ -79,7 +79,7 @@ class Gaze:
     def apply(self, time: float, face: Floats) -> None:
         """Turn the head and the eyes of the channels, in place."""
         self._plan(time)
-        life, (yaw, pitch) = self._bearing.life, self._head.at(time)
+        life, (yaw, pitch) = self._inputs.life, self._head.at(time)
         own = self._gestures.head(time)
         posed = face[channels.ANGLES].tolist()
         head_yaw = _within(posed[0], yaw + own[0], life.head_limits[0])
@@ -118,15 +118,15 @@ class Gaze:
                 self._shift(time)
 
     def _refixate(self, time: float) -> None:
-        bearing, rng, lasts = self._bearing, self._rng, self._fixation()
-        life, free = bearing.life, self._mode is Mode.FREE
-        urge = life.glances * (1 + bearing.talking) * (1 + bearing.gloom) * lasts / _GLANCE_EVERY
+        inputs, rng, lasts = self._inputs, self._rng, self._fixation()
+        life, free = inputs.life, self._mode is Mode.FREE
+        urge = life.glances * (1 + inputs.talking) * (1 + inputs.gloom) * lasts / _GLANCE_EVERY
         self._glancing = free and not self._glancing and rng.random() < urge
-        amount, down = life.gaze * (self._mode is not Mode.ASLEEP), _DOWNCAST * bearing.gloom * free
+        amount, down = life.gaze * (self._mode is not Mode.ASLEEP), _DOWNCAST * inputs.gloom * free
         if self._glancing:
             size, turn = rng.uniform(*_GLANCE_SIZE), rng.uniform(0, math.tau)
             self._aside = size * math.cos(turn), 0.6 * size * math.sin(turn) + down
-            lasts = rng.uniform(*_GLANCE_LASTS) * (1 + bearing.gloom)
+            lasts = rng.uniform(*_GLANCE_LASTS) * (1 + inputs.gloom)
         elif self._target or not free:
             yaw, pitch = rng.uniform(-_SCAN, _SCAN, 2).tolist()
             self._aside = amount * yaw, amount * pitch + down / 3
@@ -137,12 +137,12 @@ class Gaze:
         self._shift(time)
 
     def _fixation(self) -> float:
-        median = _FIXATION[0] * math.exp(-0.4 * self._bearing.arousal)
+        median = _FIXATION[0] * math.exp(-0.4 * self._inputs.arousal)
         return max(median * math.exp(_FIXATION[1] * self._rng.standard_normal()), 0.25)
 
     def _sight(self) -> Angles:
         """Where the eyes are to point, as far as they and the head can."""
-        life, (yaw, pitch) = self._bearing.life, self._centre()
+        life, (yaw, pitch) = self._inputs.life, self._centre()
         reach = [
             h * bool(life.head) + g for h, g in zip(life.head_limits, life.gaze_limits, strict=True)
         ]
@@ -163,7 +163,7 @@ class Gaze:
         self._follow(time)
 
     def _follow(self, time: float) -> None:
-        life, share = self._bearing.life, _HEAD_SHARE[self._target is None]
+        life, share = self._inputs.life, _HEAD_SHARE[self._target is None]
         yaw, pitch = (
             _within(0.0, min(life.head, 1.0) * (centre + share * aside), limit)
             for centre, aside, limit in zip(
@@ -172,7 +172,7 @@ class Gaze:
         )
         size = math.dist((yaw, pitch), self._head.goal)
         if size > _HEAD_SLACK or (size and not (yaw or pitch)):
-            slowness = 1 + self._bearing.gloom - 0.2 * self._bearing.arousal
+            slowness = 1 + self._inputs.gloom - 0.2 * self._inputs.arousal
             duration = (_HEAD_TIME[0] + _HEAD_TIME[1] * size) * slowness
             self._head.go((yaw, pitch), time + self._rng.uniform(*HEAD_LAG), duration)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from face_behaviour.animation.bearing import Bearing
+from face_behaviour.animation.layers.inputs import LayerInputs
 from face_behaviour.core.arrays import Floats, within
 from face_behaviour.face import arkit
 
@@ -39,9 +39,9 @@ class Gestures:
         awake: The head sways only then.
     """
 
-    def __init__(self, rng: np.random.Generator, bearing: Bearing) -> None:
+    def __init__(self, rng: np.random.Generator, inputs: LayerInputs) -> None:
         self.awake = True
-        self._rng, self._bearing = rng, bearing
+        self._rng, self._inputs = rng, inputs
         self._under_way: deque[_Gesture] = deque()
         self._phases: list[float] = rng.uniform(0, math.tau, len(_SWAY)).tolist()
         self._time = self._pace = self._swaying = 0.0
@@ -52,8 +52,8 @@ class Gestures:
             if other.kind == kind and time < other.start + other.duration * 0.7:
                 return other.start + other.duration
         size, seconds = _SHAPES[kind]
-        vigour = self._rng.uniform(0.85, 1.15) * (1 - 0.4 * self._bearing.gloom)
-        seconds *= self._rng.uniform(0.9, 1.1) * (1 + 0.5 * self._bearing.gloom)
+        vigour = self._rng.uniform(0.85, 1.15) * (1 - 0.4 * self._inputs.gloom)
+        seconds *= self._rng.uniform(0.9, 1.1) * (1 + 0.5 * self._inputs.gloom)
         side = self._rng.choice((-1, 1)) if kind == "shake" else 1
         if len(self._under_way) < _MOST:
             self._under_way.append(_Gesture(kind, time, seconds, side * size * intensity * vigour))
@@ -61,7 +61,7 @@ class Gestures:
 
     def stress(self, strength: float, time: float, surely: bool = False) -> None:
         """Perhaps mark a syllable that comes in `NOTICE` seconds."""
-        life, chances = self._bearing.life, self._rng.random(2)
+        life, chances = self._inputs.life, self._rng.random(2)
         if life.nods and (surely or chances[0] < _BEAT_CHANCE * strength):
             self.make("beat", life.nods * strength * (1 + surely), time, surely)
         if life.brows and (surely or chances[1] < _BROW_CHANCE * strength):
@@ -78,9 +78,9 @@ class Gestures:
     def head(self, time: float) -> list[float]:
         """The yaw, pitch and roll that they add."""
         step, self._time = time - self._time, time
-        wanted, most = self._bearing.life.sway * self.awake, step / _WAKING
+        wanted, most = self._inputs.life.sway * self.awake, step / _WAKING
         self._swaying += within(wanted - self._swaying, -most, most)
-        self._pace += math.tau * step * (1 - 0.5 * self._bearing.gloom)
+        self._pace += math.tau * step * (1 - 0.5 * self._inputs.gloom)
         angles = [
             self._swaying
             * size

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from face_behaviour.animation.bearing import Bearing
+from face_behaviour.animation.layers.inputs import LayerInputs
 from face_behaviour.animation.target import SELLION, Target
 from face_behaviour.bags.reader import Bag, Entry
 from face_behaviour.core.errors import FileError, InputError, quote
@@ -207,7 +207,7 @@ class Inputs:
             entry.topic: entry for entry in self.bag.messages(lasting, None, start)
         }.values()
         yield from self.bag.messages(set(self.tf) & {transforms.STATIC}, None, start)
-        target, last = Target(Bearing()), None
+        target, last = Target(LayerInputs()), None
         for entry in self.bag.messages(self._topics("look_at"), None, start):
             with suppress(InputError):
                 point, frame = entry.message.point, entry.message.header.frame_id

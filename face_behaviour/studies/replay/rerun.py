@@ -22,9 +22,9 @@ from face_behaviour.mind import pacing
 from face_behaviour.mind.appraisal import teaching
 from face_behaviour.mind.character_file import parse_mind_map
 from face_behaviour.mind.events import Event, Reaction, Stimulus
-from face_behaviour.mind.flood import Floodgate
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
+from face_behaviour.mind.rate_limiter import RateLimiter
 from face_behaviour.perception.perceiver import TICK, Perceiver
 from face_behaviour.perception.percept import Percept, Place
 from face_behaviour.runtime import conditions
@@ -69,7 +69,7 @@ class Rerun:
         self._namespace, self._seeds = cast.recorded.namespace, cast.seeds
         self._recorded_mind = cast.recorded.of("mind")
         self._mind = self._new_mind(cast.mind_map)
-        self._gate = Floodgate[list[Reaction]]()
+        self._gate = RateLimiter[list[Reaction]]()
         self._animator = Animator(cast.graph, cast.mind_map, cast.seeds[1], self._namespace)
         self._perceiver = Perceiver(cast.rule_set(), cast.recogniser, self._refusing)
         self._followed = set(self._perceiver.inputs())

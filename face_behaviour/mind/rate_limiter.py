@@ -14,7 +14,7 @@ SPACING = 1.0  # seconds between those that are let through in a flood: time to 
 Item = TypeVar("Item")
 
 
-class Floodgate(Generic[Item]):
+class RateLimiter(Generic[Item]):
     """Lets everything through at once, until there is a flood.
 
     It then lets one through each `SPACING`, and keeps only the newest of the rest, for when the

@@ -12,7 +12,7 @@ _SADNESS = pad.POINTS["sadness"]
 
 
 @dataclass
-class Bearing:
+class LayerInputs:
     """The animator writes it, and the layers read it.
 
     Attributes:

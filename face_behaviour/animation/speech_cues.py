@@ -30,7 +30,7 @@ class _Due:
     utterance: str = field(compare=False)
 
 
-class Prompter:
+class SpeechCues:
     """Expression spans nest: when the inner ends, the outer shows again.
 
     Args:
