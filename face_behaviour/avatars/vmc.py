@@ -6,12 +6,12 @@ import struct
 
 import numpy as np
 
-from face_behaviour.avatars.live_link import capitalised
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import MissingExtraError
 from face_behaviour.core.names import require
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import quaternion
+from face_behaviour.recordings.formats.live_link import capitalised
 
 PORT = 39539  # on which an avatar's renderer listens
 # Metres from the neck's bone, in Unity's axes. A bone cannot be turned without being placed.

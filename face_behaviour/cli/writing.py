@@ -6,19 +6,18 @@ import json
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 
 from face_behaviour.avatars.drawing import Looks, load_looks
-from face_behaviour.avatars.frames_csv import write_csv
 from face_behaviour.cli import options
 from face_behaviour.core.errors import FileError, unknown
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
 from face_behaviour.files.text import expanded
+from face_behaviour.recordings import formats
 from face_behaviour.servos import Servos, load_head
 from face_behaviour.speech.agenda import soundtrack
 from face_behaviour.speech.sound import Sound, write_wav
@@ -37,10 +36,6 @@ class Extras:
 
 
 Writer = Callable[[Iterable[Frame], BinaryIO, Extras], int]
-
-
-def _csv(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
-    return write_csv(frames, stream, extras.servos)
 
 
 def _gif(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
@@ -62,23 +57,20 @@ def _check_head(head: Path) -> None:
     Mesh(head).require_shapes()
 
 
-def _plain(module: str, function: str) -> Writer:
-    """The writer of a format that holds only frames. Some are slow to import, so that waits."""
+def _recording(row: formats.Format) -> Writer:
+    """The writer of a format that can be read again. Only this package's CSV holds joints."""
 
-    def write(frames: Iterable[Frame], stream: BinaryIO, _: Extras) -> int:
-        return int(
-            getattr(import_module(f"face_behaviour.avatars.{module}"), function)(frames, stream)
-        )
+    def write(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
+        servos = extras.servos if row.to == "csv" else None
+        joints = (servos.head.joints, servos.follow) if servos else ()
+        return int(row.load().write(frames, stream, *joints))
 
     return write
 
 
 # Each format's suffix and writer. The first with a suffix is that suffix's default.
 FORMATS: dict[str, tuple[str, Writer]] = {
-    "csv": (".csv", _csv),
-    "live-link": (".csv", _plain("live_link", "write_live_link")),
-    "facs": (".csv", _plain("facs_csv", "write_facs")),
-    "fap": (".fap", _plain("fap", "write_fap")),
+    **{row.to: (row.suffix, _recording(row)) for row in formats.FORMATS if row.to},
     "glb": (".glb", _glb),
     "gif": (".gif", _gif),
 }

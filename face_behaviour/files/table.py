@@ -93,7 +93,7 @@ class Table:
         cls,
         path: PathLike,
         text: str,
-        is_header: Callable[[list[str]], bool],
+        is_header: Callable[[list[str]], object],
         decimal: Decimal | None = None,
     ) -> Table | None:
         """The table under the first line whose column keys pass `is_header`, if there is one."""

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from face_behaviour.core.arrays import Floats, Indices
-from face_behaviour.core.errors import FileError, unknown
+from face_behaviour.core.errors import FileError, InputError, unknown
 from face_behaviour.core.names import fold
+from face_behaviour.face import arkit
+from face_behaviour.face.frame import CHANNELS, Frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,3 +89,14 @@ class Clip:
     spans: tuple[tuple[int, int], ...] = ()
     subject: str = ""
     trimmed: bool = False
+
+
+def stack_frames(frames: Iterable[Frame]) -> tuple[Floats, Floats, Floats]:
+    """Seconds (frames,) from the first frame, weights (frames, 52) and angles (frames, 5)."""
+    values = array("d")
+    for frame in frames:
+        values.frombytes(np.concatenate([[frame.time], frame.weights, frame.angles]).tobytes())
+    if not values:
+        raise InputError("there are no frames to write")
+    rows = np.frombuffer(values).reshape(-1, 1 + len(CHANNELS))
+    return rows[:, 0] - rows[0, 0], rows[:, 1 : 1 + arkit.COUNT], rows[:, 1 + arkit.COUNT :]

@@ -14,11 +14,11 @@ from face_behaviour.files.table import Table
 from face_behaviour.files.text import PathLike, expanded, read_text
 from face_behaviour.recordings import label_list, manifest
 from face_behaviour.recordings.clip import Clip, Recording
-from face_behaviour.recordings.formats import ckplus, fap, video
+from face_behaviour.recordings.formats import FORMATS, ckplus, video
 from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
-from face_behaviour.recordings.read import is_recording, read_recording
+from face_behaviour.recordings.read import read_recording, reader_for
 
-_SUFFIXES = (".csv", ".tsv", ".json", ".fap", *video.SUFFIXES)
+_SUFFIXES = {".tsv", *video.SUFFIXES, *(row.suffix for row in FORMATS if row.suffix)}
 _ONE_RECORDING = "is one recording; say what it shows with --labels, or list it in a manifest"
 
 
@@ -50,11 +50,7 @@ def _entries(path: Path) -> list[manifest.Entry]:
     text = read_text(path, LARGEST_RECORDING)
     if table := Table.find(path, text, manifest.recognises):
         return manifest.entries(table)
-    if (
-        text.lstrip().startswith("{")
-        or fap.recognises(text)
-        or Table.find(path, text, is_recording)
-    ):
+    if reader_for("text", text) or Table.find(path, text, partial(reader_for, "table")):
         raise FileError(path, _ONE_RECORDING)
     raise FileError(path, "is not a manifest, which is a CSV with the columns file and label")
 
@@ -64,7 +60,7 @@ def _labelled_files(folder: Path) -> list[Path]:
         file
         for file in sorted(folder.glob("[!._]*/[!.~]*"))
         if is_bag(file)
-        or (ckplus.is_sequence(file) if file.is_dir() else file.suffix.casefold() in _SUFFIXES)
+        or (ckplus.recognises(file) if file.is_dir() else file.suffix.casefold() in _SUFFIXES)
     ]
     if not files:
         problem = "has no recordings; it needs a folder for each label, such as happiness/take1.csv"

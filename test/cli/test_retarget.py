@@ -6,7 +6,6 @@ import pytest
 from click.testing import CliRunner
 from kit import faces, meshes
 
-from face_behaviour.avatars.frames_csv import write_csv
 from face_behaviour.avatars.retargeting.animation import components
 from face_behaviour.avatars.retargeting.bezier import BezierSurface
 from face_behaviour.avatars.retargeting.markers import Retargeting
@@ -16,6 +15,7 @@ from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.face.frame import Frame
 from face_behaviour.face.meshes.mesh import TO_GLTF, Mesh
 from face_behaviour.files.gltf import Gltf
+from face_behaviour.recordings.formats.frames import write as write_csv
 
 VERTICES, TRIANGLES, PLACES = meshes.mask()
 REST = VERTICES[PLACES]

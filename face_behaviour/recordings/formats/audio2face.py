@@ -16,6 +16,11 @@ from face_behaviour.recordings.options import ReadOptions
 MOST_VALUES = 15_000_000  # over an hour of 52 weights at 60 frames a second
 
 
+def recognises(text: str) -> bool:
+    """Whether a text is a JSON object."""
+    return text.lstrip().startswith("{")
+
+
 def read(source: str, text: str, options: ReadOptions) -> Recording:
     """Read it. Its joints are left aside: their units are not known."""
     try:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from face_behaviour.bags.reader import Bag, Entry
+from face_behaviour.bags.reader import Bag, Entry, is_bag
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.face import arkit, ibug
@@ -48,6 +48,11 @@ class _Face:
     @property
     def frames(self) -> list[_Sample]:
         return next((self.samples[kind] for kind in _TYPES if self.samples[kind]), [])
+
+
+def recognises(path: PathLike) -> bool:
+    """Whether a file or a folder is a bag."""
+    return is_bag(path)
 
 
 def read(path: PathLike, options: ReadOptions) -> Recording:

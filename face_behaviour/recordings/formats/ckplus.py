@@ -11,7 +11,7 @@ from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import FileError
 from face_behaviour.face import ibug
 from face_behaviour.face.layout import IBUG68
-from face_behaviour.files.text import read_text
+from face_behaviour.files.text import PathLike, expanded, read_text
 from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Clip, Recording
 from face_behaviour.recordings.options import ReadOptions
@@ -20,7 +20,7 @@ EMOTIONS = ("neutral", "anger", "contempt", "disgust", "fear", "happiness", "sad
 _LARGEST_FILE = 2**20  # bytes
 
 
-def is_sequence(folder: Path) -> bool:
+def recognises(folder: PathLike) -> bool:
     """Whether a folder holds the frames of one sequence."""
     return bool(_files(folder, "_landmarks.txt"))
 
@@ -30,7 +30,7 @@ def is_database(folder: Path) -> bool:
     return _child(folder, "landmarks") is not None and _child(folder, "emotion") is not None
 
 
-def read(folder: Path, options: ReadOptions) -> Recording:
+def read(folder: PathLike, options: ReadOptions) -> Recording:
     """Read one sequence."""
     files = _files(folder, "_landmarks.txt")
     points = np.zeros((len(files), ibug.COUNT, 3))
@@ -49,7 +49,7 @@ def clips(root: Path, options: ReadOptions) -> Iterator[Clip]:
             if code not in range(len(EMOTIONS)):
                 raise FileError(file, f"the emotion is {code:g}, and must be from 0 to 7")
             sequence = landmarks / folder.relative_to(emotions)
-            if not is_sequence(sequence):
+            if not recognises(sequence):
                 raise FileError(file, f"labels a sequence that has no landmarks in {sequence}")
             recording, subject = read(sequence, options), folder.parent.name
             name, peak = f"{subject}_{folder.name}", len(recording.times) - 1
@@ -60,8 +60,9 @@ def _child(folder: Path, name: str) -> Path | None:
     return next((child for child in folder.glob("*/") if child.name.casefold() == name), None)
 
 
-def _files(folder: Path, ending: str) -> list[Path]:
-    return sorted(file for file in folder.glob("[!.]*") if file.name.casefold().endswith(ending))
+def _files(folder: PathLike, ending: str) -> list[Path]:
+    files = expanded(folder).glob("[!.]*")
+    return sorted(file for file in files if file.name.casefold().endswith(ending))
 
 
 def _numbers(file: Path, count: int, expected: str) -> Floats:

@@ -5,22 +5,26 @@ from __future__ import annotations
 import logging
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import BinaryIO
 
 import numpy as np
 
 from face_behaviour.core.arrays import Floats, Mask
-from face_behaviour.core.errors import FileError, quote
+from face_behaviour.core.errors import FileError, InputError, quote
 from face_behaviour.face import mpeg4
+from face_behaviour.face.frame import Frame
 from face_behaviour.files.extent import lines_of
 from face_behaviour.files.table import Row
 from face_behaviour.recordings import clock
-from face_behaviour.recordings.clip import Recording
+from face_behaviour.recordings.clip import Recording, stack_frames
 from face_behaviour.recordings.options import ReadOptions
 
 log = logging.getLogger(__name__)
 
+MOST_FRAMES = 500_000  # about as many as the largest recording that can be read again
+_USUAL_RATE = 25  # frames a second, for a file of one frame
 _HEADER = re.compile(r"\d[.,]\d+ (?:.* )?(?P<fps>\S+) (?P<frames>\d{1,12})")
 _BITS = {"0", "1"}
 _HIGH_LEVEL = (4, 6)  # how many values FAP 1, a viseme, and FAP 2, an expression, take
@@ -116,3 +120,31 @@ def _number(text: str) -> float:
         return float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return math.nan
+
+
+def write(frames: Iterable[Frame], stream: BinaryIO) -> int:
+    """Write frames, resampled to the even, whole rate nearest their own. Returns how many."""
+    times, weights, angles = stack_frames(frames)
+    rate = _rate(times)
+    count = round(float(times[-1]) * rate) + 1
+    if count > MOST_FRAMES:
+        raise InputError(f"a FAP file can have {MOST_FRAMES:,} frames, not {count:,}; shorten it")
+    faps = mpeg4.to_faps(weights, angles)[:, mpeg4.USED]
+    even = np.column_stack([np.interp(np.arange(count) / rate, times, column) for column in faps.T])
+    mask = b" ".join(b"%d" % (index in mpeg4.USED) for index in range(mpeg4.COUNT))
+    template = mask + b"\n%d" + b" %d" * len(mpeg4.USED) + b"\n"
+    stream.write(b"2.1 face_behaviour %d %d\n" % (rate, count))
+    for number, values in enumerate(np.rint(even)):
+        stream.write(template % (number, *values.tolist()))
+    return count
+
+
+def _rate(times: Floats) -> int:
+    steps = np.diff(times)
+    if not (steps > 0).any():
+        return _USUAL_RATE
+    # Gaps are left out; the mean of the rest sees through times that were rounded.
+    usual = steps[steps < 1.5 * np.median(steps[steps > 0])]
+    rate = max(1, round(1 / float(usual.mean())))
+    # Slow and uneven frames would fall between those of their usual rate.
+    return rate if steps.min() > 0.75 * usual.mean() else max(rate, _USUAL_RATE)

@@ -3,19 +3,31 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from typing import BinaryIO
 
 import numpy as np
 
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import FileError, quote
+from face_behaviour.face import arkit
+from face_behaviour.face.frame import Frame
 from face_behaviour.files.table import Table, place
 from face_behaviour.recordings import clock, columns
-from face_behaviour.recordings.clip import Recording
+from face_behaviour.recordings.clip import Recording, stack_frames
 from face_behaviour.recordings.options import ReadOptions
 
 _TIMECODE = re.compile(r"(\d{1,9}):(\d{1,9}):(\d{1,9})[:;](\d{1,9}(?:[.,]\d+)?)")
 _RATES = (24, 25, 30, 50, 60, 120)
 DAY = 86400  # seconds, after which a timecode starts again
+RATE = 60  # at which a written timecode counts frames, however many there are
+_TICKS = 1000  # in a frame of the CSV's timecode
+_TELLING_FRAME = 50  # the first that none of the usual rates below 60 has
+
+# The app's CSV has these two pairs the other way round than its packets.
+_TWINS = {"jawLeft": "jawRight", "mouthLeft": "mouthRight"}
+_TWINS |= {right: left for left, right in _TWINS.items()}
+_CSV_SHAPES = [_TWINS.get(name, name) for name in arkit.NAMES]
 
 # The columns that follow the weights.
 ROTATIONS = tuple(
@@ -89,3 +101,33 @@ def _rate(whole: Floats, frames: Floats, source: str) -> float:
     if len(frames) == 1 or rates[:1] == [60]:
         return 60.0
     raise FileError(source, "the rate of its timecode cannot be told from the file; give --fps")
+
+
+def write(frames: Iterable[Frame], stream: BinaryIO) -> int:
+    """Write frames at their own times. Returns how many."""
+    times, weights, angles = stack_frames(frames)
+    ticks = np.rint(times * RATE * _TICKS).astype(np.int64)
+    # The rate is not stored, so some row must be late enough in its second to show it.
+    if (ticks // _TICKS % RATE).max() < _TELLING_FRAME:
+        ticks += _TELLING_FRAME * _TICKS
+    names = ["Timecode", "BlendShapeCount", *map(capitalised, _CSV_SHAPES), *ROTATIONS]
+    stream.write(",".join(names).encode() + b"\n")
+    rows = np.hstack(
+        [weights[:, [arkit.INDEX[name] for name in _CSV_SHAPES]], to_rotations(angles)]
+    )
+    template = b"%s,%d" + b",%.6f" * rows.shape[1] + b"\n"
+    for tick, row in zip(ticks.tolist(), rows, strict=True):
+        stream.write(template % (_timecode(tick), rows.shape[1], *row.tolist()))
+    return len(rows)
+
+
+def capitalised(name: str) -> str:
+    """`JawOpen` for `jawOpen`."""
+    return name[0].upper() + name[1:]
+
+
+def _timecode(ticks: int) -> bytes:
+    frames, tick = divmod(ticks, _TICKS)
+    seconds, frame = divmod(frames, RATE)
+    minutes, second = divmod(seconds, 60)
+    return b"%02d:%02d:%02d:%02d.%03d" % (*divmod(minutes, 60), second, frame, tick)

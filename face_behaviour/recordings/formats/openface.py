@@ -4,24 +4,31 @@ from __future__ import annotations
 
 import logging
 import re
+from collections.abc import Iterable
+from typing import BinaryIO
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import FileError
-from face_behaviour.face import ibug
+from face_behaviour.face import facs, ibug
+from face_behaviour.face.frame import Frame
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.files.table import Table
 from face_behaviour.recordings import clock, columns
-from face_behaviour.recordings.clip import Recording
+from face_behaviour.recordings.clip import Recording, stack_frames
 from face_behaviour.recordings.options import ReadOptions
 
 log = logging.getLogger(__name__)
 
 LEAST_CONFIDENCE = 0.5
-_FULL_INTENSITY = 5.0
+_FULL_INTENSITY = 5.0  # FACS scores from A to E
 _UNIT = re.compile(r"au_?(\d{1,9})_?([rc])")
+_WRITTEN = (
+    *("frame", "timestamp", "gaze_angle_x", "gaze_angle_y", "pose_Rx", "pose_Ry", "pose_Rz"),
+    *(f"AU{unit:02d}_r" for unit in facs.UNITS),
+)
 
 
 def recognises(keys: list[str]) -> bool:
@@ -93,3 +100,18 @@ def _angles(table: Table) -> Floats | None:
         if (gaze := table.values(name)) is not None:
             angles[:, 3 + axis] = gaze - angles[:, axis]  # OpenFace's is relative to the camera
     return angles
+
+
+def write(frames: Iterable[Frame], stream: BinaryIO) -> int:
+    """Write action units, head and gaze as a camera in front sees them. Returns the row count."""
+    times, weights, angles = stack_frames(frames)
+    # The camera's x, y and z are the face's y, -z and -x, and the gaze is relative to it.
+    pose = Rotation.from_euler("ZYX", angles[:, :3]).as_euler("YZX") * [1, -1, -1]
+    gaze = angles[:, 3:] + angles[:, :2]
+    numbers = 1 + np.arange(len(times))
+    rows = np.column_stack(
+        [numbers, times, gaze, pose, _FULL_INTENSITY * facs.to_action_units(weights)]
+    )
+    stream.write(",".join(_WRITTEN).encode() + b"\n")
+    np.savetxt(stream, rows + 0.0, ["%d"] + ["%.6f"] * (len(_WRITTEN) - 1), ",")  # no -0.0
+    return len(rows)

@@ -3,9 +3,9 @@ import io
 import numpy as np
 import pytest
 
-from face_behaviour.avatars.frames_csv import write_csv
 from face_behaviour.core.errors import InputError
 from face_behaviour.face.frame import Frame
+from face_behaviour.recordings.formats.frames import write as write_csv
 
 
 def frame(time, values):
