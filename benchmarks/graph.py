@@ -15,7 +15,7 @@ from face_behaviour.graph.synthesise import AT_REST, Synthesiser
 from face_behaviour.graph.training.train import prepare, train
 from face_behaviour.recordings.clip import Clip
 from face_behaviour.recordings.collection import read_clips
-from face_behaviour.studies.fidelity import error_percent, figures, resynthesise
+from face_behaviour.studies.figures.graph import error_percent, figures, resynthesise
 
 PIXELS = thesis.FACE_WIDTH / anatomy.WIDTH
 FPS = 30

@@ -28,7 +28,7 @@ from face_behaviour.perception.rules_file import Inspector, load_rules
 from face_behaviour.runtime.scenario import Scenario
 from face_behaviour.servos import load_head
 from face_behaviour.servos.calibration_file import calibrate
-from face_behaviour.studies.runs.expectations import load_expectations
+from face_behaviour.studies.figures.expectations import load_expectations
 
 
 @dataclass

@@ -22,9 +22,8 @@ from face_behaviour.graph.space import Space
 from face_behaviour.perception.recognition.examples import examples_of
 from face_behaviour.recordings.collection import read_clips
 from face_behaviour.recordings.options import ReadOptions
-from face_behaviour.studies.fidelity import Resynthesis, figures, resynthesise
-from face_behaviour.studies.recognition import as_text, assess, raters
-from face_behaviour.studies.variety import variety
+from face_behaviour.studies.figures.graph import Resynthesis, figures, resynthesise, variety
+from face_behaviour.studies.figures.recognition import as_text, assess, raters
 
 
 @click.group(no_args_is_help=False)

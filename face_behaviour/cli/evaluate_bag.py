@@ -11,12 +11,12 @@ import click
 
 from face_behaviour.cli import options, writing
 from face_behaviour.servos import load_head
-from face_behaviour.studies.runs.comparison import Comparison, compare
-from face_behaviour.studies.runs.expectations import Result, check_all, load_expectations
-from face_behaviour.studies.runs.figures import FIGURES
-from face_behaviour.studies.runs.judgement import Judgement
+from face_behaviour.studies.figures.comparison import Comparison, compare
+from face_behaviour.studies.figures.definitions import FIGURES
+from face_behaviour.studies.figures.evaluation import Evaluation
+from face_behaviour.studies.figures.expectations import Result, check_all, load_expectations
+from face_behaviour.studies.reports.run_report import Report
 from face_behaviour.studies.runs.reading import read_run
-from face_behaviour.studies.runs.report import Report, check_report
 
 FAILED = 1
 _MOST_FINDINGS = 3  # printed for each figure
@@ -47,40 +47,40 @@ def bag(
 ) -> int:
     """Judge what a character did in BAGS, which were replayed or recorded live."""
     if report:
-        check_report(report, force)
+        writing.check_file(report, writing.REPORT_SUFFIXES, force)
     expectations = load_expectations(expect) if expect else []
     head = load_head(servos) if servos else None
-    judgements = [Judgement(read_run(path, namespace, head)) for path in bags]
-    results = [check_all(expectations, judgement) for judgement in judgements if expect]
+    evaluations = [Evaluation(read_run(path, namespace, head)) for path in bags]
+    results = [check_all(expectations, evaluation) for evaluation in evaluations if expect]
     reference = read_run(other, namespace, head) if other else None
-    comparisons = [compare(judgement.run, reference) for judgement in judgements if reference]
+    comparisons = [compare(evaluation.run, reference) for evaluation in evaluations if reference]
     if report:
-        shown = [*judgements, *([Judgement(reference)] if reference else [])]
+        shown = [*evaluations, *([Evaluation(reference)] if reference else [])]
         Report(shown, results, comparisons).save(report)
 
     plain, lines = [], []
-    for judgement, checked, comparison in zip_longest(judgements, results, comparisons):
+    for evaluation, checked, comparison in zip_longest(evaluations, results, comparisons):
         passed = all(r.passed for r in checked or ()) and not (comparison and comparison.first)
         plain.append(
-            judgement.plain()
+            evaluation.plain()
             | ({"expectations": [asdict(result) for result in checked]} if checked else {})
             | ({"comparison": {"with": str(other)} | comparison.plain()} if comparison else {})
             | ({"passed": passed} if checked or comparison else {})
         )
-        lines += [*_figures(judgement), *_verdicts(checked or (), comparison, other), ""]
+        lines += [*_figures(evaluation), *_verdicts(checked or (), comparison, other), ""]
     writing.report(
         as_json, plain[0] if len(plain) == 1 else {"runs": plain}, "\n".join(lines).rstrip()
     )
     return 0 if all(run.get("passed", True) for run in plain) else FAILED
 
 
-def _figures(judgement: Judgement) -> Iterator[str]:
-    run = judgement.run
+def _figures(evaluation: Evaluation) -> Iterator[str]:
+    run = evaluation.run
     told = ", ".join(
         f"{key} {value}" for key, value in run.described().items() if value is not None
     )
     yield f"{run.path}: {run.namespace}, {run.end:.1f} s" + (f"; {told}" if told else "")
-    for name, group in judgement.groups.items():
+    for name, group in evaluation.groups.items():
         if name == "mood":
             shown = [f"{e} {s:.1f} s" for e, s in group.figures.get("seconds", {}).items() if s]
         else:

@@ -15,7 +15,7 @@ import click
 from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.writer import BagWriter, check_output
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import keep_apart, report
+from face_behaviour.cli.writing import REPORT_SUFFIXES, check_file, keep_apart, report
 from face_behaviour.core.errors import FileError
 from face_behaviour.files.atomic import check_writable, replacing
 from face_behaviour.files.text import expanded
@@ -132,9 +132,7 @@ def _write(inputs: Inputs, casts: dict[str, Cast], given: dict[str, Any]) -> Non
         if expanded(extra).exists() and not force:
             raise FileError(extra, "exists already; give --force to replace it")
     if page:
-        from face_behaviour.studies.runs import report as reports  # noqa: PLC0415 - slow to import
-
-        reports.check_report(page, force)
+        check_file(page, REPORT_SUFFIXES, force)
     with ExitStack() as stack:  # all of them, or none
         runs = [
             _run(inputs, cast, stack.enter_context(BagWriter(path, force)), lines, stack)
@@ -142,7 +140,9 @@ def _write(inputs: Inputs, casts: dict[str, Cast], given: dict[str, Any]) -> Non
             for cast, path, lines in zip(casts.values(), bags, events, strict=True)
         ]
     if page:
-        reports.write_report(bags, page)
+        from face_behaviour.studies.reports import run_report  # noqa: PLC0415 - slow to import
+
+        run_report.write_report(bags, page)
     sentence = (
         "{output}: {character} with seed {seed}, from {from}: {seconds:.1f} s, {frames} frames, "
         "{stimuli} stimuli, {reactions} reactions"

@@ -11,13 +11,13 @@ import numpy as np
 from face_behaviour.avatars.retargeting.animation import write_retargeted
 from face_behaviour.avatars.retargeting.markers import Retargeting
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import keep_apart, report
-from face_behaviour.core.errors import FileError, unknown
+from face_behaviour.cli.writing import check_file, keep_apart, report
+from face_behaviour.core.errors import FileError
 from face_behaviour.face import anatomy
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.meshes.mesh import Mesh
 from face_behaviour.face.region_file import load_layout
-from face_behaviour.files.atomic import check_writable, replacing
+from face_behaviour.files.atomic import replacing
 from face_behaviour.graph.training.conversion import as_frames
 from face_behaviour.recordings.options import ReadOptions
 from face_behaviour.recordings.read import read_recording
@@ -49,9 +49,7 @@ def retarget(
 ) -> None:
     """Move a mesh that has no blendshapes by a RECORDING's landmarks or markers."""
     keep_apart([output], [recording, mesh, landmarks, regions])
-    if output.suffix.lower() != ".glb":
-        raise FileError(output, unknown("suffix", output.suffix, [".glb"]))
-    check_writable(output)
+    check_file(output, [".glb"])
     head, read = Mesh(mesh), read_recording(recording, reading)
     if rest is not None and rest >= len(read.times):
         raise FileError(recording, f"--rest: its frames are 0 to {len(read.times) - 1}")

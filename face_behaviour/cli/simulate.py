@@ -11,7 +11,14 @@ import click
 
 from face_behaviour.avatars.spool import Spool
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import Destination, format_options, keep_apart, report, write_sound
+from face_behaviour.cli.writing import (
+    Destination,
+    check_file,
+    format_options,
+    keep_apart,
+    report,
+    write_sound,
+)
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.atomic import check_writable, replacing
 from face_behaviour.files.scratch import ScratchFile
@@ -70,12 +77,10 @@ def simulate(
     paths = [output] if as_bag else paths
     keep_apart([*paths, events, plot], [scenario, graph, character, servos, head])
     destinations = [Destination(path, to, servos, head, looks) for path in paths if not as_bag]
-    for path in filter(None, (events, plot)):
-        check_writable(path)
+    if events:
+        check_writable(events)
     if plot:
-        from face_behaviour.studies import mood_plot  # noqa: PLC0415 - Matplotlib is slow to import
-
-        mood_plot.check_suffix(plot)
+        check_file(plot, (".png", ".svg", ".pdf"))
 
     speech = open_voice(choose_voice(voice or NO_VOICE)[0], language, speaker)
     histories = {name: History(actor, moods=bool(plot)) for name, actor in cast.items()}
@@ -97,6 +102,8 @@ def simulate(
                 json.dumps(event.plain(name, explain)).encode() + b"\n" for event, name in happened
             )
     if plot:
+        from face_behaviour.studies.reports import mood_plot  # noqa: PLC0415 - slow to import
+
         mood_plot.write_plot(histories, plot)
     for event, name in happened if explain else ():
         click.echo(event.sentence(name), err=as_json)

@@ -13,12 +13,10 @@ from rich.text import Text
 
 from face_behaviour.cli import options
 from face_behaviour.cli.training import Training, training
-from face_behaviour.cli.writing import keep_apart, report
-from face_behaviour.core.errors import FileError, unknown
-from face_behaviour.files.atomic import check_writable
+from face_behaviour.cli.writing import REPORT_SUFFIXES, check_file, keep_apart, report
 from face_behaviour.files.text import expanded
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.studies.summary import summary
+from face_behaviour.studies.figures.graph import summary
 
 
 @click.command()
@@ -43,18 +41,16 @@ def train(
     """
     if extend and (training.regions or training.space):
         raise click.UsageError("--extend keeps the graph's own regions and space; leave those out")
-    for path, suffixes in ((output, [".npz"]), (page, [".html", ".htm"])):
-        if path and path.suffix.lower() not in suffixes:
-            raise FileError(path, unknown("suffix", path.suffix, suffixes))
-    for path in filter(None, (output, page)):
-        check_writable(path)
+    check_file(output, [".npz"])
+    if page:
+        check_file(page, REPORT_SUFFIXES)
     prepared, graph, sources = training.run(MotionGraph.load(extend) if extend else None)
     keep_apart([output, page], [training.recordings, training.labels, training.regions, *sources])
     if page:
-        from face_behaviour.studies.graph_report import write_report  # noqa: PLC0415 - slow
+        from face_behaviour.studies.reports import graph_report  # noqa: PLC0415 - slow to import
 
         keep_apart([page], [extend])
-        write_report(graph, prepared, page)
+        graph_report.write_report(graph, prepared, page)
     graph.save(output)
     result = {"output": str(output), **summary(graph), "left_out": list(prepared.left_out)}
     if not as_json:

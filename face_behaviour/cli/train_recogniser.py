@@ -9,9 +9,7 @@ import click
 
 from face_behaviour.cli import options
 from face_behaviour.cli.training import progress_bar
-from face_behaviour.cli.writing import keep_apart, report
-from face_behaviour.core.errors import FileError, unknown
-from face_behaviour.files.atomic import check_writable
+from face_behaviour.cli.writing import check_file, keep_apart, report
 from face_behaviour.perception.recognition.examples import examples_of
 from face_behaviour.perception.recognition.training import train
 from face_behaviour.recordings.collection import read_clips
@@ -32,9 +30,7 @@ def train_recogniser(
     RECORDINGS is a manifest (a CSV with the columns file and label), a folder with a folder for
     each label, a CK+ folder, or one long take with --labels. Each clip starts at rest.
     """
-    if output.suffix.lower() not in ("", ".npz"):
-        raise FileError(output, unknown("suffix", output.suffix, [".npz"]))
-    check_writable(output)
+    check_file(output, [".npz", ""])
     with progress_bar() as progress:
         clips = read_clips(recordings, reading, labels, progress)
     keep_apart([output], [recordings, labels, *(clip.recording.source for clip in clips)])

@@ -24,6 +24,8 @@ from face_behaviour.speech.sound import Sound, write_wav
 
 log = logging.getLogger(__name__)
 
+REPORT_SUFFIXES = (".html", ".htm")
+
 
 @dataclass(frozen=True)
 class Extras:
@@ -146,6 +148,15 @@ def write_sound(sounds: Sequence[tuple[float, Sound]], seconds: float, beside: P
     with replacing(path := beside.with_suffix(".wav")) as stream:
         write_wav(soundtrack(sounds, seconds), stream)
     return path
+
+
+def check_file(path: Path, suffixes: Sequence[str], force: bool = True) -> None:
+    """Refuse an output with another suffix, or one that exists already unless `force` is set."""
+    if path.suffix.lower() not in suffixes:
+        raise FileError(path, unknown("suffix", path.suffix, filter(None, suffixes)))
+    check_writable(path)
+    if expanded(path).exists() and not force:
+        raise FileError(path, "exists already; give --force to replace it")
 
 
 def keep_apart(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:

@@ -39,7 +39,7 @@ from face_behaviour.servos.calibration_file import calibrate
 from face_behaviour.speech.markup import parse_markup
 from face_behaviour.speech.sound import read_wav
 from face_behaviour.speech.sources import read_cues
-from face_behaviour.studies.runs.expectations import load_expectations
+from face_behaviour.studies.figures.expectations import load_expectations
 from face_behaviour.tracking.images import decompress
 from fuzz import samples
 from fuzz.mutations import Mutation, binary, glb, json_text, npz, text, yaml_text

@@ -15,7 +15,7 @@ from face_behaviour.graph.sigmoid import FASTEST
 from face_behaviour.graph.synthesise import AT_REST, Synthesiser
 from face_behaviour.graph.training.train import Compression, train
 from face_behaviour.mind.mind_map import EMOTIONS
-from face_behaviour.studies.variety import variety
+from face_behaviour.studies.figures.graph import variety
 
 
 @pytest.fixture(scope="module", params=["built_in", "tracked", "real"])

@@ -16,7 +16,7 @@ from face_behaviour.graph.model import REST, MotionGraph
 from face_behaviour.graph.synthesise import AT_REST, Synthesiser
 from face_behaviour.graph.training.train import Compression, build, prepare, train
 from face_behaviour.recordings.synthetic import RISE_TIMES
-from face_behaviour.studies.fidelity import figures, resynthesise
+from face_behaviour.studies.figures.graph import figures, resynthesise
 
 CLIPS = faces.filmed_clips(actors=3)
 

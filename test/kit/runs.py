@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.writer import BagWriter
-from face_behaviour.studies.runs.judgement import Judgement
+from face_behaviour.studies.figures.evaluation import Evaluation
 from face_behaviour.studies.runs.reading import read_run
 
 FRAMES = ("blendshapes", "landmarks", "head")
@@ -86,7 +86,7 @@ class Tape:
         return path
 
     def judge(self, path):
-        return Judgement(read_run(self.write(path))).plain()
+        return Evaluation(read_run(self.write(path))).plain()
 
 
 def as_if_live(tape, rng):

@@ -14,7 +14,7 @@ from face_behaviour.perception.recognition import FaceReader, Recogniser, synthe
 from face_behaviour.perception.recognition.examples import Example, examples_of
 from face_behaviour.perception.recognition.footage import recognise
 from face_behaviour.recordings.collection import read_clips
-from face_behaviour.studies.recognition import assess
+from face_behaviour.studies.figures.recognition import assess
 
 ROOT = Path(__file__).resolve().parents[2]
 MODEL = Recogniser.load()

@@ -8,10 +8,10 @@ import pytest
 from kit.runs import FRAMES, as_if_live
 
 from face_behaviour.files.shipped import shipped
-from face_behaviour.studies.runs.expectations import check_all, load_expectations
-from face_behaviour.studies.runs.judgement import Judgement
+from face_behaviour.studies.figures.evaluation import Evaluation
+from face_behaviour.studies.figures.expectations import check_all, load_expectations
+from face_behaviour.studies.reports.run_report import write_report
 from face_behaviour.studies.runs.reading import read_run
-from face_behaviour.studies.runs.report import write_report
 
 
 class Markup(HTMLParser):
@@ -30,7 +30,7 @@ class Markup(HTMLParser):
 
 @pytest.fixture(scope="module")
 def judged(clean):
-    return Judgement(read_run(clean))
+    return Evaluation(read_run(clean))
 
 
 @pytest.fixture(scope="module")
@@ -171,8 +171,8 @@ def test_another_character_parts_through_any_jitter(run, grumpy, tape, path):
 def test_runs_stand_side_by_side_with_a_face_at_each_apex(clean, grumpy, tmp_path):
     write_report([clean, grumpy], tmp_path / "report.html")
     page = Markup(tmp_path / "report.html")
-    responses = [response for bag in (clean, grumpy) for response in read_run(bag).responses]
-    assert page.tags.count("figure") == sum(c.phase == "apex" for r in responses for c in r.changes)
+    reactions = [reaction for bag in (clean, grumpy) for reaction in read_run(bag).reactions]
+    assert page.tags.count("figure") == sum(c.phase == "apex" for r in reactions for c in r.changes)
     assert page.tags.count("svg") == 2
     assert all(text in page.text for text in ("milo, seed 1", "grumpy, seed 2", "neck_yaw"))
 

@@ -1,1 +1,1 @@
-"""Judging a run of a character from its bag."""
+"""Reading what a character did from a bag, as a `Run`."""

@@ -11,12 +11,12 @@ from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
 
 from face_behaviour.core.names import fold, loose
-from face_behaviour.studies.runs.run import Change, Prompt, Response
+from face_behaviour.studies.runs.run import PhaseChange, RecordedReaction, RecordedStimulus
 
 _EARLY = 0.25  # seconds by which an effect may seem to precede its cause
 _LATE = 30.0  # seconds after which an answer is taken to be another's
 
-_Event = TypeVar("_Event", Prompt, Response)
+_Event = TypeVar("_Event", RecordedStimulus, RecordedReaction)
 
 
 class _Waiting(Generic[_Event]):
@@ -38,7 +38,9 @@ class _Waiting(Generic[_Event]):
         return events.pop(min(near, key=lambda i: abs(events[i].time - time))) if near else None
 
 
-def with_playback(reactions: list[Response], playback: list[Response]) -> list[Response]:
+def with_playback(
+    reactions: list[RecordedReaction], playback: list[RecordedReaction]
+) -> list[RecordedReaction]:
     """The reactions with their changes of phase, and those that only the playback tells of.
 
     Args:
@@ -46,47 +48,47 @@ def with_playback(reactions: list[Response], playback: list[Response]) -> list[R
         playback: The same, with one change in each.
     """
     waiting = _Waiting((r.id or ("named", r.name), r) for r in reactions if r.steps)
-    playing: dict[str, Response] = {}
+    playing: dict[str, RecordedReaction] = {}
     unknown = []
     for told in playback:
-        response, change = playing.get(told.id), told.changes[0]
-        if response and not _starts_anew(response, change):
-            response.changes.append(change)
-        elif response := (
+        reaction, change = playing.get(told.id), told.changes[0]
+        if reaction and not _starts_anew(reaction, change):
+            reaction.changes.append(change)
+        elif reaction := (
             waiting.claim(told.id, told.time) or waiting.claim(("named", told.name), told.time)
         ):
-            playing[told.id], response.changes = response, [change]
+            playing[told.id], reaction.changes = reaction, [change]
         else:
             playing[told.id] = told
             unknown.append(told)
-    return sorted([*reactions, *unknown], key=lambda response: response.time)
+    return sorted([*reactions, *unknown], key=lambda reaction: reaction.time)
 
 
-def _starts_anew(response: Response, change: Change) -> bool:
+def _starts_anew(reaction: RecordedReaction, change: PhaseChange) -> bool:
     """Whether a change belongs to a later reaction of the same id."""
-    last = response.changes[-1]
-    onsets = sum(earlier.phase == "onset" for earlier in response.changes)
-    next_step = last.phase == "apex" and (not response.steps or onsets < len(response.steps))
+    last = reaction.changes[-1]
+    onsets = sum(earlier.phase == "onset" for earlier in reaction.changes)
+    next_step = last.phase == "apex" and (not reaction.steps or onsets < len(reaction.steps))
     return change.phase == "onset" and last.time < change.time and not next_step
 
 
-def answer(prompts: list[Prompt], responses: list[Response]) -> None:
+def answer(stimuli: list[RecordedStimulus], responses: list[RecordedReaction]) -> None:
     """Give each stimulus its reactions. Both are in order of time."""
-    waiting = _Waiting((p.id or (loose(p.label), fold(p.source)), p) for p in prompts)
-    chains: dict[Hashable, Prompt] = {}
-    for response in responses:
-        if response.insight:
+    waiting = _Waiting((p.id or (loose(p.label), fold(p.source)), p) for p in stimuli)
+    chains: dict[Hashable, RecordedStimulus] = {}
+    for reaction in responses:
+        if reaction.insight:
             continue
-        key, cause = response.stimulus_id, (loose(response.cause), fold(response.source))
-        prompt = chains.get(key or cause)
-        if not prompt or not _continues(prompt.responses, response):
-            prompt = waiting.claim(key, response.time) or waiting.claim(cause, response.time)
-        if prompt:
-            prompt.responses.append(response)
-            chains[key or cause] = prompt
+        key, cause = reaction.stimulus_id, (loose(reaction.cause), fold(reaction.source))
+        stimulus = chains.get(key or cause)
+        if not stimulus or not _continues(stimulus.reactions, reaction):
+            stimulus = waiting.claim(key, reaction.time) or waiting.claim(cause, reaction.time)
+        if stimulus:
+            stimulus.reactions.append(reaction)
+            chains[key or cause] = stimulus
 
 
-def _continues(chain: list[Response], response: Response) -> bool:
+def _continues(chain: list[RecordedReaction], reaction: RecordedReaction) -> bool:
     """The reactions of a chain share a time, and only one of them is facial."""
-    facial = response.steps and any(link.steps for link in chain)
-    return response.time - chain[0].time < 1e-3 and not facial
+    facial = reaction.steps and any(link.steps for link in chain)
+    return reaction.time - chain[0].time < 1e-3 and not facial

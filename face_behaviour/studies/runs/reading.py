@@ -24,7 +24,13 @@ from face_behaviour.servos.head import DESCRIPTION, Head
 from face_behaviour.servos.head_file import load_head, read_head
 from face_behaviour.studies.runs import linking
 from face_behaviour.studies.runs.clock import Clock
-from face_behaviour.studies.runs.run import FRAME_TOPICS, Change, Prompt, Response, Run
+from face_behaviour.studies.runs.run import (
+    FRAME_TOPICS,
+    PhaseChange,
+    RecordedReaction,
+    RecordedStimulus,
+    Run,
+)
 from face_behaviour.studies.runs.series import Series
 
 _OWN = "face_behaviour/msg/"
@@ -139,12 +145,12 @@ class _Reading:
             for time, event in placed[topic]:
                 event.time = time
         for time, told in placed["playback"]:
-            told.changes = [Change(time, c.phase, c.expression) for c in told.changes]
-        prompts, reactions, playback = (
+            told.changes = [PhaseChange(time, c.phase, c.expression) for c in told.changes]
+        stimuli, reactions, playback = (
             [event for _, event in placed[topic]] for topic in ("stimulus", "reaction", "playback")
         )
         responses = linking.with_playback(reactions, playback)
-        linking.answer(prompts, responses)
+        linking.answer(stimuli, responses)
         ends = [float(series.times[-1]) for series in self._series.values() if len(series)]
         ends += [
             events[-1][0] for topic, events in placed.items() if events and topic not in _VOICE
@@ -155,8 +161,8 @@ class _Reading:
             namespace=namespace,
             topics=topics,
             end=max([0.0, *ends]),
-            prompts=prompts,
-            responses=responses,
+            stimuli=stimuli,
+            reactions=responses,
             states=placed["state"],
             speech=_speech(placed),
             series=self._series,
@@ -204,15 +210,15 @@ def _named_values(topic: str, message: Any) -> tuple[Any, Any]:
     return message.name, message.position
 
 
-def _event(topic: str, message: Any) -> Prompt | Response:
+def _event(topic: str, message: Any) -> RecordedStimulus | RecordedReaction:
     if topic == "stimulus":
-        return Prompt(0.0, message.label, message.source, message.id)
+        return RecordedStimulus(0.0, message.label, message.source, message.id)
     if topic == "playback":
-        changes = [Change(0.0, message.phase, message.expression)]
-        return Response(
+        changes = [PhaseChange(0.0, message.phase, message.expression)]
+        return RecordedReaction(
             0.0, message.name, message.reaction_id, message.stimulus_id, changes=changes
         )
-    return Response(
+    return RecordedReaction(
         0.0,
         message.name,
         message.id,

@@ -15,7 +15,7 @@ FRAME_TOPICS = ("blendshapes", "landmarks", "head")
 
 
 @dataclass(frozen=True)
-class Change:
+class PhaseChange:
     """A reaction entering a phase on the face."""
 
     time: float
@@ -24,7 +24,7 @@ class Change:
 
 
 @dataclass(eq=False)
-class Response:
+class RecordedReaction:
     """A reaction, and what the face made of it.
 
     Attributes:
@@ -40,7 +40,7 @@ class Response:
     insight: bool = False
     steps: tuple[tuple[str, float], ...] | None = None
     seed: int = 0
-    changes: list[Change] = field(default_factory=list)
+    changes: list[PhaseChange] = field(default_factory=list)
 
     @property
     def onset(self) -> float | None:
@@ -51,14 +51,14 @@ class Response:
 
 
 @dataclass(eq=False)
-class Prompt:
+class RecordedStimulus:
     """A stimulus, and the reactions that answer it."""
 
     time: float
     label: str
     source: str
     id: str
-    responses: list[Response] = field(default_factory=list)
+    reactions: list[RecordedReaction] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +81,8 @@ class Run:
     namespace: str
     topics: frozenset[str]
     end: float
-    prompts: list[Prompt]
-    responses: list[Response]
+    stimuli: list[RecordedStimulus]
+    reactions: list[RecordedReaction]
     states: list[tuple[float, str]]
     speech: list[tuple[float, float]]
     series: Mapping[str, Series]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Figure:
-    """One number of a judgement.
+    """One number of a evaluation.
 
     Attributes:
         fault: Anything above 0 deserves a look.

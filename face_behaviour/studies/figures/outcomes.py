@@ -6,7 +6,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from face_behaviour.core.names import find
-from face_behaviour.studies.runs.run import Prompt, Run
+from face_behaviour.studies.runs.run import RecordedStimulus, Run
 
 LATE = 0.2  # seconds; about the time in which a person's face answers
 _TOGETHER = 0.1  # seconds within which the recorder's order of two messages proves nothing
@@ -21,7 +21,7 @@ class Outcome:
         latency: Seconds to the first frame of its reaction, if there was one.
     """
 
-    prompt: Prompt
+    stimulus: RecordedStimulus
     verdict: str
     why: str = ""
     latency: float | None = None
@@ -30,7 +30,7 @@ class Outcome:
 def outcomes(run: Run) -> list[Outcome]:
     """One for each stimulus."""
     states = held_states(run)
-    return [_outcome(run, prompt, states) for prompt in run.prompts]
+    return [_outcome(run, stimulus, states) for stimulus in run.stimuli]
 
 
 def held_states(run: Run) -> list[tuple[float, str]]:
@@ -43,26 +43,28 @@ def held_states(run: Run) -> list[tuple[float, str]]:
     return changes
 
 
-def _outcome(run: Run, prompt: Prompt, states: list[tuple[float, str]]) -> Outcome:
-    if onsets := [r.onset for r in prompt.responses if r.onset is not None]:
-        return Outcome(prompt, "answered", latency=max(min(onsets) - prompt.time, 0.0))
-    if any(r.steps == () or "playback" not in run.topics for r in prompt.responses):
-        return Outcome(prompt, "answered")
-    if any(response.changes for response in prompt.responses):
-        name = prompt.responses[0].name
-        return Outcome(prompt, "dropped", f"{name} was refused or replaced before its first frame")
-    if not prompt.responses:
-        for time in (prompt.time - _TOGETHER, prompt.time + _TOGETHER):
+def _outcome(run: Run, stimulus: RecordedStimulus, states: list[tuple[float, str]]) -> Outcome:
+    if onsets := [r.onset for r in stimulus.reactions if r.onset is not None]:
+        return Outcome(stimulus, "answered", latency=max(min(onsets) - stimulus.time, 0.0))
+    if any(r.steps == () or "playback" not in run.topics for r in stimulus.reactions):
+        return Outcome(stimulus, "answered")
+    if any(reaction.changes for reaction in stimulus.reactions):
+        name = stimulus.reactions[0].name
+        return Outcome(
+            stimulus, "dropped", f"{name} was refused or replaced before its first frame"
+        )
+    if not stimulus.reactions:
+        for time in (stimulus.time - _TOGETHER, stimulus.time + _TOGETHER):
             state = states[bisect_right(states, time, key=lambda change: change[0]) - 1][1]
             if _ignores(run, state):
-                return Outcome(prompt, "ignored", f"ignored while {state}")
-    if run.end - prompt.time < _CUT_OFF:
-        return Outcome(prompt, "cut_off", "the bag ends")
-    if prompt.responses:
-        return Outcome(prompt, "dropped", f"{prompt.responses[0].name} never reached the face")
-    strange = run.mind_map and not find(prompt.label, run.mind_map.stimuli)
+                return Outcome(stimulus, "ignored", f"ignored while {state}")
+    if run.end - stimulus.time < _CUT_OFF:
+        return Outcome(stimulus, "cut_off", "the bag ends")
+    if stimulus.reactions:
+        return Outcome(stimulus, "dropped", f"{stimulus.reactions[0].name} never reached the face")
+    strange = run.mind_map and not find(stimulus.label, run.mind_map.stimuli)
     why = "; the character file lacks this label" if strange else ""
-    return Outcome(prompt, "dropped", f"no reaction followed{why}")
+    return Outcome(stimulus, "dropped", f"no reaction followed{why}")
 
 
 def _ignores(run: Run, state: str) -> bool:

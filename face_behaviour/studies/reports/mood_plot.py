@@ -8,12 +8,9 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from face_behaviour.core.errors import FileError, unknown
 from face_behaviour.files.atomic import replacing
 from face_behaviour.studies.history import History
-from face_behaviour.studies.page import literal
-
-SUFFIXES = (".png", ".svg", ".pdf")
+from face_behaviour.studies.reports.page import literal
 
 _COLOURS = {
     "neutral": "0.6",
@@ -26,12 +23,6 @@ _COLOURS = {
     "contempt": "#8c564b",
 }
 _MOST_LABELLED = 60  # stimuli; the names of more would run together
-
-
-def check_suffix(path: Path) -> None:
-    """Refuse a file that cannot hold a plot."""
-    if path.suffix.lower() not in SUFFIXES:
-        raise FileError(path, unknown("suffix", path.suffix, SUFFIXES))
 
 
 def write_plot(histories: Mapping[str, History], path: Path) -> None:

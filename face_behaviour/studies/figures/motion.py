@@ -11,7 +11,7 @@ from scipy.ndimage import maximum_filter1d, minimum_filter1d
 from face_behaviour.core.arrays import Floats, Mask
 from face_behaviour.face import ibug
 from face_behaviour.mind.life import Life
-from face_behaviour.studies.runs.findings import Finding, merged, stretches
+from face_behaviour.studies.figures.faults import Fault, merged, stretches
 from face_behaviour.studies.runs.run import Run
 from face_behaviour.studies.runs.series import Series, finite
 
@@ -53,31 +53,31 @@ def expression_topics(run: Run) -> list[str]:
     return topics
 
 
-def gaps(run: Run) -> list[Finding]:
+def gaps(run: Run) -> list[Fault]:
     """Where frames are missing, also if they stop while the other nodes go on."""
     found = []
     for topic, series in run.frames.items():
         times, longest = series.times, max(_GAP_PERIODS * series.period, _SHORTEST_GAP)
         for index in np.flatnonzero(np.diff(times) > longest):
             start, end = times[index : index + 2].tolist()
-            found.append(Finding(start, end, f"no {topic} for {end - start:.2f} s"))
+            found.append(Fault(start, end, f"no {topic} for {end - start:.2f} s"))
         if run.end - times[-1] > max(longest, _SHUTDOWN):
-            found.append(Finding(float(times[-1]), run.end, f"no more {topic}"))
+            found.append(Fault(float(times[-1]), run.end, f"no more {topic}"))
     return merged(found)
 
 
-def invalid(run: Run) -> list[Finding]:
+def invalid(run: Run) -> list[Fault]:
     """Where frames hold a value that is not finite."""
     found = []
     for topic, series in run.frames.items():
         bad = np.concatenate([np.isinf(rows).any(axis=1) for _, rows, _ in series.blocks()])
         for first, stop in stretches(bad):
             start, end = series.times[[first, stop - 1]].tolist()
-            found.append(Finding(start, end, f"a value of {topic} is not finite"))
+            found.append(Fault(start, end, f"a value of {topic} is not finite"))
     return merged(found)
 
 
-def jumps(run: Run) -> list[Finding]:
+def jumps(run: Run) -> list[Fault]:
     """Steps between two frames that no natural motion makes.
 
     Speed alone cannot tell: at 30 fps a blink takes a larger step than most faults do. But even
@@ -87,7 +87,7 @@ def jumps(run: Run) -> list[Finding]:
     return merged((jump for topic in run.frames for jump in _jumps(run, topic)), _ONE_JUMP)
 
 
-def _jumps(run: Run, topic: str) -> Iterator[Finding]:
+def _jumps(run: Run, topic: str) -> Iterator[Fault]:
     series, life = run.series[topic], run.mind_map.life if run.mind_map else Life()
     names, scale = series.names, SCALES[topic]
     stops = dict(zip(("gaze_yaw", "gaze_pitch"), life.gaze_limits, strict=True))
@@ -112,7 +112,7 @@ def _jumps(run: Run, topic: str) -> Iterator[Finding]:
         jumped = np.where(large & (steps > natural + _MARGIN * scale), steps, 0.0)
         for row in own.start + np.flatnonzero(jumped[own].any(axis=1)):
             column, time = int(jumped[row].argmax()), float(times[row + 1])
-            yield Finding(time, time, f"{names[column]} jumps by {jumped[row, column]:.2g}")
+            yield Fault(time, time, f"{names[column]} jumps by {jumped[row, column]:.2g}")
 
 
 def _speaking(run: Run, times: Floats) -> Mask:
@@ -137,7 +137,7 @@ def _largest_share(time: Floats) -> Floats:
     return np.asarray((15 * share - 10 * share**3 + 3 * share**5) / 8)
 
 
-def freezes(run: Run) -> list[Finding]:
+def freezes(run: Run) -> list[Fault]:
     """Where the expression stands still. Blinks, saccades and a moving head do not hide that."""
     found = []
     for topic in expression_topics(run):
@@ -150,7 +150,7 @@ def freezes(run: Run) -> list[Finding]:
         for first, stop in stretches(still):
             start, end = series.times[[first, stop]].tolist()
             if end - start >= _SHORTEST_FREEZE:
-                found.append(Finding(start, end, f"the face stands still for {end - start:.2f} s"))
+                found.append(Fault(start, end, f"the face stands still for {end - start:.2f} s"))
     return merged(found)
 
 

@@ -9,10 +9,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from face_behaviour.studies.runs.answers import held_states
-from face_behaviour.studies.runs.canvas import LEFT, LETTER, RIGHT, WIDTH, Canvas, short
-from face_behaviour.studies.runs.faces import Apex
-from face_behaviour.studies.runs.judgement import Judgement
+from face_behaviour.studies.figures.evaluation import Evaluation
+from face_behaviour.studies.figures.outcomes import held_states
+from face_behaviour.studies.reports.canvas import LEFT, LETTER, RIGHT, WIDTH, Canvas, short
+from face_behaviour.studies.reports.faces import Apex
 
 _FACE = 58  # pixels
 _MOST_JOINTS = 40
@@ -33,17 +33,17 @@ def colour(emotion: str) -> str:
     return _COLOURS.get(emotion) or f"hsl({zlib.crc32(emotion.encode()) % 360} 38% 62%)"
 
 
-def timeline(judgement: Judgement, apexes: Sequence[Apex], span: float) -> str:
+def timeline(evaluation: Evaluation, apexes: Sequence[Apex], span: float) -> str:
     """Lanes of stimuli, reactions, faces, mood, joints and faults, over `span` seconds."""
-    return _Chart(judgement, span).draw(apexes)
+    return _Chart(evaluation, span).draw(apexes)
 
 
 class _Chart(Canvas):
     """Each lane draws itself at `y`, and moves that down."""
 
-    def __init__(self, judgement: Judgement, span: float) -> None:
+    def __init__(self, evaluation: Evaluation, span: float) -> None:
         super().__init__(span)
-        self._judgement, self._run = judgement, judgement.run
+        self._evaluation, self._run = evaluation, evaluation.run
 
     def draw(self, apexes: Sequence[Apex]) -> str:
         self._stimuli()
@@ -73,16 +73,15 @@ class _Chart(Canvas):
                 self.box((start, end), self.y, 14, 'class="state"', f"state: {state}")
                 if (letters := int((self.x(end) - self.x(start) - 8) / LETTER)) > 3:
                     self.text(self.x(start) + 5, self.y + 11, short(state, letters), "faint")
-        for outcome in self._judgement.outcomes:
-            prompt = outcome.prompt
-            tip = (
-                f"{prompt.time:.2f} s: {prompt.label} {prompt.source}; {outcome.why or 'answered'}"
-            )
-            known = "dropped" in self._judgement.groups["stimuli"].figures
+        for outcome in self._evaluation.outcomes:
+            stimulus = outcome.stimulus
+            why = outcome.why or "answered"
+            tip = f"{stimulus.time:.2f} s: {stimulus.label} {stimulus.source}; {why}"
+            known = "dropped" in self._evaluation.groups["stimuli"].figures
             look = f'class="{outcome.verdict if known else "answered"}"'
-            self.box((prompt.time, prompt.time), self.y, 14, look, tip)
+            self.box((stimulus.time, stimulus.time), self.y, 14, look, tip)
         self.y += 16
-        self.y += 13 * self.labels([(p.time, p.label) for p in self._run.prompts], 3) + 10
+        self.y += 13 * self.labels([(p.time, p.label) for p in self._run.stimuli], 3) + 10
 
     def _reactions(self) -> None:
         if not self._lane(
@@ -90,24 +89,24 @@ class _Chart(Canvas):
         ):
             return
         labels = []
-        for response in self._run.responses:
-            changes = response.changes
-            if not response.insight:
-                labels.append((response.time, response.name))
+        for reaction in self._run.reactions:
+            changes = reaction.changes
+            if not reaction.insight:
+                labels.append((reaction.time, reaction.name))
             if not changes:
-                tip = f"{response.time:.2f} s: {response.name}"
-                self.box((response.time, response.time), self.y, 16, 'class="answered"', tip)
+                tip = f"{reaction.time:.2f} s: {reaction.name}"
+                self.box((reaction.time, reaction.time), self.y, 16, 'class="answered"', tip)
             ends = [*(change.time for change in changes[1:]), self._run.end]
             for change, end in zip(changes, ends, strict=False):
                 if change.phase in ("onset", "apex", "offset"):
                     faint = ' opacity=".45"' if change.phase != "apex" else ""
-                    inset = 5 if response.insight else 0
+                    inset = 5 if reaction.insight else 0
                     self.box(
                         (change.time, end),
                         self.y + inset,
                         16 - 2 * inset,
                         f'fill="{colour(change.expression)}"{faint}',
-                        f"{change.time:.2f} s: {response.name}, {change.phase}",
+                        f"{change.time:.2f} s: {reaction.name}, {change.phase}",
                     )
         self.y += 18
         self.y += 13 * self.labels(labels, 2) + 8
@@ -115,12 +114,12 @@ class _Chart(Canvas):
     def _faces(self, apexes: Sequence[Apex]) -> None:
         """As many as have room, real reactions first."""
         places: list[float] = []
-        for apex in sorted(apexes, key=lambda apex: apex.response.insight):
+        for apex in sorted(apexes, key=lambda apex: apex.reaction.insight):
             x = self.x(apex.time)
             if all(abs(x - other) > _FACE + 3 for other in places):
                 places.append(x)
                 left = min(x - _FACE / 2, LEFT + WIDTH + RIGHT - _FACE)
-                tip = escape(f"{apex.time:.2f} s: {apex.response.name}")
+                tip = escape(f"{apex.time:.2f} s: {apex.reaction.name}")
                 self.parts.append(
                     f'<path fill="{colour(apex.expression)}" d="M{x:.1f} {self.y:.1f}l5 6h-10z"/>'
                     f'<image x="{left:.1f}" y="{self.y + 6:.1f}" width="{_FACE}" height="{_FACE}"'
@@ -170,7 +169,7 @@ class _Chart(Canvas):
                 top, tall = floor - (ends[1] - least) * scale, round((ends[1] - ends[0]) * scale, 1)
                 tip = f"{name}: from {ends[0]:g} to {ends[1]:g}"
                 self.box((0.0, self._run.end), top, tall, 'class="range"', tip)
-            use = self._judgement.joints.get(name)
+            use = self._evaluation.joints.get(name)
             for breach in use.breaches if use else ():
                 self.box((breach.time, breach.end), self.y, height, 'class="breach"', str(breach))
             top_line, bottom_line = (floor - (v[:, column] - least) * scale for v in (high, low))
@@ -179,7 +178,7 @@ class _Chart(Canvas):
         self.y += 6
 
     def _faults(self) -> None:
-        if findings := self._judgement.findings:
+        if findings := self._evaluation.findings:
             self.text(LEFT - 12, self.y + 11, "faults", "lane")
             for finding in findings:
                 self.box((finding.time, finding.end), self.y, 14, 'class="dropped"', str(finding))

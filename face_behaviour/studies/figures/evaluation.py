@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from face_behaviour.studies.runs import answers, motion
-from face_behaviour.studies.runs.figures import FIGURES
-from face_behaviour.studies.runs.findings import Finding
-from face_behaviour.studies.runs.limits import joint_uses
-from face_behaviour.studies.runs.repetition import likenesses, repeats
+from face_behaviour.studies.figures import motion, outcomes
+from face_behaviour.studies.figures.definitions import FIGURES
+from face_behaviour.studies.figures.faults import Fault
+from face_behaviour.studies.figures.joint_limits import joint_uses
+from face_behaviour.studies.figures.repetition import likenesses, repeats
 from face_behaviour.studies.runs.run import Run
 
 _MOOD_LASTS = 2.5  # seconds; the mind sends it at least once a second
@@ -31,21 +31,21 @@ class Group:
     """
 
     figures: dict[str, Any] = field(default_factory=dict)
-    findings: dict[str, list[Finding]] = field(default_factory=dict)
+    findings: dict[str, list[Fault]] = field(default_factory=dict)
     reason: str | None = None
 
-    def count(self, figure: str, findings: list[Finding]) -> Group:
+    def count(self, figure: str, findings: list[Fault]) -> Group:
         """Add a figure that counts findings."""
         self.figures[figure], self.findings[figure] = len(findings), findings
         return self
 
 
-class Judgement:
+class Evaluation:
     """All figures of a run, by the keys of `FIGURES`."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.outcomes = answers.outcomes(run)
+        self.outcomes = outcomes.outcomes(run)
         self._expression = next(iter(motion.expression_topics(run)), None)
         self.joints = joint_uses(run.series["joint_commands"], run.limits)
         self.groups = {
@@ -60,7 +60,7 @@ class Judgement:
         }
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[Fault]:
         """All faults, in order of time."""
         lists = (found for group in self.groups.values() for found in group.findings.values())
         return sorted((f for found in lists for f in found), key=lambda finding: finding.time)
@@ -90,13 +90,13 @@ class Judgement:
             return _lacking("stimulus topic")
         group = Group({"total": len(self.outcomes)})
         if "reaction" not in self.run.topics and not (
-            "playback" in self.run.topics and all(prompt.id for prompt in self.run.prompts)
+            "playback" in self.run.topics and all(stimulus.id for stimulus in self.run.stimuli)
         ):
             return Group(group.figures, reason="the bag has no reaction topic")
         counts = Counter(outcome.verdict for outcome in self.outcomes)
         group.figures |= {key: counts[key] for key in ("answered", "ignored", "cut_off")}
         dropped = [
-            Finding(o.prompt.time, o.prompt.time, f"{o.prompt.label} was dropped: {o.why}")
+            Fault(o.stimulus.time, o.stimulus.time, f"{o.stimulus.label} was dropped: {o.why}")
             for o in self.outcomes
             if o.verdict == "dropped"
         ]
@@ -106,14 +106,14 @@ class Judgement:
         for topic in ("stimulus", "playback"):
             if topic not in self.run.topics:
                 return _lacking(f"{topic} topic")
-        timed = [(o.prompt, o.latency) for o in self.outcomes if o.latency is not None]
+        timed = [(o.stimulus, o.latency) for o in self.outcomes if o.latency is not None]
         if not timed:
             return Group(reason="no stimulus is known to have been answered on the face")
         values = np.percentile([latency for _, latency in timed], [50, 95, 99, 100]).tolist()
         late = [
-            Finding(p.time, p.time + latency, f"{p.label} was answered after {latency:.2f} s")
+            Fault(p.time, p.time + latency, f"{p.label} was answered after {latency:.2f} s")
             for p, latency in timed
-            if latency > answers.LATE
+            if latency > outcomes.LATE
         ]
         figures = dict(zip(("median", "p95", "p99", "max"), values, strict=True))
         return Group(figures).count("late", late)

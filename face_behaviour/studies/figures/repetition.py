@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from face_behaviour.core.arrays import Floats
-from face_behaviour.studies.runs.findings import Finding
-from face_behaviour.studies.runs.motion import SCALES, expressive
+from face_behaviour.studies.figures.faults import Fault
+from face_behaviour.studies.figures.motion import SCALES, expressive
 from face_behaviour.studies.runs.run import Run
 from face_behaviour.studies.runs.series import Series, finite
 
@@ -37,7 +37,7 @@ class Likeness:
 
 def likenesses(run: Run, topic: str) -> Iterator[Likeness]:
     """One for each reaction that has an earlier one to be compared with."""
-    shown = sorted((r.onset, r.name) for r in run.responses if r.onset is not None)
+    shown = sorted((r.onset, r.name) for r in run.reactions if r.onset is not None)
     clips: dict[str, deque[tuple[float, Floats]]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
     ends = [*(onset for onset, _ in shown[1:]), run.end]
     for (onset, name), end in zip(shown, ends, strict=False):
@@ -50,20 +50,20 @@ def likenesses(run: Run, topic: str) -> Iterator[Likeness]:
         clips[name].append((onset, clip))
 
 
-def repeats(run: Run, pairs: list[Likeness]) -> list[Finding]:
+def repeats(run: Run, pairs: list[Likeness]) -> list[Fault]:
     """Reactions that look like an earlier one, or have its seed.
 
     A seed fixes the clip. The idle motion that is added to it can hide that from a distance.
     """
     earlier = {(p.time, p.name): p.earlier for p in pairs if p.difference < _REPEATED}
     firsts: dict[object, float] = {}
-    for r in run.responses:
+    for r in run.reactions:
         if r.seed and (onset := r.onset) is not None:
             first = firsts.setdefault((r.name, r.steps, r.seed), onset)
             if first != onset:
                 earlier[onset, r.name] = first
     return [
-        Finding(time, time, f"{name} repeats its motion of {first:.2f} s")
+        Fault(time, time, f"{name} repeats its motion of {first:.2f} s")
         for (time, name), first in sorted(earlier.items())
     ]
 

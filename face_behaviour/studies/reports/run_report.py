@@ -9,22 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
-from face_behaviour.core.errors import FileError, unknown
-from face_behaviour.files.atomic import check_writable, replacing
-from face_behaviour.files.text import expanded
-from face_behaviour.studies.runs.answers import Outcome
-from face_behaviour.studies.runs.canvas import clock_time
-from face_behaviour.studies.runs.chart import colour, timeline
-from face_behaviour.studies.runs.comparison import Comparison
-from face_behaviour.studies.runs.expectations import Result
-from face_behaviour.studies.runs.faces import Apex, apexes
-from face_behaviour.studies.runs.figures import FIGURES, Figure
-from face_behaviour.studies.runs.judgement import Judgement
+from face_behaviour.files.atomic import replacing
+from face_behaviour.studies.figures.comparison import Comparison
+from face_behaviour.studies.figures.definitions import FIGURES, Figure
+from face_behaviour.studies.figures.evaluation import Evaluation
+from face_behaviour.studies.figures.expectations import Result
+from face_behaviour.studies.figures.outcomes import Outcome
+from face_behaviour.studies.reports.canvas import clock_time
+from face_behaviour.studies.reports.faces import Apex, apexes
+from face_behaviour.studies.reports.report_style import STYLE
+from face_behaviour.studies.reports.timeline import colour, timeline
 from face_behaviour.studies.runs.reading import read_run
-from face_behaviour.studies.runs.report_style import STYLE
 
 _MOST_FACES, _MOST_ANSWERS, _MOST_FINDINGS = 120, 20, 25  # of each run
-_SUFFIXES = (".html", ".htm")
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _LANES = (
     "A reaction is coloured by its expression, and is solid at its apex; a thin one is an insight. "
@@ -32,50 +29,43 @@ _LANES = (
 )
 
 
-def check_report(path: Path, force: bool) -> None:
-    """Refuse a file that cannot hold a report, such as a bag that was named by mistake."""
-    if path.suffix.lower() not in _SUFFIXES:
-        raise FileError(path, unknown("suffix", path.suffix, _SUFFIXES))
-    check_writable(path)
-    if expanded(path).exists() and not force:
-        raise FileError(path, "exists already; give --force to replace it")
-
-
 def write_report(bags: Sequence[Path], path: Path, namespace: str | None = None) -> None:
     """Judge the bags, and write their report."""
-    Report([Judgement(read_run(bag, namespace)) for bag in bags]).save(path)
+    Report([Evaluation(read_run(bag, namespace)) for bag in bags]).save(path)
 
 
 class Report:
     """All text from a bag or a file is escaped where it enters the markup.
 
     Args:
-        judgements: One for each column.
+        evaluations: One for each column.
         results: Those of the expectations, for each of the first so many runs.
         comparisons: Of each of the first so many runs with the last.
     """
 
     def __init__(
         self,
-        judgements: Sequence[Judgement],
+        evaluations: Sequence[Evaluation],
         results: Sequence[Sequence[Result]] = (),
         comparisons: Sequence[Comparison] = (),
     ) -> None:
-        self._judgements, self._results, self._comparisons = judgements, results, comparisons
-        self._apexes = [apexes(judgement.run) for judgement in judgements]
-        titles = [judgement.run.title for judgement in judgements]
+        self._evaluations, self._results, self._comparisons = evaluations, results, comparisons
+        self._apexes = [apexes(evaluation.run) for evaluation in evaluations]
+        titles = [evaluation.run.title for evaluation in evaluations]
         self._titles = [
-            escape(title if titles.count(title) == 1 else f"{title} ({judgement.run.path})")
-            for title, judgement in zip(titles, judgements, strict=True)
+            escape(title if titles.count(title) == 1 else f"{title} ({evaluation.run.path})")
+            for title, evaluation in zip(titles, evaluations, strict=True)
         ]
 
     def save(self, path: Path) -> None:
         """Write the page."""
         count = len(self._titles)
         title = f"A run of {self._titles[0]}" if count == 1 else f"{count} runs side by side"
-        span = max(judgement.run.end for judgement in self._judgements)
-        charts = (timeline(j, a, span) for j, a in zip(self._judgements, self._apexes, strict=True))
-        overviews = starmap(_overview, zip_longest(self._judgements, self._results))
+        span = max(evaluation.run.end for evaluation in self._evaluations)
+        charts = (
+            timeline(j, a, span) for j, a in zip(self._evaluations, self._apexes, strict=True)
+        )
+        overviews = starmap(_overview, zip_longest(self._evaluations, self._results))
         parts = [
             '<!doctype html><html lang="en"><meta charset="utf-8">',
             f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
@@ -86,7 +76,7 @@ class Report:
             self._partings(),
             self._answers(),
             _section("Timeline", _LANES, self._cards(charts)),
-            _section("Faults", "", self._cards(_faults(j) for j in self._judgements)),
+            _section("Faults", "", self._cards(_faults(j) for j in self._evaluations)),
             _section("Figures", "", _table(["", *self._titles, ""], self._figures(), numbers=True)),
             _section("The face at each apex", "", self._cards(map(_gallery, self._apexes))),
             "</main></html>",
@@ -131,25 +121,25 @@ class Report:
 
     def _answers(self) -> str:
         """Only for several runs of the same stimuli."""
-        labels = {tuple(prompt.label for prompt in j.run.prompts) for j in self._judgements}
-        if len(self._judgements) < 2 or len(labels) > 1:
+        labels = {tuple(stimulus.label for stimulus in j.run.stimuli) for j in self._evaluations}
+        if len(self._evaluations) < 2 or len(labels) > 1:
             return ""
         rows = [
-            f"<tr><th>{escape(outcomes[0].prompt.label)}<br>"
-            f"<small>{clock_time(outcomes[0].prompt.time)}</small></th>"
+            f"<tr><th>{escape(outcomes[0].stimulus.label)}<br>"
+            f"<small>{clock_time(outcomes[0].stimulus.time)}</small></th>"
             + "".join(map(_answer, outcomes, self._apexes))
             + "</tr>"
             for outcomes in zip(
-                *(j.outcomes[:_MOST_ANSWERS] for j in self._judgements), strict=True
+                *(j.outcomes[:_MOST_ANSWERS] for j in self._evaluations), strict=True
             )
         ]
-        total = len(self._judgements[0].outcomes)
+        total = len(self._evaluations[0].outcomes)
         note = f"The first {len(rows)} of {total:,} stimuli." if total > len(rows) else ""
         return _section("How each answered", note, _table(["", *self._titles], rows))
 
     def _figures(self) -> Iterator[str]:
         for name, figures in FIGURES.items():
-            groups = [judgement.groups[name] for judgement in self._judgements]
+            groups = [evaluation.groups[name] for evaluation in self._evaluations]
             reasons = "; ".join(dict.fromkeys(group.reason for group in groups if group.reason))
             yield (
                 f'<tr class="group"><th colspan="{len(groups) + 1}">{name.title()}</th>'
@@ -194,15 +184,15 @@ def _pill(text: str, good: bool | None) -> str:
     return f'<span class="pill{style}">{text}</span>'
 
 
-def _overview(judgement: Judgement, results: Sequence[Result] | None) -> str:
-    run, pills = judgement.run, []
-    for name, group in judgement.groups.items():
+def _overview(evaluation: Evaluation, results: Sequence[Result] | None) -> str:
+    run, pills = evaluation.run, []
+    for name, group in evaluation.groups.items():
         if not group.findings and name != "mood":
             pills.append(_pill(f"{name}: not judged", None))
         for key, found in group.findings.items():
             if found:
                 pills.append(_pill(f"{name}, {FIGURES[name][key].label}: {len(found):,}", False))
-    if not judgement.findings:
+    if not evaluation.findings:
         pills.insert(0, _pill("no fault found", True))
     if results:
         held = sum(result.passed for result in results)
@@ -218,8 +208,8 @@ def _overview(judgement: Judgement, results: Sequence[Result] | None) -> str:
     return f"<p>{''.join(pills)}</p><dl>{''.join(items)}</dl>"
 
 
-def _faults(judgement: Judgement) -> str:
-    findings = judgement.findings
+def _faults(evaluation: Evaluation) -> str:
+    findings = evaluation.findings
     lines = [str(finding) for finding in findings[:_MOST_FINDINGS]]
     if len(findings) > len(lines):
         lines.append(f"and {len(findings) - len(lines):,} more")
@@ -227,10 +217,10 @@ def _faults(judgement: Judgement) -> str:
 
 
 def _answer(outcome: Outcome, faces: Sequence[Apex]) -> str:
-    responses = outcome.prompt.responses
-    apex = next((apex for apex in faces if apex.response in responses), None)
+    reactions = outcome.stimulus.reactions
+    apex = next((apex for apex in faces if apex.reaction in reactions), None)
     image = f'<img alt="" src="{apex.picture}">' if apex else ""
-    names = escape(", ".join(response.name for response in responses))
+    names = escape(", ".join(reaction.name for reaction in reactions))
     detail = outcome.why if outcome.latency is None else f"after {outcome.latency * 1000:.0f} ms"
     return (
         f'<td><div class="answer">{image}'
@@ -242,12 +232,12 @@ def _gallery(faces: Sequence[Apex]) -> str:
     chosen = np.linspace(0, len(faces) - 1, min(len(faces), _MOST_FACES)).round().astype(int)
     figures = []
     for apex in (faces[index] for index in chosen):
-        response = apex.response
-        cause = "insight" if response.insight else response.cause
+        reaction = apex.reaction
+        cause = "insight" if reaction.insight else reaction.cause
         figures.append(
             f'<figure><img alt="{escape(apex.expression)}" src="{apex.picture}"'
             f' style="border-color: {colour(apex.expression)}"><figcaption>'
-            f"<b>{escape(response.name)}</b>{clock_time(apex.time)}"
+            f"<b>{escape(reaction.name)}</b>{clock_time(apex.time)}"
             f"{escape(cause and f' · {cause}')}</figcaption></figure>"
         )
     note = f'<p class="note">{len(figures)} of {len(faces):,}, evenly spread.</p>'

@@ -1,20 +1,60 @@
-"""How well a graph gives back the clips that it was trained on (Serra 2017, Table 3.4)."""
+"""A motion graph's figures: what it holds, how well it gives its clips back, and its variety."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist, pdist
 
-from face_behaviour.core.arrays import Floats
+from face_behaviour.core.arrays import Floats, Indices
 from face_behaviour.face import anatomy
-from face_behaviour.graph.model import MotionGraph
+from face_behaviour.graph.model import MotionGraph, Peak
 from face_behaviour.graph.space import Space
 from face_behaviour.graph.synthesise import AT_REST, Synthesiser
 from face_behaviour.graph.training.samples import Sample
 
 _MOVING = 0.0005  # face widths a frame, below which a landmark has no direction to compare
+_SYNTHESES = 200  # of each label, to measure its variety
+_SHRINKAGE = 0.1  # of the classifier's covariance towards a sphere, as it has few peaks to learn
+
+
+def summary(graph: MotionGraph) -> dict[str, Any]:
+    """Plain data, for JSON or a table."""
+    labels = sorted({peak.label for peak in graph.peaks})
+    return {
+        "space": graph.space.kind,
+        "clips": len({peak.clip for peak in graph.peaks}),
+        "poses": graph.pose_count,
+        "node_compression": graph.compression(),
+        "shared_nodes": graph.shared_nodes(),
+        "labels": {
+            label: _label(graph, [p for p in graph.peaks if p.label == label]) for label in labels
+        },
+        "regions": {
+            name: {
+                "nodes": len(region.poses),
+                "edges": len(region.edges),
+                "compression": graph.compression(name),
+                "shared_nodes": graph.shared_nodes(name),
+            }
+            for name, region in graph.regions.items()
+        },
+    }
+
+
+def _label(graph: MotionGraph, peaks: list[Peak]) -> dict[str, float]:
+    moved = graph.space.displacements(np.array([graph.pose(peak) for peak in peaks]))
+    furthest = np.linalg.norm(moved.reshape(len(peaks), -1, 3), axis=2).max(axis=1)
+    return {
+        "peaks": len(peaks),
+        "onset_seconds": float(np.median([peak.onset.duration for peak in peaks])),
+        "largest_move_mm": float(np.median(furthest) / anatomy.MILLIMETRE),
+        "offsets": sum(peak.offset is not None for peak in peaks),
+        "transitions": sum(peak.after is not None for peak in peaks),
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,3 +137,39 @@ def figures(graph: MotionGraph, moves: Sequence[Resynthesis]) -> dict[str, float
 def _in_plane(space: Space, poses: Floats) -> Floats:
     """Poses as displacements (frames, landmarks, 2) seen from the front, in face widths."""
     return space.displacements(poses).reshape(len(poses), -1, 3)[..., 1:] / anatomy.WIDTH
+
+
+def variety(graph: MotionGraph, rng: np.random.Generator) -> dict[str, dict[str, float]]:
+    """Three figures for each label that has at least two different peaks.
+
+    - spread: the mean distance between synthesised peaks, over that between recorded ones.
+    - novelty: their median distance to the nearest recorded peak, over their own mean distance.
+    - recognised: the share that a linear classifier of the recorded peaks gives the right label.
+    """
+    synthesiser, space = Synthesiser(graph), graph.space
+    labels, classes = np.unique([peak.label for peak in graph.peaks], return_inverse=True)
+    recorded = space.displacements(np.array([graph.pose(peak) for peak in graph.peaks]))
+    weights, offsets = _discriminant(recorded, classes)
+    figures = {}
+    for number, label in enumerate(labels.tolist()):
+        own = recorded[classes == number]
+        if label not in graph.labels[1:] or not pdist(own).any():
+            continue
+        goals = [synthesiser.choose({label: 1.0}, rng) for _ in range(_SYNTHESES)]
+        ends = [synthesiser.move(np.zeros(space.size), AT_REST, goal, rng).end for goal in goals]
+        made = space.displacements(np.array(ends))
+        figures[label] = {
+            "spread": float(pdist(made).mean() / pdist(own).mean()),
+            "novelty": float(np.median(cdist(made, own).min(axis=1)) / pdist(made).mean()),
+            "recognised": float(((made @ weights + offsets).argmax(axis=1) == number).mean()),
+        }
+    return figures
+
+
+def _discriminant(samples: Floats, classes: Indices) -> tuple[Floats, Floats]:
+    """Linear discriminant analysis: weights (size, classes) and offsets (classes,)."""
+    means = np.array([samples[classes == number].mean(axis=0) for number in np.unique(classes)])
+    covariance = np.cov((samples - means[classes]).T, bias=True)
+    sphere = np.eye(len(covariance)) * max(np.trace(covariance) / len(covariance), 1e-12)
+    weights = np.linalg.solve((1 - _SHRINKAGE) * covariance + _SHRINKAGE * sphere, means.T)
+    return weights, -(means.T * weights).sum(axis=0) / 2

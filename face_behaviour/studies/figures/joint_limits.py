@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from face_behaviour.core.arrays import Floats, Mask
-from face_behaviour.studies.runs.findings import Finding, merged, stretches
+from face_behaviour.studies.figures.faults import Fault, merged, stretches
 from face_behaviour.studies.runs.series import Series, finite
 
 _TOUCHING = 1e-3  # of a joint's range
@@ -29,7 +29,7 @@ class JointUse:
     highest: float = -np.inf
     fastest: float = 0.0
     touched: int = 0
-    breaches: list[Finding] = field(default_factory=list)
+    breaches: list[Fault] = field(default_factory=list)
 
 
 def joint_uses(series: Series, limits: Mapping[str, Mapping[str, float]]) -> dict[str, JointUse]:
@@ -83,6 +83,4 @@ def _note(
     for broken, values, sentence in checks:
         for first, stop in stretches(broken[own]):
             start, end = times[own][[first, stop - 1]].tolist()
-            use.breaches.append(
-                Finding(start, end, f"{name} {sentence.format(values[own][first])}")
-            )
+            use.breaches.append(Fault(start, end, f"{name} {sentence.format(values[own][first])}"))

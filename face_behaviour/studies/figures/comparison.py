@@ -10,8 +10,8 @@ from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import InputError
-from face_behaviour.studies.runs.findings import Finding, stretches
-from face_behaviour.studies.runs.motion import SCALES, expressive
+from face_behaviour.studies.figures.faults import Fault, stretches
+from face_behaviour.studies.figures.motion import SCALES, expressive
 from face_behaviour.studies.runs.run import FRAME_TOPICS, Run
 from face_behaviour.studies.runs.series import Series
 
@@ -42,11 +42,11 @@ class Comparison:
 
     origin: str
     exact: bool
-    partings: dict[str, Finding | None]
+    partings: dict[str, Fault | None]
     skipped: tuple[str, ...]
 
     @property
-    def first(self) -> tuple[str, Finding] | None:
+    def first(self) -> tuple[str, Fault] | None:
         """The earliest difference, and its aspect."""
         found = [(aspect, parting) for aspect, parting in self.partings.items() if parting]
         return min(found, key=lambda pair: round(pair[1].time, 4), default=None)
@@ -82,13 +82,13 @@ class Comparison:
 
 def compare(one: Run, other: Run) -> Comparison:
     """Compare stimuli and reactions throughout, and the rest for as long as both runs last."""
-    prompted = bool(one.prompts and other.prompts)
-    zero, other_zero = (run.prompts[0].time if prompted else 0.0 for run in (one, other))
+    prompted = bool(one.stimuli and other.stimuli)
+    zero, other_zero = (run.stimuli[0].time if prompted else 0.0 for run in (one, other))
     exact = _in_step(one, other, other_zero - zero)
     slack = _INSTANT if exact else _JITTER
     until = min(one.end - zero, other.end - other_zero) - slack
     free = None if exact else one.wandering | other.wandering
-    partings: dict[str, Finding | None] = {}
+    partings: dict[str, Fault | None] = {}
     for aspect, topic in (("stimuli", "stimulus"), ("reactions", "reaction")):
         if topic in one.topics & other.topics:
             ours, theirs = (
@@ -118,18 +118,18 @@ def _in_step(one: Run, other: Run, shift: float) -> bool:
 
 def _events(run: Run, topic: str, zero: float, until: float) -> list[_Event]:
     if topic == "stimulus":
-        return [(prompt.time - zero, prompt.label, 0) for prompt in run.prompts]
+        return [(stimulus.time - zero, stimulus.label, 0) for stimulus in run.stimuli]
     events = []
-    for response in run.responses:
+    for reaction in run.reactions:
         # A longer recording catches more of the insights that follow the last stimulus.
-        if response.steps is not None and not (response.insight and response.time - zero > until):
-            steps = ", ".join(expression for expression, _ in response.steps) or "not facial"
-            kind = "the insight " if response.insight else ""
-            events.append((response.time - zero, f"{kind}{response.name} ({steps})", response.seed))
+        if reaction.steps is not None and not (reaction.insight and reaction.time - zero > until):
+            steps = ", ".join(expression for expression, _ in reaction.steps) or "not facial"
+            kind = "the insight " if reaction.insight else ""
+            events.append((reaction.time - zero, f"{kind}{reaction.name} ({steps})", reaction.seed))
     return events
 
 
-def _first_event(ours: list[_Event], theirs: list[_Event], slack: float) -> Finding | None:
+def _first_event(ours: list[_Event], theirs: list[_Event], slack: float) -> Fault | None:
     for one, other in zip_longest(ours, theirs, fillvalue=_NONE):
         (time, name, seed), (other_time, other_name, other_seed) = one, other
         if abs(time - other_time) <= slack:
@@ -142,7 +142,7 @@ def _first_event(ours: list[_Event], theirs: list[_Event], slack: float) -> Find
             what = (
                 f"{name} against nothing" if time < other_time else f"nothing against {other_name}"
             )
-        return Finding(min(time, other_time), min(time, other_time), what)
+        return Fault(min(time, other_time), min(time, other_time), what)
     return None
 
 
@@ -153,7 +153,7 @@ def _first_value(
     aspect: str,
     free: frozenset[str] | None,
     swapped: bool,
-) -> Finding | None:
+) -> Fault | None:
     """The first of our values that lies outside all that theirs took at about that time.
 
     The joints in `free` may differ as they like. With None, nothing may.
@@ -162,7 +162,7 @@ def _first_value(
     (series, zero), (other, other_zero) = ours, theirs
     if lone := [name for name in series.names if name not in other.names]:
         start = float(series.times[0]) - zero
-        return Finding(start, start, f"only the {'second' if swapped else 'first'} has {lone[0]}")
+        return Fault(start, start, f"only the {'second' if swapped else 'first'} has {lone[0]}")
     columns = [other.names.index(name) for name in series.names]
     judged = expressive(series) | exact | (aspect != "frames")
     if free and aspect == "joints":
@@ -198,7 +198,7 @@ def _first_value(
             what = f"{series.names[column]} is " + " against ".join(told[:: -1 if swapped else 1])
             if absent[row]:
                 what = f"only the {'second' if swapped else 'first'} has {topic}"
-            return Finding(float(times[row]), float(times[row]), what)
+            return Fault(float(times[row]), float(times[row]), what)
     return None
 
 

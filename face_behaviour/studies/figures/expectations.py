@@ -13,8 +13,8 @@ from face_behaviour.core.names import find, fold, loose
 from face_behaviour.files.document import Document
 from face_behaviour.files.text import PathLike
 from face_behaviour.mind.mind_map import EMOTIONS
-from face_behaviour.studies.runs.figures import FIGURES
-from face_behaviour.studies.runs.judgement import Judgement, dominant_moods
+from face_behaviour.studies.figures.definitions import FIGURES
+from face_behaviour.studies.figures.evaluation import Evaluation, dominant_moods
 from face_behaviour.studies.runs.run import Run
 
 _SIGHTS = ("expression", "reaction", "mood")
@@ -48,10 +48,10 @@ class Bound:
         told = " and ".join(f"{word} {value:g}" for word, value in bounds if value is not None)
         return f"{self.figure} is {told}"
 
-    def check(self, judgement: Judgement) -> tuple[bool, str]:
+    def check(self, evaluation: Evaluation) -> tuple[bool, str]:
         """A figure that cannot be known fails."""
         name, key, *emotion = self.figure.split(".", 2)
-        group = judgement.groups[name]
+        group = evaluation.groups[name]
         if (value := group.figures.get(key)) is None:
             return False, f"it is not known: {group.reason}"
         if emotion:
@@ -66,7 +66,7 @@ class Bound:
 
 
 @dataclass(frozen=True)
-class Sight:
+class Occurrence:
     """An expression, reaction or mood is seen, or never is: after each such stimulus, or at all."""
 
     kind: str
@@ -83,9 +83,9 @@ class Sight:
         source = f" from {self.source}" if self.source else ""
         return f"after {self.after}{source}, {what} within {self.within:g} s"
 
-    def check(self, judgement: Judgement) -> tuple[bool, str]:
+    def check(self, evaluation: Evaluation) -> tuple[bool, str]:
         """One that the bag does not put to the test fails."""
-        run = judgement.run
+        run = evaluation.run
         if problem := self._untestable(run):
             return False, problem
         seen = _sightings(run, self.kind, hints=self.never)
@@ -93,19 +93,19 @@ class Sight:
             return self._window(seen, 0.0, run.end)
         outcomes = [
             outcome
-            for outcome in judgement.outcomes
-            if loose(outcome.prompt.label) == loose(self.after)
-            and (not self.source or fold(outcome.prompt.source) == fold(self.source))
+            for outcome in evaluation.outcomes
+            if loose(outcome.stimulus.label) == loose(self.after)
+            and (not self.source or fold(outcome.stimulus.source) == fold(self.source))
         ]
         if not outcomes:
-            labels = ", ".join(sorted({prompt.label for prompt in run.prompts})[:20]) or "none"
+            labels = ", ".join(sorted({stimulus.label for stimulus in run.stimuli})[:20]) or "none"
             return False, f"no such stimulus came; the stimuli were: {labels}"
         tested = [o for o in outcomes if self.never or o.verdict not in ("ignored", "cut_off")]
         if not tested:
-            return False, f"at {outcomes[0].prompt.time:.2f} s: {outcomes[0].why}"
+            return False, f"at {outcomes[0].stimulus.time:.2f} s: {outcomes[0].why}"
         failures = []
         for outcome in tested:
-            time = outcome.prompt.time
+            time = outcome.stimulus.time
             passed, happened = self._window(seen, time, time + self.within)
             if not passed:
                 why = f" ({outcome.why})" if outcome.why else ""
@@ -147,7 +147,7 @@ class Sight:
         return self.never, instead
 
 
-Expectation = Bound | Sight
+Expectation = Bound | Occurrence
 
 
 def _sightings(run: Run, kind: str, hints: bool) -> list[_Sighting]:
@@ -158,19 +158,19 @@ def _sightings(run: Run, kind: str, hints: bool) -> list[_Sighting]:
             goes_on = seen and seen[-1][1:] == (start, emotion)
             seen.append((seen.pop()[0] if goes_on else start, end, emotion))
         return seen
-    for response in run.responses:
-        if response.insight and not hints:
+    for reaction in run.reactions:
+        if reaction.insight and not hints:
             continue
         if kind == "reaction":
-            seen.append((response.time, response.time, response.name))
-        elif response.onset is not None:
-            seen += [(c.time, c.time, c.expression) for c in response.changes if c.phase == "onset"]
+            seen.append((reaction.time, reaction.time, reaction.name))
+        elif reaction.onset is not None:
+            seen += [(c.time, c.time, c.expression) for c in reaction.changes if c.phase == "onset"]
     return sorted(seen)
 
 
-def check_all(expectations: list[Expectation], judgement: Judgement) -> list[Result]:
+def check_all(expectations: list[Expectation], evaluation: Evaluation) -> list[Result]:
     """One result for each."""
-    return [Result(str(each), *each.check(judgement)) for each in expectations]
+    return [Result(str(each), *each.check(evaluation)) for each in expectations]
 
 
 def load_expectations(path: PathLike) -> list[Expectation]:
@@ -196,7 +196,7 @@ def _read(document: Document, keys: tuple[str, int], entry: Mapping[str, Any]) -
     if kind == "figure":
         return _bound(document, keys, entry)
     names = entry[kind] if isinstance(entry[kind], list) else [entry[kind]]
-    return Sight(
+    return Occurrence(
         kind,
         tuple(names),
         entry.get("never", False),

@@ -11,7 +11,7 @@ from face_behaviour.core.arrays import Mask
 
 
 @dataclass(frozen=True)
-class Finding:
+class Fault:
     """Something that was wrong from `time` until `end`, in seconds."""
 
     time: float
@@ -22,9 +22,9 @@ class Finding:
         return f"at {self.time:.2f} s, {self.what}"
 
 
-def merged(findings: Iterable[Finding], within: float = 0.0) -> list[Finding]:
+def merged(findings: Iterable[Fault], within: float = 0.0) -> list[Fault]:
     """Findings in order, with those that overlap or lie within so many seconds as one."""
-    result: list[Finding] = []
+    result: list[Fault] = []
     for finding in sorted(findings, key=lambda finding: finding.time):
         if result and finding.time <= result[-1].end + within:
             result[-1] = replace(result[-1], end=max(result[-1].end, finding.end))

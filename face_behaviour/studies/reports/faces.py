@@ -14,7 +14,7 @@ from face_behaviour.avatars.picture import paint
 from face_behaviour.face import arkit, ibug
 from face_behaviour.face.frame import ANGLES, Frame
 from face_behaviour.face.rig import Rig
-from face_behaviour.studies.runs.run import Response, Run
+from face_behaviour.studies.runs.run import RecordedReaction, Run
 
 _SIZE = 176  # pixels
 _NEAR = 0.5  # seconds from an apex, within which a frame shows it
@@ -27,7 +27,7 @@ class Apex:
     """One step of a reaction at its peak. It is drawn when its picture is first asked for."""
 
     run: Run
-    response: Response
+    reaction: RecordedReaction
     time: float
     expression: str
 
@@ -49,9 +49,9 @@ def apexes(run: Run) -> list[Apex]:
     """Those for which the bag has a frame, in order."""
     drawable = [series for topic, series in run.frames.items() if topic != "head"]
     found = [
-        Apex(run, response, change.time, change.expression)
-        for response in run.responses
-        for change in response.changes
+        Apex(run, reaction, change.time, change.expression)
+        for reaction in run.reactions
+        for change in reaction.changes
         if change.phase == "apex"
         and any(
             abs(series.times[series.nearest(np.array([change.time]))[0]] - change.time) < _NEAR

@@ -16,9 +16,8 @@ from face_behaviour.face import anatomy
 from face_behaviour.files.text import PathLike
 from face_behaviour.graph.model import REST, MotionGraph
 from face_behaviour.graph.training.train import Prepared
-from face_behaviour.studies.fidelity import Resynthesis, figures, resynthesise
-from face_behaviour.studies.page import Page, literal
-from face_behaviour.studies.summary import summary
+from face_behaviour.studies.figures.graph import Resynthesis, figures, resynthesise, summary
+from face_behaviour.studies.reports.page import Page, literal
 
 _MOST_PEAKS_DRAWN = 24  # of each label
 _MOST_CURVES = 4  # for each label

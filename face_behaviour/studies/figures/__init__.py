@@ -1,0 +1,1 @@
+"""The figures that judge a run, a motion graph or a recogniser."""
