@@ -17,23 +17,16 @@ os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"  # as Humble always does
 _NUMBERS = count()
 
 
-def pytest_collection_modifyitems(items):
-    """DDS discovery now and then loses a test's first message. Only a wait in vain is tried again."""
-    for item in items:
-        if "stage" in item.fixturenames and item.config.pluginmanager.hasplugin("rerunfailures"):
-            item.add_marker(pytest.mark.flaky(reruns=1, only_rerun="waited in vain"))
-
-
 @pytest.fixture
-def stage(tmp_path, monkeypatch):
-    from kit.live import Stage  # noqa: PLC0415 - needs ROS
+def ros(tmp_path, monkeypatch):
+    from kit.live import RosHarness  # noqa: PLC0415 - needs ROS
 
     monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
-    stage = Stage(f"/test_{os.getpid()}_{next(_NUMBERS)}", tmp_path)
-    yield stage
-    stage.close()
-    for process in stage.processes:
+    ros = RosHarness(f"/test_{os.getpid()}_{next(_NUMBERS)}", tmp_path)
+    yield ros
+    ros.close()
+    for process in ros.processes:
         assert "Traceback" not in process.output
 
 

@@ -19,11 +19,11 @@ from face_behaviour.servos import load_head
 JAW = load_head().joints.index("jaw")
 
 
-def gapes(stage):
+def gapes(ros):
     """Ask for an open jaw, by way of every node after perception, until the servo shows it."""
-    stage.heard["joint_commands"].clear()
-    commands = stage.heard["joint_commands"]
-    stage.repeat(
+    ros.heard["joint_commands"].clear()
+    commands = ros.heard["joint_commands"]
+    ros.repeat(
         "express",
         String(data="surprise"),
         lambda: commands and commands[-1].position[JAW] > 0.1,
@@ -31,73 +31,73 @@ def gapes(stage):
     )
 
 
-def greets(stage, words):
+def greets(ros, words):
     """Speak to it until a new reaction begins, which takes perception, mind and animator."""
     since = time.time()
 
     def answered():
-        begun = (p for p in stage.heard["playback"] if p.phase == "onset" and seconds(p) > since)
+        begun = (p for p in ros.heard["playback"] if p.phase == "onset" and seconds(p) > since)
         return any(p.stimulus_id.startswith("perception") for p in begun)
 
-    stage.repeat("heard", String(data=words), answered, every=1.0)
+    ros.repeat("heard", String(data=words), answered, every=1.0)
 
 
-def test_each_node_is_killed_and_started_again_and_the_servos_never_jump(stage):
-    stage.listen("joint_commands", "playback")
+def test_each_node_is_killed_and_started_again_and_the_servos_never_jump(ros):
+    ros.listen("joint_commands", "playback")
     commands = []
-    stage.node.create_subscription(JointState, "joint_commands", commands.append, 500)
-    nodes = {name: stage.start(name) for name in ("servos", "animator", "perception", "mind")}
+    ros.node.create_subscription(JointState, "joint_commands", commands.append, 500)
+    nodes = {name: ros.start(name) for name in ("servos", "animator", "perception", "mind")}
     for name in list(nodes):
-        gapes(stage)
+        gapes(ros)
         nodes[name].stop(signal.SIGKILL)
         others = [process for other, process in nodes.items() if other != name]
-        nodes[name] = stage.start(name)
-        greets(stage, f"hello {name}")
+        nodes[name] = ros.start(name)
+        greets(ros, f"hello {name}")
         assert all(process.popen.poll() is None for process in others)
-    gapes(stage)
+    gapes(ros)
     times, positions = np.array([*map(seconds, commands)]), [c.position for c in commands]
     allowed = np.outer(np.diff(times), load_head().limits.velocity)
     assert (np.abs(np.diff(positions, axis=0)) <= allowed + 1e-4).all()
 
 
-def test_after_a_flood_the_newest_stimulus_is_answered_and_few_before_it(stage):
-    stage.listen("playback", "reaction")
-    stage.start("composed")
-    stage.repeat("stimulus", msg.Stimulus(label="gift"), lambda: stage.heard["playback"])
+def test_after_a_flood_the_newest_stimulus_is_answered_and_few_before_it(ros):
+    ros.listen("playback", "reaction")
+    ros.start("composed")
+    ros.repeat("stimulus", msg.Stimulus(label="gift"), lambda: ros.heard["playback"])
     for number in range(1000):
-        stage.publish("stimulus", msg.Stimulus(label=("bang", "gift")[number % 2], id=str(number)))
-    stage.first("playback", lambda p: (p.stimulus_id, p.phase) == ("999", "apex"))
-    assert len(stage.heard["reaction"]) < 60
+        ros.publish("stimulus", msg.Stimulus(label=("bang", "gift")[number % 2], id=str(number)))
+    ros.first("playback", lambda p: (p.stimulus_id, p.phase) == ("999", "apex"))
+    assert len(ros.heard["reaction"]) < 60
 
 
-def test_every_node_reports_its_rate_latency_drops_and_limits(stage):
-    stage.listen("/diagnostics", message_type=DiagnosticArray)
-    stage.start("composed", rate=20)
+def test_every_node_reports_its_rate_latency_drops_and_limits(ros):
+    ros.listen("/diagnostics", message_type=DiagnosticArray)
+    ros.start("composed", rate=20)
 
     def reports(node):
-        statuses = (s for array in stage.heard["/diagnostics"] for s in array.status)
-        own = (s for s in statuses if s.name == f"{stage.namespace}/{node}")
+        statuses = (s for array in ros.heard["/diagnostics"] for s in array.status)
+        own = (s for s in statuses if s.name == f"{ros.namespace}/{node}")
         return [(s, {v.key: float(v.value) for v in s.values}) for s in own]
 
     for node in ("perception", "mind", "animator", "servos", "voice"):
-        _, values = stage.until(lambda node=node: reports(node))[0]
+        _, values = ros.until(lambda node=node: reports(node))[0]
         assert {"rate", "latency_ms", "dropped", "limits_touched"} <= values.keys()
-    stage.until(lambda: any(18 < values["rate"] < 22 for _, values in reports("animator")))
-    stage.until(lambda: any(values["latency_ms"] > 0 for _, values in reports("servos")))
-    stage.repeat("stimulus", msg.Stimulus(label="bong"), lambda: reports("mind")[-1][1]["dropped"])
+    ros.until(lambda: any(18 < values["rate"] < 22 for _, values in reports("animator")))
+    ros.until(lambda: any(values["latency_ms"] > 0 for _, values in reports("servos")))
+    ros.repeat("stimulus", msg.Stimulus(label="bong"), lambda: reports("mind")[-1][1]["dropped"])
     warned = next(status for status, values in reports("mind") if values["dropped"])
     assert (warned.level, warned.message[:7]) == (DiagnosticStatus.WARN, "dropped")
     too_far = JointState(name=["head_yaw"], position=[2.0])
-    stage.repeat(
+    ros.repeat(
         "head", too_far, lambda: "limits_touched/neck_yaw" in reports("servos")[-1][1], every=0.01
     )
 
 
-def test_parameters_are_tuned_while_it_runs_and_a_bad_value_changes_nothing(stage):
-    stage.listen("head", "joint_commands")
-    stage.listen("character", message_type=String, profile=qos.LATCHED)
-    stage.listen("conditions", message_type=String)
-    stage.start("composed")
+def test_parameters_are_tuned_while_it_runs_and_a_bad_value_changes_nothing(ros):
+    ros.listen("head", "joint_commands")
+    ros.listen("character", message_type=String, profile=qos.LATCHED)
+    ros.listen("conditions", message_type=String)
+    ros.start("composed")
     for node, name, value in (
         ("animator", "rate", 0.0),
         ("animator", "rate", 9000),
@@ -107,46 +107,46 @@ def test_parameters_are_tuned_while_it_runs_and_a_bad_value_changes_nothing(stag
         ("mind", "seed", 4),
         ("voice", "sound_offset", 99.0),
     ):
-        result = stage.set_parameter(node, name, value)
+        result = ros.set_parameter(node, name, value)
         assert not result.successful
         assert name in result.reason.lower() or "missing.yaml" in result.reason
-    assert stage.set_parameter("voice", "sound_offset", -0.1).successful
-    assert stage.set_parameter("mind", "character", "grumpy").successful
-    stage.first("character", lambda message: "name: grumpy" in message.data)
+    assert ros.set_parameter("voice", "sound_offset", -0.1).successful
+    assert ros.set_parameter("mind", "character", "grumpy").successful
+    ros.first("character", lambda message: "name: grumpy" in message.data)
     for node, topic in (("animator", "head"), ("servos", "joint_commands")):
-        assert stage.set_parameter(node, "rate", 10).successful
-        stage.heard[topic].clear()
-        stage.until(lambda topic=topic: len(stage.heard[topic]) > 12)
-        assert 0.08 < np.median(np.diff([*map(seconds, stage.heard[topic])])) < 0.12
-    stage.first("conditions", lambda m: json.loads(m.data)["parameters"].get("rate") == 10)
+        assert ros.set_parameter(node, "rate", 10).successful
+        ros.heard[topic].clear()
+        ros.until(lambda topic=topic: len(ros.heard[topic]) > 12)
+        assert 0.08 < np.median(np.diff([*map(seconds, ros.heard[topic])])) < 0.12
+    ros.first("conditions", lambda m: json.loads(m.data)["parameters"].get("rate") == 10)
 
 
-def test_a_pipe_is_refused_as_a_character_and_does_not_hang_the_mind(stage, tmp_path):
+def test_a_pipe_is_refused_as_a_character_and_does_not_hang_the_mind(ros, tmp_path):
     os.mkfifo(pipe := str(tmp_path / "pipe.yaml"))
-    stage.start("mind")
+    ros.start("mind")
     refusal = f"{pipe}: is not a regular file; name a character file"
-    assert stage.set_parameter("mind", "character", pipe).reason == refusal
+    assert ros.set_parameter("mind", "character", pipe).reason == refusal
     asked = srv.LoadCharacter.Request(path=pipe)
-    assert stage.call("load_character", srv.LoadCharacter, asked).message == refusal
+    assert ros.call("load_character", srv.LoadCharacter, asked).message == refusal
 
 
-def test_composed_nodes_draw_one_seed_between_them(stage):
-    composed = stage.start("composed")
-    stage.until(lambda: len(re.findall(r"seed \d+\n", composed.output)) == 2)
+def test_composed_nodes_draw_one_seed_between_them(ros):
+    composed = ros.start("composed")
+    ros.until(lambda: len(re.findall(r"seed \d+\n", composed.output)) == 2)
     mind, animator = re.findall(r"seed (\d+)", composed.output)
     assert mind == animator
 
 
-def test_a_crowd_node_answers_for_all_or_for_some(stage):
-    stage.listen("reaction")
-    stage.listen("frames", message_type=msg.CrowdFrame)
-    stage.start("crowd", size=6, characters="cheerful,grumpy", seed=1)
-    frame, reactions = stage.first("frames"), stage.heard["reaction"]
+def test_a_crowd_node_answers_for_all_or_for_some(ros):
+    ros.listen("reaction")
+    ros.listen("frames", message_type=msg.CrowdFrame)
+    ros.start("crowd", size=6, characters="cheerful,grumpy", seed=1)
+    frame, reactions = ros.first("frames"), ros.heard["reaction"]
     assert [len(frame.weights), len(frame.angles), len(frame.xyz)] == [6 * 52, 6 * 5, 6 * 68 * 3]
     some = msg.CrowdStimulus(members=["member_4"], stimulus=msg.Stimulus(label="gift"))
-    stage.repeat("stimulus_to", some, lambda: reactions)
-    assert {reaction.origin for reaction in reactions} == {f"{stage.namespace}/member_4"}
-    stage.repeat(
+    ros.repeat("stimulus_to", some, lambda: reactions)
+    assert {reaction.origin for reaction in reactions} == {f"{ros.namespace}/member_4"}
+    ros.repeat(
         "stimulus",
         msg.Stimulus(label="bang"),
         lambda: len({r.origin for r in reactions if r.cause == "bang"}) == 6,

@@ -36,8 +36,8 @@ def head(time, yaw):
     return JointState(header=to_header(time), name=["head_yaw"], position=[yaw])
 
 
-def test_an_expression_reaches_unreal_and_a_vmc_renderer(stage, unreal, renderer):
-    stage.start("composed", live_link=f"127.0.0.1:{unreal.port}", vmc=renderer.port, rate=20)
+def test_an_expression_reaches_unreal_and_a_vmc_renderer(ros, unreal, renderer):
+    ros.start("composed", live_link=f"127.0.0.1:{unreal.port}", vmc=renderer.port, rate=20)
 
     def smiling():
         packets, frames = unreal.packets(), renderer.frames()
@@ -45,34 +45,32 @@ def test_an_expression_reaches_unreal_and_a_vmc_renderer(stage, unreal, renderer
             frame.get("mouthSmileLeft", 0) > 0.4 for frame in frames
         )
 
-    stage.repeat("express", String(data="happiness"), smiling, every=3)
-    assert unreal.packets()[-1].subject == stage.namespace[1:]
+    ros.repeat("express", String(data="happiness"), smiling, every=3)
+    assert unreal.packets()[-1].subject == ros.namespace[1:]
 
 
-def test_the_two_halves_of_a_frame_make_one_packet_in_either_order(stage, unreal):
-    stage.start("avatar", live_link=unreal.port)
-    stage.repeat("blendshapes", shapes(1, jawOpen=0.5), unreal.packets)
-    stage.repeat("head", head(1, 0.125), lambda: unreal.packets()[-1].values[52])
+def test_the_two_halves_of_a_frame_make_one_packet_in_either_order(ros, unreal):
+    ros.start("avatar", live_link=unreal.port)
+    ros.repeat("blendshapes", shapes(1, jawOpen=0.5), unreal.packets)
+    ros.repeat("head", head(1, 0.125), lambda: unreal.packets()[-1].values[52])
     for time, order in ((2, 1), (3, -1), (4, 1)):
         halves = [
             ("blendshapes", shapes(time, mouthSmileLeft=time / 8)),
             ("head", head(time, time / 4)),
         ]
         for topic, message in halves[::order]:
-            stage.publish(topic, message)
-        stage.until(lambda time=time: unreal.packets()[-1].seconds == time)
+            ros.publish(topic, message)
+        ros.until(lambda time=time: unreal.packets()[-1].seconds == time)
     sent = [(p.values[SMILE], p.values[52]) for p in unreal.packets() if p.seconds > 1]
     assert sent == [(0.25, -0.5), (0.375, -0.75), (0.5, -1.0)]
 
 
-def test_bad_values_are_dropped_or_bounded_and_the_node_goes_on(stage, unreal, renderer):
-    process = stage.start("avatar", live_link=unreal.port, vmc=renderer.port, vmc_names="vrm0")
-    stage.repeat(
-        "blendshapes", shapes(1, jawOpen=float("nan")), lambda: "dropped" in process.output
-    )
-    stage.repeat("head", head(2, 1e300), unreal.packets)
+def test_bad_values_are_dropped_or_bounded_and_the_node_goes_on(ros, unreal, renderer):
+    process = ros.start("avatar", live_link=unreal.port, vmc=renderer.port, vmc_names="vrm0")
+    ros.repeat("blendshapes", shapes(1, jawOpen=float("nan")), lambda: "dropped" in process.output)
+    ros.repeat("head", head(2, 1e300), unreal.packets)
     assert unreal.packets()[0].values[52] == pytest.approx(-np.pi)
-    stage.repeat(
+    ros.repeat(
         "blendshapes",
         shapes(3, jawOpen=7.0, other=1.0),
         lambda: any(f["A"] == 1 for f in renderer.frames()),
@@ -88,14 +86,14 @@ def test_bad_values_are_dropped_or_bounded_and_the_node_goes_on(stage, unreal, r
         ({"vmc": "localhost:port"}, "vmc must be true, false or HOST[:PORT]"),
     ],
 )
-def test_a_node_with_no_right_address_stops_with_one_line(stage, parameters, problem):
-    process = stage.start("avatar", **parameters)
+def test_a_node_with_no_right_address_stops_with_one_line(ros, parameters, problem):
+    process = ros.start("avatar", **parameters)
     assert process.popen.wait(PATIENCE) == 2
     assert problem in process.output
 
 
-def test_composed_runs_no_avatar_node_unless_asked(stage):
-    stage.listen("joint_commands")
-    stage.start("composed")
-    stage.first("joint_commands")
-    stage.until(lambda: {"servos", "avatar"} & set(stage.node.get_node_names()) == {"servos"})
+def test_composed_runs_no_avatar_node_unless_asked(ros):
+    ros.listen("joint_commands")
+    ros.start("composed")
+    ros.first("joint_commands")
+    ros.until(lambda: {"servos", "avatar"} & set(ros.node.get_node_names()) == {"servos"})

@@ -24,27 +24,25 @@ RULE = "rules: [{topic: t, type: %s, field: %s, above: 1, label: x}]"
         ("composed", "rules", RULE % ("sensor_msgs/Range", "far"), ["field", "min_range"]),
     ],
 )
-def test_a_wrong_file_stops_start_up_with_one_line(
-    stage, write, executable, parameter, text, clues
-):
-    process = stage.start(executable, **{parameter: write("wrong.yaml", text)})
+def test_a_wrong_file_stops_start_up_with_one_line(ros, write, executable, parameter, text, clues):
+    process = ros.start(executable, **{parameter: write("wrong.yaml", text)})
     assert process.popen.wait(PATIENCE) == 2
     (line,) = process.output.splitlines()
     assert all(clue in line for clue in ["wrong.yaml", *clues])
 
 
 @pytest.mark.parametrize("parameters", [{"rate": 0}, {"rate": 1e4}, {"rate": "x"}, {"seed": -5}])
-def test_a_wrong_parameter_stops_start_up_with_one_line(stage, parameters):
-    process = stage.start("animator", **parameters)
+def test_a_wrong_parameter_stops_start_up_with_one_line(ros, parameters):
+    process = ros.start("animator", **parameters)
     assert process.popen.wait(PATIENCE) == 2
     (line,) = process.output.splitlines()
     assert f"{next(iter(parameters))} must be" in line
 
 
-def test_bad_messages_are_dropped_with_few_warnings_and_the_nodes_go_on(stage):
-    stage.listen("reaction", "playback", "joint_commands", "mood")
-    face = stage.start("composed")
-    stage.until(lambda: stage.heard["joint_commands"] and stage.heard["mood"])
+def test_bad_messages_are_dropped_with_few_warnings_and_the_nodes_go_on(ros):
+    ros.listen("reaction", "playback", "joint_commands", "mood")
+    face = ros.start("composed")
+    ros.until(lambda: ros.heard["joint_commands"] and ros.heard["mood"])
 
     def step(**fields):
         return msg.Reaction(steps=[msg.Step(**{"expression": "fear"} | fields)])
@@ -62,19 +60,19 @@ def test_bad_messages_are_dropped_with_few_warnings_and_the_nodes_go_on(stage):
         ("head", JointState(name=["head_yaw"]), "name and position must be equally long"),
         ("sound_level", Float32(data=math.nan), "data is nan"),
     ):
-        stage.repeat(topic, message, lambda clue=clue: clue in face.output, every=0.1)
+        ros.repeat(topic, message, lambda clue=clue: clue in face.output, every=0.1)
     for number in range(30):
-        stage.publish("stimulus", msg.Stimulus(label=f"flood_{number}"))
-    stage.publish("stimulus", msg.Stimulus(label="gift", id="good"))
+        ros.publish("stimulus", msg.Stimulus(label=f"flood_{number}"))
+    ros.publish("stimulus", msg.Stimulus(label="gift", id="good"))
 
-    assert stage.first("playback", lambda p: (p.stimulus_id, p.phase) == ("good", "apex"))
+    assert ros.first("playback", lambda p: (p.stimulus_id, p.phase) == ("good", "apex"))
     assert face.output.count("flood_") <= 1
-    assert {r.stimulus_id for r in stage.heard["reaction"] if r.origin} == {"good"}
-    assert np.isfinite([command.position for command in stage.heard["joint_commands"]]).all()
+    assert {r.stimulus_id for r in ros.heard["reaction"] if r.origin} == {"good"}
+    assert np.isfinite([command.position for command in ros.heard["joint_commands"]]).all()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_ends_every_node_quietly(stage, number):
-    processes = [stage.start(executable) for executable in NODES]
-    stage.until(lambda: all("INFO" in process.output for process in processes))
+def test_a_signal_ends_every_node_quietly(ros, number):
+    processes = [ros.start(executable) for executable in NODES]
+    ros.until(lambda: all("INFO" in process.output for process in processes))
     assert [process.stop(number) for process in processes] == [0] * len(NODES)

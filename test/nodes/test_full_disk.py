@@ -8,25 +8,25 @@ from face_behaviour.mind.database import Database
 from face_behaviour.mind.person import Person
 
 
-def test_a_mind_goes_on_with_a_full_disk_and_stores_everyone_when_there_is_room(stage, tmp_path):
+def test_a_mind_goes_on_with_a_full_disk_and_stores_everyone_when_there_is_room(ros, tmp_path):
     with closing(Database(file := tmp_path / "memory.db")) as database:
         database.memory.people.put("early", Person())
-    stage.listen("reaction")
-    mind = stage.start("mind", memory=file)
+    ros.listen("reaction")
+    mind = ros.start("mind", memory=file)
 
     def meet(name):
         def answered():
-            return any(reaction.source == name for reaction in stage.heard["reaction"])
+            return any(reaction.source == name for reaction in ros.heard["reaction"])
 
-        stage.repeat("stimulus", msg.Stimulus(label="gift", source=name), answered)
+        ros.repeat("stimulus", msg.Stimulus(label="gift", source=name), answered)
 
-    stage.until(lambda: "stimuli; seed" in mind.output)
+    ros.until(lambda: "stimuli; seed" in mind.output)
     with full_disk(4000, mind.popen.pid):  # room for its log, and not for a page of the memory
         meet("first")
-        stage.until(lambda: "memory.db: cannot be written" in mind.output)
+        ros.until(lambda: "memory.db: cannot be written" in mind.output)
         meet("second")
-        assert "memory.db: cannot be written" in stage.report("mind")[0].message
-    stage.report("mind", lambda status, _: status.message == "running")
+        assert "memory.db: cannot be written" in ros.report("mind")[0].message
+    ros.report("mind", lambda status, _: status.message == "running")
     assert mind.stop() == 0
     assert mind.output.count("cannot be written") == 1
     with closing(Database(file)) as database:
@@ -34,12 +34,12 @@ def test_a_mind_goes_on_with_a_full_disk_and_stores_everyone_when_there_is_room(
 
 
 @pytest.mark.parametrize("name", ["locked", "locked/log"])
-def test_a_node_runs_without_a_log_file_in_a_read_only_folder(stage, tmp_path, monkeypatch, name):
+def test_a_node_runs_without_a_log_file_in_a_read_only_folder(ros, tmp_path, monkeypatch, name):
     (tmp_path / "locked").mkdir(0o555)
     monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path / name))
-    stage.listen("mood")
-    mind = stage.run(unprivileged(*stage.command("mind", seed=3)))
-    stage.first("mood")
+    ros.listen("mood")
+    mind = ros.run(unprivileged(*ros.command("mind", seed=3)))
+    ros.first("mood")
     assert mind.stop() == 0
     assert mind.output.startswith(f"warning: {tmp_path / name}: cannot be written: Permission")
     assert "seed 3" in mind.output

@@ -23,7 +23,7 @@ EVERY_NODE = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 @pytest.fixture
-def launch(stage):
+def launch(ros):
     pytest.importorskip("launch_ros", reason="launch_ros comes only with a full ROS 2")
     if not shutil.which("ros2"):
         pytest.skip("there is no ros2 command")
@@ -32,17 +32,17 @@ def launch(stage):
         "launch",
         "face_behaviour",
         "face.launch.py",
-        f"namespace:={stage.namespace}",
+        f"namespace:={ros.namespace}",
     ]
-    return lambda *arguments: stage.run([*command, *arguments])
+    return lambda *arguments: ros.run([*command, *arguments])
 
 
 @pytest.mark.parametrize("composed", ["false", "true"])
-def test_the_launch_file_starts_a_face_that_answers(stage, launch, write, composed):
-    stage.listen("playback", "joint_commands")
+def test_the_launch_file_starts_a_face_that_answers(ros, launch, write, composed):
+    ros.listen("playback", "joint_commands")
     process = launch(f"character:={write('my ada.yaml', ADA)}", "rate:=30", f"composed:={composed}")
-    stage.first("joint_commands")
-    stage.repeat("stimulus", msg.Stimulus(label="gift"), lambda: stage.heard["playback"])
+    ros.first("joint_commands")
+    ros.repeat("stimulus", msg.Stimulus(label="gift"), lambda: ros.heard["playback"])
     assert "ada knows 2 stimuli" in process.output
     assert process.stop() == 0
 
@@ -61,24 +61,24 @@ def test_a_missing_params_file_stops_the_launch_before_any_node_starts(launch):
     assert "process started" not in process.output
 
 
-def conditions_of(stage, namespace, roles):
+def conditions_of(ros, namespace, roles):
     """What the nodes of those roles run with, once each has said so."""
     topic = f"{namespace}/conditions"
-    stage.listen(topic, message_type=String, profile=EVERY_NODE)
+    ros.listen(topic, message_type=String, profile=EVERY_NODE)
 
     def nodes():
-        return {(node := Conditions.parse(m.data)).role: node for m in stage.heard[topic]}
+        return {(node := Conditions.parse(m.data)).role: node for m in ros.heard[topic]}
 
-    stage.until(lambda: nodes().keys() >= set(roles))
+    ros.until(lambda: nodes().keys() >= set(roles))
     return nodes()
 
 
 @pytest.mark.usefixtures("launch")
-def test_the_manuals_include_nests_the_namespace_and_keeps_the_parents_camera_out(stage, write):
+def test_the_manuals_include_nests_the_namespace_and_keeps_the_parents_camera_out(ros, write):
     parent = write("robot.launch.py", *manual.blocks(REFERENCE, "py"))
     params = write("face_params.yaml", *manual.blocks(REFERENCE, "yml"))
-    process = stage.run(["ros2", "launch", parent, f"face_params:={params}"])
-    nodes = conditions_of(stage, "/robot1/face", ("mind", "animator", "servos"))
+    process = ros.run(["ros2", "launch", parent, f"face_params:={params}"])
+    nodes = conditions_of(ros, "/robot1/face", ("mind", "animator", "servos"))
     assert (nodes["mind"].seed, nodes["animator"].seed) == (7, 7)
     assert nodes["mind"].parameters["peers"] == "/robot1/ada,/lobby/bob"
     assert (nodes["animator"].parameters["rate"], nodes["servos"].parameters["rate"]) == (60, 50)
@@ -87,33 +87,33 @@ def test_the_manuals_include_nests_the_namespace_and_keeps_the_parents_camera_ou
 
 
 @pytest.mark.usefixtures("launch")
-def test_the_defaults_of_one_include_do_not_override_the_file_of_the_next(stage, write):
+def test_the_defaults_of_one_include_do_not_override_the_file_of_the_next(ros, write):
     params = write("second.yaml", "/**: {ros__parameters: {seed: 7}}")
     include = """<include file="$(find-pkg-share face_behaviour)/launch/face.launch.py">
         <arg name="composed" value="true"/><arg name="namespace" value="{}"/>{}</include>"""
     parent = f"""<launch>
-        <push-ros-namespace namespace="{stage.namespace}"/>
+        <push-ros-namespace namespace="{ros.namespace}"/>
         <set_parameter name="rate" value="20"/>
         {include.format("first", "")}
         {include.format("second", f'<arg name="params_file" value="{params}"/>')}
     </launch>"""
-    stage.run(["ros2", "launch", write("two.launch.xml", parent)])
-    animator = conditions_of(stage, f"{stage.namespace}/second", ["animator"])["animator"]
+    ros.run(["ros2", "launch", write("two.launch.xml", parent)])
+    animator = conditions_of(ros, f"{ros.namespace}/second", ["animator"])["animator"]
     assert (animator.seed, animator.parameters["rate"]) == (7, 20)
 
 
-def test_a_node_that_dies_is_started_again(stage, launch):
-    stage.listen("landmarks")
+def test_a_node_that_dies_is_started_again(ros, launch):
+    ros.listen("landmarks")
     process = launch("voice:=false")
 
     def animators():
         return re.findall(r"animator-\d+\]: process started with pid \[(\d+)", process.output)
 
-    stage.first("landmarks")
-    os.kill(int(stage.until(animators)[0]), signal.SIGKILL)
-    stage.until(lambda: len(animators()) == 2)
-    stage.heard["landmarks"].clear()
-    stage.first("landmarks")
+    ros.first("landmarks")
+    os.kill(int(ros.until(animators)[0]), signal.SIGKILL)
+    ros.until(lambda: len(animators()) == 2)
+    ros.heard["landmarks"].clear()
+    ros.first("landmarks")
     assert process.stop() == 0
 
 
@@ -197,9 +197,9 @@ def test_a_crowd_gives_each_character_a_namespace_its_peers_and_a_memory(write, 
 
 
 @pytest.mark.usefixtures("launch")
-def test_the_crowd_launch_file_starts_characters_that_answer_each_other(stage):
-    stage.listen("/sour/reaction")
-    stage.run(
+def test_the_crowd_launch_file_starts_characters_that_answer_each_other(ros):
+    ros.listen("/sour/reaction")
+    ros.run(
         [
             "ros2",
             "launch",
@@ -208,6 +208,6 @@ def test_the_crowd_launch_file_starts_characters_that_answer_each_other(stage):
             "characters:=sunny=cheerful,sour=grumpy",
         ]
     )
-    heard = stage.heard["/sour/reaction"]
-    stage.repeat("/sunny/stimulus", msg.Stimulus(label="joke"), lambda: heard, every=2)
+    heard = ros.heard["/sour/reaction"]
+    ros.repeat("/sunny/stimulus", msg.Stimulus(label="joke"), lambda: heard, every=2)
     assert (heard[0].cause, heard[0].source) == ("beam", "sunny")

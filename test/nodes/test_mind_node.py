@@ -11,114 +11,114 @@ from face_behaviour import msg, srv
 from face_behaviour.nodes import qos
 
 
-def start_mind(stage, **parameters):
-    process = stage.start("mind", **parameters)
-    stage.until(lambda: "stimuli; seed" in process.output)
+def start_mind(ros, **parameters):
+    process = ros.start("mind", **parameters)
+    ros.until(lambda: "stimuli; seed" in process.output)
     return process
 
 
-def answer(stage, label, source="", prefix="", **fields):
+def answer(ros, label, source="", prefix="", **fields):
     """The reaction to a stimulus, from a mind that is first known to be heard."""
-    heard = stage.heard[f"{prefix}reaction"]
+    heard = ros.heard[f"{prefix}reaction"]
     known = len(heard)
-    stage.repeat(f"{prefix}express", String(data="neutral"), lambda: len(heard) > known)
+    ros.repeat(f"{prefix}express", String(data="neutral"), lambda: len(heard) > known)
     name = f"test-{len(heard)}"
-    stage.publish(f"{prefix}stimulus", msg.Stimulus(id=name, label=label, source=source, **fields))
-    return stage.first(f"{prefix}reaction", lambda reaction: reaction.stimulus_id == name)
+    ros.publish(f"{prefix}stimulus", msg.Stimulus(id=name, label=label, source=source, **fields))
+    return ros.first(f"{prefix}reaction", lambda reaction: reaction.stimulus_id == name)
 
 
-def greetings(stage):
+def greetings(ros):
     names = []
     for source in ("mallory", "alice"):
-        assert stage.call("reset", Trigger, Trigger.Request()).success
-        names.append(answer(stage, "greeting", source).name)
+        assert ros.call("reset", Trigger, Trigger.Request()).success
+        names.append(answer(ros, "greeting", source).name)
     return names
 
 
-def test_people_are_remembered_past_a_kill_until_they_are_forgotten(stage, tmp_path):
+def test_people_are_remembered_past_a_kill_until_they_are_forgotten(ros, tmp_path):
     file = tmp_path / "memory" / "milo.db"
     file.parent.mkdir()
-    stage.listen("reaction", "mood")
-    first = start_mind(stage, memory=file)
+    ros.listen("reaction", "mood")
+    first = start_mind(ros, memory=file)
     for _ in range(5):
-        answer(stage, "insult", "mallory")
-        last = answer(stage, "gift", "alice")
-    stage.first("mood", lambda mood: seconds(mood) > seconds(last) + 1)
+        answer(ros, "insult", "mallory")
+        last = answer(ros, "gift", "alice")
+    ros.first("mood", lambda mood: seconds(mood) > seconds(last) + 1)
     first.stop(signal.SIGKILL)
 
-    start_mind(stage, memory=file)
-    assert greetings(stage) == ["frown", "smile"]
+    start_mind(ros, memory=file)
+    assert greetings(ros) == ["frown", "smile"]
     assert b"mallory" in file.read_bytes()
-    assert stage.call("forget", srv.Forget, srv.Forget.Request(source="mallory")).success
+    assert ros.call("forget", srv.Forget, srv.Forget.Request(source="mallory")).success
     assert not any(b"mallory" in path.read_bytes() for path in file.parent.iterdir())
-    assert greetings(stage) == ["smile", "smile"]
+    assert greetings(ros) == ["smile", "smile"]
 
 
-def test_with_a_newer_database_the_node_says_so_and_runs_without_it(stage, tmp_path):
-    start_mind(stage, memory=tmp_path / "m.db").stop()
+def test_with_a_newer_database_the_node_says_so_and_runs_without_it(ros, tmp_path):
+    start_mind(ros, memory=tmp_path / "m.db").stop()
     with closing(sqlite3.connect(tmp_path / "m.db")) as connection:
         connection.execute("PRAGMA user_version = 99")
     before = (tmp_path / "m.db").read_bytes()
-    stage.listen("reaction")
-    mind = start_mind(stage, memory=tmp_path / "m.db")
-    assert answer(stage, "gift", "sam").name == "smile"
-    assert not stage.call("forget", srv.Forget, srv.Forget.Request(source="sam")).success
+    ros.listen("reaction")
+    mind = start_mind(ros, memory=tmp_path / "m.db")
+    assert answer(ros, "gift", "sam").name == "smile"
+    assert not ros.call("forget", srv.Forget, srv.Forget.Request(source="sam")).success
     assert mind.stop() == 0
     assert "schema version 99" in mind.output
     assert (tmp_path / "m.db").read_bytes() == before
 
 
-def test_a_character_is_swapped_while_running_and_a_bad_one_leaves_the_old(stage, write):
-    stage.listen("reaction", "blendshapes")
-    stage.listen("character", message_type=String, profile=qos.LATCHED)
-    stage.start("animator")
-    start_mind(stage)
+def test_a_character_is_swapped_while_running_and_a_bad_one_leaves_the_old(ros, write):
+    ros.listen("reaction", "blendshapes")
+    ros.listen("character", message_type=String, profile=qos.LATCHED)
+    ros.start("animator")
+    start_mind(ros)
     text = ada_text(
         expressions={"puff": {"pose": {"cheekPuff": 1}}}, contexts={"dark": {"fear": 1}}
     )
 
     def load(**request):
-        return stage.call("load_character", srv.LoadCharacter, srv.LoadCharacter.Request(**request))
+        return ros.call("load_character", srv.LoadCharacter, srv.LoadCharacter.Request(**request))
 
     assert load(path=str(write("ada.yaml", text))).success
     refusal = load(yaml=ADA.replace("sigmoid", "steep"))
     assert (refusal.success, "decay.curve" in refusal.message) == (False, True)
-    assert stage.first("character", lambda message: message.data == text)
-    stage.publish("context", String(data="dark"))
-    stage.until(lambda: "fear" in answer(stage, "gift").explanation)
-    assert answer(stage, "bang").steps[1].expression == "sadness"
-    stage.repeat(
+    assert ros.first("character", lambda message: message.data == text)
+    ros.publish("context", String(data="dark"))
+    ros.until(lambda: "fear" in answer(ros, "gift").explanation)
+    assert answer(ros, "bang").steps[1].expression == "sadness"
+    ros.repeat(
         "express",
         String(data="puff"),
-        lambda: any(weight(m, "cheekPuff") > 0.5 for m in stage.heard["blendshapes"][-30:]),
+        lambda: any(weight(m, "cheekPuff") > 0.5 for m in ros.heard["blendshapes"][-30:]),
         every=3,
     )
 
 
-def test_express_and_states_direct_the_face_over_topics(stage):
-    stage.listen("reaction", "blendshapes", "playback")
-    face = stage.start("composed", seed=1)
-    frames = stage.heard["blendshapes"]
-    assert answer(stage, "joke").steps[0].expression == "happiness"
-    stage.publish("express", String(data="sad"))
-    stage.first("blendshapes", lambda m: weight(m, "mouthFrownLeft") > 0.5)
+def test_express_and_states_direct_the_face_over_topics(ros):
+    ros.listen("reaction", "blendshapes", "playback")
+    face = ros.start("composed", seed=1)
+    frames = ros.heard["blendshapes"]
+    assert answer(ros, "joke").steps[0].expression == "happiness"
+    ros.publish("express", String(data="sad"))
+    ros.first("blendshapes", lambda m: weight(m, "mouthFrownLeft") > 0.5)
 
-    stage.publish("state", String(data="asleep"), subscribers=2)
-    stage.until(lambda: min(weight(m, "eyeBlinkLeft") for m in frames[-30:]) > 0.99)
-    stage.publish("stimulus", msg.Stimulus(label="bang"))
+    ros.publish("state", String(data="asleep"), subscribers=2)
+    ros.until(lambda: min(weight(m, "eyeBlinkLeft") for m in frames[-30:]) > 0.99)
+    ros.publish("stimulus", msg.Stimulus(label="bang"))
     since = len(frames)
-    stage.until(lambda: len(frames) > since + 90)
+    ros.until(lambda: len(frames) > since + 90)
     assert min(weight(m, "eyeBlinkLeft") for m in frames[since:]) > 0.99
     assert "WARN" not in face.output
 
 
-def test_a_reaction_that_is_not_facial_goes_out_without_a_warning(stage, write):
-    stage.listen("reaction", "head")
-    face = stage.start(
+def test_a_reaction_that_is_not_facial_goes_out_without_a_warning(ros, write):
+    ros.listen("reaction", "head")
+    face = ros.start(
         "composed", character=write("a.yaml", ada_text(reactions={"run_away": {"emotion": "fear"}}))
     )
-    reaction = answer(stage, "bang")
-    stage.first("head", lambda head: seconds(head) > seconds(reaction) + 0.2)
+    reaction = answer(ros, "bang")
+    ros.first("head", lambda head: seconds(head) > seconds(reaction) + 0.2)
     assert (reaction.name, list(reaction.steps), "WARN" in face.output) == ("run_away", [], False)
 
 
@@ -127,51 +127,51 @@ TOUCHY = ada_text(
 )
 
 
-def test_a_stimulus_is_learned_from_the_character_in_another_namespace_that_sent_it(stage, write):
-    stage.listen("ada/reaction")
-    start_mind(stage, namespace=f"{stage.namespace}/rex", character=write("rex.yaml", TOUCHY))
-    start_mind(stage, namespace=f"{stage.namespace}/ada", character=write("ada.yaml", ADA))
-    heard = stage.heard["ada/reaction"]
-    stage.repeat("ada/stimulus", msg.Stimulus(label="snarl", source="rex"), lambda: heard, every=1)
+def test_a_stimulus_is_learned_from_the_character_in_another_namespace_that_sent_it(ros, write):
+    ros.listen("ada/reaction")
+    start_mind(ros, namespace=f"{ros.namespace}/rex", character=write("rex.yaml", TOUCHY))
+    start_mind(ros, namespace=f"{ros.namespace}/ada", character=write("ada.yaml", ADA))
+    heard = ros.heard["ada/reaction"]
+    ros.repeat("ada/stimulus", msg.Stimulus(label="snarl", source="rex"), lambda: heard, every=1)
     assert (heard[0].name, heard[0].cause) == ("startle", "snarl")
-    assert answer(stage, "snarl", "anyone", prefix="ada/").name == "startle"
+    assert answer(ros, "snarl", "anyone", prefix="ada/").name == "startle"
 
 
-def test_two_characters_that_provoke_each_other_settle(stage, write):
-    stage.listen("a/reaction", "b/reaction", "a/mood", "b/mood")
-    peers = f"{stage.namespace}/a, {stage.namespace}/b"
+def test_two_characters_that_provoke_each_other_settle(ros, write):
+    ros.listen("a/reaction", "b/reaction", "a/mood", "b/mood")
+    peers = f"{ros.namespace}/a, {ros.namespace}/b"
     for name in "ab":
         start_mind(
-            stage,
-            namespace=f"{stage.namespace}/{name}",
+            ros,
+            namespace=f"{ros.namespace}/{name}",
             character=write("t.yaml", TOUCHY),
             peers=peers,
         )
-        stage.first(f"{name}/mood")  # or its first reaction may go out before it finds the test
+        ros.first(f"{name}/mood")  # or its first reaction may go out before it finds the test
 
     def ends():
-        return [reaction for reaction in stage.heard["a/reaction"] if reaction.hops == 4]
+        return [reaction for reaction in ros.heard["a/reaction"] if reaction.hops == 4]
 
-    stage.repeat("a/stimulus", msg.Stimulus(label="snarl"), ends, every=8)
+    ros.repeat("a/stimulus", msg.Stimulus(label="snarl"), ends, every=8)
     last = ends()[0]
-    stage.first("a/mood", lambda mood: seconds(mood) > seconds(last) + 2)
-    heard = [stage.heard[f"{name}/reaction"] for name in "ab"]
+    ros.first("a/mood", lambda mood: seconds(mood) > seconds(last) + 2)
+    heard = [ros.heard[f"{name}/reaction"] for name in "ab"]
     hops = [
         [r.hops for r in own if r.kind == r.REACTION and seconds(r) > seconds(last) - 6]
         for own in heard
     ]
     assert hops == [[0, 2, 4], [1, 3]]
-    assert last.source == f"{stage.namespace}/b".strip("/")
+    assert last.source == f"{ros.namespace}/b".strip("/")
 
 
-def test_a_restarted_mind_takes_up_the_state_that_is_held(stage):
-    stage.listen("reaction")
-    stage.listen("held_state", message_type=String, profile=qos.LATCHED)
-    stage.start("animator")
-    stage.repeat("state", String(data="asleep"), lambda: stage.heard["held_state"])
-    said = len(stage.heard["held_state"])
-    start_mind(stage)
-    stage.until(lambda: len(stage.heard["held_state"]) > said)
-    stage.publish("stimulus", msg.Stimulus(label="bang"))
-    stage.repeat("express", String(data="sad"), lambda: len(stage.heard["reaction"]) > 1)
-    assert {reaction.name for reaction in stage.heard["reaction"]} == {"sad"}
+def test_a_restarted_mind_takes_up_the_state_that_is_held(ros):
+    ros.listen("reaction")
+    ros.listen("held_state", message_type=String, profile=qos.LATCHED)
+    ros.start("animator")
+    ros.repeat("state", String(data="asleep"), lambda: ros.heard["held_state"])
+    said = len(ros.heard["held_state"])
+    start_mind(ros)
+    ros.until(lambda: len(ros.heard["held_state"]) > said)
+    ros.publish("stimulus", msg.Stimulus(label="bang"))
+    ros.repeat("express", String(data="sad"), lambda: len(ros.heard["reaction"]) > 1)
+    assert {reaction.name for reaction in ros.heard["reaction"]} == {"sad"}

@@ -9,9 +9,9 @@ from face_behaviour import msg
 from face_behaviour.nodes import qos
 
 
-def test_on_each_input_of_the_animator_it_is_dropped_and_counted_and_the_next_acts(stage):
-    stage.listen("landmarks", "blendshapes", "head")
-    animator = stage.start("animator", seed=1)
+def test_on_each_input_of_the_animator_it_is_dropped_and_counted_and_the_next_acts(ros):
+    ros.listen("landmarks", "blendshapes", "head")
+    animator = ros.start("animator", seed=1)
     nowhere = PointStamped(point=Point(x=1.0, y=math.nan))
     for topic, message in {
         "reaction": msg.Reaction(steps=[msg.Step(expression="fear", intensity=math.nan)]),
@@ -24,9 +24,9 @@ def test_on_each_input_of_the_animator_it_is_dropped_and_counted_and_the_next_ac
     }.items():
         counted = f"dropped a message on {topic} (1 so far)"
         profile = qos.LATCHED if topic == "mood" else qos.EVENTS
-        stage.repeat(topic, message, lambda c=counted: c in animator.output, 0.1, profile=profile)
-    stage.publish("look_at", PointStamped(point=Point(x=1.0, y=0.7)))
-    stage.publish("utterance", msg.Utterance(symbols=["AA"], starts=[0.0], ends=[30.0]))
-    stage.first("head", lambda head: head.position[0] > 0.45)
-    stage.first("blendshapes", lambda shapes: weight(shapes, "jawOpen") > 0.2)
-    assert np.isfinite([frame.xyz for frame in stage.heard["landmarks"]]).all()
+        ros.repeat(topic, message, lambda c=counted: c in animator.output, 0.1, profile=profile)
+    ros.publish("look_at", PointStamped(point=Point(x=1.0, y=0.7)))
+    ros.publish("utterance", msg.Utterance(symbols=["AA"], starts=[0.0], ends=[30.0]))
+    ros.first("head", lambda head: head.position[0] > 0.45)
+    ros.first("blendshapes", lambda shapes: weight(shapes, "jawOpen") > 0.2)
+    assert np.isfinite([frame.xyz for frame in ros.heard["landmarks"]]).all()

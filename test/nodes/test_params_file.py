@@ -179,20 +179,20 @@ def udp_port():
         yield receiver.getsockname()[1]
 
 
-def test_composed_nodes_each_get_exactly_their_parameters(stage, settings, write, udp_port):
+def test_composed_nodes_each_get_exactly_their_parameters(ros, settings, write, udp_port):
     text = section("/**/servos", "rate: 50") + section("/**/animator", "frame: 1e3, rate: 20")
     text += section("/**", f"seed: 7, composed: true, voice: none, vmc: {udp_port}, speaker: Zoë")
-    result = settings(text, stage.namespace)
+    result = settings(text, ros.namespace)
     generated = write("generated.yaml", result.params_file_text())
-    stage.run([*stage.command("composed", result.namespace), "--params-file", generated])
+    ros.run([*ros.command("composed", result.namespace), "--params-file", generated])
     topic = f"{result.namespace}/conditions"
     every_node = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-    stage.listen(topic, message_type=String, profile=every_node)
+    ros.listen(topic, message_type=String, profile=every_node)
 
     def nodes():
-        return {(c := Conditions.parse(m.data)).role: c.parameters for m in stage.heard[topic]}
+        return {(c := Conditions.parse(m.data)).role: c.parameters for m in ros.heard[topic]}
 
-    stage.until(lambda: nodes().keys() == NODE_PARAMETERS.keys() - {"tracker", "web"})
+    ros.until(lambda: nodes().keys() == NODE_PARAMETERS.keys() - {"tracker", "web"})
     for role, declared in nodes().items():
         assert declared.keys() - set(RCLPY_PARAMETERS) == set(NODE_PARAMETERS[role])
         assert result.parameters[role].items() <= declared.items()

@@ -19,20 +19,20 @@ from face_behaviour.nodes.message_types import load_type
 TRACKED = "/humans/faces/tracked"
 
 
-def start(stage, **parameters):
-    stage.listen("stimulus")
-    process = stage.start("perception", **parameters)
-    stage.until(lambda: stage.node.count_publishers("stimulus"))
+def start(ros, **parameters):
+    ros.listen("stimulus")
+    process = ros.start("perception", **parameters)
+    ros.until(lambda: ros.node.count_publishers("stimulus"))
     return process
 
 
-def told(stage):
-    return [f"{s.label} {s.source}{'?' * s.anonymous}" for s in stage.heard["stimulus"]]
+def told(ros):
+    return [f"{s.label} {s.source}{'?' * s.anonymous}" for s in ros.heard["stimulus"]]
 
 
-def followed(stage):
+def followed(ros):
     """The topics under /humans to which the node subscribes."""
-    pairs = stage.node.get_subscriber_names_and_types_by_node("perception", stage.namespace)
+    pairs = ros.node.get_subscriber_names_and_types_by_node("perception", ros.namespace)
     return sorted(topic for topic, _ in pairs if topic.startswith("/humans"))
 
 
@@ -40,91 +40,89 @@ def as_message(hri, xy):
     return landmarks(xy, hri.FacialLandmarks, hri.NormalizedPointOfInterest2D)
 
 
-def stream(stage, hri, clips):
+def stream(ros, hri, clips):
     """Play faces side by side, each a list of times and pixels, at their own pace."""
     topics = {name: f"/humans/faces/{name}/landmarks" for name in clips}
-    publishers = {n: stage.node.create_publisher(hri.FacialLandmarks, topics[n], 10) for n in clips}
+    publishers = {n: ros.node.create_publisher(hri.FacialLandmarks, topics[n], 10) for n in clips}
     due = sorted(
         ((float(t), name, as_message(hri, xy)) for name in clips for t, xy in clips[name]),
         key=lambda row: row[0],
     )
     listed = hri.IdsList(ids=list(clips))
-    stage.repeat(
+    ros.repeat(
         TRACKED, listed, lambda: all(p.get_subscription_count() for p in publishers.values())
     )
     began, relisted = time.monotonic(), 0.0
     for at, name, message in due:
-        stage.until(lambda at=at: time.monotonic() - began >= at)
+        ros.until(lambda at=at: time.monotonic() - began >= at)
         publishers[name].publish(message)
         if at >= relisted:
-            stage.publish(TRACKED, listed)
+            ros.publish(TRACKED, listed)
             relisted = at + 0.5
     for publisher in publishers.values():
-        stage.node.destroy_publisher(publisher)
+        ros.node.destroy_publisher(publisher)
 
 
 @pytest.mark.skipif(hri_msgs.INSTALLED, reason="hri_msgs is installed")
-def test_without_hri_msgs_it_says_so_once_and_yaml_alone_connects_a_dialogue_agent(stage):
-    stage.listen("state", "express", message_type=String)
-    stage.listen("speaking", message_type=Bool)
-    process = start(stage, rules=shipped("rules/dialogue.yaml"))
-    stage.until(lambda: all(map(stage.node.count_publishers, ("state", "express", "speaking"))))
-    stage.repeat("/agent/status", String(data="{oops"), lambda: "is not JSON" in process.output)
+def test_without_hri_msgs_it_says_so_once_and_yaml_alone_connects_a_dialogue_agent(ros):
+    ros.listen("state", "express", message_type=String)
+    ros.listen("speaking", message_type=Bool)
+    process = start(ros, rules=shipped("rules/dialogue.yaml"))
+    ros.until(lambda: all(map(ros.node.count_publishers, ("state", "express", "speaking"))))
+    ros.repeat("/agent/status", String(data="{oops"), lambda: "is not JSON" in process.output)
     thinking = String(data=json.dumps({"status": "thinking"}))
-    stage.repeat("/agent/status", thinking, lambda: stage.heard["state"])
+    ros.repeat("/agent/status", thinking, lambda: ros.heard["state"])
     answer = String(data=json.dumps({"status": "speaking", "reply": {"emotion": "happy"}}))
-    stage.publish("/agent/status", answer)
-    assert stage.first("express").data == "happy"
-    stage.first("speaking", lambda message: message.data)
-    stage.until(lambda: [message.data for message in stage.heard["state"]] == ["thinking", ""])
+    ros.publish("/agent/status", answer)
+    assert ros.first("express").data == "happy"
+    ros.first("speaking", lambda message: message.data)
+    ros.until(lambda: [message.data for message in ros.heard["state"]] == ["thinking", ""])
     assert process.output.count("hri_msgs is not installed") == 1
 
 
 @pytest.mark.parametrize("profile", [qos.EVENTS, qos.SENSORS], ids=["reliable", "best-effort"])
-def test_a_face_at_10_hz_arrives_whatever_its_publishers_quality(stage, hri, profile):
-    start(stage)
-    stage.repeat(TRACKED, hri.IdsList(ids=["a"]), lambda: told(stage), 0.1, profile=profile)
-    assert told(stage) == ["arrived a?"]
+def test_a_face_at_10_hz_arrives_whatever_its_publishers_quality(ros, hri, profile):
+    start(ros)
+    ros.repeat(TRACKED, hri.IdsList(ids=["a"]), lambda: told(ros), 0.1, profile=profile)
+    assert told(ros) == ["arrived a?"]
 
 
-def test_a_person_who_was_there_first_is_met_heard_and_remembered(stage, hri):
+def test_a_person_who_was_there_first_is_met_heard_and_remembered(ros, hri):
     for topic, message in (
         ("tracked", hri.IdsList(ids=["sam"])),
         ("sam/face_id", String(data="f1")),
         ("sam/voice_id", String(data="v1")),
         ("sam/anonymous", Bool(data=False)),
     ):
-        stage.publish(f"/humans/persons/{topic}", message, 0, qos.LATCHED)
-    stage.listen("express", message_type=String)
-    stage.listen("attention", message_type=String, profile=qos.LATCHED)
-    process = start(stage)
-    assert stage.first("attention").data == "sam"
-    stage.repeat(
+        ros.publish(f"/humans/persons/{topic}", message, 0, qos.LATCHED)
+    ros.listen("express", message_type=String)
+    ros.listen("attention", message_type=String, profile=qos.LATCHED)
+    process = start(ros)
+    assert ros.first("attention").data == "sam"
+    ros.repeat(
         "/humans/voices/tracked",
         hri.IdsList(ids=["v1"]),
-        lambda: "/humans/voices/v1/speech" in followed(stage),
+        lambda: "/humans/voices/v1/speech" in followed(ros),
     )
-    stage.repeat(
-        TRACKED, hri.IdsList(ids=["f1"]), lambda: "/humans/faces/f1/facs" in followed(stage)
-    )
+    ros.repeat(TRACKED, hri.IdsList(ids=["f1"]), lambda: "/humans/faces/f1/facs" in followed(ros))
     for topic, message, label in (
         ("/humans/voices/v1/speech", hri.LiveSpeech(final="well done"), "compliment sam"),
         ("/humans/persons/sam/engagement_status", hri.EngagementLevel(level=3), "engaged sam"),
         ("/humans/faces/f1/expression", hri.Expression(expression="sad"), "saw_sadness sam"),
     ):
-        stage.repeat(topic, message, lambda label=label: label in told(stage))
-    assert told(stage)[-3:] == ["compliment sam", "engaged sam", "saw_sadness sam"]
-    stage.repeat(
-        "/robot_face/expression", hri.Expression(expression="bored"), lambda: stage.heard["express"]
+        ros.repeat(topic, message, lambda label=label: label in told(ros))
+    assert told(ros)[-3:] == ["compliment sam", "engaged sam", "saw_sadness sam"]
+    ros.repeat(
+        "/robot_face/expression", hri.Expression(expression="bored"), lambda: ros.heard["express"]
     )
-    assert stage.heard["express"][0].data == "bored"
+    assert ros.heard["express"][0].data == "bored"
     assert "WARN" not in process.output
 
 
 @pytest.mark.parametrize(
     ("bag", "arrival"), [("1p_AA_eng_1", "arrived rorql"), ("bag_1_engaged", "arrived f00000?")]
 )
-def test_the_messages_of_a_real_bag_give_its_one_arrival(stage, hri, data, bag, arrival):
+def test_the_messages_of_a_real_bag_give_its_one_arrival(ros, hri, data, bag, arrival):
     file = next((data / "bags" / bag).glob("*.db3"))
     with closing(sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True)) as database:
         rows = database.execute(
@@ -132,71 +130,71 @@ def test_the_messages_of_a_real_bag_give_its_one_arrival(stage, hri, data, bag, 
             "WHERE name LIKE '/humans/%' ORDER BY timestamp"
         ).fetchall()
     publishers = {
-        topic: stage.node.create_publisher(
+        topic: ros.node.create_publisher(
             load_type(kind), topic, qos.LATCHED if "persons" in topic else qos.EVENTS
         )
         for topic, kind in {row[0]: row[1] for row in rows}.items()
     }
-    process = start(stage)
-    stage.until(
+    process = start(ros)
+    ros.until(
         lambda: all(p.get_subscription_count() for t, p in publishers.items() if "tracked" in t)
     )
     began = time.monotonic()
     for topic, _, stamp, raw in rows:
         at = (stamp - rows[0][2]) / 1e9 / 3  # at three times the speed
-        stage.until(lambda at=at: time.monotonic() - began >= at)
+        ros.until(lambda at=at: time.monotonic() - began >= at)
         publishers[topic].publish(raw)
-    stage.first("stimulus")
-    assert told(stage) == [arrival]
+    ros.first("stimulus")
+    assert told(ros) == [arrival]
     assert "WARN" not in process.output
 
 
-def test_a_thousand_faces_leave_no_subscription(stage, hri, write):
-    start(stage, rules=write("quick.yaml", "people: {arrive_after: 0, leave_after: 0.1}"))
-    stage.repeat(TRACKED, hri.IdsList(ids=["first"]), lambda: told(stage))
+def test_a_thousand_faces_leave_no_subscription(ros, hri, write):
+    start(ros, rules=write("quick.yaml", "people: {arrive_after: 0, leave_after: 0.1}"))
+    ros.repeat(TRACKED, hri.IdsList(ids=["first"]), lambda: told(ros))
     for crowd in range(25):
         ids = [f"f{crowd}_{number}" for number in range(40)]
         for listed, last in ((ids, f"arrived {ids[-1]}?"), ([], f"left {ids[-1]}?")):
-            stage.repeat(TRACKED, hri.IdsList(ids=listed), lambda last=last: last in told(stage))
-    assert sum(event.startswith("left f") for event in told(stage)) == 1001
+            ros.repeat(TRACKED, hri.IdsList(ids=listed), lambda last=last: last in told(ros))
+    assert sum(event.startswith("left f") for event in told(ros)) == 1001
     lists = [f"/humans/{kind}/tracked" for kind in ("faces", "persons", "voices")]
-    stage.until(lambda: followed(stage) == lists)
+    ros.until(lambda: followed(ros) == lists)
 
 
-def test_the_face_mirrors_a_smile_that_its_mind_does_not_answer(stage, hri, write):
+def test_the_face_mirrors_a_smile_that_its_mind_does_not_answer(ros, hri, write):
     text = "{personality: {neutral: 1}, stimuli: {}, reactions: {}, mirror: {strength: 1}}"
-    stage.listen("blendshapes")
-    stage.start("animator", character=write("mime.yaml", text))
-    start(stage)
-    stage.first("blendshapes")
-    stream(stage, hri, {"a": [(n / 30, pixels(SMILE if n > 45 else None)) for n in range(75)]})
-    stage.first("blendshapes", lambda message: weight(message, "mouthSmileLeft") > 0.5)
+    ros.listen("blendshapes")
+    ros.start("animator", character=write("mime.yaml", text))
+    start(ros)
+    ros.first("blendshapes")
+    stream(ros, hri, {"a": [(n / 30, pixels(SMILE if n > 45 else None)) for n in range(75)]})
+    ros.first("blendshapes", lambda message: weight(message, "mouthSmileLeft") > 0.5)
 
 
-def test_a_real_smile_is_one_stimulus_and_the_character_smiles_back(stage, hri, real_clips, write):
+def test_a_real_smile_is_one_stimulus_and_the_character_smiles_back(ros, hri, real_clips, write):
     clip = next(clip for clip in real_clips if clip.labels == ("happiness",))
-    stage.listen("blendshapes", "reaction")
+    ros.listen("blendshapes", "reaction")
     # It does not greet, so any smile is the answer.
     reserved = (
         shipped("character.yaml").read_text().replace("arrived:    {happiness: 0.6, ", "arrived: {")
     )
-    stage.start("composed", character=write("reserved.yaml", reserved), seed=1)
-    stage.listen("stimulus")
-    stage.first("blendshapes")
-    stream(stage, hri, {"a": list(zip(*pictures(clip), strict=True))})
-    assert stage.first("reaction", lambda r: r.cause == "saw_happiness").source == "a"
-    stage.first("blendshapes", lambda message: weight(message, "mouthSmileLeft") > 0.4)
-    stage.repeat(TRACKED, hri.IdsList(), lambda: "left a?" in told(stage))
-    assert told(stage) == ["arrived a?", "saw_happiness a?", "left a?"]
+    ros.start("composed", character=write("reserved.yaml", reserved), seed=1)
+    ros.listen("stimulus")
+    ros.first("blendshapes")
+    stream(ros, hri, {"a": list(zip(*pictures(clip), strict=True))})
+    assert ros.first("reaction", lambda r: r.cause == "saw_happiness").source == "a"
+    ros.first("blendshapes", lambda message: weight(message, "mouthSmileLeft") > 0.4)
+    ros.repeat(TRACKED, hri.IdsList(), lambda: "left a?" in told(ros))
+    assert told(ros) == ["arrived a?", "saw_happiness a?", "left a?"]
 
 
-def test_the_resting_starts_of_real_clips_give_next_to_no_stimulus(stage, hri, real_clips, write):
-    start(stage, rules=write("quick.yaml", "people: {arrive_after: 0, leave_after: 0.1}"))
+def test_the_resting_starts_of_real_clips_give_next_to_no_stimulus(ros, hri, real_clips, write):
+    start(ros, rules=write("quick.yaml", "people: {arrive_after: 0, leave_after: 0.1}"))
     clips = [(f"c{n}", list(zip(*resting_start(c), strict=True))) for n, c in enumerate(real_clips)]
     clips.sort(key=lambda pair: len(pair[1]))
     for first in range(0, len(clips), 10):
-        stream(stage, hri, dict(clips[first : first + 10]))
-    stage.repeat(TRACKED, hri.IdsList(), lambda: f"left {clips[-1][0]}?" in told(stage))
-    assert sum(event.startswith("arrived") for event in told(stage)) == len(clips)
-    false = {s.source for s in stage.heard["stimulus"] if s.label.startswith("saw_")}
+        stream(ros, hri, dict(clips[first : first + 10]))
+    ros.repeat(TRACKED, hri.IdsList(), lambda: f"left {clips[-1][0]}?" in told(ros))
+    assert sum(event.startswith("arrived") for event in told(ros)) == len(clips)
+    false = {s.source for s in ros.heard["stimulus"] if s.label.startswith("saw_")}
     assert len(false) <= 0.05 * len(clips)

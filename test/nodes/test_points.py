@@ -43,34 +43,34 @@ def point(frame, x=0.0, y=0.0):
 class Simulation:
     """An animator on a simulated clock, which runs only while the test waits for something."""
 
-    def __init__(self, stage, character, **parameters):
-        self._stage, self.time = stage, 1e6
-        self._clock = stage.node.create_publisher(Clock, "clock", qos.FRAMES)
-        self.look_at = stage.node.create_publisher(PointStamped, "look_at", qos.EVENTS).publish
-        stage.listen("head")
-        command = stage.command(
+    def __init__(self, ros, character, **parameters):
+        self._ros, self.time = ros, 1e6
+        self._clock = ros.node.create_publisher(Clock, "clock", qos.FRAMES)
+        self.look_at = ros.node.create_publisher(PointStamped, "look_at", qos.EVENTS).publish
+        ros.listen("head")
+        command = ros.command(
             "animator", character=character, use_sim_time=True, rate=20, **parameters
         )
-        self.process = stage.run([*command, "-r", "/clock:=clock"])
-        self.run(lambda: len(stage.heard["head"]) > 10)
+        self.process = ros.run([*command, "-r", "/clock:=clock"])
+        self.run(lambda: len(ros.heard["head"]) > 10)
 
     @property
     def yaw(self):
-        return self._stage.heard["head"][-1].position[0]
+        return self._ros.heard["head"][-1].position[0]
 
     @property
     def shown_time(self):
-        return Time.from_msg(self._stage.heard["head"][-1].header.stamp).nanoseconds / 1e9
+        return Time.from_msg(self._ros.heard["head"][-1].header.stamp).nanoseconds / 1e9
 
     def run(self, condition, each=lambda: None):
         def step():
             self.time += 0.05
             self._clock.publish(Clock(clock=to_header(self.time).stamp))
             each()
-            self._stage.pause(0.01)
+            self._ros.pause(0.01)
             return condition()
 
-        self._stage.until(step)
+        self._ros.until(step)
 
     def run_for(self, seconds):
         end = self.time + seconds
@@ -99,10 +99,10 @@ def test_tf2_keeps_the_latest_stamp_and_clearing_spares_static_transforms(tf2):
         buffer.lookup_transform("face", "cup", Time())
 
 
-def test_points_follow_their_transforms_through_a_jump_back_of_the_clock(stage, tf2, write):
-    moving = tf2.TransformBroadcaster(stage.node)
-    static = tf2.StaticTransformBroadcaster(stage.node)
-    simulation = Simulation(stage, write("still.yaml", STILL), frame="skull")
+def test_points_follow_their_transforms_through_a_jump_back_of_the_clock(ros, tf2, write):
+    moving = tf2.TransformBroadcaster(ros.node)
+    static = tf2.StaticTransformBroadcaster(ros.node)
+    simulation = Simulation(ros, write("still.yaml", STILL), frame="skull")
 
     def follow_cup(left):
         """The cup is 1 m ahead of the neck. Its transform and its point are both streams."""
@@ -115,7 +115,7 @@ def test_points_follow_their_transforms_through_a_jump_back_of_the_clock(stage, 
 
     # A point that is sent once waits for its transform.
     simulation.look_at(point("base", x=0.8))
-    stage.until(lambda: stage.node.count_subscribers("/tf_static"))
+    ros.until(lambda: ros.node.count_subscribers("/tf_static"))
     static.sendTransform(link("skull", "base", x=0.92, yaw=math.pi / 2))
     simulation.turn_to(math.atan(0.8))
     follow_cup(-0.5)
@@ -132,10 +132,10 @@ def test_points_follow_their_transforms_through_a_jump_back_of_the_clock(stage, 
     assert simulation.process.stop() == 0
 
 
-def test_without_tf2_a_point_in_another_frame_is_dropped(stage, write, monkeypatch):
+def test_without_tf2_a_point_in_another_frame_is_dropped(ros, write, monkeypatch):
     absent = write("absent/tf2_ros.py", "raise ModuleNotFoundError('tf2_ros')")
     monkeypatch.setenv("PYTHONPATH", str(absent.parent), prepend=os.pathsep)
-    simulation = Simulation(stage, write("still.yaml", STILL))
+    simulation = Simulation(ros, write("still.yaml", STILL))
     simulation.look_at(point("", x=1.0, y=-0.5))
     simulation.turn_to(-math.atan(0.5))
     simulation.look_at(point("face", x=0.92, y=0.5))

@@ -14,9 +14,9 @@ from face_behaviour.core.errors import FileError
 from face_behaviour.nodes import qos
 
 
-def start(stage, path, *words):
-    command = ["record", "-o", str(path), "--namespace", stage.namespace, *words]
-    return stage.run([sys.executable, "-m", "face_behaviour", *command])
+def start(ros, path, *words):
+    command = ["record", "-o", str(path), "--namespace", ros.namespace, *words]
+    return ros.run([sys.executable, "-m", "face_behaviour", *command])
 
 
 def saved(path, topic):
@@ -36,19 +36,19 @@ def test_rclpy_deserialises_every_type_with_the_generated_classes(tmp_path):
         assert our_messages.plain(message, fields) == fields
 
 
-def test_it_records_latched_late_and_unreliable_topics_and_closes_whole(stage, tmp_path, caplog):
-    path, here = tmp_path / "run", stage.namespace
+def test_it_records_latched_late_and_unreliable_topics_and_closes_whole(ros, tmp_path, caplog):
+    path, here = tmp_path / "run", ros.namespace
     for name in "abc":
-        stage.node.create_publisher(String, "conditions", qos.LATCHED).publish(String(data=name))
+        ros.node.create_publisher(String, "conditions", qos.LATCHED).publish(String(data=name))
     for topic, kind in (("markers", String), ("image", Image), ("/elsewhere", String)):
-        stage.node.create_publisher(kind, topic, qos.LATCHED).publish(kind())
-    listener = type(stage.node)("perception", namespace=here, context=stage.node.context)
+        ros.node.create_publisher(kind, topic, qos.LATCHED).publish(kind())
+    listener = type(ros.node)("perception", namespace=here, context=ros.node.context)
     listener.create_subscription(String, "/door", print, qos.SENSORS)
-    process = start(stage, path)
-    stage.until(lambda: "Recording" in process.output)
-    stage.repeat("stimulus", msg.Stimulus(label="hi"), lambda: saved(path, f"{here}/stimulus"))
-    stage.repeat("/door", String(), lambda: saved(path, "/door"), profile=qos.SENSORS)
-    stage.until(lambda: len(saved(path, f"{here}/conditions")) >= 3)
+    process = start(ros, path)
+    ros.until(lambda: "Recording" in process.output)
+    ros.repeat("stimulus", msg.Stimulus(label="hi"), lambda: saved(path, f"{here}/stimulus"))
+    ros.repeat("/door", String(), lambda: saved(path, "/door"), profile=qos.SENSORS)
+    ros.until(lambda: len(saved(path, f"{here}/conditions")) >= 3)
     listener.destroy_node()
     assert process.stop(signal.SIGTERM) == 0
     caplog.clear()
@@ -60,13 +60,13 @@ def test_it_records_latched_late_and_unreliable_topics_and_closes_whole(stage, t
     assert not caplog.records
 
 
-def test_a_killed_recording_is_readable_and_starts_with_the_simulated_clock(stage, tmp_path):
+def test_a_killed_recording_is_readable_and_starts_with_the_simulated_clock(ros, tmp_path):
     path, clock = tmp_path / "run.mcap", Clock()
     clock.clock.sec = 50
-    stage.node.create_publisher(String, "conditions", qos.LATCHED).publish(String(data="early"))
-    process = start(stage, path, "--use-sim-time")
-    stage.repeat("/clock", clock, lambda: saved(path, f"{stage.namespace}/conditions"))
+    ros.node.create_publisher(String, "conditions", qos.LATCHED).publish(String(data="early"))
+    process = start(ros, path, "--use-sim-time")
+    ros.repeat("/clock", clock, lambda: saved(path, f"{ros.namespace}/conditions"))
     process.stop(signal.SIGKILL)
     with Bag(path) as bag:
         assert bag.start == bag.end == 50 * 10**9
-        assert bag.topics[f"{stage.namespace}/conditions"].count == 1
+        assert bag.topics[f"{ros.namespace}/conditions"].count == 1

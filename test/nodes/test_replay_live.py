@@ -32,8 +32,8 @@ COMMAND = [sys.executable, "-m", "face_behaviour"]
 EVERY_NODE = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
-def latest(stage):
-    nodes = (Conditions.parse(message.data) for message in stage.heard["conditions"])
+def latest(ros):
+    nodes = (Conditions.parse(message.data) for message in ros.heard["conditions"])
     return {node.role: node for node in nodes}
 
 
@@ -43,35 +43,35 @@ def long_reaction():
     return "face_behaviour/msg/Reaction", {"id": "last", "steps": [step]}
 
 
-def phases(stage):
-    return [change.phase for change in stage.heard["playback"] if change.reaction_id == "last"]
+def phases(ros):
+    return [change.phase for change in ros.heard["playback"] if change.reaction_id == "last"]
 
 
-def test_every_node_says_its_conditions_and_again_when_they_change(stage, write):
-    stage.start("composed", character=write("ada.yaml", ADA), rate=20)
-    stage.listen("conditions", message_type=String, profile=EVERY_NODE)
-    stage.until(lambda: set(latest(stage)) == {"perception", "mind", "animator", "servos", "voice"})
-    nodes = latest(stage)
+def test_every_node_says_its_conditions_and_again_when_they_change(ros, write):
+    ros.start("composed", character=write("ada.yaml", ADA), rate=20)
+    ros.listen("conditions", message_type=String, profile=EVERY_NODE)
+    ros.until(lambda: set(latest(ros)) == {"perception", "mind", "animator", "servos", "voice"})
+    nodes = latest(ros)
     assert (nodes["mind"].files["character"].text, nodes["mind"].version) == (ADA, __version__)
     assert nodes["mind"].parameters["seed"] == -1 < nodes["mind"].seed
     assert "too_close" in nodes["perception"].files["rules"].text
     assert nodes["animator"].parameters["rate"] == 20
     assert nodes["servos"].limits == load_head().limits_by_joint
-    stage.call("reset", Trigger, Trigger.Request())
-    stage.until(lambda: latest(stage)["mind"].resets)
+    ros.call("reset", Trigger, Trigger.Request())
+    ros.until(lambda: latest(ros)["mind"].resets)
     request = SetParameters.Request(
         parameters=[Parameter("use_sim_time", value=True).to_parameter_msg()]
     )
-    stage.call("animator/set_parameters", SetParameters, request)
-    stage.until(lambda: latest(stage)["animator"].parameters["use_sim_time"])
+    ros.call("animator/set_parameters", SetParameters, request)
+    ros.until(lambda: latest(ros)["animator"].parameters["use_sim_time"])
 
 
-def test_a_live_run_recorded_whole_replays_to_the_same_reactions(stage, run, tmp_path):
-    stage.listen("reaction", "stimulus", "playback")
-    recorder = stage.run(
-        [*COMMAND, "record", "-o", tmp_path / "live.mcap", "--namespace", stage.namespace]
+def test_a_live_run_recorded_whole_replays_to_the_same_reactions(ros, run, tmp_path):
+    ros.listen("reaction", "stimulus", "playback")
+    recorder = ros.run(
+        [*COMMAND, "record", "-o", tmp_path / "live.mcap", "--namespace", ros.namespace]
     )
-    stage.start("composed", character="cheerful")
+    ros.start("composed", character="cheerful")
     operator = msg.Reaction(name="wink", steps=[msg.Step(expression="contempt")])
     inputs = [
         ("heard", String(data="hello, well done"), 2),
@@ -80,16 +80,16 @@ def test_a_live_run_recorded_whole_replays_to_the_same_reactions(stage, run, tmp
         ("reaction", operator, 3),
         ("heard", String(data="you idiot"), 2),
     ]
-    publishers = {t: stage.node.create_publisher(type(m), t, 10) for t, m, _ in inputs}
-    stage.until(lambda: all(publishers[t].get_subscription_count() >= n for t, _, n in inputs))
-    stage.until(lambda: "Recording" in recorder.output)
-    stage.pause(0.5)  # discovery completes at each end separately
+    publishers = {t: ros.node.create_publisher(type(m), t, 10) for t, m, _ in inputs}
+    ros.until(lambda: all(publishers[t].get_subscription_count() >= n for t, _, n in inputs))
+    ros.until(lambda: "Recording" in recorder.output)
+    ros.pause(0.5)  # discovery completes at each end separately
     for topic, message, _ in inputs:
         publishers[topic].publish(message)
-        stage.pause(0.4)
-    stage.first("reaction", lambda r: r.cause == "insult")
+        ros.pause(0.4)
+    ros.first("reaction", lambda r: r.cause == "insult")
     assert recorder.stop() == 0
-    live = reactions(tmp_path / "live.mcap", stage.namespace)
+    live = reactions(tmp_path / "live.mcap", ros.namespace)
     assert [r[2] for r in live if r[1] == 0 and r[-1]] == [
         "greeting",
         "compliment",
@@ -100,38 +100,38 @@ def test_a_live_run_recorded_whole_replays_to_the_same_reactions(stage, run, tmp
     ]
     for name, options in (("again.mcap", ()), ("raw.mcap", ("--from", "raw"))):
         assert run("replay", "live.mcap", "-o", name, *options)[::2] == (0, "")
-        assert reactions(name, stage.namespace) == live
+        assert reactions(name, ros.namespace) == live
     figures = json.loads(run("evaluate", "bag", "live.mcap", "--json")[1])
     assert (figures["stimuli"]["answered"], figures["conditions"]["character"]) == (4, "cheerful")
 
 
-def test_live_publishes_the_inputs_and_a_clock_until_the_last_reaction_is_over(stage, tmp_path):
+def test_live_publishes_the_inputs_and_a_clock_until_the_last_reaction_is_over(ros, tmp_path):
     rows = [
         (0, "heard", text("hello")),
-        (0, "stimulus", stimulus("greeting", origin=f"{stage.namespace}/perception")),
-        (0, "reaction", reaction("happiness", origin=f"{stage.namespace}/mind")),
+        (0, "stimulus", stimulus("greeting", origin=f"{ros.namespace}/perception")),
+        (0, "reaction", reaction("happiness", origin=f"{ros.namespace}/mind")),
         (8, "stimulus", stimulus("bang")),
         (12, "reaction", long_reaction()),
     ]
     bag = write_bag(tmp_path / "in.mcap", rows)
-    stage.listen("reaction", "head", "playback")
-    stage.start("composed", use_sim_time=True, seed=1)
-    stage.until(lambda: stage.node.count_publishers("joint_commands"))
-    options = ["--live", "--rate", "4", "--from", "raw", "--remap", f"/face:={stage.namespace}"]
-    player = stage.run([*COMMAND, "replay", bag, *options])
-    stage.until(lambda: player.popen.poll() is not None)
+    ros.listen("reaction", "head", "playback")
+    ros.start("composed", use_sim_time=True, seed=1)
+    ros.until(lambda: ros.node.count_publishers("joint_commands"))
+    options = ["--live", "--rate", "4", "--from", "raw", "--remap", f"/face:={ros.namespace}"]
+    player = ros.run([*COMMAND, "replay", bag, *options])
+    ros.until(lambda: player.popen.poll() is not None)
     assert (player.popen.wait(PATIENCE), player.output) == (0, "published 3 messages\n")
-    answers = [r for r in stage.heard["reaction"] if r.kind == 0 and r.origin]
+    answers = [r for r in ros.heard["reaction"] if r.kind == 0 and r.origin]
     assert [r.cause for r in answers] == ["greeting", "bang"]
     greeted, startled = (seconds(r) - 1.8e9 for r in answers)
     assert 0 <= greeted < 4 < startled <= 12
-    assert phases(stage) == ["onset", "apex", "offset", "idle"]
+    assert phases(ros) == ["onset", "apex", "offset", "idle"]
 
 
-def test_the_nodes_cope_with_a_clock_that_waits_pauses_races_and_jumps_back(stage):
-    stage.listen("blendshapes", "joint_commands", "reaction")
-    process = stage.start("composed", use_sim_time=True, seed=1)
-    frames, commands = stage.heard["blendshapes"], stage.heard["joint_commands"]
+def test_the_nodes_cope_with_a_clock_that_waits_pauses_races_and_jumps_back(ros):
+    ros.listen("blendshapes", "joint_commands", "reaction")
+    process = ros.start("composed", use_sim_time=True, seed=1)
+    frames, commands = ros.heard["blendshapes"], ros.heard["joint_commands"]
 
     def tick(time):
         def shown():
@@ -140,17 +140,17 @@ def test_the_nodes_cope_with_a_clock_that_waits_pauses_races_and_jumps_back(stag
                 for heard in (frames, commands)
             )
 
-        stage.repeat("/clock", Clock(clock=to_header(time).stamp), shown, subscribers=5)
+        ros.repeat("/clock", Clock(clock=to_header(time).stamp), shown, subscribers=5)
 
     def answered(cause):
-        return lambda: [r for r in stage.heard["reaction"] if r.cause == cause]
+        return lambda: [r for r in ros.heard["reaction"] if r.cause == cause]
 
-    stage.repeat("stimulus", msg.Stimulus(label="gift"), answered("gift"))  # before any clock
+    ros.repeat("stimulus", msg.Stimulus(label="gift"), answered("gift"))  # before any clock
     assert not frames
     for time in (1.8e9, 1.8e9 + 0.02):
         tick(time)
     count = len(frames)
-    stage.repeat("heard", String(data="idiot"), answered("insult"))  # while it is paused
+    ros.repeat("heard", String(data="idiot"), answered("insult"))  # while it is paused
     assert len(frames) == count
     for step in range(1, 16):
         tick(1.8e9 + 0.1 * step)
@@ -158,52 +158,52 @@ def test_the_nodes_cope_with_a_clock_that_waits_pauses_races_and_jumps_back(stag
     for time in (1.8e9 + 600, 10.0 + 1.8e9 + 600):
         tick(time)
     before = np.array(commands[-1].position)
-    stage.publish("/clock", Clock())
-    stage.pause(0.3)  # a node keeps only the newest reading
+    ros.publish("/clock", Clock())
+    ros.pause(0.3)  # a node keeps only the newest reading
     tick(0.02)
     assert (np.abs(commands[-1].position - before) <= load_head().limits.velocity * 0.021).all()
     for step in range(1, 150):
         tick(0.1 * step)
     assert all(np.isfinite(frame.weights).all() for frame in frames)
     assert max(weight(frame, "eyeBlinkLeft") for frame in frames[-149:]) > 0.8
-    stage.repeat("heard", String(data="thanks"), answered("thanks"))
+    ros.repeat("heard", String(data="thanks"), answered("thanks"))
     assert "WARN" not in process.output
 
 
-def test_the_launch_files_watcher_exits_only_after_the_last_reaction_and_speech(stage, tmp_path):
+def test_the_launch_files_watcher_exits_only_after_the_last_reaction_and_speech(ros, tmp_path):
     """The test plays the excerpt: its messages at their times, and a clock until the last one."""
     rows = [
-        (0, f"{stage.namespace}/reaction", long_reaction()),
-        *[(0, f"{stage.namespace}/say", text("These words take a while to say. " * 4))] * 2,
+        (0, f"{ros.namespace}/reaction", long_reaction()),
+        *[(0, f"{ros.namespace}/say", text("These words take a while to say. " * 4))] * 2,
     ]
     bag = write_bag(tmp_path / "in.mcap", rows)
     settings = ReplaySettings({"bag": str(bag), "speed": "10"}, LaunchScope(), tmp_path)
-    stage.listen("playback")
-    stage.listen("utterance", message_type=msg.Utterance)
-    stage.start("composed", use_sim_time=True, voice="none", rate=10)
-    watcher = stage.run(settings.watch)
-    clock = stage.node.create_publisher(Clock, "/clock", qos.FRAMES)
+    ros.listen("playback")
+    ros.listen("utterance", message_type=msg.Utterance)
+    ros.start("composed", use_sim_time=True, voice="none", rate=10)
+    watcher = ros.run(settings.watch)
+    clock = ros.node.create_publisher(Clock, "/clock", qos.FRAMES)
     with Bag(settings.play[3]) as excerpt:
         publishers = {
-            name: stage.node.create_publisher(
+            name: ros.node.create_publisher(
                 load_type(topic.message_type), name, qos.LATCHED if topic.latched else qos.EVENTS
             )
             for name, topic in excerpt.topics.items()
         }
-        stage.until(lambda: clock.get_subscription_count() >= 6)
-        stage.until(lambda: all(p.get_subscription_count() for p in publishers.values()))
-        stage.pause(0.5)  # discovery completes at each end separately
+        ros.until(lambda: clock.get_subscription_count() >= 6)
+        ros.until(lambda: all(p.get_subscription_count() for p in publishers.values()))
+        ros.pause(0.5)  # discovery completes at each end separately
         now = excerpt.start
         for entry in excerpt.messages(list(publishers)):
             while now < entry.time and watcher.popen.poll() is None:
                 clock.publish(Clock(clock=to_header(now / 1e9).stamp))
-                stage.pause(0.02)
+                ros.pause(0.02)
                 now += 2 * 10**8
             if watcher.popen.poll() is not None:
                 break
             publishers[entry.topic].publish(bytes(entry.cdr()))
-    assert (watcher.popen.poll(), phases(stage)) == (0, ["onset", "apex", "offset", "idle"])
-    sentences = stage.heard["utterance"]
+    assert (watcher.popen.poll(), phases(ros)) == (0, ["onset", "apex", "offset", "idle"])
+    sentences = ros.heard["utterance"]
     assert len(sentences) == 8
     assert seconds(sentences[-1]) + sentences[-1].ends[-1] < now / 1e9
 

@@ -22,11 +22,11 @@ OPEN = msg.Blendshapes(names=["jawOpen"], weights=[1.0])
 JAW = "feedback: states\njoints: {jaw: {drive: {jawOpen: 0.8}, min: 0, max: 1, max_velocity: 1}}\n"
 
 
-def positions(stage):
-    return [command.position[0] for command in stage.heard["joint_commands"]]
+def positions(ros):
+    return [command.position[0] for command in ros.heard["joint_commands"]]
 
 
-def test_commands_reach_controllers_and_joints_own_messages(stage, write):
+def test_commands_reach_controllers_and_joints_own_messages(ros, write):
     text = """
     units: degrees
     feedback: none
@@ -47,9 +47,9 @@ def test_commands_reach_controllers_and_joints_own_messages(stage, write):
         "pulse": UInt16MultiArray,
     }
     for topic, message_type in types.items():
-        stage.listen(topic, message_type=message_type)
-    stage.start("servos", servos=write("head.yaml", text))
-    heard = stage.heard
+        ros.listen(topic, message_type=message_type)
+    ros.start("servos", servos=write("head.yaml", text))
+    heard = ros.heard
 
     def settled():
         return (
@@ -57,7 +57,7 @@ def test_commands_reach_controllers_and_joints_own_messages(stage, write):
             and [list(m.data) for m in heard["pulse"][-30:]] == [[125, 2000]] * 30
         )
 
-    stage.repeat("blendshapes", OPEN, settled, every=0.05)
+    ros.repeat("blendshapes", OPEN, settled, every=0.05)
     assert list(heard["group"][-1].data) == pytest.approx(np.radians([-45, 30]))
     assert heard["degrees"][-1].data == 120
     assert (heard["bus"][-1].id, heard["bus"][-1].intensity) == (7, pytest.approx(2730))
@@ -70,9 +70,9 @@ def test_commands_reach_controllers_and_joints_own_messages(stage, write):
     assert len(heard["path"]) < len(heard["group"]) / 2
 
 
-def test_an_output_that_its_message_cannot_hold_stops_start_up(stage, write):
+def test_an_output_that_its_message_cannot_hold_stops_start_up(ros, write):
     text = JAW.replace("1}}\n", "1, output: {topic: t, type: std_msgs/UInt8, scale: 300}}}")
-    process = stage.start("servos", servos=write("head.yaml", text))
+    process = ros.start("servos", servos=write("head.yaml", text))
     assert process.popen.wait(PATIENCE) == 2
     assert "joints.jaw.output: data holds 0 to 255, and would be 300" in process.output
 
@@ -86,60 +86,60 @@ def test_a_field_is_written_as_its_own_type():
 
 
 def test_it_waits_for_the_measured_position_holds_when_disabled_and_rests_when_frames_stop(
-    stage, write
+    ros, write
 ):
-    stage.listen("joint_commands")
-    robot = Robot(stage.node, ["jaw"], ForwardController(Motors([0.5])), sensing=False).configure()
+    ros.listen("joint_commands")
+    robot = Robot(ros.node, ["jaw"], ForwardController(Motors([0.5])), sensing=False).configure()
     text = JAW + "controllers: [{topic: commands, type: Float64MultiArray, joints: [jaw]}]"
-    process = stage.start("servos", servos=write("head.yaml", text), rate=50)
-    stage.until(lambda: "waiting for the positions of jaw" in process.output)
-    assert positions(stage) == []
+    process = ros.start("servos", servos=write("head.yaml", text), rate=50)
+    ros.until(lambda: "waiting for the positions of jaw" in process.output)
+    assert positions(ros) == []
 
     robot.sensing = True
-    stage.repeat("blendshapes", OPEN, lambda: 0.8 in np.round(positions(stage), 6), every=0.05)
-    assert positions(stage)[0] == pytest.approx(0.5, abs=0.02)
+    ros.repeat("blendshapes", OPEN, lambda: 0.8 in np.round(positions(ros), 6), every=0.05)
+    assert positions(ros)[0] == pytest.approx(0.5, abs=0.02)
 
-    assert stage.call("enable", SetBool, SetBool.Request(data=False)).success
-    count = len(positions(stage))
-    stage.until(lambda: len(positions(stage)) > count + 75)
-    assert np.ptp(positions(stage)[count + 5 :]) == 0
-    assert stage.call("enable", SetBool, SetBool.Request(data=True)).message == "following"
-    stage.until(lambda: positions(stage)[-1] < 1e-9)
-    times = [seconds(command) for command in stage.heard["joint_commands"]]
-    assert (np.abs(np.diff(positions(stage))) <= np.diff(times) + 1e-5).all()
+    assert ros.call("enable", SetBool, SetBool.Request(data=False)).success
+    count = len(positions(ros))
+    ros.until(lambda: len(positions(ros)) > count + 75)
+    assert np.ptp(positions(ros)[count + 5 :]) == 0
+    assert ros.call("enable", SetBool, SetBool.Request(data=True)).message == "following"
+    ros.until(lambda: positions(ros)[-1] < 1e-9)
+    times = [seconds(command) for command in ros.heard["joint_commands"]]
+    assert (np.abs(np.diff(positions(ros))) <= np.diff(times) + 1e-5).all()
 
 
-def test_limits_come_from_the_robot_description_and_an_unknown_joint_stops_the_node(stage, write):
+def test_limits_come_from_the_robot_description_and_an_unknown_joint_stops_the_node(ros, write):
     urdf = '<robot><joint name="jaw" type="revolute"><limit lower="0" upper="0.3" velocity="9"/></joint></robot>'
     text = JAW.replace("states", "none") + "urdf: robot_description"
-    stage.listen("joint_commands")
-    stage.start("servos", servos=write("head.yaml", text))
-    wrong = stage.start(
+    ros.listen("joint_commands")
+    ros.start("servos", servos=write("head.yaml", text))
+    wrong = ros.start(
         "servos",
-        namespace=f"{stage.namespace}/other",
+        namespace=f"{ros.namespace}/other",
         servos=write("wrong.yaml", text.replace("jaw:", "chin:")),
     )
-    stage.publish("/robot_description", String(data=urdf), subscribers=2, profile=qos.LATCHED)
-    stage.repeat("blendshapes", OPEN, lambda: len(positions(stage)) > 120, every=0.05)
-    assert max(positions(stage)) == pytest.approx(0.3)
+    ros.publish("/robot_description", String(data=urdf), subscribers=2, profile=qos.LATCHED)
+    ros.repeat("blendshapes", OPEN, lambda: len(positions(ros)) > 120, every=0.05)
+    assert max(positions(ros)) == pytest.approx(0.3)
     assert wrong.popen.wait(PATIENCE) == 2
     assert "unknown joint 'chin'; valid choices: jaw" in wrong.output
 
 
-def test_the_mood_and_a_landmark_drive_joints_and_the_face_shows_as_markers(stage, write):
+def test_the_mood_and_a_landmark_drive_joints_and_the_face_shows_as_markers(ros, write):
     text = """
     feedback: none
     joints:
       ear: &joint {drive: {pleasure: 1}, min: -1, max: 1, max_velocity: 5}
       corner: {<<: *joint, drive: {landmark_54_z: 100}}
     """
-    stage.listen("joint_commands")
-    stage.listen("markers", message_type=MarkerArray)
-    stage.start("composed", servos=write("head.yaml", text), seed=1)
-    stage.first("joint_commands")
-    stage.publish("stimulus", msg.Stimulus(label="joke"))
-    stage.first("joint_commands", lambda command: min(command.position) > 0.5)
-    outline, irises = stage.first("markers", lambda array: array.markers[1].points).markers
+    ros.listen("joint_commands")
+    ros.listen("markers", message_type=MarkerArray)
+    ros.start("composed", servos=write("head.yaml", text), seed=1)
+    ros.first("joint_commands")
+    ros.publish("stimulus", msg.Stimulus(label="joke"))
+    ros.first("joint_commands", lambda command: min(command.position) > 0.5)
+    outline, irises = ros.first("markers", lambda array: array.markers[1].points).markers
     assert (outline.type, outline.header.frame_id, len(irises.points)) == (
         Marker.LINE_LIST,
         "face",
@@ -148,7 +148,7 @@ def test_the_mood_and_a_landmark_drive_joints_and_the_face_shows_as_markers(stag
     assert np.ptp([point.y for point in outline.points]) == pytest.approx(0.144, abs=0.005)
 
 
-def test_a_sweep_moves_one_joint_through_its_range_but_not_against_the_servos_node(stage, write):
+def test_a_sweep_moves_one_joint_through_its_range_but_not_against_the_servos_node(ros, write):
     text = (
         "feedback: none\njoints: {a: &j {drive: {}, min: -0.2, max: 0.3, max_velocity: 5}, b: *j}"
     )
@@ -161,29 +161,29 @@ def test_a_sweep_moves_one_joint_through_its_range_but_not_against_the_servos_no
         "--seconds",
         "0.5",
         "--namespace",
-        stage.namespace,
+        ros.namespace,
     ]
-    stage.listen("joint_commands")
-    sweep = stage.run(command)
-    stage.until(lambda: sweep.popen.poll() is not None)
+    ros.listen("joint_commands")
+    sweep = ros.run(command)
+    ros.until(lambda: sweep.popen.poll() is not None)
     assert (sweep.popen.returncode, "a to max, 0.3" in sweep.output) == (0, True)
-    assert (min(positions(stage)), max(positions(stage)), positions(stage)[-1]) == pytest.approx(
+    assert (min(positions(ros)), max(positions(ros)), positions(ros)[-1]) == pytest.approx(
         (-0.2, 0.3, 0)
     )
-    assert {command.position[1] for command in stage.heard["joint_commands"]} == {0}
+    assert {command.position[1] for command in ros.heard["joint_commands"]} == {0}
 
-    servos = stage.start("servos")
-    stage.until(lambda: "joints" in servos.output and stage.report("servos"))
-    refused = stage.run(command)
+    servos = ros.start("servos")
+    ros.until(lambda: "joints" in servos.output and ros.report("servos"))
+    refused = ros.run(command)
     assert refused.popen.wait(PATIENCE) == 2
     assert "another node on this machine already commands" in refused.output
 
 
-def test_a_controller_on_a_topic_of_another_type_is_one_line(stage, write):
+def test_a_controller_on_a_topic_of_another_type_is_one_line(ros, write):
     text = """controllers: [{topic: joint_commands, type: JointTrajectory}]
 joints:
   jaw: {drive: {jawOpen: 0.5}, min: 0, max: 0.4, max_velocity: 3}
 """
-    servos = stage.start("servos", servos=write("clash.yaml", text))
+    servos = ros.start("servos", servos=write("clash.yaml", text))
     assert servos.wait() == 2
     assert "cannot use joint_commands for JointTrajectory: it has another type" in servos.output

@@ -35,37 +35,37 @@ def jpeg(image, keep=None):
     return CompressedImage(format="jpeg", data=array("B", stream.getvalue()[:keep]))
 
 
-def listen(stage):
-    stage.listen("faces", message_type=msg.Faces)
-    stage.listen("attended_at", message_type=PointStamped)
-    return stage.heard["faces"], stage.heard["attended_at"]
+def listen(ros):
+    ros.listen("faces", message_type=msg.Faces)
+    ros.listen("attended_at", message_type=PointStamped)
+    return ros.heard["faces"], ros.heard["attended_at"]
 
 
-def show(stage, image, stamp, topic="camera"):
+def show(ros, image, stamp, topic="camera"):
     """Publish an image, best-effort, until its faces come."""
     image.header = to_header(stamp)
     image.header.frame_id = "lens"
 
     def answers():
-        return [faces for faces in stage.heard["faces"] if faces.header == image.header]
+        return [faces for faces in ros.heard["faces"] if faces.header == image.header]
 
-    stage.repeat(topic, image, answers, profile=qos.SENSORS)
+    ros.repeat(topic, image, answers, profile=qos.SENSORS)
     return answers()[0]
 
 
-def test_the_node_follows_a_film_survives_bad_images_and_skips_to_the_newest(stage):
-    heard, targets = listen(stage)
-    process = stage.start("tracker")
+def test_the_node_follows_a_film_survives_bad_images_and_skips_to_the_newest(ros):
+    heard, targets = listen(ros)
+    process = ros.start("tracker")
     truth = {name: values[:25] for name, values in film.performance().items()}
     images = [raw(image, padding=7) for image in film.render(truth, height=300)]
-    answers = [show(stage, image, 1 + n) for n, image in enumerate(images)]
+    answers = [show(ros, image, 1 + n) for n, image in enumerate(images)]
     assert len({face.id for answer in answers for face in answer.faces}) == 1
     assert (answers[0].width, answers[0].height) == (480, 300)
     assert len(answers[0].faces[0].extra_xy) == 2 * len(answers[0].faces[0].extra_names) == 14
     points = np.array([answer.faces[0].xyz for answer in answers]).reshape(-1, 68, 3)
     assert np.corrcoef(truth["jaw"], points[:, 66, 1] - points[:, 62, 1])[0, 1] > 0.9
     assert np.corrcoef(truth["left"], points[:, 27, 0])[0, 1] > 0.95
-    assert stage.until(lambda: targets)[-1].point.y < 0  # right of the image's centre
+    assert ros.until(lambda: targets)[-1].point.y < 0  # right of the image's centre
     assert targets[-1].header.frame_id == ""
 
     for bad, warning in (
@@ -73,69 +73,69 @@ def test_the_node_follows_a_film_survives_bad_images_and_skips_to_the_newest(sta
         (Image(width=64, height=64, encoding="32FC1"), "unknown image encoding"),
         (Image(width=64, height=64, encoding="rgb8", step=192, data=b"short"), "has 5 bytes"),
     ):
-        stage.repeat("camera", bad, lambda warning=warning: warning in process.output)
-    assert len(show(stage, images[-1], 50).faces) == 1
+        ros.repeat("camera", bad, lambda warning=warning: warning in process.output)
+    assert len(show(ros, images[-1], 50).faces) == 1
 
     heard.clear()
     for n in range(100):
         images[-1].header = to_header(100 + n)
-        stage.publish("camera", images[-1])
-    show(stage, raw(film.scene(height=300)), 200)
+        ros.publish("camera", images[-1])
+    show(ros, raw(film.scene(height=300)), 200)
     assert len(heard) < 100
     assert [seconds(faces) for faces in heard] == sorted(map(seconds, heard))
     assert heard[-1].faces == []
     assert process.stop() == 0
 
 
-def test_composed_it_finds_the_topic_s_type_and_looks_at_the_attended_face(stage):
-    _, targets = listen(stage)
-    process = stage.start("composed", camera="eye", field_of_view=1)
-    stage.until(lambda: "watching" in process.output)
-    stage.repeat("eye", jpeg(PAIR, keep=2000), lambda: "corrupt" in process.output)
-    small = max(show(stage, jpeg(PAIR), 1, "eye").faces, key=lambda face: face.xyz[0])
-    stage.repeat("eye", jpeg(PAIR), lambda: targets)
+def test_composed_it_finds_the_topic_s_type_and_looks_at_the_attended_face(ros):
+    _, targets = listen(ros)
+    process = ros.start("composed", camera="eye", field_of_view=1)
+    ros.until(lambda: "watching" in process.output)
+    ros.repeat("eye", jpeg(PAIR, keep=2000), lambda: "corrupt" in process.output)
+    small = max(show(ros, jpeg(PAIR), 1, "eye").faces, key=lambda face: face.xyz[0])
+    ros.repeat("eye", jpeg(PAIR), lambda: targets)
     assert targets[0].point.y > 0
-    stage.publish("attention", String(data=small.id), profile=qos.LATCHED)
-    stage.repeat("eye", jpeg(PAIR), lambda: targets[-1].point.y < 0, every=0.1)
+    ros.publish("attention", String(data=small.id), profile=qos.LATCHED)
+    ros.repeat("eye", jpeg(PAIR), lambda: targets[-1].point.y < 0, every=0.1)
     assert process.stop() == 0
 
 
-def test_look_at_holds_while_the_tracker_sees_a_face_and_then_gives_way_to_it(stage, write):
-    _, targets = listen(stage)
-    stage.listen("head")
-    look_at = stage.node.create_publisher(PointStamped, "look_at", qos.EVENTS)
-    camera = stage.node.create_publisher(CompressedImage, "eye", qos.SENSORS)
+def test_look_at_holds_while_the_tracker_sees_a_face_and_then_gives_way_to_it(ros, write):
+    _, targets = listen(ros)
+    ros.listen("head")
+    look_at = ros.node.create_publisher(PointStamped, "look_at", qos.EVENTS)
+    camera = ros.node.create_publisher(CompressedImage, "eye", qos.SENSORS)
     image = jpeg(film.scene((film.portrait(), 0, 40)))
-    stage.node.create_timer(0.1, lambda: camera.publish(image))
+    ros.node.create_timer(0.1, lambda: camera.publish(image))
     still = write("still.yaml", ada_text(life={"gaze": 0, "glances": 0, "sway": 0, "idle": False}))
-    stage.start("composed", camera="eye", character=still, voice=False, rate=20)
+    ros.start("composed", camera="eye", character=still, voice=False, rate=20)
 
     def faces(point):
         yaw = pytest.approx(np.arctan2(point.y, point.x), abs=0.03)
-        return stage.heard["head"] and stage.heard["head"][-1].position[0] == yaw
+        return ros.heard["head"] and ros.heard["head"][-1].position[0] == yaw
 
-    stage.until(lambda: targets and faces(targets[-1].point))
+    ros.until(lambda: targets and faces(targets[-1].point))
     assert targets[-1].point.y > 0.15 * targets[-1].point.x
     look_at.publish(PointStamped(point=(asked := Point(x=1.0, y=-0.5))))
-    stage.until(lambda: faces(asked))
+    ros.until(lambda: faces(asked))
     targets.clear()
-    stage.until(lambda: len(targets) > 5)
+    ros.until(lambda: len(targets) > 5)
     assert faces(asked)
     look_at.publish(PointStamped())
-    stage.until(lambda: faces(targets[-1].point))
-    assert stage.node.count_publishers(look_at.topic_name) == 1
+    ros.until(lambda: faces(targets[-1].point))
+    assert ros.node.count_publishers(look_at.topic_name) == 1
 
 
-def test_a_camera_in_the_head_adds_its_turn_and_ids_differ_between_runs(stage):
-    heard, targets = listen(stage)
-    process = stage.start("tracker", mount="head", camera="eye/compressed")
-    stage.start("tracker", f"{stage.namespace}/again", camera=f"{stage.namespace}/eye/compressed")
-    stage.listen("again/faces", message_type=msg.Faces)
+def test_a_camera_in_the_head_adds_its_turn_and_ids_differ_between_runs(ros):
+    heard, targets = listen(ros)
+    process = ros.start("tracker", mount="head", camera="eye/compressed")
+    ros.start("tracker", f"{ros.namespace}/again", camera=f"{ros.namespace}/eye/compressed")
+    ros.listen("again/faces", message_type=msg.Faces)
     broken = JointState(name=ANGLES, position=[np.nan] * 5)
-    stage.repeat("head", broken, lambda: "not finite" in process.output)
-    stage.publish("head", JointState(name=ANGLES, position=[0.8, 0.0, 0.0, 0.4, 0.0]))
-    image, others = jpeg(film.scene((film.portrait(), 120, 40))), stage.heard["again/faces"]
-    stage.repeat("eye/compressed", image, lambda: len(targets) > 1 and heard and others, every=0.1)
+    ros.repeat("head", broken, lambda: "not finite" in process.output)
+    ros.publish("head", JointState(name=ANGLES, position=[0.8, 0.0, 0.0, 0.4, 0.0]))
+    image, others = jpeg(film.scene((film.portrait(), 120, 40))), ros.heard["again/faces"]
+    ros.repeat("eye/compressed", image, lambda: len(targets) > 1 and heard and others, every=0.1)
     assert np.arctan2(targets[-1].point.y, targets[-1].point.x) == pytest.approx(0.8, abs=0.03)
     assert heard[0].faces[0].id != others[0].faces[0].id
 
@@ -147,25 +147,25 @@ def test_a_camera_in_the_head_adds_its_turn_and_ids_differ_between_runs(stage):
         ({"camera": "faces"}, "error: tracker: cannot use faces for Image: it has another type"),
     ],
 )
-def test_a_wrong_parameter_is_one_line(stage, wrong, message):
-    process = stage.start("tracker", **wrong)
+def test_a_wrong_parameter_is_one_line(ros, wrong, message):
+    process = ros.start("tracker", **wrong)
     assert process.popen.wait(PATIENCE) == 2
     assert message in process.output
 
 
-def test_it_reports_images_as_its_rate_and_warns_while_none_come(stage):
-    listen(stage)
-    stage.start("tracker", mount="head")
-    stage.start("animator", rate=10)
-    _, values = stage.report("tracker", lambda status, _: "no images come" in status.message)
+def test_it_reports_images_as_its_rate_and_warns_while_none_come(ros):
+    listen(ros)
+    ros.start("tracker", mount="head")
+    ros.start("animator", rate=10)
+    _, values = ros.report("tracker", lambda status, _: "no images come" in status.message)
     assert (values["rate"], values["input_rate"] > 0) == (0, True)
-    show(stage, raw(PAIR), 1)
-    stage.report("tracker", lambda status, _: status.message == "running")
+    show(ros, raw(PAIR), 1)
+    ros.report("tracker", lambda status, _: status.message == "running")
 
 
-def test_an_image_that_gives_way_to_a_newer_one_is_counted(stage):
-    feed = CameraFeed(stage.node, "camera")
-    stage.node.now = lambda: 1.0
+def test_an_image_that_gives_way_to_a_newer_one_is_counted(ros):
+    feed = CameraFeed(ros.node, "camera")
+    ros.node.now = lambda: 1.0
     for image in (b"old", b"new"):
         feed._store(image)
     assert (feed.take().serialised, feed.skipped) == (b"new", 1)

@@ -21,12 +21,12 @@ LONG = "This is a sentence that takes a while. " * 200
 
 
 class Client:
-    def __init__(self, stage, **parameters):
-        stage.listen("utterance", message_type=msg.Utterance)
-        self.process = stage.start("voice", **{"voice": "none"} | parameters)
-        self._stage, self._client = stage, ActionClient(stage.node, Say, "say")
-        stage.until(self._client.server_is_ready)
-        stage.repeat(
+    def __init__(self, ros, **parameters):
+        ros.listen("utterance", message_type=msg.Utterance)
+        self.process = ros.start("voice", **{"voice": "none"} | parameters)
+        self._ros, self._client = ros, ActionClient(ros.node, Say, "say")
+        ros.until(self._client.server_is_ready)
+        ros.repeat(
             "say", String(data=""), lambda: "nothing that can be spoken" in self.process.output, 1
         )
         self.words = []
@@ -35,21 +35,21 @@ class Client:
         sent = self._client.send_goal_async(
             Say.Goal(text=text, **options), lambda m: self.words.append(m.feedback)
         )
-        self._stage.until(sent.done)
+        self._ros.until(sent.done)
         return sent.result()
 
     def outcome(self, goal):
         result = goal.get_result_async()
-        self._stage.until(result.done)
+        self._ros.until(result.done)
         return result.result().status, result.result().result.message
 
 
-def jaw(stage, since=0):
-    return [weight(frame, "jawOpen") for frame in stage.heard["blendshapes"][since:]]
+def jaw(ros, since=0):
+    return [weight(frame, "jawOpen") for frame in ros.heard["blendshapes"][since:]]
 
 
-def test_the_action_queues_tells_each_word_cancels_and_interrupts(stage):
-    voice = Client(stage)
+def test_the_action_queues_tells_each_word_cancels_and_interrupts(ros):
+    voice = Client(ros)
     first, second = voice.say("One two.", speed=2.0), voice.say("Three.", speed=2.0)
     assert voice.outcome(second) == (
         GoalStatus.STATUS_SUCCEEDED,
@@ -61,47 +61,47 @@ def test_the_action_queues_tells_each_word_cancels_and_interrupts(stage):
         ("two", 1),
         ("Three", 0),
     ]
-    one, other = stage.heard["utterance"]
+    one, other = ros.heard["utterance"]
     assert seconds(other) >= seconds(one) + one.ends[-1]
 
     long, waiting = voice.say(LONG), voice.say("Never said.")
-    stage.until(lambda: len(voice.words) > 3)
+    ros.until(lambda: len(voice.words) > 3)
     last = voice.say(LONG, interrupt=True)
     assert (
         voice.outcome(long) == voice.outcome(waiting) == (GoalStatus.STATUS_ABORTED, "interrupted")
     )
-    stage.until(lambda: [f.index for f in voice.words].count(0) == 4)
+    ros.until(lambda: [f.index for f in voice.words].count(0) == 4)
     last.cancel_goal_async()
     assert voice.outcome(last)[0] == GoalStatus.STATUS_CANCELED
-    stage.until(lambda: sum(not u.symbols for u in stage.heard["utterance"]) == 2)
-    assert len(stage.heard["utterance"]) < 15
+    ros.until(lambda: sum(not u.symbols for u in ros.heard["utterance"]) == 2)
+    assert len(ros.heard["utterance"]) < 15
     status, message = voice.outcome(voice.say("<happy>broken"))
     assert status == GoalStatus.STATUS_ABORTED
     assert "happy" in message
 
 
-def test_hush_stops_the_mouth_and_so_does_the_end_of_the_node(stage):
-    voice = Client(stage)
+def test_hush_stops_the_mouth_and_so_does_the_end_of_the_node(ros):
+    voice = Client(ros)
 
     def cancels():
-        return sum(not u.symbols for u in stage.heard["utterance"])
+        return sum(not u.symbols for u in ros.heard["utterance"])
 
     goals = voice.say(LONG), voice.say("Never said.")
-    stage.until(lambda: voice.words)
-    stage.repeat("hush", Empty(), cancels, 5)
+    ros.until(lambda: voice.words)
+    ros.repeat("hush", Empty(), cancels, 5)
     assert {voice.outcome(goal) for goal in goals} == {(GoalStatus.STATUS_ABORTED, "interrupted")}
     voice.say(LONG)
-    stage.until(lambda: [f.index for f in voice.words].count(0) == 2)
+    ros.until(lambda: [f.index for f in voice.words].count(0) == 2)
     assert voice.process.stop() == 0
-    stage.until(lambda: cancels() == 2)
+    ros.until(lambda: cancels() == 2)
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
-def test_sound_and_mouth_share_a_start_and_a_missing_device_or_process_stops_nothing(stage):
-    stage.listen("sound", message_type=msg.Sound)
-    voice = Client(stage, voice=True, sound_offset=0.25, sound_device="no such device")
+def test_sound_and_mouth_share_a_start_and_a_missing_device_or_process_stops_nothing(ros):
+    ros.listen("sound", message_type=msg.Sound)
+    voice = Client(ros, voice=True, sound_offset=0.25, sound_device="no such device")
     assert "no sound device" in voice.outcome(voice.say("Hello."))[1]
-    sound, utterance = stage.first("sound", lambda s: s.samples), stage.first("utterance")
+    sound, utterance = ros.first("sound", lambda s: s.samples), ros.first("utterance")
     assert seconds(sound) - seconds(utterance) == pytest.approx(0.25, abs=1e-5)
     assert len(sound.samples) / sound.rate >= utterance.ends[-1] - 0.05
     pid = voice.process.popen.pid
@@ -112,49 +112,49 @@ def test_sound_and_mouth_share_a_start_and_a_missing_device_or_process_stops_not
     assert voice.process.output.count("no sound device") == 1
 
 
-def test_without_its_voice_the_mouth_still_moves_and_it_says_why(stage):
-    stage.listen("blendshapes")
-    process = stage.start("composed", voice="/no/such/voice.onnx")
-    stage.repeat("say", String(data="Ah ha ha."), lambda: max(jaw(stage), default=0) > 0.2, 1)
+def test_without_its_voice_the_mouth_still_moves_and_it_says_why(ros):
+    ros.listen("blendshapes")
+    process = ros.start("composed", voice="/no/such/voice.onnx")
+    ros.repeat("say", String(data="Ah ha ha."), lambda: max(jaw(ros), default=0) > 0.2, 1)
     assert "the mouth moves in silence" in process.output
 
 
-def test_another_tts_moves_the_mouth_and_with_no_voice_nothing_is_spoken_twice(stage):
-    stage.listen("blendshapes")
-    process = stage.start("composed", voice=False)
-    frames = stage.heard["blendshapes"]
+def test_another_tts_moves_the_mouth_and_with_no_voice_nothing_is_spoken_twice(ros):
+    ros.listen("blendshapes")
+    process = ros.start("composed", voice=False)
+    frames = ros.heard["blendshapes"]
 
     def opens(topic, message, **options):
         since = len(frames)
-        stage.repeat(topic, message, lambda: max(jaw(stage, since), default=0) > 0.15, **options)
+        ros.repeat(topic, message, lambda: max(jaw(ros, since), default=0) > 0.15, **options)
 
     def shuts():
-        stage.until(lambda: max(jaw(stage, -20)) < 0.05)
+        ros.until(lambda: max(jaw(ros, -20)) < 0.05)
 
     opens("speaking", Bool(data=True))
-    assert stage.node.count_subscribers("say") == 0
-    stage.publish("speaking", Bool(data=False))
+    assert ros.node.count_subscribers("say") == 0
+    ros.publish("speaking", Bool(data=False))
     shuts()
     opens("speech_level", Float32(data=0.5), every=0.02, profile=qos.SENSORS)
     shuts()
     wrong = msg.Utterance(symbols=["AA", "M"], starts=[0.05, 500000.0], ends=[0.1, 500001.0])
-    stage.repeat("utterance", wrong, lambda: "starts[1] must be in seconds" in process.output)
+    ros.repeat("utterance", wrong, lambda: "starts[1] must be in seconds" in process.output)
     opens("utterance", msg.Utterance(id="a", symbols=["AA1"], starts=[0.05], ends=[60.0]))
-    stage.publish("utterance", msg.Utterance(id="a"))
+    ros.publish("utterance", msg.Utterance(id="a"))
     shuts()
 
 
-def test_look_at_turns_the_head_and_another_frame_gets_a_warning(stage):
-    stage.listen("head")
-    process = stage.start("animator")
+def test_look_at_turns_the_head_and_another_frame_gets_a_warning(ros):
+    ros.listen("head")
+    process = ros.start("animator")
 
     def turned(side):
-        return lambda: stage.heard["head"] and side * stage.heard["head"][-1].position[0] > 0.6
+        return lambda: ros.heard["head"] and side * ros.heard["head"][-1].position[0] > 0.6
 
-    stage.repeat("look_at", PointStamped(point=Point(x=1.0, y=1.0)), turned(1))
+    ros.repeat("look_at", PointStamped(point=Point(x=1.0, y=1.0)), turned(1))
     right = Point(x=1.0, y=-1.0)
-    stage.repeat("look_at", PointStamped(header=Header(frame_id="face"), point=right), turned(-1))
+    ros.repeat("look_at", PointStamped(header=Header(frame_id="face"), point=right), turned(-1))
     assert "WARN" not in process.output
     expected = "tf2 cannot take" if importlib.util.find_spec("tf2_ros") else "without tf2"
     foreign = PointStamped(header=Header(frame_id="map"), point=right)
-    stage.repeat("look_at", foreign, lambda: expected in process.output)
+    ros.repeat("look_at", foreign, lambda: expected in process.output)

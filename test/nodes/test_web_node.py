@@ -13,27 +13,27 @@ from kit.web import link_in, tell
 from face_behaviour.nodes.launching.settings import ARGUMENTS, Settings
 
 
-def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(stage, page, write):
+def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(ros, page, write):
     still = write("ada.yaml", f"{ADA}life: false\nhold: 60\n")
-    stage.listen("stimulus", "blendshapes")
+    ros.listen("stimulus", "blendshapes")
     nodes, server = (
-        stage.start(name, character=still, web_port=0, seed=1) for name in ("composed", "web")
+        ros.start(name, character=still, web_port=0, seed=1) for name in ("composed", "web")
     )
     url = link_in(lambda: server.output)
     page.goto(url)
     expect(page.get_by_role("meter", name="jaw")).to_have_attribute("aria-valuemax", "0.45")
-    stage.first("blendshapes")
+    ros.first("blendshapes")
     before = painted(page)
 
     def startled():
         page.get_by_role("button", name="bang").click()
-        stage.pause(0.5)
-        return weight(stage.heard["blendshapes"][-1], "eyeWideLeft") > 0.3
+        ros.pause(0.5)
+        return weight(ros.heard["blendshapes"][-1], "eyeWideLeft") > 0.3
 
-    stage.until(startled)
-    assert stage.first("stimulus").origin == f"{stage.namespace}/web"
+    ros.until(startled)
+    assert ros.first("stimulus").origin == f"{ros.namespace}/web"
     expect(page.locator("#why")).to_contain_text("bang → startle")
-    stage.until(lambda: changed(before, picture(page)) > 0.005)
+    ros.until(lambda: changed(before, picture(page)) > 0.005)
 
     body = json.dumps({"text": ADA.replace("name: ada", "name: bea")}).encode()
     urllib.request.urlopen(
@@ -42,22 +42,22 @@ def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(stage
         )
     )
     expect(page.get_by_role("heading", level=1)).to_have_text("bea")
-    second = stage.start("web", web_port=int(url.rstrip("/").rpartition(":")[2]))
+    second = ros.start("web", web_port=int(url.rstrip("/").rpartition(":")[2]))
     assert second.popen.wait(40) == 2
     assert "Address already in use" in second.output
     nodes.stop()
     expect(page.locator("#status")).to_have_text("No frames")
 
 
-def test_a_stimulus_that_no_mind_hears_is_refused(stage):
-    server = stage.start("web", web_port=0)
+def test_a_stimulus_that_no_mind_hears_is_refused(ros):
+    server = ros.start("web", web_port=0)
     url = link_in(lambda: server.output).rstrip("/")
-    stage.until(lambda: stage.node.count_subscribers("stimulus"))  # its own
+    ros.until(lambda: ros.node.count_subscribers("stimulus"))  # its own
     assert "no node is listening" in tell(url, {"type": "stimulus", "label": "gift"})[-1]["text"]
 
 
-def test_the_demo_serves_until_it_is_stopped(stage):
-    demo = stage.run([sys.executable, "-m", "face_behaviour", "demo", "--web", "--port", "0"])
+def test_the_demo_serves_until_it_is_stopped(ros):
+    demo = ros.run([sys.executable, "-m", "face_behaviour", "demo", "--web", "--port", "0"])
     url = link_in(lambda: demo.output).rstrip("/")
     mood = tell(url, until=lambda event: event["type"] == "mood")[-1]
     assert mood["weights"]["neutral"] == pytest.approx(0.8)
