@@ -17,14 +17,13 @@ from face_behaviour.core.timeline import Timeline
 from face_behaviour.face import ibug
 from face_behaviour.mind.events import Stimulus, check_name
 from face_behaviour.perception import ros4hri
-from face_behaviour.perception.countenance import Shown
-from face_behaviour.perception.people import People
+from face_behaviour.perception.expression_detector import Detected
+from face_behaviour.perception.people import People, TrackedPerson
 from face_behaviour.perception.percept import Percept, Place
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.ros4hri import Input
 from face_behaviour.perception.roster import ANY_SPEAKER, Kind
 from face_behaviour.perception.rules_file import RuleSet
-from face_behaviour.perception.visit import Visit
 
 TICK = 0.05  # seconds between calls of `tick`
 FACES = "faces"  # the tracker node's topic
@@ -130,7 +129,7 @@ class Perceiver:
         for name, xyz in faces.items():
             if visit := self.people.owner(("camera", name)):
                 percepts += self._shown(
-                    visit, visit.face.see(xyz.reshape(-1, 3)[:, :2], None, now), now
+                    visit, visit.face.feed_landmarks(xyz.reshape(-1, 3)[:, :2], None, now), now
                 )
         return percepts
 
@@ -138,21 +137,21 @@ class Perceiver:
         if (visit := self.people.owner(("faces", name))) is None:
             return []
         if part == "landmarks":
-            shown = visit.face.see(*ros4hri.landmarks(message), now)
+            shown = visit.face.feed_landmarks(*ros4hri.landmarks(message), now)
         elif part == "facs":
-            shown = visit.face.measure(ros4hri.action_units(message), now)
+            shown = visit.face.feed_action_units(ros4hri.action_units(message), now)
         else:
-            shown = visit.face.name(ros4hri.seen_expression(message), now)
+            shown = visit.face.feed_label(ros4hri.seen_expression(message), now)
         watching, place = self._set.people, None
         if part == "landmarks" and visit is self.people.attended and watching.locate == "image":
             place = ros4hri.place(message, watching.field_of_view)
         return self._shown(visit, shown, now) + ([Percept("attended_at", place)] if place else [])
 
-    def _shown(self, visit: Visit, shown: Shown, now: float) -> list[Percept]:
-        visit.news.update({f"saw_{emotion}": intensity for emotion, intensity in shown.items()})
+    def _shown(self, visit: TrackedPerson, shown: Detected, now: float) -> list[Percept]:
+        visit.pending.update({f"saw_{emotion}": intensity for emotion, intensity in shown.items()})
         attended = visit is self.people.attended
         mirrored = [Percept("mirror", visit.face.weights(now))] if attended else []
-        return [*self.people.news(visit), *mirrored]
+        return [*self.people.take_stimuli(visit), *mirrored]
 
     def _on_voice(self, name: str, part: str, message: Any, now: float) -> list[Percept]:
         visit = self.people.speaker(name)
@@ -166,8 +165,8 @@ class Perceiver:
             return []
         heard = self._set.words.read(text, locale)
         if visit:
-            visit.news.update(heard)
-            return self.people.news(visit)
+            visit.pending.update(heard)
+            return self.people.take_stimuli(visit)
         source = "" if name == ANY_SPEAKER else name
         return [
             Percept("stimulus", Stimulus(label, source, intensity, anonymous=bool(source)))
@@ -178,7 +177,7 @@ class Perceiver:
         if part == "engagement_status":
             visit, engaged = self.people.owner(("persons", name)), ros4hri.engaged(message)
             if visit and engaged is not None:
-                visit.engaged.offer(engaged, now)
+                visit.note_engagement(engaged, now)
             return []
         if part != "anonymous":
             check_name("an id", message.data, required=False)

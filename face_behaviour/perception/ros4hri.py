@@ -45,7 +45,7 @@ _USUAL_IMAGE = (640, 480)  # only its shape matters
 
 
 class Input(NamedTuple):
-    """A topic's type. One that may be `latched` has to be listened to both ways."""
+    """A topic's message type. One that may be `latched` needs a subscription of each kind."""
 
     message_type: str
     latched: bool = False
@@ -77,7 +77,7 @@ _FIXED = {
 
 
 def topics(known: Callable[[Kind], list[str]]) -> Iterator[tuple[str, Input]]:
-    """What to listen to, given the ids of each kind.
+    """Yield the topics to subscribe to, given a function that lists the ids of a kind.
 
     An id that starts with a digit has no topics: ROS 2 refuses their names.
     """
@@ -90,7 +90,7 @@ def topics(known: Callable[[Kind], list[str]]) -> Iterator[tuple[str, Input]]:
 
 
 def input_of(topic: str) -> Input | None:
-    """How a topic is listened to, if it is one that is read."""
+    """Return a ROS4HRI topic's type, or None if perception does not read that topic."""
     parsed = None if topic in _FIXED else parse_topic(topic)
     return _PARTS[parsed[0]][parsed[2]] if parsed else _FIXED.get(topic)
 
@@ -160,7 +160,7 @@ def expression(message: Any) -> tuple[str, float]:
 
 
 def seen_expression(message: Any) -> str:
-    """The same of a person's face, in the names of the recogniser."""
+    """Return the recogniser's label for an `Expression` that was seen on a person's face."""
     name, _ = expression(message)
     return UNSURE if 0 < message.confidence < _LEAST_CONFIDENCE else _EMOTIONS.get(name, name)
 

@@ -22,7 +22,7 @@ _SILENCE = 5.0  # seconds after which a list that was streamed is empty: its nod
 
 @dataclass
 class Links:
-    """What a person's topics have said. None has not been heard, and empty is nobody."""
+    """A person's latched topics. None means that nothing has come, and "" that there is no link."""
 
     face_id: str | None = None
     voice_id: str | None = None
@@ -31,7 +31,7 @@ class Links:
 
 
 class Sighting(NamedTuple):
-    """Somebody who is there now.
+    """One person who is present now.
 
     Attributes:
         name: The person's id, or else the face's.
@@ -54,7 +54,7 @@ class _List:
 
 
 class Roster:
-    """An id stays known for `patience` seconds after it has left its list."""
+    """Holds the lists of tracked ids. An id stays known for `patience` seconds after it left."""
 
     def __init__(self, patience: float) -> None:
         self._patience = patience
@@ -69,7 +69,7 @@ class Roster:
         return list(dict.fromkeys((*tracked.ids, *tracked.known)))
 
     def links(self, person: str) -> Links:
-        """A person's links, to be filled in. Those of an unknown person are not kept."""
+        """Return a person's links, for the caller to update. An unknown person's are not kept."""
         return self._links.get(person) or Links()
 
     def track(self, kind: Kind, ids: Iterable[str], now: float) -> bool:
@@ -88,7 +88,7 @@ class Roster:
         return changed
 
     def sightings(self, now: float) -> list[Sighting]:
-        """Everybody who is there. A person and their face are one."""
+        """List everybody who is present. A person and their linked face make one sighting."""
         self._expire(now)
         persons, faces = self._lists["persons"], self._lists["faces"]
         groups: dict[str, set[Key]] = {self._resolve(name): set() for name in persons.ids}
@@ -145,7 +145,7 @@ class Roster:
         return self._chain(name)[-1]
 
     def _chain(self, name: str) -> list[str]:
-        """A person, and those into whom they were merged in turn. A loop ends it."""
+        """List a person and the aliases into which they were merged in turn, up to any loop."""
         chain = [name]
         while (alias := self.links(chain[-1]).alias) and alias not in chain:
             chain.append(alias)

@@ -10,7 +10,7 @@ from typing import Any
 from face_behaviour.core.errors import InputError
 from face_behaviour.files.field_path import FieldPath, Value
 from face_behaviour.mind.events import Stimulus, check_name
-from face_behaviour.perception.changes import Changes
+from face_behaviour.perception.debouncer import Debouncer
 from face_behaviour.perception.percept import Output, Percept
 from face_behaviour.perception.triggers import Equals, Trigger, number, same
 from face_behaviour.perception.words import Words
@@ -20,7 +20,7 @@ _RANGE_TYPES = ("sensor_msgs/msg/Range", "sensor_msgs/msg/LaserScan")
 
 
 @dataclass(frozen=True)
-class Scaled:
+class FieldIntensity:
     """An intensity from a field: 0 at `low` and 1 at `high`, either of which may be the larger."""
 
     field: FieldPath
@@ -29,7 +29,7 @@ class Scaled:
 
 
 @dataclass(frozen=True)
-class Taken:
+class FieldText:
     """A label or a source from a field, with other names for some of its values."""
 
     field: FieldPath
@@ -38,28 +38,28 @@ class Taken:
 
 @dataclass
 class Rule:
-    """One rule, and what it last saw. Its times must not go back.
+    """One rule of a rules file, with its state. The times that it is given must not go back.
 
     Attributes:
         message_type: Such as `std_msgs/msg/String`.
-        field: What `trigger` is put to. Without a trigger, every message passes.
-        label: With `Words`, they find the labels in `field`.
+        field: The value that `trigger` tests. Without a trigger, every message passes.
+        label: A fixed text, a field, or `Words` that find the labels in the text of `field`.
         ignored: A message with one of these as its value, label or source sends nothing.
-        changes: If given, the rule fires only as this changes.
-        cooldown: Seconds after firing in which it is silent of that source; with `Words`,
-            only of that label.
+        debouncer: If given, the rule fires only when its result changes.
+        cooldown: Seconds after firing in which the rule sends nothing more from that source.
+            With `Words`, each label has its own cooldown.
     """
 
     topic: str
     message_type: str
     field: FieldPath | None
     trigger: Trigger | None
-    label: str | Taken | Words
-    source: str | Taken = ""
-    intensity: float | Scaled = 1.0
+    label: str | FieldText | Words
+    source: str | FieldText = ""
+    intensity: float | FieldIntensity = 1.0
     output: Output = "stimulus"
     ignored: Equals | None = None
-    changes: Changes[list[Percept]] | None = None
+    debouncer: Debouncer[list[Percept]] | None = None
     cooldown: float = 0.0
 
     def __post_init__(self) -> None:
@@ -67,37 +67,36 @@ class Rule:
 
     @property
     def labels(self) -> list[str]:
-        """Those of its labels that are known beforehand."""
-        if isinstance(self.label, Taken):
+        """The labels that are known before any message has come."""
+        if isinstance(self.label, FieldText):
             return list(filter(None, self.label.renamed.values()))
         return [self.label] if isinstance(self.label, str) else self.label.labels
 
     def feed(self, message: Any, now: float) -> list[Percept]:
-        """What a message makes. One with a NaN is refused, and changes nothing."""
+        """Return the percepts for a message. One with a NaN is refused, and changes nothing."""
         try:
             seen, percepts = self._interpret(message)
         except KeyError:  # JSON about something else
             return []
-        if self.changes is None:
+        if self.debouncer is None:
             return self._fire(percepts, now)
-        self.changes.offer(seen if percepts else None, percepts, now)
+        self.debouncer.offer(seen if percepts else None, percepts, now)
         return self.tick(now)
 
     def tick(self, now: float) -> list[Percept]:
-        """What a change makes that has now lasted long enough."""
-        due = self.changes.due(now) if self.changes else []
+        """Return the percepts of a debounced change that has now lasted long enough."""
+        due = self.debouncer.due(now) if self.debouncer else []
         return self._fire([percept for percepts in due for percept in percepts], now) if due else []
 
     def _interpret(self, message: Any) -> tuple[Hashable, list[Percept]]:
-        """What a change is a change of, and what would be sent."""
+        """Return the value that the debouncer compares, and the percepts that would be sent."""
         value = self._read(self.field, message) if self.field else True
         who = self._take(self.source, message)
         named = self._take(self.label, message, needed=self.field is None)
         intensity = self._intensity(message)
         read = [(self.field, value), (self.label, named), (self.source, who)]
-        taken = [
-            "none" if v is None else v for part, v in read if isinstance(part, FieldPath | Taken)
-        ]
+        from_fields = [v for part, v in read if isinstance(part, FieldPath | FieldText)]
+        taken = ["none" if v is None else v for v in from_fields]
         if value is None or named is None or (self.ignored and any(map(self.ignored, taken))):
             return None, []
         passes = self.trigger(value) if self.trigger else True
@@ -124,25 +123,27 @@ class Rule:
 
     def _fire(self, percepts: list[Percept], now: float) -> list[Percept]:
         self._fired = {key: at for key, at in self._fired.items() if now - at < self.cooldown}
-        fresh = [percept for percept in percepts if self._gist(percept) not in self._fired]
-        self._fired.update((self._gist(percept), now) for percept in fresh)
+        fresh = [percept for percept in percepts if self._cooldown_key(percept) not in self._fired]
+        self._fired.update((self._cooldown_key(percept), now) for percept in fresh)
         return fresh
 
-    def _gist(self, percept: Percept) -> Hashable:
+    def _cooldown_key(self, percept: Percept) -> Hashable:
         if not isinstance(stimulus := percept.value, Stimulus):
             return None
         return stimulus.source, stimulus.label if isinstance(self.label, Words) else ""
 
-    def _take(self, part: str | Taken | Words, message: Any, needed: bool = False) -> Value | None:
+    def _take(
+        self, part: str | FieldText | Words, message: Any, needed: bool = False
+    ) -> Value | None:
         try:
-            return self._read(part.field, message) if isinstance(part, Taken) else True
+            return self._read(part.field, message) if isinstance(part, FieldText) else True
         except KeyError:
             if needed:
                 raise
             return None
 
     def _intensity(self, message: Any) -> float:
-        if not isinstance(self.intensity, Scaled):
+        if not isinstance(self.intensity, FieldIntensity):
             return self.intensity
         scale, value = self.intensity, self._read(self.intensity.field, message)
         if value is None:
@@ -158,7 +159,7 @@ class Rule:
         return value
 
 
-def _text(part: str | Taken, value: Value) -> str:
+def _text(part: str | FieldText, value: Value) -> str:
     if isinstance(part, str):
         return part
     names = (name for old, name in part.renamed.items() if same(value, old))

@@ -14,11 +14,11 @@ from face_behaviour.files.shipped import shipped
 from face_behaviour.files.text import PathLike
 from face_behaviour.files.yaml_tree import Keys
 from face_behaviour.perception import ros4hri
-from face_behaviour.perception.changes import Changes
-from face_behaviour.perception.people import Watching
+from face_behaviour.perception.debouncer import Debouncer
+from face_behaviour.perception.people import PeopleSettings
 from face_behaviour.perception.phrases import Phrases
-from face_behaviour.perception.rules import Rule, Scaled, Taken
-from face_behaviour.perception.triggers import Beyond, Contains, Equals, Trigger
+from face_behaviour.perception.rules import FieldIntensity, FieldText, Rule
+from face_behaviour.perception.triggers import Contains, Equals, Threshold, Trigger
 from face_behaviour.perception.words import Words
 
 Wanted = Literal["number", "text", "any"]
@@ -53,7 +53,7 @@ class RuleSet:
     text: str
     rules: list[Rule]
     words: Words
-    people: Watching
+    people: PeopleSettings
     weights: Mapping[str, Mapping[str, float]]
 
 
@@ -75,7 +75,7 @@ def read_rules(document: Document, inspect: Inspector | None = None) -> RuleSet:
         {label: Phrases(_listed(given)) for label, given in section("phrases").items() if given},
         defaults["sentiment"] if sentiment is True else None if sentiment is False else sentiment,
     )
-    people, rules = Watching(**document.data.get("people", {})), list[Rule]()
+    people, rules = PeopleSettings(**document.data.get("people", {})), list[Rule]()
     for index in range(len(document.data.get("rules", ()))):
         rule = _RuleReader(document, ("rules", index), inspect).rule(words)
         usual = ros4hri.input_of(rule.topic)
@@ -112,7 +112,7 @@ class _RuleReader:
             topic = topic_name(row["topic"])
         label, source = words if test == "words" else self._text("label"), self._text("source")
         on_change = row.get("on_change", test in ("above", "below") or "settle" in row)
-        taken = isinstance(label, Taken) or isinstance(source, Taken)
+        taken = isinstance(label, FieldText) or isinstance(source, FieldText)
         watches = (on_change or "ignore" in row) and not taken
         field = None
         if test or "field" in row or output == "speaking" or watches:
@@ -127,7 +127,7 @@ class _RuleReader:
             intensity=self._intensity(),
             output=output,
             ignored=Equals(_listed(row["ignore"])) if "ignore" in row else None,
-            changes=Changes(row.get("settle", 0.0)) if on_change else None,
+            debouncer=Debouncer(row.get("settle", 0.0)) if on_change else None,
             cooldown=row.get("cooldown", 0.0),
         )
 
@@ -164,20 +164,22 @@ class _RuleReader:
             return None
         given = self._row[test]
         if test in ("above", "below"):
-            return Beyond(given, self._row.get("hysteresis", 0.0), upwards=test == "above")
+            return Threshold(given, self._row.get("hysteresis", 0.0), upwards=test == "above")
         return Equals(_listed(given)) if test == "equals" else Contains(_listed(given))
 
-    def _text(self, key: str) -> str | Taken:
+    def _text(self, key: str) -> str | FieldText:
         given = self._row.get(key, "")
         if isinstance(given, str):
             return given
-        return Taken(self._field(given["field"], "any", key, "field"), given.get("rename", {}))
+        return FieldText(self._field(given["field"], "any", key, "field"), given.get("rename", {}))
 
-    def _intensity(self) -> float | Scaled:
+    def _intensity(self) -> float | FieldIntensity:
         given = self._row.get("intensity", 1.0)
         if not isinstance(given, dict):
             return float(given)
         low, high = given.get("from", 0.0), given.get("to", 1.0)
         if low == high:
             raise self._document.error((*self._keys, "intensity"), "from and to must differ")
-        return Scaled(self._field(given["field"], "number", "intensity", "field"), low, high)
+        return FieldIntensity(
+            self._field(given["field"], "number", "intensity", "field"), low, high
+        )

@@ -1,4 +1,4 @@
-"""A flickering stream of labels becomes a few events."""
+"""Turning a flickering stream of expression labels into one event for each expression."""
 
 from __future__ import annotations
 
@@ -22,17 +22,15 @@ class Steady:
 
     Each label gains the time for which it is seen, and loses the time for which others are.
     `neutral` is rest, and `unsure` is no evidence.
+
+    Attributes:
+        label: The expression that is held, or `neutral`.
     """
 
     def __init__(self) -> None:
-        self._label = self._previous = NEUTRAL
+        self.label = self._previous = NEUTRAL
         self._leads: dict[str, float] = {}  # seconds, of the labels that are not the held one
         self._last = self._evidenced = math.inf
-
-    @property
-    def label(self) -> str:
-        """The expression that is held, or `neutral`."""
-        return self._label
 
     def feed(self, label: str, now: float) -> str | None:
         """Take the label seen at `now` seconds. Returns it once, when it becomes established."""
@@ -40,7 +38,7 @@ class Steady:
             raise InputError(f"the time must be a finite number, not {now}")
         step, self._last = min(max(now - self._last, 0.0), _LONGEST_STEP), now
         if now - self._evidenced > _FORGOTTEN:
-            self._label, self._previous, self._leads = NEUTRAL, NEUTRAL, {}
+            self.label, self._previous, self._leads = NEUTRAL, NEUTRAL, {}
         if fold(label) in _NO_EVIDENCE:
             return None
         label, self._evidenced = NEUTRAL if fold(label) == NEUTRAL else label, now
@@ -49,10 +47,10 @@ class Steady:
         self._previous = label
         lead = self._leads.get(label, 0.0) + step
         self._leads = {other: held - step for other, held in self._leads.items() if held > step}
-        if label == self._label:
+        if label == self.label:
             return None
-        if lead < (_ONSET if self._label == NEUTRAL else _CHANGE):
+        if lead < (_ONSET if self.label == NEUTRAL else _CHANGE):
             self._leads[label] = lead
             return None
-        self._label, self._leads = label, {}
+        self.label, self._leads = label, {}
         return None if label == NEUTRAL else label

@@ -1,10 +1,9 @@
-"""The tests that a rule can put to a value. Each is told every value, and says if it passes."""
+"""The conditions of rules. Each is called with every value of a field, and says if it passes."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
 
 from face_behaviour.core.errors import InputError, quote
 from face_behaviour.core.names import fold
@@ -12,12 +11,7 @@ from face_behaviour.files.field_path import Value
 from face_behaviour.files.yaml_tree import BOOLEANS
 from face_behaviour.perception.phrases import Phrases
 
-
-class Trigger(Protocol):
-    """A test, which may remember earlier values."""
-
-    def __call__(self, value: Value) -> bool:
-        """Whether this value passes."""
+Trigger = Callable[[Value], bool]  # it may remember earlier values
 
 
 class Equals:
@@ -30,7 +24,7 @@ class Equals:
         return any(same(value, option) for option in self._options)
 
 
-class Beyond:
+class Threshold:
     """Passes values from when one crosses a limit, until one has come back by `hysteresis`."""
 
     def __init__(self, limit: float, hysteresis: float, upwards: bool) -> None:
@@ -67,7 +61,7 @@ def same(value: Value, option: str) -> bool:
 
 
 def number(value: Value) -> float:
-    """A value as a number. JSON may carry one as text, or carry something else in its place."""
+    """Convert a value to a number. JSON may carry one as text, or something else in its place."""
     try:
         result = float(BOOLEANS.get(fold(value), value) if isinstance(value, str) else value)
     except (ValueError, OverflowError):

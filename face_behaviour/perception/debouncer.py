@@ -1,4 +1,4 @@
-"""The changes in a stream of values, less its flicker."""
+"""Debouncing: reporting the changes in a stream of values, and ignoring its flicker."""
 
 from __future__ import annotations
 
@@ -18,11 +18,14 @@ class _Run(Generic[Payload]):
     first: int  # its number in the stream
     last: float = 0.0
     count: int = 0
-    told: bool = False
+    reported: bool = False
 
 
-class Changes(Generic[Payload]):
-    """A value is new once it has been coming for `settle` seconds, and over once it has not."""
+class Debouncer(Generic[Payload]):
+    """Reports a value once it has kept coming for `settle` seconds.
+
+    The value is forgotten, and can be reported again, once it has been absent for as long.
+    """
 
     def __init__(self, settle: float) -> None:
         self._settle, self._offers = settle, 0
@@ -41,17 +44,17 @@ class Changes(Generic[Payload]):
         self._newest, self._offers = value, self._offers + 1
 
     def due(self, now: float) -> list[Payload]:
-        """The payloads of the values that have just become new."""
+        """Return the payloads of the values that have settled since the last call."""
         self._forget(now, keep=self._newest)
         new = [
             run
             for value, run in self._runs.items()
-            if not run.told
+            if not run.reported
             and (now if value == self._newest else run.last) - run.began >= self._settle
             and (run.count >= _LEAST_SHARE * (self._offers - run.first) or self._alone(value))
         ]
         for run in new:
-            run.told = True
+            run.reported = True
         return [run.payload for run in new]
 
     def _alone(self, value: Hashable) -> bool:
