@@ -36,6 +36,7 @@
   <exec_depend>visualization_msgs</exec_depend>
 
   <exec_depend>python3-aiohttp</exec_depend>
+  <exec_depend>python3-bs4</exec_depend>
   <exec_depend>python3-click</exec_depend>
   <exec_depend>python3-defusedxml</exec_depend>
   <exec_depend>python3-jsonschema</exec_depend>
