@@ -9,7 +9,7 @@ import click
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import Destination, format_options, keep_apart, report
 from face_behaviour.face.region_file import load_layout
-from face_behaviour.graph.training.conversion import as_frames
+from face_behaviour.recordings.conversion.frames import as_frames
 from face_behaviour.recordings.options import ReadOptions
 from face_behaviour.recordings.read import read_recording
 

@@ -18,7 +18,7 @@ from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.meshes.mesh import Mesh
 from face_behaviour.face.region_file import load_layout
 from face_behaviour.files.atomic import replacing
-from face_behaviour.graph.training.conversion import as_frames
+from face_behaviour.recordings.conversion.frames import as_frames
 from face_behaviour.recordings.options import ReadOptions
 from face_behaviour.recordings.read import read_recording
 

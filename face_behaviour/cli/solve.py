@@ -12,7 +12,7 @@ from face_behaviour.cli.writing import FORMATS, Destination, keep_apart, report
 from face_behaviour.face.anatomy import MILLIMETRE
 from face_behaviour.face.camera import Lens
 from face_behaviour.face.mesh_rig import load_landmark_basis
-from face_behaviour.graph.training.head_fit import act
+from face_behaviour.recordings.conversion.head_solve import solve_for_head
 from face_behaviour.recordings.options import ReadOptions
 from face_behaviour.recordings.read import read_recording
 
@@ -63,16 +63,16 @@ def solve(
     destination = Destination(output, to, servos, head if holds_head else None)
     basis = load_landmark_basis(head, landmarks) if head else None
     lens = Lens(None if fov is None else math.radians(fov), size)
-    acted = act(read_recording(recording, reading), basis, lens)
-    written, seconds = destination.write(acted.frames()), float(acted.times[-1])
-    misfit = acted.misfit / MILLIMETRE
+    frames, metres, own = solve_for_head(read_recording(recording, reading), basis, lens)
+    written, seconds = destination.write(frames), frames[-1].time
+    misfit = metres / MILLIMETRE
     result = {
         "output": str(output),
         "frames": written,
         "seconds": seconds,
         "misfit_mm": misfit,
-        "rest": "head" if acted.own else "first frame",
+        "rest": "head" if own else "first frame",
     }
-    rest = "the head's own rest" if acted.own else "rest in the first frame"
+    rest = "the head's own rest" if own else "rest in the first frame"
     sentence = f"{written} frames, {seconds:.2f} s, a misfit of {misfit:.2f} mm from {rest}"
     report(as_json, result, f"{output}: {sentence}")

@@ -43,21 +43,6 @@ class Camera:
         """For landmarks measured from the top left corner. `fov` spans the width, in radians."""
         return cls(_focal(width, fov), (width / 2, -height / 2))
 
-    @classmethod
-    def guess(cls, seen: Floats, neutral: Floats, fov: float | None = None) -> Camera:
-        """A camera aimed at the face (n, 3) that it has seen (frames, n, 2).
-
-        With no `fov`, the face is at the usual distance. With one, the picture is as wide as it
-        must be to have the face in its middle.
-        """
-        right, up = np.median(seen.mean(axis=1), axis=0).tolist()
-        scale = float(np.median(np.abs(_similarity(seen, neutral))))
-        if fov is None:
-            return cls(scale * USUAL_DISTANCE, (right, up))
-        # Landmarks that are not measured from a corner: the face at most fills half the picture.
-        width = 2 * max(right, scale * float(np.ptp(neutral[:, 1])))
-        return cls(_focal(width, fov), (right, up))
-
     def rays(self, seen: Floats) -> Floats:
         """Points of the picture (..., 2) as tangents of their angles from the axis."""
         rays: Floats = (seen - np.array(self.centre)) / self.focal
@@ -77,9 +62,18 @@ class Lens:
     size: tuple[float, float] | None = None
 
     def camera(self, seen: Floats, neutral: Floats) -> Camera:
-        """The camera that saw (frames, n, 2) a face (n, 3), guessed where it is not known."""
+        """Return the camera that took image points (frames, n, 2) of a face (n, 3).
+
+        Without a `size`, it is aimed at the face. The face is then at the usual distance or,
+        given a `fov`, in the middle of the image.
+        """
         if self.size is None:
-            return Camera.guess(seen, neutral, self.fov)
+            right, up = np.median(seen.mean(axis=1), axis=0).tolist()
+            scale = float(np.median(np.abs(_similarity(seen, neutral))))
+            # Landmarks that are not measured from a corner: the face fills at most half the image.
+            width = 2 * max(right, scale * float(np.ptp(neutral[:, 1])))
+            focal = scale * USUAL_DISTANCE if self.fov is None else _focal(width, self.fov)
+            return Camera(focal, (right, up))
         middle = np.abs(np.median(seen, axis=(0, 1)))
         if (middle > self.size).any():
             raise InputError(
@@ -89,7 +83,10 @@ class Lens:
         return Camera.of_image(*self.size, USUAL_FOV if self.fov is None else self.fov)
 
 
-def rotations(poses: Floats) -> Floats:
+UNKNOWN_LENS = Lens()
+
+
+def _rotations(poses: Floats) -> Floats:
     """The matrices (frames, 3, 3) of poses (frames, 6)."""
     matrices: Floats = Rotation.from_euler("ZYX", poses[:, :3]).as_matrix()
     return matrices
@@ -102,13 +99,13 @@ def facing(rays: Floats, neutral: Floats) -> Floats:
     poses = np.zeros((len(rays), 6))
     poses[:, 2] = np.unwrap(np.angle(turn))
     middle = np.column_stack([-np.ones(len(rays)), rays.mean(axis=1)]) * distance[:, None]
-    poses[:, 3:] = middle - rotations(poses) @ neutral.mean(axis=0)
+    poses[:, 3:] = middle - _rotations(poses) @ neutral.mean(axis=0)
     return poses
 
 
 def unproject(rays: Floats, faces: Floats, poses: Floats) -> Floats:
     """The points on rays (frames, n, 2) as deep as posed faces (frames, n, 3), in their axes."""
-    turn, place = rotations(poses), poses[:, None, 3:]
+    turn, place = _rotations(poses), poses[:, None, 3:]
     depth = _depth(faces @ turn.swapaxes(1, 2) + place)
     return np.asarray((np.concatenate([-depth, rays * depth], axis=-1) - place) @ turn, dtype=float)
 
@@ -132,7 +129,7 @@ def linearise(
 ) -> Linearised:
     """Faces (frames, n, 3) with shapes (k, n, 3), against rays (frames, n, 2) that count (n,)."""
     frames, rows = len(rays), 2 * rays.shape[1]
-    turn = rotations(poses)
+    turn = _rotations(poses)
     turned = faces @ turn.swapaxes(1, 2)
     points = turned + poses[:, None, 3:]
     depth = _depth(points)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,27 +33,21 @@ _CHUNK = 64  # frames whose derivatives are in memory at once
 _FORGET = 0.25  # seconds without a face, after which the last pose is no guide
 
 
-@dataclass(frozen=True, eq=False)
-class Posed:
-    """A solved clip, or a solved frame, which lacks the first axis.
+class PoseFit:
+    """The result for a clip. That for one frame lacks the first axis.
+
+    Args:
+        estimate: (frames, 6 + k) each frame's pose, then the state of its `BoundedProblem`.
 
     Attributes:
         poses: (frames, 6) yaw, pitch and roll in radians, then the head's place in metres.
+        head: (frames, 3) the same angles, each within ±π.
         weights: (frames, k) in 0..1.
     """
 
-    poses: Floats
-    weights: Floats
-
-    @property
-    def head(self) -> Floats:
-        """Yaw, pitch and roll, each within ±π."""
-        return (self.poses[..., :3] + math.pi) % math.tau - math.pi
-
-
-class _Estimate(NamedTuple):
-    poses: Floats  # (frames, 6)
-    states: Floats  # (frames, k), as `BoundedProblem` has them
+    def __init__(self, estimate: Floats) -> None:
+        self.poses, self.weights = estimate[..., :6].copy(), bounded(estimate[..., 6:])
+        self.head: Floats = (self.poses[..., :3] + math.pi) % math.tau - math.pi
 
 
 class PoseSolver:
@@ -73,22 +66,21 @@ class PoseSolver:
                 f"a face must be (landmarks, 3) and its shapes (shapes, landmarks, 3), "
                 f"not {neutral.shape} and {shapes.shape}"
             )
-        self._neutral, self._shapes, self._camera = neutral, shapes, camera
+        self._neutral, self._shapes, self.camera = neutral, shapes, camera
         self._tuning = replace(tuning, warm_steps=_STEPS_A_ROUND)
         self._gain = np.full(len(neutral), 1.0 / MILLIMETRE)
         if len(neutral) == ibug.COUNT:
             self._gain[list(ibug.JAW)] *= JAW_TRUST
-        self._last: tuple[float, _Estimate] | None = None
+        self._last: tuple[float, Floats] | None = None
 
-    def solve(self, seen: Floats, times: Floats | None = None) -> Posed:
+    def solve(self, seen: Floats, times: Floats | None = None) -> PoseFit:
         """A clip's landmarks (frames, n, 2) all at once; smoothly, and with no lag, given times."""
         rays = self._rays(seen)
         if not np.isfinite(rays).all():
             raise InputError("some landmarks are not numbers; bridge the clip's gaps first")
-        estimate = self._cold(rays, times)
-        return Posed(estimate.poses, bounded(estimate.states))
+        return PoseFit(self._cold(rays, times))
 
-    def follow(self, seen: Floats, now: float) -> Posed | None:
+    def follow(self, seen: Floats, now: float) -> PoseFit | None:
         """The next live frame (n, 2), starting from the last. None if a landmark is lost."""
         rays = self._rays(seen[None])
         if not np.isfinite(rays).all():
@@ -97,42 +89,39 @@ class PoseSolver:
             estimate = self._cold(rays, None)
         else:
             then, estimate = self._last
-            guide = Posed(estimate.poses, bounded(estimate.states))
-            hold = _nearness(np.array([now - then]))
+            guide, hold = _within_bounds(estimate), _nearness(np.array([now - then]))
             for _ in range(_LIVE_ROUNDS):
                 estimate = self._round(rays, estimate, guide, hold)
         self._last = now, estimate
-        return Posed(estimate.poses[0].copy(), bounded(estimate.states[0]))
+        return PoseFit(estimate[0])
 
     def faces(self, weights: Floats) -> Floats:
         """The faces (..., n, 3) that weights (..., k) make."""
         return self._neutral + np.tensordot(weights, self._shapes, 1)
 
-    def linearise(self, seen: Floats, posed: Posed, shapes: Floats) -> Linearised:
+    def linearise(self, seen: Floats, solved: PoseFit, shapes: Floats) -> Linearised:
         """What is left of the fit to landmarks (frames, n, 2), in trusted millimetres."""
-        faces = self.faces(posed.weights)
-        return linearise(self._rays(seen), faces, posed.poses, shapes, self._gain)
+        faces = self.faces(solved.weights)
+        return linearise(self._rays(seen), faces, solved.poses, shapes, self._gain)
 
     def _rays(self, seen: Floats) -> Floats:
         if seen.shape[1:] != (len(self._neutral), 2):
             raise InputError(f"a frame must be ({len(self._neutral)}, 2), not {seen.shape[1:]}")
-        return self._camera.rays(seen)
+        return self.camera.rays(seen)
 
-    def _cold(self, rays: Floats, times: Floats | None) -> _Estimate:
+    def _cold(self, rays: Floats, times: Floats | None) -> Floats:
         chunks = [slice(start, start + _CHUNK) for start in range(0, len(rays), _CHUNK)]
-        poses, states = facing(rays, self._neutral), np.zeros((len(rays), len(self._shapes)))
+        poses, estimate = facing(rays, self._neutral), np.zeros((len(rays), 6 + len(self._shapes)))
         for part in chunks:
-            poses[part] = self._rigid(rays[part], poses[part])
+            estimate[part, :6] = self._rigid(rays[part], poses[part])
         for done in range(_JOINT_ROUNDS):
-            guides: Floats = np.hstack([poses, bounded(states)])
+            guide = _within_bounds(estimate)
             hold: Floats = np.zeros(len(rays))
             if times is not None and done:
-                guides, hold = _neighbours(times, guides)
+                guide, hold = _neighbours(times, guide)
             for part in chunks:
-                guide = Posed(guides[part, :6], guides[part, 6:])
-                estimate = _Estimate(poses[part], states[part])
-                poses[part], states[part] = self._round(rays[part], estimate, guide, hold[part])
-        return _Estimate(poses, states)
+                estimate[part] = self._round(rays[part], estimate[part], guide[part], hold[part])
+        return estimate
 
     def _rigid(self, rays: Floats, poses: Floats) -> Floats:
         for _ in range(_RIGID_ROUNDS):
@@ -141,12 +130,12 @@ class PoseSolver:
             poses = _stepped(poses, np.linalg.solve(normal, by_pose.swapaxes(1, 2) @ misfit))
         return poses
 
-    def _round(self, rays: Floats, estimate: _Estimate, guide: Posed, hold: Floats) -> _Estimate:
+    def _round(self, rays: Floats, estimate: Floats, guide: Floats, hold: Floats) -> Floats:
         """One step of Gauss-Newton, drawn to the guide by `hold` (frames,) from 0 to 1.
 
         The pose has no bounds, so it is eliminated, which leaves the problem of A.1.
         """
-        poses, weights = estimate.poses, bounded(estimate.states)
+        poses, weights = estimate[:, :6], bounded(estimate[:, 6:])
         misfit, by_pose, by_shape = linearise(
             rays, self.faces(weights), poses, self._shapes, self._gain
         )
@@ -155,15 +144,20 @@ class PoseSolver:
         steady = np.outer(hold, costs)
         normal = slopes.swapaxes(1, 2) @ slopes + steady[..., None] * np.eye(len(costs))
         gradient = slopes.swapaxes(1, 2) @ (misfit + by_shape @ weights[..., None])
-        gradient[..., 0] += steady * np.hstack([guide.poses - poses, guide.weights])
+        gradient[..., 0] += steady * np.hstack([guide[:, :6] - poses, guide[:, 6:]])
 
         inverse = np.linalg.inv(normal[:, :6, :6] + _DAMPING * np.eye(6))
         shared = normal[:, 6:, :6] @ inverse
         problem = BoundedProblem(normal[:, 6:, 6:] - shared @ normal[:, :6, 6:], self._tuning)
         reduced = gradient[:, 6:] - shared @ gradient[:, :6]
-        states = problem.descend(reduced.swapaxes(1, 2), estimate.states[:, None])[:, 0]
+        states = problem.descend(reduced.swapaxes(1, 2), estimate[:, None, 6:])[:, 0]
         step = inverse @ (gradient[:, :6] - normal[:, :6, 6:] @ bounded(states)[..., None])
-        return _Estimate(_stepped(poses, step), states)
+        return np.hstack([_stepped(poses, step), states])
+
+
+def _within_bounds(estimate: Floats) -> Floats:
+    """Replace the states in an estimate (frames, 6 + k) with their weights."""
+    return np.hstack([estimate[:, :6], bounded(estimate[:, 6:])])
 
 
 def _stepped(poses: Floats, steps: Floats) -> Floats:

@@ -66,12 +66,12 @@ def _levelled(face: Floats, pitch: float) -> Floats:
 def _evidence(face: Floats, shapes: Floats, camera: Camera, views: Floats) -> tuple[Floats, Floats]:
     """The normal equations (modes, modes) and (modes,) of what poses and weights cannot explain."""
     solver = PoseSolver(face, shapes, camera)
-    posed = solver.solve(views)
-    fit = solver.linearise(views, posed, np.concatenate([shapes, _modes()]))
+    solved = solver.solve(views)
+    fit = solver.linearise(views, solved, np.concatenate([shapes, _modes()]))
     own = np.concatenate([fit.by_pose, fit.by_shape[..., : len(shapes)]], axis=-1)
     by_mode = fit.by_shape[..., len(shapes) :]
-    free = (posed.weights > 0) & (posed.weights < 1)
-    costs = np.hstack([np.ones_like(posed.poses), np.where(free, USUAL.ridge, _HELD)])
+    free = (solved.weights > 0) & (solved.weights < 1)
+    costs = np.hstack([np.ones_like(solved.poses), np.where(free, USUAL.ridge, _HELD)])
     normal = own.swapaxes(1, 2) @ own + costs[..., None] * np.eye(costs.shape[1])
     left = by_mode - own @ np.linalg.solve(normal, own.swapaxes(1, 2) @ by_mode)
     by_mode, left = by_mode.reshape(-1, _MODES), left.reshape(-1, _MODES)

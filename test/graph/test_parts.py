@@ -5,13 +5,12 @@ import pytest
 from kit import faces
 from scipy.signal import savgol_filter
 
-from face_behaviour.face import anatomy
+from face_behaviour.face import alignment, anatomy
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.graph.model import RegionGraph
 from face_behaviour.graph.reconstruct import Nodes, bend, savitzky_golay
 from face_behaviour.graph.sigmoid import FASTEST, SigmoidFit
 from face_behaviour.graph.similarity import directions, similarity
-from face_behaviour.graph.training import align
 from face_behaviour.graph.training.threshold import Candidates
 
 
@@ -81,7 +80,7 @@ def test_a_path_bends_by_its_distance_from_the_straight_line():
 @pytest.mark.parametrize("axes", [(1, 1, 1), (1, 1, -1), (-1, 1, 1)], ids=["as is", "y up", "z in"])
 def test_alignment_takes_out_head_motion_size_and_handedness(flat, axes):
     acted = faces.acted((0, faces.REST), (2, faces.GASP))
-    still = align.stabilise(faces.filmed(acted, turn=0.4, flat=flat).landmarks * axes, IBUG68)
+    still = alignment.stabilise(faces.filmed(acted, turn=0.4, flat=flat).landmarks * axes, IBUG68)
     assert still == pytest.approx(faces.RIG.landmarks(acted.weights) * [not flat, 1, 1], abs=1e-5)
 
 
@@ -91,6 +90,6 @@ def test_a_slanted_mouth_is_turned_level_and_the_other_regions_are_left():
     rest, truth = anatomy.NEUTRAL.copy(), np.tile([0.0, 0.01, 0.0], (1, 68, 1))
     moved = truth.copy()
     rest[mouth], moved[:, mouth] = rest[mouth] @ slant, moved[:, mouth] @ slant
-    assert align.align_regions(moved, rest, anatomy.NEUTRAL, IBUG68) == pytest.approx(
+    assert alignment.align_regions(moved, rest, anatomy.NEUTRAL, IBUG68) == pytest.approx(
         truth, abs=2e-4
     )

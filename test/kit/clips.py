@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from face_behaviour.face.alignment import stabilise
 from face_behaviour.face.layout import IBUG68
-from face_behaviour.graph.training.align import stabilise
 from face_behaviour.perception.steady import Steady
 
 ONSET = 0.2  # share of the way to the peak at which an expression has begun

@@ -6,9 +6,9 @@ from kit import faces
 
 from face_behaviour.core.errors import FileError
 from face_behaviour.face import anatomy, arkit, ibug
+from face_behaviour.face.alignment import stabilise
 from face_behaviour.face.layout import IBUG68
-from face_behaviour.graph.training.align import stabilise
-from face_behaviour.graph.training.conversion import as_frames
+from face_behaviour.recordings.conversion.frames import as_frames
 from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
 from face_behaviour.recordings.read import read_recording
 from face_behaviour.tracking.mesh import IBUG_VERTICES

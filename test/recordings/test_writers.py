@@ -9,7 +9,7 @@ from face_behaviour.core.errors import InputError
 from face_behaviour.face import arkit, facs
 from face_behaviour.face.frame import Frame
 from face_behaviour.face.rig import Rig
-from face_behaviour.graph.training.conversion import as_frames
+from face_behaviour.recordings.conversion.frames import as_frames
 from face_behaviour.recordings.formats.fap import write as write_fap
 from face_behaviour.recordings.formats.live_link import write as write_live_link
 from face_behaviour.recordings.formats.openface import write as write_facs

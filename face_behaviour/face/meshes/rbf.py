@@ -6,8 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from face_behaviour.core.arrays import Floats
-
-_STIFFNESS = 1e-6  # holds a turn at none where the points do not decide it
+from face_behaviour.face.alignment import kabsch
 
 
 class Warp:
@@ -26,13 +25,8 @@ class Warp:
     def __init__(self, source: Floats, target: Floats, softness: float = 0.0) -> None:
         self._source, self._centre = source, source.mean(axis=0)
         centred, aim = source - self._centre, target - target.mean(axis=0)
-        covariance = centred.T @ aim
-        left, _, right = np.linalg.svd(
-            covariance + _STIFFNESS * np.linalg.norm(covariance) * np.eye(3)
-        )
-        left[:, -1] *= np.sign(np.linalg.det(left @ right))
         self.scale = float(np.linalg.norm(aim) / np.linalg.norm(centred))
-        self.rotation: Floats = left @ right
+        self.rotation: Floats = kabsch(centred.T @ aim)
         self._linear = self.scale * self.rotation
         self._core = softness * float(np.sqrt((centred**2).sum(axis=1).mean()))
         ones = np.ones((len(source), 1))

@@ -1,4 +1,4 @@
-"""Clips made ready for a graph: repaired, aligned, cut into moves and cleaned (Serra 2017, 3.3)."""
+"""Preparing clips for a graph: they are aligned, cut into moves and cleaned (Serra 2017, 3.3)."""
 
 from __future__ import annotations
 
@@ -8,31 +8,29 @@ from dataclasses import dataclass
 import numpy as np
 
 from face_behaviour.core.arrays import Floats
-from face_behaviour.core.errors import FileError, InputError
+from face_behaviour.core.errors import FileError
 from face_behaviour.core.names import NEUTRAL
-from face_behaviour.face import arkit
-from face_behaviour.face.layout import Layout
+from face_behaviour.face import alignment, arkit
 from face_behaviour.graph.sigmoid import Motion, SigmoidFit
-from face_behaviour.graph.space import Kind, Space
+from face_behaviour.graph.space import Space
 from face_behaviour.graph.timing import Timing
-from face_behaviour.graph.training import align
+from face_behaviour.graph.training.blinks import without_blinks
 from face_behaviour.graph.training.episodes import Episode, find_episodes
-from face_behaviour.graph.training.repair import bridge, without_blinks
 from face_behaviour.recordings.clip import Clip, Recording
+from face_behaviour.recordings.conversion.gaps import (
+    LONGEST_GAP,
+    UnusableRecordingError,
+    without_gaps,
+)
 
-LONGEST_GAP = 0.5  # seconds of lost tracking that a straight line may stand in for
 _FEWEST_FRAMES = 3
 _LEAST_MOTION = 0.0005  # metres, of the landmark that moves most
 _OVER_NOISE = 3.0  # times the tracker's jitter that a peak must be from rest
 
 
-class UnusableClipError(InputError):
-    """A clip that cannot be learned from. Training names it and goes on with the others."""
-
-
 @dataclass(frozen=True, eq=False)
 class Move:
-    """From rest, or from the peak before, to a peak.
+    """A recorded move to a peak, from rest or from the peak before it.
 
     Attributes:
         times: (frames,) seconds from the start of the move.
@@ -57,14 +55,14 @@ class Sample:
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
-    """A clip's faces (frames, size) in a graph's units, before they are related to rest."""
+class SegmentedClip:
+    """A clip's episodes, and its faces (frames, size) in a graph's units, not relative to rest."""
 
-    clip: Clip
+    source: Clip
     faces: Floats
-    steady: Floats  # the same without blinks
+    steady: Floats  # the same, without blinks
     episodes: list[Episode]
-    left_out: list[str]  # why each other episode was
+    left_out: list[str]  # a line about each episode that cannot be used
 
     @property
     def rests(self) -> Floats:
@@ -72,41 +70,23 @@ class Take:
         return self.steady[[episode.start for episode in self.episodes]]
 
 
-def track(recording: Recording, kind: Kind, layout: Layout) -> tuple[Floats, Floats]:
-    """A recording's faces (frames, size) with gaps bridged and the head held still.
-
-    Also returns, for each frame, the seconds between the tracked frames that it was reached by.
-    """
-    times, values = recording.times, _values(recording, kind, layout)
-    lost = ~np.isfinite(values)
-    if (never := lost.all(axis=0)).any():
-        some = kind == "landmarks" and not never.reshape(-1, 3).any(axis=1).all()
-        which = f" for the landmark {layout.points[never.argmax() // 3]}" if some else ""
-        raise UnusableClipError(f"tracking failed in every frame{which}")
-    faces = bridge(times, values, lost)
-    if kind == "landmarks" and not recording.aligned:
-        faces = align.stabilise(faces.reshape(len(times), -1, 3), layout).reshape(faces.shape)
-    tracked = times[~lost.any(axis=1)]
-    gaps = np.diff(np.concatenate([times[:1], tracked, times[-1:]]))
-    return faces, gaps[np.searchsorted(tracked, times)]
-
-
-def take(clip: Clip, space: Space) -> Take:
-    """Repair and divide a clip."""
-    times = clip.recording.times
+def segment(clip: Clip, space: Space) -> SegmentedClip:
+    """Repair a clip, and divide it into episodes."""
+    times, source = clip.recording.times, clip.recording.source
     if len(times) < _FEWEST_FRAMES:
-        raise UnusableClipError(f"it has {len(times)} frame(s), and needs {_FEWEST_FRAMES}")
-    faces, gaps = track(clip.recording, space.kind, space.rig.layout)
+        problem = f"it has {len(times)} frame(s), and needs {_FEWEST_FRAMES}"
+        raise UnusableRecordingError(source, problem)
+    faces, gaps = _faces(clip.recording, space)
     steady = without_blinks(times, faces, space)
-    found = find_episodes(
-        clip, space.displacements(steady), steady if space.kind == "blendshapes" else None
-    )
+    displacements = space.displacements(steady)
+    found = find_episodes(clip, displacements, steady if space.kind == "blendshapes" else None)
     if not clip.spans and sum(len(episode.apexes) for episode in found) < len(clip.labels):
-        raise UnusableClipError(
+        raise UnusableRecordingError(
+            source,
             "the face does not rise from rest to a peak for each label; "
-            "if it does, give peak_frame in a manifest"
+            "if it does, give peak_frame in a manifest",
         )
-    kept, left_out, noise = [], [], _noise(space.displacements(steady))
+    kept, left_out, noise = [], [], _noise(displacements)
     for episode in found:
         first, last = episode.start, episode.apexes[-1].arrival
         when = f"from {times[first] - times[0]:.1f} s to {times[last] - times[0]:.1f} s"
@@ -117,22 +97,22 @@ def take(clip: Clip, space: Space) -> Take:
             or np.linalg.norm(moved, axis=1).max() < _OVER_NOISE * noise
         )
         if (gap := gaps[first + 1 : last + 1].max()) > LONGEST_GAP:
-            left_out.append(f"tracking failed for {gap:.1f} s, {when}")
+            left_out.append(f"{source}: tracking failed for {gap:.1f} s, {when}")
         elif faint and episode.apexes[0].label != NEUTRAL:
-            left_out.append(f"the face does not rise from rest {when}")
+            left_out.append(f"{source}: the face does not rise from rest {when}")
         else:
             kept.append(episode)
-    return Take(clip, faces, steady, kept, left_out)
+    return SegmentedClip(clip, faces, steady, kept, left_out)
 
 
-def samples(taken: Take, space: Space) -> Iterator[Sample]:
-    """Each episode of a take, relative to its own resting face and cleaned."""
-    times = taken.clip.recording.times
-    for number, (episode, rest) in enumerate(zip(taken.episodes, taken.rests, strict=True), 1):
+def samples(clip: SegmentedClip, space: Space) -> Iterator[Sample]:
+    """Yield each episode of a clip, cleaned and relative to its own resting face."""
+    times = clip.source.recording.times
+    for number, (episode, rest) in enumerate(zip(clip.episodes, clip.rests, strict=True), 1):
         start: Floats = np.zeros(space.size)
         span = slice(episode.start, (episode.end or episode.apexes[-1].arrival) + 1)
         seconds = times[span]
-        steady, recorded = _poses(np.array([taken.steady[span], taken.faces[span]]), rest, space)
+        steady, recorded = _poses(np.array([clip.steady[span], clip.faces[span]]), rest, space)
         moves, first = [], 0
         for apex in episode.apexes:
             frames, offset = slice(first, apex.arrival - span.start + 1), None
@@ -143,22 +123,34 @@ def samples(taken: Take, space: Space) -> Iterator[Sample]:
                 offset = Timing.of(release, space.regions.values())
             elapsed = seconds[frames] - seconds[frames.start]
             moves.append(Move(apex.label, elapsed, recorded[frames], cleaned, offset))
-        suffix = f"_{number}" if len(taken.episodes) > 1 else ""
-        yield Sample(taken.clip.name + suffix, tuple(moves))
+        suffix = f"_{number}" if len(clip.episodes) > 1 else ""
+        yield Sample(clip.source.name + suffix, tuple(moves))
 
 
-def _values(recording: Recording, kind: Kind, layout: Layout) -> Floats:
-    if kind == "blendshapes" and recording.weights is not None:
-        weights = recording.weights.copy()
-        weights[:, arkit.GAZE] = 0.0
-        return weights
-    if kind == "blendshapes" or recording.landmarks is None:
-        raise FileError(recording.source, f"has no {kind}; a graph is trained on one kind of data")
-    return recording.select(layout.points).reshape(len(recording.times), -1)
+def _faces(recording: Recording, space: Space) -> tuple[Floats, Floats]:
+    """Return a recording's faces (frames, size), with gaps bridged and the head held still.
+
+    The second array (frames,) gives the seconds between the tracked frames around each frame.
+    """
+    times, layout = recording.times, space.rig.layout
+    if space.kind == "blendshapes" and recording.weights is not None:
+        values = recording.weights.copy()
+        values[:, arkit.GAZE] = 0.0
+        faces = without_gaps(recording, values)
+    elif space.kind == "landmarks" and recording.landmarks is not None:
+        values = recording.select(layout.points)
+        faces = without_gaps(recording, values, layout.points)
+        faces = faces if recording.aligned else alignment.stabilise(faces, layout)
+    else:
+        problem = f"has no {space.kind}; a graph is trained on one kind of data"
+        raise FileError(recording.source, problem)
+    tracked = times[np.isfinite(values).reshape(len(times), -1).all(axis=1)]
+    gaps = np.diff(np.concatenate([times[:1], tracked, times[-1:]]))
+    return faces.reshape(len(times), -1), gaps[np.searchsorted(tracked, times)]
 
 
 def _noise(displacements: Floats) -> float:
-    """The length of a frame's jitter. In a short clip, motion cannot be told from it."""
+    """Estimate the length of a frame's jitter. In a short clip, motion cannot be told from it."""
     if len(displacements) < 5 * _FEWEST_FRAMES:
         return 0.0
     return float(np.median(np.linalg.norm(np.diff(displacements, 2, axis=0), axis=1)) / np.sqrt(6))
@@ -167,11 +159,9 @@ def _noise(displacements: Floats) -> float:
 def _poses(faces: Floats, rest: Floats, space: Space) -> Floats:
     if space.kind == "blendshapes":
         return np.clip(faces - rest, 0.0, 1.0)
-    moved = (faces - rest).reshape(-1, len(rest) // 3, 3)
-    rig = space.rig
-    return align.align_regions(moved, rest.reshape(-1, 3), rig.neutral, rig.layout).reshape(
-        faces.shape
-    )
+    moved, rig = (faces - rest).reshape(-1, len(rest) // 3, 3), space.rig
+    aligned = alignment.align_regions(moved, rest.reshape(-1, 3), rig.neutral, rig.layout)
+    return aligned.reshape(faces.shape)
 
 
 def _clean(times: Floats, poses: Floats, start: Floats) -> Motion:

@@ -10,16 +10,16 @@ import numpy as np
 
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.progress import Progress, silently
-from face_behaviour.face import ibug
+from face_behaviour.face import alignment, ibug
 from face_behaviour.face.layout import IBUG68, Layout
 from face_behaviour.face.rig import Rig
 from face_behaviour.graph.model import MotionGraph, Peak
 from face_behaviour.graph.space import Kind, Space
 from face_behaviour.graph.timing import Timing
-from face_behaviour.graph.training import align
 from face_behaviour.graph.training.build import chains, extending, merge_across, merge_within
-from face_behaviour.graph.training.samples import Sample, Take, UnusableClipError, samples, take
+from face_behaviour.graph.training.samples import Sample, SegmentedClip, samples, segment
 from face_behaviour.recordings.clip import Clip
+from face_behaviour.recordings.conversion.gaps import UnusableRecordingError
 
 log = logging.getLogger(__name__)
 
@@ -82,28 +82,27 @@ def prepare(
 
     Args:
         clips: The recordings.
-        kind: What to train on. None takes landmarks if every clip has them.
+        kind: What to train on. None picks landmarks if every clip has them.
         layout: The landmarks to use, and their regions.
         base: A graph to be extended. Its space is used, whatever `kind` and `layout` say.
         progress: Shows progress.
     """
     space = base.space if base else _empty_space(clips, kind, layout)
-    takes: list[Take] = []
+    segmented: list[SegmentedClip] = []
     left_out: list[str] = []
     for clip in progress(clips, "Aligning"):
         try:
-            takes.append(take(clip, space))
-            reasons = takes[-1].left_out
-        except UnusableClipError as error:
-            reasons = [str(error)]
-        left_out += [f"{clip.recording.source}: {reason}" for reason in reasons]
-    if not any(taken.episodes for taken in takes):
+            segmented.append(segment(clip, space))
+            left_out += segmented[-1].left_out
+        except UnusableRecordingError as error:
+            left_out.append(str(error))
+    if not any(one.episodes for one in segmented):
         raise InputError(f"no clip can be used; {left_out[0] if left_out else 'there are none'}")
     for line in left_out:
         log.warning("left out %s", line)
     if base is None and space.kind == "landmarks":
-        space = _mean_face(takes, layout)
-    cleaned = [sample for taken in progress(takes, "Cleaning") for sample in samples(taken, space)]
+        space = _mean_face(segmented, layout)
+    cleaned = [sample for one in progress(segmented, "Cleaning") for sample in samples(one, space)]
     return Prepared(space, _named_apart(cleaned, base), tuple(left_out))
 
 
@@ -154,10 +153,10 @@ def _empty_space(clips: Sequence[Clip], kind: Kind | None, layout: Layout) -> Sp
     return Space(kind, Rig(np.zeros((len(layout.points), 3)), layout))
 
 
-def _mean_face(takes: Sequence[Take], layout: Layout) -> Space:
-    rests = np.vstack([taken.rests for taken in takes]).reshape(-1, len(layout.points), 3)
-    deep = [rest for rest in rests if not align.is_flat(rest)]
-    neutral = np.mean(deep, axis=0) if deep else align.with_depth(rests.mean(axis=0), layout)
+def _mean_face(segmented: Sequence[SegmentedClip], layout: Layout) -> Space:
+    rests = np.vstack([one.rests for one in segmented]).reshape(-1, len(layout.points), 3)
+    deep = [rest for rest in rests if not alignment.is_flat(rest)]
+    neutral = np.mean(deep, axis=0) if deep else alignment.with_depth(rests.mean(axis=0), layout)
     if layout == IBUG68:  # what is lopsided in a mean face comes mostly from where the camera stood
         neutral = (neutral + neutral[ibug.MIRROR] * [1, -1, 1]) / 2
     return Space("landmarks", Rig(neutral, layout), flat=not deep)

@@ -1,4 +1,4 @@
-"""Bridging what is no part of an expression: frames that the tracker lost, and blinks."""
+"""Removing blinks from a clip, as they are no part of its expression."""
 
 from __future__ import annotations
 
@@ -8,25 +8,15 @@ from scipy import ndimage
 from face_behaviour.core.arrays import Floats, Mask
 from face_behaviour.face import arkit, ibug
 from face_behaviour.graph.space import Space
+from face_behaviour.recordings.conversion.gaps import bridge
 
 LONGEST_BLINK = 0.6  # seconds; lids that stay down for longer are part of the expression
 _BLINK_DEPTH = 0.25  # share of the open eye that a dip must close to be a blink
 _BLINK_EDGE = 0.04  # share of the open eye at which a blink is taken to begin and end
 
 
-def bridge(times: Floats, values: Floats, lost: Mask) -> Floats:
-    """Values (frames, size) with a straight line through each run of `lost` (frames, size)."""
-    if not lost.any():
-        return values
-    bridged = values.copy()
-    for column in np.flatnonzero(lost.any(axis=0) & ~lost.all(axis=0)):
-        gap = lost[:, column]
-        bridged[gap, column] = np.interp(times[gap], times[~gap], values[~gap, column])
-    return bridged
-
-
 def without_blinks(times: Floats, faces: Floats, space: Space) -> Floats:
-    """Faces (frames, size), not yet relative to rest, with the eyes bridged across each blink."""
+    """Bridge the eyes across each blink, in faces (frames, size) not yet relative to rest."""
     lids = _lids(faces, space)
     if lids is None:
         return faces
@@ -37,14 +27,11 @@ def without_blinks(times: Floats, faces: Floats, space: Space) -> Floats:
 
 
 def _lids(faces: Floats, space: Space) -> tuple[Floats, list[int]] | None:
-    """How open the more open eye is, since a wink is no blink, and the columns of the eyes."""
+    """Return how open the more open eye is, since a wink is no blink, and the eyes' columns."""
     if space.kind == "blendshapes":
         return 1.0 - faces[:, arkit.starting("eyeBlink")].min(axis=1), list(space.regions["eyes"])
-    own, heights, gaps = (
-        {match: point for point, match in space.rig.layout.matches.items()},
-        faces[:, 2::3],
-        [],
-    )
+    own = {match: point for point, match in space.rig.layout.matches.items()}
+    heights, gaps = faces[:, 2::3], []
     for lids in (
         (ibug.RIGHT_UPPER_LID, ibug.RIGHT_LOWER_LID),
         (ibug.LEFT_UPPER_LID, ibug.LEFT_LOWER_LID),
@@ -57,7 +44,7 @@ def _lids(faces: Floats, space: Space) -> tuple[Floats, list[int]] | None:
 
 
 def _blinking(times: Floats, openness: Floats) -> Mask:
-    """The frames of every short, deep dip in `openness`."""
+    """Mark the frames of every short, deep dip in `openness` (frames,)."""
     window = 2 * round(LONGEST_BLINK / np.median(np.diff(times)) / 2) + 1
     # A morphological closing fills each dip that is narrower than the window, and nothing else.
     # Mirroring the ends lets it fill a blink that the start or the end of the clip cuts short.

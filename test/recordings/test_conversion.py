@@ -1,5 +1,6 @@
 import csv
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,10 +12,10 @@ from face_behaviour.face import anatomy, ibug
 from face_behaviour.face.camera import Lens
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.rig import Rig
-from face_behaviour.graph.training.conversion import as_frames
-from face_behaviour.graph.training.fitting import fit_person
-from face_behaviour.graph.training.head_fit import act
 from face_behaviour.recordings.clip import Recording
+from face_behaviour.recordings.conversion.fitting import fit_person
+from face_behaviour.recordings.conversion.frames import as_frames
+from face_behaviour.recordings.conversion.head_solve import solve_for_head
 from face_behaviour.recordings.options import ReadOptions
 from face_behaviour.recordings.read import read_recording
 
@@ -36,6 +37,13 @@ def stranger():
     return face
 
 
+def solved(*arguments, **options):
+    solution = solve_for_head(*arguments, **options)
+    parts = ("landmarks", "angles", "weights")
+    arrays = {part: np.array([getattr(f, part) for f in solution.frames]) for part in parts}
+    return SimpleNamespace(own=solution.own, **arrays)
+
+
 def converted(recording):
     frames = list(as_frames(recording))
     return [
@@ -45,7 +53,7 @@ def converted(recording):
 
 def test_a_persons_proportions_are_no_expression_and_no_turn():
     seen = scan.photographed(np.array([stranger()] * 10), np.zeros((10, 3)), AHEAD)
-    fit = act(flat(np.arange(10) / 30, seen))
+    fit = solved(flat(np.arange(10) / 30, seen))
     assert not fit.own
     assert fit.weights.max() < 0.01
     assert np.degrees(np.abs(fit.angles).max()) < 1
@@ -77,7 +85,7 @@ def test_the_built_in_rig_gives_a_scanned_heads_angles_within_three_degrees(data
     acted.weights[0] = 0
     angles = scan.turning(acted.times - acted.times[0])
     seen = scan.photographed(neutral + np.tensordot(acted.weights, shapes, 1), angles, noise=1.0)
-    fit = act(flat(acted.times, seen), lens=LENS)
+    fit = solved(flat(acted.times, seen), lens=LENS)
     assert not fit.own
     assert np.degrees(np.abs(fit.angles[:, :3] - angles).max()) < 3
 
@@ -90,7 +98,7 @@ def test_a_recording_of_the_head_itself_need_not_start_at_rest(data, depth):
     recording = Recording("deep", acted.times, 2000 * turned + 300, IBUG68.points)
     if not depth:
         recording = flat(acted.times, scan.photographed(truth, angles))
-    fit = act(recording, (10 * neutral, 10 * shapes), LENS)
+    fit = solved(recording, (10 * neutral, 10 * shapes), LENS)
     errors = np.linalg.norm(fit.landmarks / 10 - truth, axis=2) / np.linalg.norm(
         neutral[0] - neutral[16]
     )
@@ -124,7 +132,7 @@ def test_py_feats_landmarks_nod_when_its_own_pose_does(data):
 def test_landmarks_that_are_no_face_are_refused_or_stay_finite():
     times, rng = np.arange(5) / 30, np.random.default_rng(0)
     with pytest.raises(FileError, match="on a line"):
-        act(flat(times, rng.random((5, 68, 2)) * [1, 0]))
+        solved(flat(times, rng.random((5, 68, 2)) * [1, 0]))
     with pytest.raises(FileError, match="tracking failed in every frame"):
-        act(flat(times, np.full((5, 68, 2), np.nan)))
+        solved(flat(times, np.full((5, 68, 2), np.nan)))
     assert all(np.isfinite(part).all() for part in converted(flat(times, rng.random((5, 68, 2)))))

@@ -23,54 +23,53 @@ def is_flat(landmarks: Floats) -> bool:
 
 
 def procrustes(points: Floats, target: Floats) -> tuple[Floats, Floats]:
-    """The rotations (..., 3, 3) and scales (...) that lay points (..., n, 3) on a target (n, 3).
+    """Find the rotations (..., 3, 3) and scales (...) that lay points (..., n, 3) on a target.
 
     Both are taken about their centres, and a rotation multiplies from the right.
     """
     centred = points - _centre(points)
     covariance = centred.swapaxes(-1, -2) @ target
-    rotation = _rotation(covariance, _STIFFNESS, is_flat(points))
+    rotation = kabsch(covariance, flat=is_flat(points))
     spread = np.maximum((centred**2).sum(axis=(-2, -1)), 1e-300)
     return rotation, (covariance * rotation).sum(axis=(-2, -1)) / spread
 
 
-def stabilise(landmarks: Floats, layout: Layout, reference: int = 0) -> Floats:
-    """Tracked landmarks (frames, n, 3) with the head held still, upright and at life size.
+def stabilise(landmarks: Floats, layout: Layout) -> Floats:
+    """Take the head's motion out of landmarks (frames, n, 3), and set them upright at life size.
 
-    Every frame is laid on the reference frame by its anchors, scale included, since a person who
-    leans towards the camera grows. The reference frame is then laid on the built-in face.
+    Every frame is laid on the first by its anchors, scale included, since a person who
+    leans towards the camera grows. The first frame is then laid on the built-in face.
     """
     anchors = list(layout.anchors)
     held = landmarks[:, anchors]
-    still = _lay(landmarks, held, held[reference]) if anchors else landmarks
+    still = _lay(landmarks, held, held[0]) if anchors else landmarks
     if len(layout.matches) < FEWEST_MATCHES:
-        centred: Floats = still - still[reference].mean(axis=0)
-        return centred * (anatomy.WIDTH / max(float(np.ptp(still[reference, :, 1])), 1e-9))
-    upright = _upright(still, layout, reference)
-    if layout == IBUG68:
-        face = upright[reference]
-        upright = (upright - face[ibug.SELLION]) * (
-            anatomy.WIDTH / np.linalg.norm(face[0] - face[16])
-        )
-    return upright
+        centred: Floats = still - still[0].mean(axis=0)
+        return centred * (anatomy.WIDTH / max(float(np.ptp(still[0, :, 1])), 1e-9))
+    upright = _upright(still, layout)
+    return life_size(upright, upright[0]) if layout == IBUG68 else upright
+
+
+def life_size(points: Floats, face: Floats) -> Floats:
+    """Move and scale points so that a face (68, 3) has the built-in one's sellion and width."""
+    scale = anatomy.WIDTH / float(np.linalg.norm(face[0] - face[16]))
+    return np.asarray((points - face[ibug.SELLION]) * scale)
 
 
 def with_depth(neutral: Floats, layout: Layout) -> Floats:
-    """A resting face (n, 3) without depth, given the built-in face's so that it can turn."""
+    """Give a flat resting face (n, 3) the built-in face's depth, so that it can be turned."""
     deep = neutral.copy()
     deep[list(layout.matches), 0] = anatomy.NEUTRAL[list(layout.matches.values()), 0]
     return deep
 
 
 def align_regions(displacements: Floats, rest: Floats, neutral: Floats, layout: Layout) -> Floats:
-    """One person's displacements (frames, n, 3) from `rest`, as they would be on `neutral`."""
+    """Turn a person's displacements (frames, n, 3) from `rest` to suit `neutral`, by region."""
     flat, regions = is_flat(rest), [list(points) for points in layout.regions.values()]
     target = neutral * [not flat, 1, 1]
     covariances = np.array([(rest[r] - _centre(rest[r])).T @ target[r] for r in regions])
     rotations = np.empty((len(rest), 3, 3))
-    for points, rotation in zip(
-        regions, _rotation(covariances, _REGION_STIFFNESS, flat), strict=True
-    ):
+    for points, rotation in zip(regions, kabsch(covariances, _REGION_STIFFNESS, flat), strict=True):
         rotations[points] = rotation
     aligned: Floats = (displacements.swapaxes(0, 1) @ rotations).swapaxes(0, 1)
     return aligned
@@ -82,8 +81,8 @@ def _centre(points: Floats) -> Floats:
     return centre
 
 
-def _rotation(covariance: Floats, stiffness: float, flat: bool) -> Floats:
-    """Kabsch's solution (..., 3, 3)."""
+def kabsch(covariance: Floats, stiffness: float = _STIFFNESS, flat: bool = False) -> Floats:
+    """Find the best rotations (..., 3, 3) for cross-covariances (..., 3, 3), by Kabsch's method."""
     size = np.sqrt((covariance**2).sum(axis=(-2, -1), keepdims=True))
     # Without depth, x must stay x: turning a picture over is not a rotation of the head.
     prior = np.diag([2.0 if flat else stiffness, stiffness, stiffness])
@@ -101,13 +100,13 @@ def _lay(points: Floats, held: Floats, target: Floats) -> Floats:
     return laid
 
 
-def _upright(still: Floats, layout: Layout, reference: int) -> Floats:
+def _upright(still: Floats, layout: Layout) -> Floats:
     """Lay a clip on the built-in face, mirrored if its file's axes are left-handed."""
     handles, template = list(layout.matches), anatomy.NEUTRAL[list(layout.matches.values())]
     if is_flat(still):
         template = template * [0, 1, 1]
-    face = still[reference, handles]
+    face = still[0, handles]
     both = np.array([face, face * _MIRROR])
     direct, mirrored = np.linalg.norm(_lay(both, both, template) - template, axis=(1, 2))
     clip = still * _MIRROR if mirrored < _MIRROR_GAIN * direct else still
-    return _lay(clip, clip[reference, handles], template)
+    return _lay(clip, clip[0, handles], template)
