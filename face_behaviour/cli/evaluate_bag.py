@@ -15,7 +15,6 @@ from face_behaviour.studies.figures.comparison import Comparison, compare
 from face_behaviour.studies.figures.definitions import FIGURES
 from face_behaviour.studies.figures.evaluation import Evaluation
 from face_behaviour.studies.figures.expectations import Result, check_all, load_expectations
-from face_behaviour.studies.reports.run_report import Report
 from face_behaviour.studies.runs.reading import read_run
 
 FAILED = 1
@@ -55,30 +54,30 @@ def bag(
     reference = read_run(other, namespace, head) if other else None
     comparisons = [compare(evaluation.run, reference) for evaluation in evaluations if reference]
     if report:
-        shown = [*evaluations, *([Evaluation(reference)] if reference else [])]
-        Report(shown, results, comparisons).save(report)
+        from face_behaviour.studies.reports import run_report  # noqa: PLC0415 - slow to import
 
-    plain, lines = [], []
+        shown = [*evaluations, *([Evaluation(reference)] if reference else [])]
+        run_report.write_evaluations(shown, report, results, comparisons)
+
+    runs, lines = [], []
     for evaluation, checked, comparison in zip_longest(evaluations, results, comparisons):
         passed = all(r.passed for r in checked or ()) and not (comparison and comparison.first)
-        plain.append(
-            evaluation.plain()
+        runs.append(
+            evaluation.as_dict()
             | ({"expectations": [asdict(result) for result in checked]} if checked else {})
-            | ({"comparison": {"with": str(other)} | comparison.plain()} if comparison else {})
+            | ({"comparison": {"with": str(other)} | comparison.as_dict()} if comparison else {})
             | ({"passed": passed} if checked or comparison else {})
         )
         lines += [*_figures(evaluation), *_verdicts(checked or (), comparison, other), ""]
     writing.report(
-        as_json, plain[0] if len(plain) == 1 else {"runs": plain}, "\n".join(lines).rstrip()
+        as_json, runs[0] if len(runs) == 1 else {"runs": runs}, "\n".join(lines).rstrip()
     )
-    return 0 if all(run.get("passed", True) for run in plain) else FAILED
+    return 0 if all(run.get("passed", True) for run in runs) else FAILED
 
 
 def _figures(evaluation: Evaluation) -> Iterator[str]:
     run = evaluation.run
-    told = ", ".join(
-        f"{key} {value}" for key, value in run.described().items() if value is not None
-    )
+    told = ", ".join(f"{key} {value}" for key, value in run.setup.items() if value is not None)
     yield f"{run.path}: {run.namespace}, {run.end:.1f} s" + (f"; {told}" if told else "")
     for name, group in evaluation.groups.items():
         if name == "mood":
@@ -90,8 +89,8 @@ def _figures(evaluation: Evaluation) -> Iterator[str]:
                 if key in group.figures
             ]
         yield f"  {name:11} " + "; ".join(filter(None, [", ".join(shown), group.reason]))
-        for findings in group.findings.values():
-            yield from (f"{'':16}{finding}" for finding in findings[:_MOST_FINDINGS])
+        for faults in group.faults.values():
+            yield from (f"{'':16}{fault}" for fault in faults[:_MOST_FINDINGS])
 
 
 def _verdicts(

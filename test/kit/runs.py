@@ -86,7 +86,7 @@ class Tape:
         return path
 
     def judge(self, path):
-        return Evaluation(read_run(self.write(path))).plain()
+        return Evaluation(read_run(self.write(path))).as_dict()
 
 
 def as_if_live(tape, rng):

@@ -3,6 +3,7 @@
 import json
 from html.parser import HTMLParser
 
+import matplotlib
 import numpy as np
 import pytest
 from kit.runs import FRAMES, as_if_live
@@ -178,7 +179,7 @@ def test_runs_stand_side_by_side_with_a_face_at_each_apex(clean, grumpy, tmp_pat
 
 
 def test_the_report_fetches_nothing_and_labels_stay_text(run, tape, path, tmp_path, write):
-    label = '"><img src=x onerror=alert(1)><script>'
+    label = '$\\a$笑"><img src=x onerror=alert(1)><script>'
     for sent in tape.on("stimulus", "reaction", "playback"):
         for key in {"label", "name", "cause", "source", "expression"} & set(dir(sent.message)):
             setattr(sent.message, key, label)
@@ -189,6 +190,17 @@ def test_the_report_fetches_nothing_and_labels_stay_text(run, tape, path, tmp_pa
     run("evaluate", "bag", tape.write(path), path, "--expect", file, "--report", "r.html")
     page = Markup(tmp_path / "r.html")
     assert label in page.text
+    assert label[:23] + "…" in page.text  # on the timeline
+    assert f"0.50 s: {label} {label}; answered" in page.text  # a tooltip there
     assert "script" not in page.tags
     assert not [key for key, _ in page.attributes if key.startswith("on")]
-    assert all(v.startswith("data:") for key, v in page.attributes if key in ("src", "href"))
+    links = [value for key, value in page.attributes if key.endswith(("src", "href"))]
+    assert all(link.startswith(("data:", "#")) for link in links)
+
+
+def test_the_same_bag_gives_the_same_report_whatever_matplotlibs_settings(tape, path, tmp_path):
+    tape.keep("stimulus", "mood", "joint_commands").write(path)
+    write_report([path], tmp_path / "one.html")
+    with matplotlib.rc_context({"text.usetex": True, "lines.linewidth": 9}):
+        write_report([path], tmp_path / "other.html")
+    assert (tmp_path / "one.html").read_bytes() == (tmp_path / "other.html").read_bytes()

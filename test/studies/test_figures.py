@@ -24,7 +24,7 @@ def faults(result):
 
 
 def test_a_clean_bag_has_every_figure_and_no_fault(clean):
-    result = Evaluation(read_run(clean)).plain()
+    result = Evaluation(read_run(clean)).as_dict()
     assert faults(result) == {}
     assert all(result[g][key] is not None for g, figures in FIGURES.items() for key in figures)
     assert [result["stimuli"][key] for key in ("total", "answered", "ignored")] == [4, 3, 1]
@@ -250,7 +250,7 @@ def test_a_limit_that_is_touched_is_not_broken(tape, path):
             (sent.time - tape.start) / 1e9
         )
     assert tape.judge(path)["limits"]["broken"] is None
-    limits = Evaluation(read_run(path, head=load_head())).plain()["limits"]
+    limits = Evaluation(read_run(path, head=load_head())).as_dict()["limits"]
     assert (limits["joints"]["neck_yaw"]["touched"], limits["broken"]) == (4, 0)
 
 

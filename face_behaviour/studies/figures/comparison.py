@@ -1,4 +1,4 @@
-"""Where two runs part."""
+"""Finds the first differences between two runs."""
 
 from __future__ import annotations
 
@@ -32,80 +32,85 @@ _NONE = (np.inf, "", 0)
 
 @dataclass(frozen=True)
 class Comparison:
-    """Times count from each run's first stimulus, or from its start.
+    """How two runs differ in each aspect: stimuli, reactions, mood, frames and joints.
 
     Attributes:
-        exact: The frames fall on the same instants, so no jitter was allowed for.
-        partings: For each aspect that was compared, its first difference, or None.
+        origin: What times count from, in words: each run's first stimulus, or its start.
+        exact: Whether the frames fall on the same instants, so that no jitter was allowed for.
+        differences: For each aspect that was compared, its first difference, or None.
         skipped: The aspects that one of the bags lacks.
     """
 
     origin: str
     exact: bool
-    partings: dict[str, Fault | None]
+    differences: dict[str, Fault | None]
     skipped: tuple[str, ...]
 
     @property
     def first(self) -> tuple[str, Fault] | None:
         """The earliest difference, and its aspect."""
-        found = [(aspect, parting) for aspect, parting in self.partings.items() if parting]
+        found = [
+            (aspect, difference) for aspect, difference in self.differences.items() if difference
+        ]
         return min(found, key=lambda pair: round(pair[1].time, 4), default=None)
 
     @property
     def summary(self) -> str:
-        """One sentence."""
+        """The verdict in one sentence."""
         if not self.first:
             return f"The runs agree{'' if self.exact else ', allowing for jitter'}."
-        aspect, parting = self.first
-        return f"The runs part in their {aspect}, at {parting.time:.2f} s from {self.origin}."
+        aspect, difference = self.first
+        return f"The runs part in their {aspect}, at {difference.time:.2f} s from {self.origin}."
 
     def lines(self) -> dict[str, str]:
         """What was found for each aspect."""
-        told = {aspect: str(parting or "the same") for aspect, parting in self.partings.items()}
+        told = {
+            aspect: str(difference or "the same") for aspect, difference in self.differences.items()
+        }
         return told | dict.fromkeys(self.skipped, "not compared: a bag lacks them")
 
-    def plain(self) -> dict[str, object]:
-        """For JSON."""
-        partings = {
-            aspect: parting and {"time": round(parting.time, 6), "what": parting.what}
-            for aspect, parting in self.partings.items()
+    def as_dict(self) -> dict[str, object]:
+        """The result as JSON's types."""
+        differences = {
+            aspect: difference and {"time": round(difference.time, 6), "what": difference.what}
+            for aspect, difference in self.differences.items()
         }
         return {
             "same": not self.first,
             "first": self.first[0] if self.first else None,
             "origin": self.origin,
             "exact": self.exact,
-            "partings": partings,
+            "partings": differences,
             "skipped": list(self.skipped),
         }
 
 
 def compare(one: Run, other: Run) -> Comparison:
     """Compare stimuli and reactions throughout, and the rest for as long as both runs last."""
-    prompted = bool(one.stimuli and other.stimuli)
-    zero, other_zero = (run.stimuli[0].time if prompted else 0.0 for run in (one, other))
+    stimulated = bool(one.stimuli and other.stimuli)
+    zero, other_zero = (run.stimuli[0].time if stimulated else 0.0 for run in (one, other))
     exact = _in_step(one, other, other_zero - zero)
     slack = _INSTANT if exact else _JITTER
     until = min(one.end - zero, other.end - other_zero) - slack
-    free = None if exact else one.wandering | other.wandering
-    partings: dict[str, Fault | None] = {}
+    free = None if exact else one.gaze_joints | other.gaze_joints
+    differences: dict[str, Fault | None] = {}
     for aspect, topic in (("stimuli", "stimulus"), ("reactions", "reaction")):
         if topic in one.topics & other.topics:
-            ours, theirs = (
-                _events(one, topic, zero, until),
-                _events(other, topic, other_zero, until),
-            )
-            partings[aspect] = _first_event(ours, theirs, slack)
+            ours = _events(one, topic, zero, until)
+            theirs = _events(other, topic, other_zero, until)
+            differences[aspect] = _first_event(ours, theirs, slack)
     for aspect, topics in _ASPECTS.items():
         if shared := [t for t in topics if len(one.series[t]) and len(other.series[t])]:
             sides = [((one.series[t], zero), (other.series[t], other_zero), t) for t in shared]
             found = [_first_value(a, b, t, aspect, free, False) for a, b, t in sides]
             found += [_first_value(b, a, t, aspect, free, True) for a, b, t in sides]
-            partings[aspect] = min(filter(None, found), key=lambda f: f.time, default=None)
-    if not set(partings) - {"stimuli"}:
+            differences[aspect] = min(filter(None, found), key=lambda f: f.time, default=None)
+    if not set(differences) - {"stimuli"}:
         raise InputError(f"{one.path} and {other.path} share no reactions, mood, frames or joints")
-    skipped = tuple(a for a in ("stimuli", "reactions", *_ASPECTS) if a not in partings)
-    return Comparison("the first stimulus" if prompted else "the start", exact, partings, skipped)
+    skipped = tuple(a for a in ("stimuli", "reactions", *_ASPECTS) if a not in differences)
+    return Comparison(
+        "the first stimulus" if stimulated else "the start", exact, differences, skipped
+    )
 
 
 def _in_step(one: Run, other: Run, shift: float) -> bool:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Figure:
-    """One number of a evaluation.
+    """How one number of an evaluation is named, shown and explained.
 
     Attributes:
-        fault: Anything above 0 deserves a look.
+        fault: Whether any value above 0 points to a fault.
     """
 
     label: str
@@ -19,7 +19,7 @@ class Figure:
     fault: bool = False
 
     def show(self, value: float) -> str:
-        """A value with its unit, for a person."""
+        """Format a value with its unit. Times are given in seconds, and shares from 0 to 1."""
         if self.unit == "ms":
             return f"{value * 1000:,.0f} ms"
         if self.unit == "%":
@@ -70,7 +70,7 @@ FIGURES = {
         "share": Figure("share", "%", "The same, as a share of the time with frames.", True),
     },
     "mood": {
-        "seconds": Figure("time", "s", "How long each emotion had the most weight."),
+        "seconds": Figure("time", "s", "How long the emotion had the most weight."),
         "share": Figure("share", "%", "The same, as a share of the time with a mood."),
     },
     "limits": {

@@ -1,4 +1,4 @@
-"""A run's figures, and the faults behind them."""
+"""Computes all figures of a run, and collects the faults behind them."""
 
 from __future__ import annotations
 
@@ -6,48 +6,54 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from face_behaviour.studies.figures import motion, outcomes
+from face_behaviour.studies.figures import motion
 from face_behaviour.studies.figures.definitions import FIGURES
 from face_behaviour.studies.figures.faults import Fault
-from face_behaviour.studies.figures.joint_limits import joint_uses
-from face_behaviour.studies.figures.repetition import likenesses, repeats
+from face_behaviour.studies.figures.joint_limits import joint_use
+from face_behaviour.studies.figures.outcomes import outcome
+from face_behaviour.studies.figures.repetition import repetition
 from face_behaviour.studies.runs.run import Run
 
+_LATE = 0.2  # seconds; about the time in which a person's face answers
 _MOOD_LASTS = 2.5  # seconds; the mind sends it at least once a second
-_MOST_LISTED = 100  # findings of one figure in the JSON
+_MOST_LISTED = 100  # faults of one figure in the JSON
 
 
 @dataclass
 class Group:
-    """Figures that belong together.
+    """One group of figures, such as `latency`.
 
     Attributes:
-        findings: By the figure that counts them.
+        figures: The value of each that is known, by its key in `FIGURES`.
+        faults: The faults, by the figure that counts them.
         reason: Why some or all of the figures are missing.
     """
 
     figures: dict[str, Any] = field(default_factory=dict)
-    findings: dict[str, list[Fault]] = field(default_factory=dict)
+    faults: dict[str, list[Fault]] = field(default_factory=dict)
     reason: str | None = None
 
-    def count(self, figure: str, findings: list[Fault]) -> Group:
-        """Add a figure that counts findings."""
-        self.figures[figure], self.findings[figure] = len(findings), findings
+    def count(self, figure: str, faults: list[Fault]) -> Group:
+        """Add a figure that counts faults."""
+        self.figures[figure], self.faults[figure] = len(faults), faults
         return self
 
 
 class Evaluation:
-    """All figures of a run, by the keys of `FIGURES`."""
+    """The figures of a run. `groups` has the same keys as `FIGURES`."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.outcomes = outcomes.outcomes(run)
+        self.outcomes = [outcome(run, stimulus) for stimulus in run.stimuli]
         self._expression = next(iter(motion.expression_topics(run)), None)
-        self.joints = joint_uses(run.series["joint_commands"], run.limits)
+        commands = run.series["joint_commands"]
+        limited = [name for name in commands.names if name in run.limits]
+        self.joints = {name: joint_use(commands, name, run.limits[name]) for name in limited}
         self.groups = {
             "stimuli": self._stimuli(),
             "latency": self._latency(),
@@ -60,25 +66,25 @@ class Evaluation:
         }
 
     @property
-    def findings(self) -> list[Fault]:
+    def faults(self) -> list[Fault]:
         """All faults, in order of time."""
-        lists = (found for group in self.groups.values() for found in group.findings.values())
-        return sorted((f for found in lists for f in found), key=lambda finding: finding.time)
+        lists = (faults for group in self.groups.values() for faults in group.faults.values())
+        return sorted(chain.from_iterable(lists), key=lambda fault: fault.time)
 
-    def plain(self) -> dict[str, Any]:
-        """For JSON. A figure that cannot be known is None, and its group has the `reason`."""
+    def as_dict(self) -> dict[str, Any]:
+        """The result as JSON's types. An unknown figure is None, and its group has the `reason`."""
         run = self.run
         result = {
             "bag": str(run.path),
             "namespace": run.namespace,
             "duration": run.end,
             "unreadable": run.unreadable,
-            "conditions": run.described(),
+            "conditions": run.setup,
         }
         for name, group in self.groups.items():
             listed = [
                 {"figure": figure, "time": f.time, "end": f.end, "what": f.what}
-                for figure, found in group.findings.items()
+                for figure, found in group.faults.items()
                 for f in found[:_MOST_LISTED]
             ]
             more = {"reason": group.reason, "findings": listed}
@@ -113,7 +119,7 @@ class Evaluation:
         late = [
             Fault(p.time, p.time + latency, f"{p.label} was answered after {latency:.2f} s")
             for p, latency in timed
-            if latency > outcomes.LATE
+            if latency > _LATE
         ]
         figures = dict(zip(("median", "p95", "p99", "max"), values, strict=True))
         return Group(figures).count("late", late)
@@ -142,9 +148,9 @@ class Evaluation:
             return _lacking("blendshapes or landmarks")
         if "playback" not in self.run.topics:
             return _lacking("playback topic")
-        pairs = list(likenesses(self.run, self._expression))
-        group = Group({"compared": len(pairs)}).count("repeated", repeats(self.run, pairs))
-        if differences := [pair.difference for pair in pairs]:
+        differences, repeats = repetition(self.run, self._expression)
+        group = Group({"compared": len(differences)}).count("repeated", repeats)
+        if differences:
             group.figures["median_difference"] = float(np.median(differences))
             group.figures["least_difference"] = min(differences)
         else:
@@ -184,7 +190,7 @@ class Evaluation:
 
 
 def dominant_moods(run: Run) -> Iterator[tuple[float, float, str]]:
-    """From when until when each mood message held, and its emotion with the most weight."""
+    """Yield (start, end, strongest emotion) for each mood message."""
     series = run.series["mood"]
     ends = np.minimum(np.append(series.times[1:], run.end), series.times + _MOOD_LASTS)
     for first, rows, _ in series.blocks():

@@ -1,4 +1,4 @@
-"""Expectations in YAML, which make a regression test of a bag."""
+"""Expectations in YAML, which turn a bag into a regression test."""
 
 from __future__ import annotations
 
@@ -17,13 +17,12 @@ from face_behaviour.studies.figures.definitions import FIGURES
 from face_behaviour.studies.figures.evaluation import Evaluation, dominant_moods
 from face_behaviour.studies.runs.run import Run
 
-_SIGHTS = ("expression", "reaction", "mood")
-_WITHIN = 1.0  # seconds, unless an expectation says otherwise
+_KINDS = ("expression", "reaction", "mood")
 _EARLY = 0.05  # seconds by which a live answer may seem to precede its stimulus
-_MOST_TOLD = 3  # failures of one expectation
+_MOST_LISTED = 3  # failures of one expectation
 _NUMBERS = [f"{g}.{name}" for g, figures in FIGURES.items() for name in figures if g != "mood"]
 
-_Sighting = tuple[float, float, str]  # from when, until when, and what
+_Span = tuple[float, float, str]  # start, end, and the name of what was seen
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,8 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Bound:
-    """A figure lies within bounds."""
+class FigureBounds:
+    """Expects a figure to lie within bounds."""
 
     figure: str
     at_least: float | None
@@ -49,7 +48,7 @@ class Bound:
         return f"{self.figure} is {told}"
 
     def check(self, evaluation: Evaluation) -> tuple[bool, str]:
-        """A figure that cannot be known fails."""
+        """Return whether it held, and what happened. A figure that cannot be known fails."""
         name, key, *emotion = self.figure.split(".", 2)
         group = evaluation.groups[name]
         if (value := group.figures.get(key)) is None:
@@ -61,20 +60,20 @@ class Bound:
         value = round(value, 6)
         too_low = self.at_least is not None and value < self.at_least
         too_high = self.at_most is not None and value > self.at_most
-        where = group.findings.get(key, [])[:_MOST_TOLD] if too_high else []
+        where = group.faults.get(key, [])[:_MOST_LISTED] if too_high else []
         return not (too_low or too_high), "; ".join([f"it is {value:.4g}", *map(str, where)])
 
 
 @dataclass(frozen=True)
 class Occurrence:
-    """An expression, reaction or mood is seen, or never is: after each such stimulus, or at all."""
+    """Expects an expression, reaction or mood, or its absence: after a stimulus, or anywhere."""
 
     kind: str
     names: tuple[str, ...]
-    never: bool
-    after: str | None
-    source: str | None
-    within: float
+    never: bool = False
+    after: str | None = None
+    source: str | None = None
+    within: float = 1.0  # seconds
 
     def __str__(self) -> str:
         what = f"{'no' if self.never else 'the'} {self.kind} {' or '.join(self.names)}"
@@ -84,11 +83,11 @@ class Occurrence:
         return f"after {self.after}{source}, {what} within {self.within:g} s"
 
     def check(self, evaluation: Evaluation) -> tuple[bool, str]:
-        """One that the bag does not put to the test fails."""
+        """Return whether it held, and what happened. It fails if the bag does not test it."""
         run = evaluation.run
         if problem := self._untestable(run):
             return False, problem
-        seen = _sightings(run, self.kind, hints=self.never)
+        seen = _spans(run, self.kind, insights=self.never)
         if self.after is None:
             return self._window(seen, 0.0, run.end)
         outcomes = [
@@ -111,7 +110,7 @@ class Occurrence:
                 why = f" ({outcome.why})" if outcome.why else ""
                 failures.append(f"after the one at {time:.2f} s, {happened}{why}")
         if failures:
-            return False, f"{len(failures)} of {len(tested)}: " + "; ".join(failures[:_MOST_TOLD])
+            return False, f"{len(failures)} of {len(tested)}: " + "; ".join(failures[:_MOST_LISTED])
         return True, happened if len(tested) == 1 else f"all {len(tested)} times"
 
     def _untestable(self, run: Run) -> str:
@@ -127,17 +126,17 @@ class Occurrence:
             own = run.mind_map.expressions
             known = [*run.mind_map.emotions, *own, *Repertoire(EMOTIONS, own).names]
             known += [action.expression for action in actions.values() if action.expression]
-            known += [name for _, _, name in _sightings(run, self.kind, hints=True)]
+            known += [name for _, _, name in _spans(run, self.kind, insights=True)]
             known += list(actions) if self.kind == "reaction" else []
         strange = [name for name in self.names if not find(name, known)]
         return unknown(self.kind, strange[0], dict.fromkeys(known)) if strange else ""
 
-    def _window(self, seen: list[_Sighting], start: float, end: float) -> tuple[bool, str]:
-        later = seen[bisect_left(seen, start - _EARLY, key=lambda sighting: sighting[1]) :]
+    def _window(self, seen: list[_Span], start: float, end: float) -> tuple[bool, str]:
+        later = seen[bisect_left(seen, start - _EARLY, key=lambda span: span[1]) :]
         if self.kind == "mood":  # the one that the stimulus ended does not count
-            later = [sighting for sighting in later if sighting[1] > start + _EARLY]
+            later = [span for span in later if span[1] > start + _EARLY]
         wanted = {loose(name) for name in self.names}
-        match = next((sighting for sighting in later if loose(sighting[2]) in wanted), None)
+        match = next((span for span in later if loose(span[2]) in wanted), None)
         if match and match[0] <= end + 1e-6:
             return not self.never, f"{match[2]} came after {max(match[0] - start, 0):.2f} s"
         others = dict.fromkeys(name for time, _, name in later if time <= end)
@@ -147,19 +146,19 @@ class Occurrence:
         return self.never, instead
 
 
-Expectation = Bound | Occurrence
+Expectation = FigureBounds | Occurrence
 
 
-def _sightings(run: Run, kind: str, hints: bool) -> list[_Sighting]:
-    """In order of time. An insight is only a hint: it counts if `hints` is set."""
-    seen: list[_Sighting] = []
+def _spans(run: Run, kind: str, insights: bool) -> list[_Span]:
+    """Each time that an expression, reaction or mood was seen, in order."""
+    seen: list[_Span] = []
     if kind == "mood":
         for start, end, emotion in dominant_moods(run):
             goes_on = seen and seen[-1][1:] == (start, emotion)
             seen.append((seen.pop()[0] if goes_on else start, end, emotion))
         return seen
     for reaction in run.reactions:
-        if reaction.insight and not hints:
+        if reaction.insight and not insights:
             continue
         if kind == "reaction":
             seen.append((reaction.time, reaction.time, reaction.name))
@@ -169,21 +168,21 @@ def _sightings(run: Run, kind: str, hints: bool) -> list[_Sighting]:
 
 
 def check_all(expectations: list[Expectation], evaluation: Evaluation) -> list[Result]:
-    """One result for each."""
+    """Check each expectation against a run."""
     return [Result(str(each), *each.check(evaluation)) for each in expectations]
 
 
 def load_expectations(path: PathLike) -> list[Expectation]:
-    """Read and check a file."""
+    """Read and validate a file of expectations."""
     document = Document.load("expectations", path)
     entries = enumerate(document.data["expectations"])
     return [_read(document, ("expectations", index), entry) for index, entry in entries]
 
 
 def _read(document: Document, keys: tuple[str, int], entry: Mapping[str, Any]) -> Expectation:
-    kinds = [kind for kind in (*_SIGHTS, "figure") if kind in entry]
+    kinds = [kind for kind in (*_KINDS, "figure") if kind in entry]
     if len(kinds) != 1:
-        raise document.error(keys, f"needs exactly one of: {', '.join(_SIGHTS)}, figure")
+        raise document.error(keys, f"needs exactly one of: {', '.join(_KINDS)}, figure")
     kind = kinds[0]
     fitting = (
         ("at_least", "at_most") if kind == "figure" else ("after", "source", "within", "never")
@@ -196,17 +195,10 @@ def _read(document: Document, keys: tuple[str, int], entry: Mapping[str, Any]) -
     if kind == "figure":
         return _bound(document, keys, entry)
     names = entry[kind] if isinstance(entry[kind], list) else [entry[kind]]
-    return Occurrence(
-        kind,
-        tuple(names),
-        entry.get("never", False),
-        entry.get("after"),
-        entry.get("source"),
-        entry.get("within", _WITHIN),
-    )
+    return Occurrence(kind, tuple(names), **{key: entry[key] for key in entry if key != kind})
 
 
-def _bound(document: Document, keys: tuple[str, int], entry: Mapping[str, Any]) -> Bound:
+def _bound(document: Document, keys: tuple[str, int], entry: Mapping[str, Any]) -> FigureBounds:
     low, high = entry.get("at_least"), entry.get("at_most")
     if low is None and high is None:
         raise document.error(keys, "needs at_least or at_most")
@@ -216,4 +208,4 @@ def _bound(document: Document, keys: tuple[str, int], entry: Mapping[str, Any]) 
     if not figure.startswith(("mood.seconds.", "mood.share.")):
         choices = [*_NUMBERS, "mood.seconds.EMOTION", "mood.share.EMOTION"]
         figure = document.choose((*keys, "figure"), "figure", entry["figure"], choices)
-    return Bound(figure, low, high)
+    return FigureBounds(figure, low, high)

@@ -1,4 +1,4 @@
-"""Faults, each with its place in a run."""
+"""Faults, each with its time in a run."""
 
 from __future__ import annotations
 
@@ -22,18 +22,18 @@ class Fault:
         return f"at {self.time:.2f} s, {self.what}"
 
 
-def merged(findings: Iterable[Fault], within: float = 0.0) -> list[Fault]:
-    """Findings in order, with those that overlap or lie within so many seconds as one."""
+def merged(faults: Iterable[Fault], within: float = 0.0) -> list[Fault]:
+    """Sort faults by time, and join those that overlap or are at most `within` seconds apart."""
     result: list[Fault] = []
-    for finding in sorted(findings, key=lambda finding: finding.time):
-        if result and finding.time <= result[-1].end + within:
-            result[-1] = replace(result[-1], end=max(result[-1].end, finding.end))
+    for fault in sorted(faults, key=lambda fault: fault.time):
+        if result and fault.time <= result[-1].end + within:
+            result[-1] = replace(result[-1], end=max(result[-1].end, fault.end))
         else:
-            result.append(finding)
+            result.append(fault)
     return result
 
 
 def stretches(mask: Mask) -> Iterator[tuple[int, int]]:
-    """The first index of each stretch that is true, and the one after its last."""
+    """Yield (start, stop) for each stretch of true values, as the bounds of a slice."""
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
     return zip(edges[::2], edges[1::2], strict=True)

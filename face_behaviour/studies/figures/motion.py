@@ -38,7 +38,7 @@ _EYES = tuple(f"landmark_{index}_" for index in range(36, 48))
 
 
 def expressive(series: Series) -> Mask:
-    """The columns that blinks and the gaze leave alone."""
+    """A mask of the columns that show the expression, which are all but the eyes'."""
     eyes = ("eye", "gaze", *(_EYES if len(series.names) == 3 * ibug.COUNT else ()))
     return np.array([not name.startswith(eyes) for name in series.names], bool)
 
@@ -54,7 +54,7 @@ def expression_topics(run: Run) -> list[str]:
 
 
 def gaps(run: Run) -> list[Fault]:
-    """Where frames are missing, also if they stop while the other nodes go on."""
+    """Find where frames are missing, or stop while the other nodes go on."""
     found = []
     for topic, series in run.frames.items():
         times, longest = series.times, max(_GAP_PERIODS * series.period, _SHORTEST_GAP)
@@ -67,7 +67,7 @@ def gaps(run: Run) -> list[Fault]:
 
 
 def invalid(run: Run) -> list[Fault]:
-    """Where frames hold a value that is not finite."""
+    """Find where frames hold a value that is not finite."""
     found = []
     for topic, series in run.frames.items():
         bad = np.concatenate([np.isinf(rows).any(axis=1) for _, rows, _ in series.blocks()])
@@ -78,7 +78,7 @@ def invalid(run: Run) -> list[Fault]:
 
 
 def jumps(run: Run) -> list[Fault]:
-    """Steps between two frames that no natural motion makes.
+    """Find steps between two frames that no natural motion makes.
 
     Speed alone cannot tell: at 30 fps a blink takes a larger step than most faults do. But even
     the quickest motion spends only a known share of its whole way between two frames, and a jump
@@ -138,7 +138,7 @@ def _largest_share(time: Floats) -> Floats:
 
 
 def freezes(run: Run) -> list[Fault]:
-    """Where the expression stands still. Blinks, saccades and a moving head do not hide that."""
+    """Find where the expression stands still, even while the eyes or the head move."""
     found = []
     for topic in expression_topics(run):
         series, columns = run.series[topic], expressive(run.series[topic])

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from operator import itemgetter
 
 from face_behaviour.core.names import find
 from face_behaviour.studies.runs.run import RecordedStimulus, Run
 
-LATE = 0.2  # seconds; about the time in which a person's face answers
 _TOGETHER = 0.1  # seconds within which the recorder's order of two messages proves nothing
 _CUT_OFF = 0.5  # seconds before the end, from which an answer may have missed the bag
 
@@ -18,6 +18,8 @@ class Outcome:
     """A stimulus was `answered`, `dropped`, `ignored` in a state, or `cut_off` by the bag's end.
 
     Attributes:
+        verdict: One of those four words.
+        why: The reason, if it was not answered.
         latency: Seconds to the first frame of its reaction, if there was one.
     """
 
@@ -27,23 +29,8 @@ class Outcome:
     latency: float | None = None
 
 
-def outcomes(run: Run) -> list[Outcome]:
-    """One for each stimulus."""
-    states = held_states(run)
-    return [_outcome(run, stimulus, states) for stimulus in run.stimuli]
-
-
-def held_states(run: Run) -> list[tuple[float, str]]:
-    """The changes of state, without repeats and the names that the character refused."""
-    changes = [(-float("inf"), "")]
-    for time, name in run.states:
-        known = find(name, run.mind_map.states) if name and run.mind_map else name
-        if known is not None and known != changes[-1][1]:
-            changes.append((time, known))
-    return changes
-
-
-def _outcome(run: Run, stimulus: RecordedStimulus, states: list[tuple[float, str]]) -> Outcome:
+def outcome(run: Run, stimulus: RecordedStimulus) -> Outcome:
+    """Decide what became of a stimulus of the run."""
     if onsets := [r.onset for r in stimulus.reactions if r.onset is not None]:
         return Outcome(stimulus, "answered", latency=max(min(onsets) - stimulus.time, 0.0))
     if any(r.steps == () or "playback" not in run.topics for r in stimulus.reactions):
@@ -55,7 +42,7 @@ def _outcome(run: Run, stimulus: RecordedStimulus, states: list[tuple[float, str
         )
     if not stimulus.reactions:
         for time in (stimulus.time - _TOGETHER, stimulus.time + _TOGETHER):
-            state = states[bisect_right(states, time, key=lambda change: change[0]) - 1][1]
+            _, state = run.states[bisect_right(run.states, time, key=itemgetter(0)) - 1]
             if _ignores(run, state):
                 return Outcome(stimulus, "ignored", f"ignored while {state}")
     if run.end - stimulus.time < _CUT_OFF:

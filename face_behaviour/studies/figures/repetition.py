@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
-from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
@@ -15,57 +14,38 @@ from face_behaviour.studies.runs.run import Run
 from face_behaviour.studies.runs.series import Series, finite
 
 _REPEATED = 0.03  # of the motion's size
-
 _STEP, _LONGEST, _SHORTEST = 0.05, 2.0, 0.5  # seconds of a reaction that are compared
 _REMEMBERED = 10  # earlier reactions of the name
 _FAINTEST = 0.02  # in weights; a reaction that moves less has no motion to compare
 
 
-@dataclass(frozen=True)
-class Likeness:
-    """A reaction, and the earlier one of its name that it is closest to.
+def repetition(run: Run, topic: str) -> tuple[list[float], list[Fault]]:
+    """Compare each reaction's motion on a topic with that of earlier reactions of its name.
 
-    Attributes:
-        difference: The distance between their motions, over the size of those motions.
+    Returns:
+        How much each differs from the closest earlier one, as a share of the motion's size; and
+        a fault for each that looks like an earlier one, or has its seed.
     """
-
-    name: str
-    time: float
-    earlier: float
-    difference: float
-
-
-def likenesses(run: Run, topic: str) -> Iterator[Likeness]:
-    """One for each reaction that has an earlier one to be compared with."""
-    shown = sorted((r.onset, r.name) for r in run.reactions if r.onset is not None)
-    clips: dict[str, deque[tuple[float, Floats]]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
+    shown = sorted(((r.onset, r) for r in run.reactions if r.onset is not None), key=itemgetter(0))
     ends = [*(onset for onset, _ in shown[1:]), run.end]
-    for (onset, name), end in zip(shown, ends, strict=False):
+    clips: dict[str, deque[tuple[float, Floats]]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
+    first_with_seed: dict[object, float] = {}
+    differences, repeats = [], []
+    for (onset, reaction), end in zip(shown, ends, strict=False):
+        name, original = reaction.name, onset
         clip = _clip(run.series[topic], onset, min(end, onset + _LONGEST)) / SCALES[topic]
-        if len(clip) * _STEP < _SHORTEST or not np.ptp(clip, axis=0).max(initial=0) > _FAINTEST:
-            continue
-        if clips[name]:
-            difference, earlier = min((_difference(clip, old), time) for time, old in clips[name])
-            yield Likeness(name, onset, earlier, difference)
-        clips[name].append((onset, clip))
-
-
-def repeats(run: Run, pairs: list[Likeness]) -> list[Fault]:
-    """Reactions that look like an earlier one, or have its seed.
-
-    A seed fixes the clip. The idle motion that is added to it can hide that from a distance.
-    """
-    earlier = {(p.time, p.name): p.earlier for p in pairs if p.difference < _REPEATED}
-    firsts: dict[object, float] = {}
-    for r in run.reactions:
-        if r.seed and (onset := r.onset) is not None:
-            first = firsts.setdefault((r.name, r.steps, r.seed), onset)
-            if first != onset:
-                earlier[onset, r.name] = first
-    return [
-        Fault(time, time, f"{name} repeats its motion of {first:.2f} s")
-        for (time, name), first in sorted(earlier.items())
-    ]
+        if len(clip) * _STEP >= _SHORTEST and np.ptp(clip, axis=0).max(initial=0) > _FAINTEST:
+            if clips[name]:
+                least, closest = min((_difference(clip, old), time) for time, old in clips[name])
+                differences.append(least)
+                original = closest if least < _REPEATED else onset
+            clips[name].append((onset, clip))
+        if reaction.seed:  # it fixes the clip, though the idle motion that is added may hide that
+            first = first_with_seed.setdefault((name, reaction.steps, reaction.seed), onset)
+            original = first if first != onset else original
+        if original != onset:
+            repeats.append(Fault(onset, onset, f"{name} repeats its motion of {original:.2f} s"))
+    return differences, repeats
 
 
 def _clip(series: Series, start: float, end: float) -> Floats:

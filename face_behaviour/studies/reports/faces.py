@@ -1,13 +1,12 @@
-"""The face at each apex of a run."""
+"""Draws the face at each apex of a run, from the frames in its bag."""
 
 from __future__ import annotations
 
-import base64
-import io
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from PIL import Image
 
 from face_behaviour.avatars.drawing import rest_of
 from face_behaviour.avatars.picture import paint
@@ -32,21 +31,19 @@ class Apex:
     expression: str
 
     @cached_property
-    def picture(self) -> str:
-        """A PNG, as a `data:` address."""
+    def picture(self) -> Image.Image:
+        """The face, with few colours to keep the page small."""
         shapes = self.run.series["blendshapes"]
         time = min(
             (self.time + delay for delay in _SEARCH),
             key=lambda time: round(shapes.at(time).get("eyeBlinkLeft", 0.0), 1),
         )
-        stream = io.BytesIO()
         rest = rest_of(_frame(self.run, 0.0))
-        paint(_frame(self.run, time), _SIZE, rest=rest).quantize(48).save(stream, "PNG")
-        return "data:image/png;base64," + base64.b64encode(stream.getvalue()).decode()
+        return paint(_frame(self.run, time), _SIZE, rest=rest).quantize(48)
 
 
 def apexes(run: Run) -> list[Apex]:
-    """Those for which the bag has a frame, in order."""
+    """List the apexes for which the bag has a frame, in order of time."""
     drawable = [series for topic, series in run.frames.items() if topic != "head"]
     found = [
         Apex(run, reaction, change.time, change.expression)

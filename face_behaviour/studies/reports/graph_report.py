@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import io
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from PIL import Image
 
 from face_behaviour.animation import channels
 from face_behaviour.animation.layers.constraints import Constraints
@@ -17,49 +19,63 @@ from face_behaviour.files.text import PathLike
 from face_behaviour.graph.model import REST, MotionGraph
 from face_behaviour.graph.training.train import Prepared
 from face_behaviour.studies.figures.graph import Resynthesis, figures, resynthesise, summary
-from face_behaviour.studies.reports.page import Page, literal
+from face_behaviour.studies.reports import page
+from face_behaviour.studies.reports.page import card, section, tag
+from face_behaviour.studies.reports.plotting import literal
 
 _MOST_PEAKS_DRAWN = 24  # of each label
 _MOST_CURVES = 4  # for each label
 _PORTRAIT = 136  # pixels
+_PEAKS = "A face that does not look like its label points to a wrong label or peak frame."
+_NODES = (
+    "Each region's nodes along their two main directions. Large dots are peaks, black dots are "
+    "nodes that several labels share, and the cross is the face at rest."
+)
+_CURVES = (
+    "How far the landmark that moves most is from rest, in clips that are synthesised again "
+    "from the graph without noise. Errors are means over all landmarks, in % of face width."
+)
 
 
 def write_report(graph: MotionGraph, prepared: Prepared, path: PathLike) -> None:
     """Write the page for a graph and the samples that were just added to it."""
     held, moves = summary(graph), list(resynthesise(graph, prepared.samples))
-    page = Page("Motion graph")
-    page.text(f"{held['clips']} clips of {held['space']}, with {held['poses']} poses.")
-    page.table("label", held["labels"])
-    page.table("region", held["regions"])
-    if prepared.left_out:
-        page.text("Left out", "h2")
-        page.bullets(prepared.left_out)
-
-    page.text("Peaks", "h2")
-    page.text("A face that does not look like its label points to a wrong label or peak frame.")
-    constraints = Constraints(graph.space.rig)
-    for label in held["labels"]:
-        page.text(label, "h3")
-        for peak in [peak for peak in graph.peaks if peak.label == label][:_MOST_PEAKS_DRAWN]:
-            face = channels.from_poses(graph.pose(peak)[None], graph.space)[0]
-            picture = paint(constraints.frame(0.0, face), _PORTRAIT, rest=graph.space.rig.neutral)
-            page.picture(picture, peak.clip)
-
-    page.text("The graph", "h2")
-    page.text(
-        "Each region's nodes along their two main directions. Large dots are peaks, black dots are "
-        "nodes that several labels share, and the cross is the face at rest."
+    errors = {name: {"value": value} for name, value in figures(graph, moves).items()}
+    nodes = _plot(_regions(graph), "The nodes and edges of each region")
+    curves = _plot(_curves(graph, moves), "Recorded and synthesised motion of each label")
+    page.write_page(
+        path,
+        "Motion graph",
+        tag("p", f"{held['clips']} clips of {held['space']}, with {held['poses']} poses."),
+        _table("label", held["labels"]),
+        _table("region", held["regions"]),
+        section("Left out", card(page.bullets(prepared.left_out))),
+        section("Peaks", *(_peaks(graph, label) for label in held["labels"]), note=_PEAKS),
+        section("The graph", nodes, note=_NODES),
+        section("Recorded and synthesised", curves, _table("figure", errors), note=_CURVES),
     )
-    page.plot(_regions(graph), "The nodes and edges of each region")
 
-    page.text("Recorded and synthesised", "h2")
-    page.text(
-        "How far the landmark that moves most is from rest, in clips that are synthesised again "
-        "from the graph without noise. Errors are means over all landmarks, in % of face width."
-    )
-    page.plot(_curves(graph, moves), "Recorded and synthesised motion of some clips of each label")
-    page.table("figure", {name: {"value": value} for name, value in figures(graph, moves).items()})
-    page.save(path)
+
+def _table(corner: str, rows: Mapping[str, Mapping[str, float]]) -> str:
+    columns = (name.replace("_", " ") for name in next(iter(rows.values()), {}))
+    cells = ([name, *(f"{round(v, 3):g}" for v in row.values())] for name, row in rows.items())
+    return page.table([corner, *columns], cells)
+
+
+def _plot(figure: Figure, description: str) -> str:
+    stream = io.BytesIO()
+    figure.savefig(stream, format="png", dpi=110)
+    return card(page.image(Image.open(stream), description))
+
+
+def _peaks(graph: MotionGraph, label: str) -> str:
+    constraints, faces = Constraints(graph.space.rig), []
+    for peak in [peak for peak in graph.peaks if peak.label == label][:_MOST_PEAKS_DRAWN]:
+        face = channels.from_poses(graph.pose(peak)[None], graph.space)[0]
+        picture = paint(constraints.frame(0.0, face), _PORTRAIT, rest=graph.space.rig.neutral)
+        image = page.image(picture.quantize(128), peak.clip)
+        faces.append(tag("figure", image, tag("figcaption", peak.clip)))
+    return card(tag("div", *faces, class_="faces"), title=label)
 
 
 def _regions(graph: MotionGraph) -> Figure:

@@ -1,4 +1,4 @@
-"""The mood over time, with the events marked."""
+"""The plot of `simulate --plot`: the mood over time, with the events marked."""
 
 from __future__ import annotations
 
@@ -10,18 +10,8 @@ from matplotlib.figure import Figure
 
 from face_behaviour.files.atomic import replacing
 from face_behaviour.studies.history import History
-from face_behaviour.studies.reports.page import literal
+from face_behaviour.studies.reports.plotting import colour, literal
 
-_COLOURS = {
-    "neutral": "0.6",
-    "happiness": "#e8a800",
-    "sadness": "#2f6fbf",
-    "surprise": "#17b0bf",
-    "anger": "#d62728",
-    "fear": "#8e5bc4",
-    "disgust": "#3c9a3c",
-    "contempt": "#8c564b",
-}
 _MOST_LABELLED = 60  # stimuli; the names of more would run together
 
 
@@ -45,7 +35,7 @@ def _draw_moods(panel: Axes, history: History) -> None:
     for emotion in history.moods[0][1].weights:
         weights = [mood[emotion] for _, mood in history.moods]
         if max(weights) >= 0.02:
-            panel.plot(times, weights, color=_COLOURS.get(emotion), label=literal(emotion))
+            panel.plot(times, weights, color=colour(emotion), label=literal(emotion))
     panel.set_ylim(0, 1.3)
     panel.set_yticks([0, 0.25, 0.5, 0.75, 1])
 
@@ -58,15 +48,7 @@ def _mark_events(panel: Axes, history: History) -> None:
             panel.axvline(event.time, color="0.8", linewidth=0.8, zorder=0)
         if event.type != "insight" and len(stimuli) <= _MOST_LABELLED:
             side, style = ("right", "normal") if event.type == "stimulus" else ("left", "italic")
-            panel.text(
-                event.time,
-                1.29,
-                literal(event.name),
-                rotation=90,
-                ha=side,
-                va="top",
-                size=8,
-                style=style,
-            )
+            name = literal(event.name)
+            panel.text(event.time, 1.29, name, rotation=90, ha=side, va="top", size=8, style=style)
     if hints := [event.time for event in history.events if event.type == "insight"]:
         panel.plot(hints, [1.0] * len(hints), "v", color="0.3", markersize=4, label="insight")

@@ -1,81 +1,96 @@
-"""A self-contained HTML page: no script, and nothing to fetch."""
+"""Builds a self-contained HTML page, with no script and nothing to fetch."""
 
 from __future__ import annotations
 
 import base64
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from html import escape
 
-from matplotlib.figure import Figure
 from PIL import Image
 
 from face_behaviour.files.atomic import replacing
 from face_behaviour.files.text import PathLike
 
-_STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #182226; max-width: 72rem; margin: 2rem auto; padding: 0 1rem; }
-h2 { margin-top: 2.5rem; border-bottom: 1px solid #d5dfe2; }
-table { border-collapse: collapse; margin: 0 2.5rem 1rem 0; display: inline-table; font-variant-numeric: tabular-nums; }
-th, td { padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #e8f0f2; }
-th:first-child { text-align: left; }
-figure { display: inline-block; margin: 0 .4rem .6rem 0; text-align: center; vertical-align: top; }
-figcaption { font-size: .75rem; color: #55666c; max-width: 9rem; overflow-wrap: anywhere; }
-img { max-width: 100%; border-radius: 6px; }
-"""  # noqa: E501
+_HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>
+body { font: 15px/1.5 system-ui, sans-serif; color: #182226; background: #f4f7f8; max-width: 72rem;
+  margin: 2rem auto; padding: 0 1.25rem; overflow-wrap: break-word; }
+h2 { font-size: 1.2rem; margin: 2.2rem 0 .2rem; }
+h3, p, ul { font-size: 1rem; margin: 0 0 .6rem; }
+section > p, small, dt, figcaption { color: #55666c; }
+.card { background: #fff; border: 1px solid #dfe7e9; border-radius: 10px; padding: 1rem 1.2rem;
+  margin-top: .6rem; overflow-x: auto; break-inside: avoid; }
+.cards { display: grid; grid-template-columns: repeat(auto-fit, minmax(17rem, 1fr)); gap: 0 .8rem; }
+dl, .faces { display: grid; grid-template-columns: repeat(auto-fill, minmax(6.4rem, 1fr));
+  gap: .6rem; font-size: .87rem; }
+dt, figcaption { font-size: .75rem; }
+dl, dd, figure { margin: 0; }
+.pill { display: inline-block; padding: .05rem .6rem; margin: .15rem .3rem .15rem 0;
+  border-radius: 1em; font-size: .8rem; font-weight: 600; background: #eaeff1; color: #55666c; }
+.good { background: #e0f3e8; color: #1d7a4b; }
+.bad { background: #fbe5e3; color: #c0322b; }
+table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
+th, td { padding: .3rem .8rem .3rem 0; text-align: left; }
+tr + tr { border-top: 1px solid #edf2f3; }
+img { max-width: 100%; border-radius: 8px; vertical-align: middle; }
+td img { float: left; width: 4rem; margin-right: .7rem; }
+figcaption b, td b { display: block; color: #182226; }
+svg { width: 100%; min-width: 46rem; height: auto; }
+</style>"""
 
 
-class Page:
-    """Collects parts in order. All text is escaped here."""
+class Html(str):
+    """Finished markup. Any other string that is put on a page is escaped."""
 
-    def __init__(self, title: str) -> None:
-        self._title = escape(title)
-        self._parts = [f"<h1>{self._title}</h1>"]
-
-    def text(self, text: str, tag: str = "p") -> None:
-        """Add a paragraph, or a heading."""
-        self._parts.append(f"<{tag}>{escape(text)}</{tag}>")
-
-    def bullets(self, lines: Iterable[str]) -> None:
-        """Add a list."""
-        self._parts.append(f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>")
-
-    def table(self, corner: str, rows: Mapping[str, Mapping[str, float | str]]) -> None:
-        """Add a table of named rows, which all have the same columns."""
-        columns = [corner, *(name.replace("_", " ") for name in next(iter(rows.values()), {}))]
-        lines = ["".join(f"<th>{escape(name)}</th>" for name in columns)]
-        for name, row in rows.items():
-            cells = (escape(v) if isinstance(v, str) else f"{round(v, 3):g}" for v in row.values())
-            lines.append(f"<th>{escape(name)}</th>" + "".join(f"<td>{cell}</td>" for cell in cells))
-        self._parts.append(f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>")
-
-    def picture(self, picture: Image.Image, caption: str) -> None:
-        """Add a small picture, beside the one before it."""
-        stream = io.BytesIO()
-        picture.quantize(128).save(stream, "PNG")
-        image = _image(stream, caption)
-        self._parts.append(f"<figure>{image}<figcaption>{escape(caption)}</figcaption></figure>")
-
-    def plot(self, figure: Figure, description: str) -> None:
-        """Add a plot as wide as the page."""
-        stream = io.BytesIO()
-        figure.savefig(stream, format="png", dpi=110)
-        self._parts.append(f"<p>{_image(stream, description)}</p>")
-
-    def save(self, path: PathLike) -> None:
-        """Write the page."""
-        head = f'<meta charset="utf-8"><title>{self._title}</title><style>{_STYLE}</style>'
-        with replacing(path) as stream:
-            stream.write(
-                "\n".join(['<!doctype html><html lang="en">', head, *self._parts]).encode()
-            )
+    __slots__ = ()
 
 
-def literal(text: str) -> str:
-    """Text for a plot. Matplotlib would read what stands between dollar signs as mathematics."""
-    return text.replace("$", r"\$")
+def join(*parts: str) -> Html:
+    """Join markup and plain text."""
+    return Html("".join(part if isinstance(part, Html) else escape(part) for part in parts))
 
 
-def _image(png: io.BytesIO, description: str) -> str:
-    data = base64.b64encode(png.getvalue()).decode()
-    return f'<img alt="{escape(description)}" src="data:image/png;base64,{data}">'
+def tag(name: str, *parts: str, **attributes: str) -> Html:
+    """Make an element, such as `tag("p", "a < b", class_="good")`."""
+    listed = "".join(f' {key.rstrip("_")}="{escape(value)}"' for key, value in attributes.items())
+    return Html(f"<{name}{listed}>" + ("" if name == "img" else f"{join(*parts)}</{name}>"))
+
+
+def section(title: str, *parts: str, note: str = "") -> str:
+    """Put a heading and a note above some parts. If all parts are empty, so is the section."""
+    return join(*parts) and tag("section", tag("h2", title), note and tag("p", note), *parts)
+
+
+def card(*parts: str, title: str = "") -> str:
+    """Put parts in a white box. If all parts are empty, there is no box."""
+    return join(*parts) and tag("div", title and tag("h3", title), *parts, class_="card")
+
+
+def bullets(lines: Sequence[str]) -> str:
+    """Make a list, if there are any lines."""
+    return tag("ul", *(tag("li", line) for line in lines)) if lines else ""
+
+
+def table(heads: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
+    """Make a card with a table, if there are any rows."""
+    body = join(*(tag("tr", *(tag("td", cell) for cell in row)) for row in rows))
+    return body and card(tag("table", tag("tr", *(tag("th", head) for head in heads)), body))
+
+
+def image(picture: Image.Image, description: str, style: str = "") -> Html:
+    """Embed a picture in the page as a PNG."""
+    stream = io.BytesIO()
+    picture.save(stream, "PNG")
+    data = base64.b64encode(stream.getvalue()).decode()
+    return tag("img", alt=description, style=style, src=f"data:image/png;base64,{data}")
+
+
+def write_page(path: PathLike, title: str, *parts: str) -> None:
+    """Write the parts as one page."""
+    page = _HEAD + join(tag("title", title), tag("h1", title), *parts)
+    with replacing(path) as stream:
+        stream.write(page.encode(errors="replace"))

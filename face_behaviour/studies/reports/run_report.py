@@ -1,245 +1,184 @@
-"""Runs side by side on one self-contained page: no script, and nothing to fetch."""
+"""The page of `evaluate bag --report`, which shows one run, or several side by side."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from html import escape
+from datetime import timedelta
 from itertools import starmap, zip_longest
 from pathlib import Path
 
 import numpy as np
 
-from face_behaviour.files.atomic import replacing
 from face_behaviour.studies.figures.comparison import Comparison
 from face_behaviour.studies.figures.definitions import FIGURES, Figure
 from face_behaviour.studies.figures.evaluation import Evaluation
 from face_behaviour.studies.figures.expectations import Result
 from face_behaviour.studies.figures.outcomes import Outcome
-from face_behaviour.studies.reports.canvas import clock_time
+from face_behaviour.studies.reports import page
 from face_behaviour.studies.reports.faces import Apex, apexes
-from face_behaviour.studies.reports.report_style import STYLE
-from face_behaviour.studies.reports.timeline import colour, timeline
+from face_behaviour.studies.reports.page import card, join, section, table, tag
+from face_behaviour.studies.reports.plotting import colour
+from face_behaviour.studies.reports.timeline import timeline
 from face_behaviour.studies.runs.reading import read_run
 
-_MOST_FACES, _MOST_ANSWERS, _MOST_FINDINGS = 120, 20, 25  # of each run
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_MOST_FACES, _MOST_ANSWERS, _MOST_FAULTS = 120, 20, 25  # of each run
 _LANES = (
     "A reaction is coloured by its expression, and is solid at its apex; a thin one is an insight. "
     "Each joint moves in a band from its min to its max. Point at a mark for its details."
 )
 
 
-def write_report(bags: Sequence[Path], path: Path, namespace: str | None = None) -> None:
-    """Judge the bags, and write their report."""
-    Report([Evaluation(read_run(bag, namespace)) for bag in bags]).save(path)
+def write_report(bags: Sequence[Path], path: Path) -> None:
+    """Evaluate the bags, and write their report."""
+    write_evaluations([Evaluation(read_run(bag)) for bag in bags], path)
 
 
-class Report:
-    """All text from a bag or a file is escaped where it enters the markup.
+def write_evaluations(
+    evaluations: Sequence[Evaluation],
+    path: Path,
+    results: Sequence[Sequence[Result]] = (),
+    comparisons: Sequence[Comparison] = (),
+) -> None:
+    """Write a report with a column for each evaluation.
 
     Args:
-        evaluations: One for each column.
-        results: Those of the expectations, for each of the first so many runs.
-        comparisons: Of each of the first so many runs with the last.
+        evaluations: The runs. If they were compared with another, that one comes last.
+        path: The HTML file.
+        results: How the expectations fared in each run that was checked.
+        comparisons: The comparison of each run with the last.
     """
+    runs = [evaluation.run for evaluation in evaluations]
+    names = [run.title for run in runs]
+    titles = [r.title if names.count(r.title) == 1 else f"{r.title} ({r.path})" for r in runs]
+    heads = titles if len(runs) > 1 else [""]
+    faces, span = [apexes(run) for run in runs], max(run.end for run in runs)
 
-    def __init__(
-        self,
-        evaluations: Sequence[Evaluation],
-        results: Sequence[Sequence[Result]] = (),
-        comparisons: Sequence[Comparison] = (),
-    ) -> None:
-        self._evaluations, self._results, self._comparisons = evaluations, results, comparisons
-        self._apexes = [apexes(evaluation.run) for evaluation in evaluations]
-        titles = [evaluation.run.title for evaluation in evaluations]
-        self._titles = [
-            escape(title if titles.count(title) == 1 else f"{title} ({evaluation.run.path})")
-            for title, evaluation in zip(titles, evaluations, strict=True)
-        ]
+    def cards(bodies: Iterable[str]) -> str:
+        return join(*(card(body, title=head) for head, body in zip(heads, bodies, strict=True)))
 
-    def save(self, path: Path) -> None:
-        """Write the page."""
-        count = len(self._titles)
-        title = f"A run of {self._titles[0]}" if count == 1 else f"{count} runs side by side"
-        span = max(evaluation.run.end for evaluation in self._evaluations)
-        charts = (
-            timeline(j, a, span) for j, a in zip(self._evaluations, self._apexes, strict=True)
-        )
-        overviews = starmap(_overview, zip_longest(self._evaluations, self._results))
-        parts = [
-            '<!doctype html><html lang="en"><meta charset="utf-8">',
-            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{title}</title><style>{STYLE}</style><main><h1>{title}</h1>",
-            f'<div class="cards">{self._cards(overviews)}</div>',
-            self._expectations(),
-            self._partings(),
-            self._answers(),
-            _section("Timeline", _LANES, self._cards(charts)),
-            _section("Faults", "", self._cards(_faults(j) for j in self._evaluations)),
-            _section("Figures", "", _table(["", *self._titles, ""], self._figures(), numbers=True)),
-            _section("The face at each apex", "", self._cards(map(_gallery, self._apexes))),
-            "</main></html>",
-        ]
-        with replacing(path) as stream:
-            stream.write("\n".join(parts).encode(errors="replace"))
-
-    def _cards(self, bodies: Iterable[str]) -> str:
-        """One card for each run that has something to show."""
-        titled = len(self._titles) > 1
-        return "".join(
-            f'<div class="card">{f"<h3>{title}</h3>" if titled else ""}{body}</div>'
-            for title, body in zip(self._titles, bodies, strict=True)
-            if body
-        )
-
-    def _expectations(self) -> str:
-        rows = [
-            f"<tr><th>{escape(results[0].expectation)}</th>"
-            + "".join(
-                f"<td>{_pill('held' if r.passed else 'failed', r.passed)}"
-                f"<small>{escape(r.happened)}</small></td>"
-                for r in results
-            )
-            + "</tr>"
-            for results in zip(*self._results, strict=True)
-        ]
-        return _section("Expectations", "", _table(["", *self._titles[: len(self._results)]], rows))
-
-    def _partings(self) -> str:
-        cards = []
-        for title, comparison in zip(self._titles, self._comparisons, strict=False):
-            lines = (
-                f"<li>{name}: {escape(line)}</li>" for name, line in comparison.lines().items()
-            )
-            pill = _pill("different" if comparison.first else "the same", not comparison.first)
-            cards.append(
-                f'<div class="card"><h3>{title} against {self._titles[-1]}</h3>'
-                f"<p>{pill}{comparison.summary}</p><ul>{''.join(lines)}</ul></div>"
-            )
-        return _section("Comparison", "", "".join(cards))
-
-    def _answers(self) -> str:
-        """Only for several runs of the same stimuli."""
-        labels = {tuple(stimulus.label for stimulus in j.run.stimuli) for j in self._evaluations}
-        if len(self._evaluations) < 2 or len(labels) > 1:
-            return ""
-        rows = [
-            f"<tr><th>{escape(outcomes[0].stimulus.label)}<br>"
-            f"<small>{clock_time(outcomes[0].stimulus.time)}</small></th>"
-            + "".join(map(_answer, outcomes, self._apexes))
-            + "</tr>"
-            for outcomes in zip(
-                *(j.outcomes[:_MOST_ANSWERS] for j in self._evaluations), strict=True
-            )
-        ]
-        total = len(self._evaluations[0].outcomes)
-        note = f"The first {len(rows)} of {total:,} stimuli." if total > len(rows) else ""
-        return _section("How each answered", note, _table(["", *self._titles], rows))
-
-    def _figures(self) -> Iterator[str]:
-        for name, figures in FIGURES.items():
-            groups = [evaluation.groups[name] for evaluation in self._evaluations]
-            reasons = "; ".join(dict.fromkeys(group.reason for group in groups if group.reason))
-            yield (
-                f'<tr class="group"><th colspan="{len(groups) + 1}">{name.title()}</th>'
-                f'<td class="note"><i>{escape(reasons)}</i></td></tr>'
-            )
-            if name != "mood":
-                for key, figure in figures.items():
-                    values = [group.figures.get(key) for group in groups]
-                    yield _row(figure.label, figure, values, figure.meaning)
-                continue
-            moods = [group.figures.get("seconds", {}) for group in groups]
-            meaning = figures["seconds"].meaning
-            for emotion in dict.fromkeys(e for mood in moods for e, time in mood.items() if time):
-                values = [mood.get(emotion, 0.0) if mood else None for mood in moods]
-                yield _row(emotion, figures["seconds"], values, meaning)
-                meaning = ""
-
-
-def _section(title: str, note: str, body: str) -> str:
-    told = f'<p class="note">{note}</p>' if note else ""
-    return f"<section><h2>{title}</h2>{told}{body}</section>" if body else ""
-
-
-def _table(heads: Sequence[str], rows: Iterable[str], numbers: bool = False) -> str:
-    style = ' class="number"' if numbers else ""
-    head = "".join(f"<th{style}>{head}</th>" for head in heads) if sum(map(bool, heads)) > 1 else ""
-    body = "".join(rows)
-    return body and f'<div class="card"><table><thead><tr>{head}</thead>{body}</table></div>'
-
-
-def _row(label: str, figure: Figure, values: Iterable[float | None], meaning: str) -> str:
-    cells = "".join(
-        f'<td class="number{" bad" if figure.fault and value else ""}">'
-        f"{'–' if value is None else figure.show(value)}</td>"
-        for value in values
+    expectations = ([row[0].expectation, *map(_result, row)] for row in zip(*results, strict=True))
+    compared = (
+        card(_comparison(comparison), title=f"{title} against {titles[-1]}")
+        for title, comparison in zip(titles, comparisons, strict=False)
     )
-    return f'<tr><th>{escape(label)}</th>{cells}<td class="note">{meaning}</td></tr>'
+    timelines = (timeline(e, own, span) for e, own in zip(evaluations, faces, strict=True))
+    page.write_page(
+        path,
+        f"{len(runs)} runs side by side" if len(runs) > 1 else f"A run of {titles[0]}",
+        tag("div", cards(starmap(_overview, zip_longest(evaluations, results))), class_="cards"),
+        section("Expectations", table(["", *heads[: len(results)]], expectations)),
+        section("Comparison", *compared),
+        _answers(evaluations, faces, titles),
+        section("Timeline", cards(timelines), note=_LANES),
+        section("Faults", cards(map(_faults, evaluations))),
+        section("Figures", table(["", *heads, ""], _figures(evaluations))),
+        section("The face at each apex", cards(map(_gallery, faces))),
+    )
+
+
+def _clock_time(seconds: float) -> str:
+    """Format a time as `4.5 s` or `0:02:05`."""
+    return f"{round(seconds, 1):g} s" if seconds < 120 else str(timedelta(seconds=round(seconds)))
 
 
 def _pill(text: str, good: bool | None) -> str:
-    style = "" if good is None else " good" if good else " bad"
-    return f'<span class="pill{style}">{text}</span>'
+    return tag("span", text, class_={True: "pill good", False: "pill bad", None: "pill"}[good])
 
 
 def _overview(evaluation: Evaluation, results: Sequence[Result] | None) -> str:
     run, pills = evaluation.run, []
-    for name, group in evaluation.groups.items():
-        if not group.findings and name != "mood":
-            pills.append(_pill(f"{name}: not judged", None))
-        for key, found in group.findings.items():
-            if found:
-                pills.append(_pill(f"{name}, {FIGURES[name][key].label}: {len(found):,}", False))
-    if not evaluation.findings:
-        pills.insert(0, _pill("no fault found", True))
     if results:
         held = sum(result.passed for result in results)
-        pills.insert(0, _pill(f"{held} of {len(results)} expectations held", held == len(results)))
-    facts = {"bag": run.path.name, "namespace": run.namespace, "length": clock_time(run.end)}
-    facts |= run.described()
+        pills.append(_pill(f"{held} of {len(results)} expectations held", held == len(results)))
+    if not evaluation.faults:
+        pills.append(_pill("no fault found", True))
+    for name, group in evaluation.groups.items():
+        if not group.faults and name != "mood":
+            pills.append(_pill(f"{name}: not judged", None))
+        for key, faults in group.faults.items():
+            if faults:
+                pills.append(_pill(f"{name}, {FIGURES[name][key].label}: {len(faults):,}", False))
     if run.unreadable:
         pills.append(_pill(f"{run.unreadable:,} unreadable messages", False))
+    facts = {"bag": run.path.name, "namespace": run.namespace, "length": _clock_time(run.end)}
     items = (
-        f"<div><dt>{key}</dt><dd>{'–' if value is None else escape(str(value))}</dd></div>"
-        for key, value in facts.items()
+        tag("div", tag("dt", key), tag("dd", "–" if value is None else str(value)))
+        for key, value in (facts | run.setup).items()
     )
-    return f"<p>{''.join(pills)}</p><dl>{''.join(items)}</dl>"
+    return join(tag("p", *pills), tag("dl", *items))
 
 
-def _faults(evaluation: Evaluation) -> str:
-    findings = evaluation.findings
-    lines = [str(finding) for finding in findings[:_MOST_FINDINGS]]
-    if len(findings) > len(lines):
-        lines.append(f"and {len(findings) - len(lines):,} more")
-    return f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>" if lines else ""
+def _result(result: Result) -> str:
+    verdict = _pill("held" if result.passed else "failed", result.passed)
+    return join(verdict, tag("small", result.happened))
+
+
+def _comparison(comparison: Comparison) -> str:
+    verdict = _pill("different" if comparison.first else "the same", not comparison.first)
+    lines = [f"{aspect}: {line}" for aspect, line in comparison.lines().items()]
+    return join(tag("p", verdict, comparison.summary), page.bullets(lines))
+
+
+def _answers(evaluations: Sequence[Evaluation], faces: list[list[Apex]], titles: list[str]) -> str:
+    """A table of each run's answer to each stimulus, if several runs had the same stimuli."""
+    labels = {tuple(stimulus.label for stimulus in e.run.stimuli) for e in evaluations}
+    if len(evaluations) < 2 or len(labels) > 1:
+        return ""
+    stimuli, rows = evaluations[0].run.stimuli, []
+    for number, stimulus in enumerate(stimuli[:_MOST_ANSWERS]):
+        name = join(tag("b", stimulus.label), tag("small", _clock_time(stimulus.time)))
+        rows.append([name, *map(_answer, (e.outcomes[number] for e in evaluations), faces)])
+    note = f"The first {len(rows)} of {len(stimuli):,} stimuli." if len(stimuli) > len(rows) else ""
+    return section("How each answered", table(["", *titles], rows), note=note)
 
 
 def _answer(outcome: Outcome, faces: Sequence[Apex]) -> str:
     reactions = outcome.stimulus.reactions
-    apex = next((apex for apex in faces if apex.reaction in reactions), None)
-    image = f'<img alt="" src="{apex.picture}">' if apex else ""
-    names = escape(", ".join(reaction.name for reaction in reactions))
+    face = next((page.image(apex.picture, "") for apex in faces if apex.reaction in reactions), "")
+    names = ", ".join(reaction.name for reaction in reactions) or "–"
     detail = outcome.why if outcome.latency is None else f"after {outcome.latency * 1000:.0f} ms"
-    return (
-        f'<td><div class="answer">{image}'
-        f"<div><b>{names or '–'}</b><br><small>{escape(detail)}</small></div></div></td>"
-    )
+    return join(face, tag("b", names), tag("small", detail))
+
+
+def _faults(evaluation: Evaluation) -> str:
+    lines = [str(fault) for fault in evaluation.faults]
+    if len(lines) > _MOST_FAULTS:
+        lines[_MOST_FAULTS:] = [f"and {len(lines) - _MOST_FAULTS:,} more"]
+    return page.bullets(lines)
+
+
+def _figures(evaluations: Sequence[Evaluation]) -> Iterator[list[str]]:
+    """Yield the table's rows: a label, a value for each run, and a remark."""
+    for name, figures in FIGURES.items():
+        groups = [evaluation.groups[name] for evaluation in evaluations]
+        reasons = "; ".join(dict.fromkeys(group.reason for group in groups if group.reason))
+        yield [tag("b", name.title()), *[""] * len(groups), tag("small", tag("i", reasons))]
+        if name == "mood":
+            moods = [group.figures.get("seconds", {}) for group in groups]
+            for emotion in dict.fromkeys(e for mood in moods for e, time in mood.items() if time):
+                times = (mood.get(emotion, 0.0) if mood else None for mood in moods)
+                yield _row(emotion, figures["seconds"], times)
+        else:
+            for key, figure in figures.items():
+                yield _row(figure.label, figure, (group.figures.get(key) for group in groups))
+
+
+def _row(label: str, figure: Figure, values: Iterable[float | None]) -> list[str]:
+    cells = []
+    for value in values:
+        text = "–" if value is None else figure.show(value)
+        cells.append(_pill(text, False) if figure.fault and value else text)
+    return [label, *cells, tag("small", figure.meaning)]
 
 
 def _gallery(faces: Sequence[Apex]) -> str:
-    chosen = np.linspace(0, len(faces) - 1, min(len(faces), _MOST_FACES)).round().astype(int)
     figures = []
-    for apex in (faces[index] for index in chosen):
-        reaction = apex.reaction
-        cause = "insight" if reaction.insight else reaction.cause
-        figures.append(
-            f'<figure><img alt="{escape(apex.expression)}" src="{apex.picture}"'
-            f' style="border-color: {colour(apex.expression)}"><figcaption>'
-            f"<b>{escape(reaction.name)}</b>{clock_time(apex.time)}"
-            f"{escape(cause and f' · {cause}')}</figcaption></figure>"
-        )
-    note = f'<p class="note">{len(figures)} of {len(faces):,}, evenly spread.</p>'
-    grid = f'<div class="faces">{"".join(figures)}</div>' if figures else ""
-    return (note if len(figures) < len(faces) else "") + grid
+    for index in np.linspace(0, len(faces) - 1, min(len(faces), _MOST_FACES)):
+        apex = faces[round(index)]
+        cause = "insight" if apex.reaction.insight else apex.reaction.cause
+        when = " · ".join(filter(None, [_clock_time(apex.time), cause]))
+        underline = f"border-bottom: 4px solid {colour(apex.expression)}"
+        caption = tag("figcaption", tag("b", apex.reaction.name), when)
+        figures.append(tag("figure", page.image(apex.picture, apex.expression, underline), caption))
+    note = f"{len(figures)} of {len(faces):,}, evenly spread." if len(figures) < len(faces) else ""
+    return join(note, tag("div", *figures, class_="faces")) if figures else ""

@@ -18,9 +18,9 @@ class Clock:
     One steady topic shows how that clock ran against the bag's.
 
     Args:
-        start: Of the bag, in nanoseconds.
+        start: The time of the bag's first message, in nanoseconds.
         arrivals: The bag's times of that topic's messages, in nanoseconds. There may be none.
-        stamps: Their stamps.
+        stamps: The stamps of the same messages.
     """
 
     def __init__(self, start: int, arrivals: Indices, stamps: Indices) -> None:
@@ -36,7 +36,7 @@ class Clock:
     def times(
         self, arrivals: Indices, stamps: Indices, old: float = _FOREIGN, ahead: float = _FOREIGN
     ) -> Floats:
-        """When messages were made. A stamp that is zero, too old or far ahead is passed over."""
+        """When messages were made: by their stamp, or if that is zero or far off, their arrival."""
         seconds = (arrivals - self._start) / 1e9
         outside = seconds - np.clip(seconds, self._arrivals[0], self._arrivals[-1])
         arrived = np.interp(seconds, self._arrivals, self._times) + outside

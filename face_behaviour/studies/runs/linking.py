@@ -1,4 +1,4 @@
-"""Which playback belongs to which reaction, and which reaction answers which stimulus.
+"""Links each playback message to its reaction, and each reaction to its stimulus.
 
 Ids may be empty, and come again when a node restarts or a bag loops, so time decides as well.
 """
@@ -19,7 +19,7 @@ _LATE = 30.0  # seconds after which an answer is taken to be another's
 _Event = TypeVar("_Event", RecordedStimulus, RecordedReaction)
 
 
-class _Waiting(Generic[_Event]):
+class _Unclaimed(Generic[_Event]):
     """Events by key, each of which can be claimed once."""
 
     def __init__(self, events: Iterable[tuple[Hashable, _Event]]) -> None:
@@ -38,30 +38,23 @@ class _Waiting(Generic[_Event]):
         return events.pop(min(near, key=lambda i: abs(events[i].time - time))) if near else None
 
 
-def with_playback(
-    reactions: list[RecordedReaction], playback: list[RecordedReaction]
-) -> list[RecordedReaction]:
-    """The reactions with their changes of phase, and those that only the playback tells of.
+def link_playback(reactions: list[RecordedReaction], playback: list[PhaseChange]) -> None:
+    """Give each reaction its phases, and add those reactions that only the playback shows.
 
-    Args:
-        reactions: In order of time.
-        playback: The same, with one change in each.
+    Both lists are in order of time.
     """
-    waiting = _Waiting((r.id or ("named", r.name), r) for r in reactions if r.steps)
+    unclaimed = _Unclaimed((r.id or ("named", r.name), r) for r in reactions if r.steps)
     playing: dict[str, RecordedReaction] = {}
-    unknown = []
-    for told in playback:
-        reaction, change = playing.get(told.id), told.changes[0]
-        if reaction and not _starts_anew(reaction, change):
-            reaction.changes.append(change)
-        elif reaction := (
-            waiting.claim(told.id, told.time) or waiting.claim(("named", told.name), told.time)
-        ):
-            playing[told.id], reaction.changes = reaction, [change]
-        else:
-            playing[told.id] = told
-            unknown.append(told)
-    return sorted([*reactions, *unknown], key=lambda reaction: reaction.time)
+    for change in playback:
+        key, time = change.reaction_id, change.time
+        if key not in playing or _starts_anew(playing[key], change):
+            reaction = unclaimed.claim(key, time) or unclaimed.claim(("named", change.name), time)
+            if not reaction:
+                reaction = RecordedReaction(time, change.name, key, change.stimulus_id)
+                reactions.append(reaction)
+            playing[key] = reaction
+        playing[key].changes.append(change)
+    reactions.sort(key=lambda reaction: reaction.time)
 
 
 def _starts_anew(reaction: RecordedReaction, change: PhaseChange) -> bool:
@@ -72,23 +65,23 @@ def _starts_anew(reaction: RecordedReaction, change: PhaseChange) -> bool:
     return change.phase == "onset" and last.time < change.time and not next_step
 
 
-def answer(stimuli: list[RecordedStimulus], responses: list[RecordedReaction]) -> None:
+def link_stimuli(stimuli: list[RecordedStimulus], reactions: list[RecordedReaction]) -> None:
     """Give each stimulus its reactions. Both are in order of time."""
-    waiting = _Waiting((p.id or (loose(p.label), fold(p.source)), p) for p in stimuli)
+    unclaimed = _Unclaimed((p.id or (loose(p.label), fold(p.source)), p) for p in stimuli)
     chains: dict[Hashable, RecordedStimulus] = {}
-    for reaction in responses:
+    for reaction in reactions:
         if reaction.insight:
             continue
         key, cause = reaction.stimulus_id, (loose(reaction.cause), fold(reaction.source))
         stimulus = chains.get(key or cause)
         if not stimulus or not _continues(stimulus.reactions, reaction):
-            stimulus = waiting.claim(key, reaction.time) or waiting.claim(cause, reaction.time)
+            stimulus = unclaimed.claim(key, reaction.time) or unclaimed.claim(cause, reaction.time)
         if stimulus:
             stimulus.reactions.append(reaction)
             chains[key or cause] = stimulus
 
 
 def _continues(chain: list[RecordedReaction], reaction: RecordedReaction) -> bool:
-    """The reactions of a chain share a time, and only one of them is facial."""
+    """Whether a reaction extends a chain, whose links share a time and include one facial."""
     facial = reaction.steps and any(link.steps for link in chain)
     return reaction.time - chain[0].time < 1e-3 and not facial

@@ -1,4 +1,4 @@
-"""From a bag to a `Run`, in one pass."""
+"""Reads a `Run` from a bag, in one pass."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from itertools import compress, pairwise
 from pathlib import Path
@@ -15,6 +16,7 @@ import numpy as np
 
 from face_behaviour.bags.reader import Bag
 from face_behaviour.core.errors import FaceBehaviourError, FileError, InputError, unknown
+from face_behaviour.core.names import find
 from face_behaviour.files.document import Document
 from face_behaviour.mind.character_file import parse_mind_map
 from face_behaviour.mind.mind_map import MindMap
@@ -55,7 +57,7 @@ _log = logging.getLogger(__name__)
 
 def read_run(path: Path, namespace: str | None = None, head: Head | None = None) -> Run:
     """Read one character's topics. The limits of `head` take the place of those in the bag."""
-    reading, first_errors = _Reading(), dict[str, Exception]()
+    builder, first_errors = _RunBuilder(), dict[str, Exception]()
     with Bag(path) as bag:
         namespace = _namespace(bag, path, namespace)
         topics = {
@@ -66,19 +68,19 @@ def read_run(path: Path, namespace: str | None = None, head: Head | None = None)
         }
         for entry in bag.messages(list(topics)):
             try:
-                reading.take(topics[entry.topic], entry.time, entry.message)
+                builder.add(topics[entry.topic], entry.time, entry.message)
             except (InputError, AttributeError) as error:  # the latter: another definition
-                reading.unreadable[entry.topic] += 1
+                builder.unreadable[entry.topic] += 1
                 first_errors.setdefault(entry.topic, error)
         start = bag.start
         readable = frozenset(
             topic
             for name, topic in topics.items()
-            if not 0 < bag.topics[name].count <= reading.unreadable[name]
+            if not 0 < bag.topics[name].count <= builder.unreadable[name]
         )
-    for topic, count in reading.unreadable.items():
+    for topic, count in builder.unreadable.items():
         _log.warning("%s: skipped %d message(s) of %s: %s", path, count, topic, first_errors[topic])
-    return reading.finish(path, namespace, readable, start, head)
+    return builder.finish(path, namespace, readable, start, head)
 
 
 def _namespace(bag: Bag, path: Path, wanted: str | None) -> str:
@@ -104,8 +106,8 @@ def _coordinates(count: int) -> tuple[str, ...]:
     return tuple(f"landmark_{index // 3}_{'xyz'[index % 3]}" for index in range(count))
 
 
-class _Reading:
-    """Keeps messages until the clock is known."""
+class _RunBuilder:
+    """Collects messages, whose times are known only when all stamps have been seen."""
 
     def __init__(self) -> None:
         self.unreadable: Counter[str] = Counter()
@@ -115,7 +117,7 @@ class _Reading:
         self._conditions: dict[str, Conditions] = {}
         self._character = ""
 
-    def take(self, topic: str, arrival: int, message: Any) -> None:
+    def add(self, topic: str, arrival: int, message: Any) -> None:
         if topic == "conditions":
             told = Conditions.parse(message.data)
             self._conditions[told.role] = told
@@ -137,46 +139,39 @@ class _Reading:
     def finish(
         self, path: Path, namespace: str, topics: frozenset[str], start: int, head: Head | None
     ) -> Run:
-        clock = self._clock(start)
+        # The topic with the most stamps shows best how the nodes' clock ran.
+        streams = [series.received for series in self._series.values()]
+        clock = Clock(start, *max(streams, key=lambda stream: np.count_nonzero(stream[1])))
         for series in self._series.values():
-            series.settle(clock)
+            series.sort(clock)
         placed = {topic: list(self._placed(topic, clock)) for topic in _TYPES}
-        for topic in ("stimulus", "reaction", "playback"):
-            for time, event in placed[topic]:
-                event.time = time
-        for time, told in placed["playback"]:
-            told.changes = [PhaseChange(time, c.phase, c.expression) for c in told.changes]
         stimuli, reactions, playback = (
-            [event for _, event in placed[topic]] for topic in ("stimulus", "reaction", "playback")
+            [replace(event, time=time) for time, event in placed[topic]]
+            for topic in ("stimulus", "reaction", "playback")
         )
-        responses = linking.with_playback(reactions, playback)
-        linking.answer(stimuli, responses)
+        linking.link_playback(reactions, playback)
+        linking.link_stimuli(stimuli, reactions)
         ends = [float(series.times[-1]) for series in self._series.values() if len(series)]
         ends += [
             events[-1][0] for topic, events in placed.items() if events and topic not in _VOICE
         ]
-        servos = self._conditions.get("servos")
+        servos, mind_map = self._conditions.get("servos"), self._mind_map()
         return Run(
             path=path,
             namespace=namespace,
             topics=topics,
             end=max([0.0, *ends]),
             stimuli=stimuli,
-            reactions=responses,
-            states=placed["state"],
+            reactions=reactions,
+            states=_state_changes(placed["state"], mind_map),
             speech=_speech(placed),
             series=self._series,
             conditions=self._conditions,
-            mind_map=self._mind_map(),
+            mind_map=mind_map,
             limits=head.limits_by_joint if head else servos.limits if servos else {},
-            wandering=_wandering(head or self._head()),
+            gaze_joints=_gaze_joints(head or self._head()),
             unreadable=self.unreadable.total(),
         )
-
-    def _clock(self, start: int) -> Clock:
-        """It is read from the topic that the nodes sent most often."""
-        streams = [series.received for series in self._series.values()]
-        return Clock(start, *max(streams, key=lambda stream: np.count_nonzero(stream[1])))
 
     def _placed(self, topic: str, clock: Clock) -> Iterator[tuple[float, Any]]:
         events = self._events[topic]
@@ -210,14 +205,12 @@ def _named_values(topic: str, message: Any) -> tuple[Any, Any]:
     return message.name, message.position
 
 
-def _event(topic: str, message: Any) -> RecordedStimulus | RecordedReaction:
+def _event(topic: str, message: Any) -> RecordedStimulus | RecordedReaction | PhaseChange:
     if topic == "stimulus":
         return RecordedStimulus(0.0, message.label, message.source, message.id)
     if topic == "playback":
-        changes = [PhaseChange(0.0, message.phase, message.expression)]
-        return RecordedReaction(
-            0.0, message.name, message.reaction_id, message.stimulus_id, changes=changes
-        )
+        ids = message.reaction_id, message.stimulus_id
+        return PhaseChange(0.0, message.phase, message.expression, message.name, *ids)
     return RecordedReaction(
         0.0,
         message.name,
@@ -231,6 +224,18 @@ def _event(topic: str, message: Any) -> RecordedStimulus | RecordedReaction:
     )
 
 
+def _state_changes(
+    states: list[tuple[float, str]], mind_map: MindMap | None
+) -> list[tuple[float, str]]:
+    """Leave out repeats, and the names that the character refused."""
+    changes = [(-np.inf, "")]
+    for time, name in states:
+        known = find(name, mind_map.states) if name and mind_map else name
+        if known is not None and known != changes[-1][1]:
+            changes.append((time, known))
+    return changes
+
+
 def _speech(placed: Mapping[str, list[tuple[float, Any]]]) -> list[tuple[float, float]]:
     spans = [(time, time + seconds) for time, seconds in placed["utterance"] if seconds > 0]
     spans += [(time, time) for time, sounding in placed["speech_level"] if sounding]
@@ -238,6 +243,6 @@ def _speech(placed: Mapping[str, list[tuple[float, Any]]]) -> list[tuple[float, 
     return spans + [(start, end) for (start, speaking), (end, _) in flags if speaking]
 
 
-def _wandering(head: Head) -> frozenset[str]:
+def _gaze_joints(head: Head) -> frozenset[str]:
     looking = [name.startswith(("head_", "gaze_", "eyeLook")) for name in SIGNALS]
     return frozenset(compress(head.joints, map(np.any, head.drive.gains[:, looking])))

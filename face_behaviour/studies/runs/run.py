@@ -1,4 +1,4 @@
-"""What a bag holds of one character."""
+"""What one character did in a bag: its stimuli, reactions, mood, frames and joint commands."""
 
 from __future__ import annotations
 
@@ -16,19 +16,22 @@ FRAME_TOPICS = ("blendshapes", "landmarks", "head")
 
 @dataclass(frozen=True)
 class PhaseChange:
-    """A reaction entering a phase on the face."""
+    """A `Playback` message: a reaction enters a phase, such as its onset, on the face."""
 
     time: float
     phase: str
     expression: str
+    name: str
+    reaction_id: str
+    stimulus_id: str
 
 
 @dataclass(eq=False)
 class RecordedReaction:
-    """A reaction, and what the face made of it.
+    """A reaction, and the phases that it went through on the face.
 
     Attributes:
-        steps: Each one's expression and intensity. None if only its playback was recorded.
+        steps: The expression and intensity of each step. None if only its playback was recorded.
     """
 
     time: float
@@ -44,7 +47,7 @@ class RecordedReaction:
 
     @property
     def onset(self) -> float | None:
-        """The time of its first frame. None if it had none."""
+        """The time of the first frame that showed the reaction, or None if none did."""
         onsets = [change.time for change in self.changes if change.phase == "onset"]
         cut = [change.time for change in self.changes if change.phase == "dropped"]
         return onsets[0] if onsets and not (cut and cut[0] <= onsets[0]) else None
@@ -63,18 +66,18 @@ class RecordedStimulus:
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Times are seconds from the start of the bag, on the nodes' clock.
+    """One character's part of a bag. Times are seconds from its start, on the nodes' clock.
 
     Attributes:
-        topics: Those of the character's that the bag has, without the namespace.
-        end: The time of the last of their messages.
-        states: When each was entered; an empty name releases it.
-        speech: From when until when it spoke. The spans may overlap.
-        series: Mood, frames and joint commands, by topic. A missing topic's is empty.
-        conditions: The last of each role.
-        limits: By joint, as in `Conditions`.
-        wandering: The joints that follow the head or the gaze.
-        unreadable: How many messages were passed over.
+        topics: The character's topics that the bag has, without the namespace.
+        end: The time of the last message on those.
+        states: Each change of state, as (time, name). An empty name means no state.
+        speech: The (start, end) of each stretch of speech. They may overlap.
+        series: Mood, frames and joint commands, by topic. A missing topic has an empty series.
+        conditions: The last `conditions` message of each node, by its role.
+        limits: The limits of each joint, such as `limits["jaw"]["max_velocity"]`.
+        gaze_joints: The joints that follow the head's angles or the gaze.
+        unreadable: How many messages were skipped.
     """
 
     path: Path
@@ -89,23 +92,24 @@ class Run:
     conditions: Mapping[str, Conditions]
     mind_map: MindMap | None
     limits: Mapping[str, Mapping[str, float]]
-    wandering: frozenset[str]
+    gaze_joints: frozenset[str]
     unreadable: int
 
     @property
     def frames(self) -> dict[str, Series]:
-        """The topics of a frame that show any motion: those with two messages or more."""
+        """The series of those `FRAME_TOPICS` that have two messages or more."""
         return {topic: self.series[topic] for topic in FRAME_TOPICS if len(self.series[topic]) > 1}
 
     @property
     def title(self) -> str:
         """The character and the seed, or else the bag's name."""
-        told = self.described()
-        seed = "" if told["seed"] is None else f", seed {told['seed']}"
-        return f"{told['character'] or self.path.name}{seed}"
+        setup = self.setup
+        seed = "" if setup["seed"] is None else f", seed {setup['seed']}"
+        return f"{setup['character'] or self.path.name}{seed}"
 
-    def described(self) -> dict[str, Any]:
-        """The conditions that matter to a reader. What the bag does not tell is None."""
+    @property
+    def setup(self) -> dict[str, Any]:
+        """The character, seed, files and rate that the run used. What the bag lacks is None."""
         mind, animator = self.conditions.get("mind"), self.conditions.get("animator")
         seeded = mind or animator
         return {

@@ -1,4 +1,4 @@
-"""A topic's named values over time. They wait on disk, so that hours of them need little memory."""
+"""A topic's named values over time, kept on disk so that hours of them need little memory."""
 
 from __future__ import annotations
 
@@ -19,13 +19,13 @@ _BLOCK = 2048  # rows read at once
 
 
 class Series:
-    """Filled by `add`, put in order by `settle`, and then read.
+    """A table with a row for each message. Fill it with `add`, call `sort`, and then read it.
 
     In a row, NaN stands for a name that the message lacked, and infinity for any value that was
     not finite.
 
     Attributes:
-        names: Of the columns.
+        names: The name of each column.
         times: (rows,) seconds, rising.
         stamps: (rows,) nanoseconds, as the messages had them.
     """
@@ -57,7 +57,7 @@ class Series:
         return float(np.median(np.diff(self.times))) if len(self) > 1 else 1.0
 
     def add(self, arrival: int, stamp: int, names: Sequence[str], values: Sequence[float]) -> None:
-        """Keep one message."""
+        """Store one message. Its arrival and its stamp are in nanoseconds."""
         if len(names) != len(values) or not names:
             raise InputError(f"it has {len(names)} names and {len(values)} values")
         if names != self._last_names:
@@ -68,8 +68,8 @@ class Series:
         self._arrivals.append(arrival)
         self._stamps.append(stamp)
 
-    def settle(self, clock: Clock) -> None:
-        """Place the messages in time. Of several at one instant, the last stands."""
+    def sort(self, clock: Clock) -> None:
+        """Order the rows by their time on the clock. Of several at one instant, keep the last."""
         arrivals, stamps = self.received
         times = clock.times(arrivals, stamps).round(9)
         order = np.argsort(times, kind="stable")
@@ -78,7 +78,7 @@ class Series:
         del self._arrivals[:], self._stamps[:]
 
     def rows(self, first: int, stop: int) -> Floats:
-        """Those rows, (rows, names)."""
+        """The rows from `first` up to `stop`, as an array (rows, names)."""
         wanted = self._order[first:stop]
         result = np.full((len(wanted), len(self.names)), np.nan)
         ends = [*(row for row, _, _ in self._stretches[1:]), np.inf]
@@ -92,11 +92,16 @@ class Series:
         return result
 
     def blocks(self, overlap: int = 0) -> Iterator[tuple[int, Floats, slice]]:
-        """All rows in blocks: the first one's index, the rows, and those that are not overlap."""
+        """Yield blocks as (index of the first row, rows, the slice of them without overlap)."""
         for start in range(0, len(self), _BLOCK):
             first = max(start - overlap, 0)
             rows = self.rows(first, start + _BLOCK + overlap)
             yield first, rows, slice(start - first, start - first + _BLOCK)
+
+    def column(self, name: str) -> Floats:
+        """The values (rows,) of one name."""
+        index = self.names.index(name)
+        return np.concatenate([rows[:, index].copy() for _, rows, _ in self.blocks()])
 
     def nearest(self, times: Floats) -> Indices:
         """The row closest to each time."""
