@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
+from urllib.parse import quote, unquote
 
 import matplotlib.style
 import numpy as np
@@ -32,6 +33,8 @@ _OPACITIES = {"onset": 0.45, "apex": 1.0, "offset": 0.45}
 # Text stays text, and a fixed salt gives the same ids, and so the same bytes, every time.
 _SVG = {"svg.fonttype": "none", "svg.hashsalt": "", "image.composite_image": False}
 _STYLE = {**_SVG, "font.size": 11, "text.color": _SOFT}
+# Matplotlib has links but no tooltips. So a mark carries its tooltip as a URL, until this finds it.
+_LINK = re.compile(r'<a [^>]*href="([^"]*)"[^>]*>')
 
 _Bar = tuple[float, float, Any, str]  # start, end, colour, and the tooltip
 
@@ -44,12 +47,9 @@ def timeline(evaluation: Evaluation, apexes: Sequence[Apex], span: float) -> Htm
         figure = _Timeline(evaluation, max(span, 1.0)).draw(apexes)
         metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
         figure.savefig(stream, format="svg", dpi=144, metadata=metadata)
-    svg = stream.getvalue()
-    # Matplotlib has links but no tooltips, so each mark's tooltip was given to it as its URL.
-    svg = re.sub(r'<a [^>]*href="([^"]*)"[^>]*>', r"<a><title>\1</title>", svg[svg.index("<svg") :])
-    return tag(
-        "div", Html(svg), role="img", **{"aria-label": f"Timeline of {evaluation.run.title}"}
-    )
+    svg = _LINK.sub(lambda link: "<a>" + tag("title", unquote(link[1])), stream.getvalue())
+    drawing, label = Html(svg[svg.index("<svg") :]), f"Timeline of {evaluation.run.title}"
+    return tag("div", drawing, role="img", **{"aria-label": label})
 
 
 class _Timeline:
@@ -104,7 +104,7 @@ class _Timeline:
         """Draw bars. Of several that cover the same pixels, only the last could be seen."""
         seen = {tuple(np.clip(np.divide(b[:2], self._pixel), 0, _WIDTH).round()): b for b in bars}
         spans = [(max(a, 0), max(b - max(a, 0), 1.5 * self._pixel)) for a, b, _, _ in seen.values()]
-        colours, tips = ([bar[column] for bar in seen.values()] for column in (2, 3))
+        colours, tips = [b[2] for b in seen.values()], [quote(b[3]) for b in seen.values()]
         self._axes.broken_barh(spans, (self._y + down, height), facecolors=colours, urls=tips)
 
     def _labels(self, labels: Sequence[tuple[float, str]], rows: int) -> None:
@@ -159,7 +159,7 @@ class _Timeline:
                 times.append(apex.time)
                 tip = f"{apex.time:.2f} s: {apex.reaction.name}"
                 box = (apex.time - half, apex.time + half, self._y + 6 + _FACE, self._y + 6)
-                style: dict[str, Any] = {"clip_on": False, "url": tip, "zorder": 2}
+                style: dict[str, Any] = {"clip_on": False, "url": quote(tip), "zorder": 2}
                 self._axes.plot(apex.time, self._y + 3, "^", color=colour(apex.expression), **style)
                 self._axes.imshow(apex.picture, extent=box, aspect="auto", **style)
         self._y += _FACE + 18 if times else 0
