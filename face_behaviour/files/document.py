@@ -15,10 +15,9 @@ import jsonschema
 from face_behaviour.core.errors import FileError, InputError, quote, unknown
 from face_behaviour.core.names import find, fold
 from face_behaviour.files.shipped import shipped
-from face_behaviour.files.text import PathLike, read_text
-from face_behaviour.files.yaml_tree import Keys, Schema, YamlTree
+from face_behaviour.files.text import PathLike
+from face_behaviour.files.yaml_tree import Keys, Schema, YamlTree, read_yaml
 
-LARGEST_DOCUMENT = 2 * 2**20  # bytes
 VERSION = 1
 KINDS = (
     "character",
@@ -64,7 +63,7 @@ def schema(kind: str) -> Schema:
 
 def kind_of(path: PathLike) -> str:
     """Which of `KINDS` a file is, by the keys that it has."""
-    data = YamlTree(read_text(path, LARGEST_DOCUMENT), os.fspath(path), {}).data
+    data = YamlTree(read_yaml(path), os.fspath(path), {}).data
     keys = (
         [key for key in data if not find(key, ("version", "name"))]
         if isinstance(data, dict)
@@ -84,11 +83,9 @@ def kind_of(path: PathLike) -> str:
 
 
 class Document:
-    """Data that has passed its schema, and the means to blame a later finding on a key."""
+    """A file's `data`, valid by its schema. A reader's own errors get their line from `error`."""
 
     def __init__(self, kind: str, text: str, source: str, required: bool = True) -> None:
-        if len(text) > LARGEST_DOCUMENT:
-            raise FileError(source, f"is larger than {LARGEST_DOCUMENT / 2**20:g} MiB")
         tree = YamlTree(text, source, schema(kind))
         self.text = text
         self.source = source
@@ -99,7 +96,7 @@ class Document:
     @classmethod
     def load(cls, kind: str, path: PathLike, required: bool = True) -> Document:
         """Read and check a file; with `required` false, one that may hold any part of its kind."""
-        return cls(kind, read_text(path, LARGEST_DOCUMENT), os.fspath(path), required)
+        return cls(kind, read_yaml(path), os.fspath(path), required)
 
     def at(self, keys: Keys) -> Any:
         """The value under those keys, or None."""

@@ -14,11 +14,13 @@ import yaml
 
 from face_behaviour.core.errors import FileError, quote
 from face_behaviour.core.names import SURROGATE, find, fold
+from face_behaviour.files.text import PathLike, read_bytes
 from face_behaviour.files.yaml_extent import DEEPEST_YAML, check_yaml, excess
 
 Keys = tuple[str | int, ...]
 Schema = dict[str, Any]
 
+LARGEST_YAML = 2 * 2**20  # bytes
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[-+]?(\d{1,400}([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -26,8 +28,35 @@ _NULL = "tag:yaml.org,2002:null"
 _MERGE = "tag:yaml.org,2002:merge"
 
 
+class _Decoder(yaml.reader.Reader):
+    """PyYAML's decoding by itself. The parser reports other control characters, by their line."""
+
+    NON_PRINTABLE = re.compile("\0")  # type: ignore[misc]
+
+
+def read_yaml(path: PathLike) -> str:
+    """A YAML file's text, with Unix line ends."""
+    return decode_yaml(read_bytes(path, LARGEST_YAML), path)
+
+
+def decode_yaml(content: bytes, source: PathLike) -> str:
+    """The text of YAML in UTF-8, or in UTF-16 with a byte order mark."""
+    try:
+        text = content.decode(_Decoder(content).encoding)
+    except yaml.reader.ReaderError as error:
+        line = len(content[: error.position + 1].splitlines())
+        raise FileError(source, "is not UTF-8 text; save it as UTF-8", line) from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\xa0", " ")
+
+
+def too_large(source: str) -> FileError:
+    """The error for YAML that has more than `LARGEST_YAML` bytes."""
+    return FileError(source, f"is larger than the limit of {LARGEST_YAML >> 20} MiB; shorten it")
+
+
 class YamlTree:
-    """One parsed file: `data`, and the `lines` on which its keys stand."""
+    """One parsed file: its `data`, and in `lines` the line number of each path of keys."""
 
     def __init__(self, text: str, source: str, schema: Schema) -> None:
         self._source = source
@@ -40,29 +69,32 @@ class YamlTree:
         self.data = self._convert(root, schema, ())
 
     def _compose(self, text: str) -> yaml.Node | None:
+        if len(text.encode(errors="replace")) > LARGEST_YAML:
+            raise too_large(self._source)
         check_yaml(text, self._source)
         try:
             root: yaml.Node | None = yaml.compose(text, Loader=yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else None
             problem = error.problem or ""
             if "'\\t'" in problem:
                 problem = "it has a tab; indent and separate with spaces"
-            line = error.problem_mark.line + 1 if error.problem_mark else None
-            raise FileError(self._source, f"is not valid YAML: {problem}", line) from None
-        except yaml.YAMLError as error:
-            raise FileError(self._source, f"is not valid YAML: {error}") from None
+        except yaml.reader.ReaderError as error:
+            line = text.count("\n", 0, error.position) + 1
+            problem = f"it has the control character U+{error.character:04X}; remove it"
         except (ValueError, OverflowError):  # PyYAML passes such numbers on unchecked
-            problem = "a \\U escape or the %YAML version is too large"
-            raise FileError(self._source, f"is not valid YAML: {problem}") from None
+            line, problem = None, "a \\U escape or the %YAML version is too large"
         except RecursionError:
             raise FileError(self._source, f"is nested over {DEEPEST_YAML} deep") from None
-        return root
+        else:
+            return root
+        raise FileError(self._source, f"is not valid YAML: {problem}", line)
 
     def _error(self, node: yaml.Node, problem: str) -> FileError:
         return FileError(self._source, problem, node.start_mark.line + 1)
 
     def _count(self, node: yaml.Node, depth: int) -> None:
-        """Again, since an alias may stand inside what it stands for."""
+        """Apply the limits again: `check_yaml` does not see an alias inside its own anchor."""
         self._values += 1
         if problem := excess(self._values, depth):
             raise self._error(node, problem)

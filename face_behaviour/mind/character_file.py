@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -232,9 +232,17 @@ def _actions(document: Document, emotions: tuple[str, ...]) -> dict[str, Action]
                 raise document.error((*keys, "insight"), problem)
         actions[name] = action
     refuse_loops(document, "reactions", lambda name: filter(None, [actions[name].then]))
-    if set(pad.OCC) <= set(map(loose, emotions)):  # too many to have to write a reaction for each
-        for emotion in emotions:
-            unanswered = all(action.emotion != emotion for action in actions.values())
-            if unanswered and loose(emotion) in pad.OCC and not find(emotion, actions):
-                actions[emotion] = Action(emotion, emotion, expression=emotion, insight=True)
+    for emotion in implied_reactions(emotions, {name: a.emotion for name, a in actions.items()}):
+        actions[emotion] = Action(emotion, emotion, expression=emotion, insight=True)
     return actions
+
+
+def implied_reactions(emotions: Sequence[str], reactions: Mapping[str, str | None]) -> list[str]:
+    """The emotions that get a reaction of their own name, given each written reaction's emotion.
+
+    Only the whole OCC set does, as it is too large to have to write a reaction for each.
+    """
+    if not set(pad.OCC) <= set(map(loose, emotions)):
+        return []
+    unanswered = (name for name in emotions if name not in reactions.values())
+    return [name for name in unanswered if loose(name) in pad.OCC and not find(name, reactions)]

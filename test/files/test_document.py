@@ -12,9 +12,7 @@ from face_behaviour.files.shipped import shipped
 SAVED = {
     "with a BOM": lambda text: text.encode("utf-8-sig"),
     "as UTF-16": lambda text: text.encode("utf-16"),
-    "as UTF-16 without a mark": lambda text: text.encode("utf-16-le"),
     "with CRLF": lambda text: text.replace("\n", "\r\n").encode(),
-    "in Windows-1252": lambda text: ("# café\n" + text).encode("cp1252"),
     "with other letter case": lambda text: text.replace("decay:", "Decay:").replace("sigm", "SIGM"),
     "with no-break spaces": lambda text: text.replace("  ", "\xa0 "),
     "with blank lines and spaces": lambda text: text.replace("\n", "  \n\n"),
@@ -55,9 +53,12 @@ BOMB = "a: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}x]\n" for 
         ("events: &a [*a]", "nested over"),
         ("[" * 5000, "nested over"),
         (BOMB, "more than 200000 values"),
-        ("\0\1\2 binary", "not a text file"),
+        ("\0\1\2 binary", ":1: is not UTF-8 text"),
+        ("# olá\r\n\r\n".encode() + "# café".encode("cp1252"), ":3: .*; save it as UTF-8"),
+        ("events: []".encode("utf-16-le"), ":1: .*; save it as UTF-8"),
+        ("events: []\n# é\x1b", r":2: .*control character U\+001B"),
     ],
-    ids=lambda value: value[:20],
+    ids=lambda value: str(value)[:20],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(write, text, message):
     with pytest.raises(FileError, match=message):

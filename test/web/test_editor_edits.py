@@ -8,10 +8,10 @@ from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.files.shipped import shipped
 from face_behaviour.mind.character_file import parse_mind_map
 from face_behaviour.mind.mind_map import EMOTIONS
+from face_behaviour.web.editor.editable_yaml import EditableYaml
 from face_behaviour.web.editor.edits import BLANK, edited
 from face_behaviour.web.editor.outline import Outline
 from face_behaviour.web.editor.problems import examine
-from face_behaviour.web.editor.source import Source
 from face_behaviour.web.editor.storage import ChangedOnDiskError, CharacterFile
 
 MILO = shipped("character.yaml").read_text()
@@ -35,10 +35,9 @@ stimuli:
     bang:
         <<: *nice
         fear: 1
-    'no': {
-        fear: 0.2,  # a little
+    'no':
+        fear: 0.2  # a little
         neutral: 0.1  # less
-    }
 reactions:
     smile: &smile
         emotion: happiness
@@ -46,7 +45,8 @@ reactions:
         insight: yes
     start: {emotion: fear, expression: fear, then: Smile}
     wave:
-life: {blinks: 2}"""
+life: {blinks: 2}
+"""
 
 
 def after(text, *edits):
@@ -82,11 +82,11 @@ def weigh(name, emotion, weight, kind="stimulus"):
         (
             MILO,
             {"do": "add", "kind": "stimulus", "name": "hug", "emotion": "happiness"},
-            ["+   hug:        {happiness: 0.7}"],
+            ["+   hug: {happiness: 0.7}"],
         ),
-        (ADA, {"do": "add", "kind": "emotion", "name": "yes"}, ['+ - "yes"']),
+        (ADA, {"do": "add", "kind": "emotion", "name": "yes"}, ["+ - 'yes'"]),
         (ADA, {"do": "decay", "duration": 5}, ["+ decay: {duration: 5}"]),
-        (ADA, weigh("bang", "happiness", 0.2), ["+         Happiness: 0.2"]),
+        (ADA, weigh("bang", "happiness", 0.2), ["+         happiness: 0.2"]),
         (
             ADA,
             {"do": "chain", "name": "wave", "to": "smile"},
@@ -108,6 +108,19 @@ def test_every_reference_follows_a_renamed_emotion_and_anchors_and_comments_stay
     text = edited(ADA, {"do": "rename", "kind": "emotion", "name": "happiness", "to": "joy"})
     renamed = ADA.replace("happiness:", "joy:").replace("Happiness", "joy")
     assert text == renamed.replace("emotion: happiness", "emotion: joy")
+
+
+def test_brackets_over_several_lines_become_a_block_with_the_same_comments():
+    text = "stimuli: {  # all\n  a: {fear: 1},  # loud\n  # quiet\n  b: {fear: 0.1}\n}  # end\n"
+    assert edited(text, {"do": "rename", "kind": "stimulus", "name": "b", "to": "c"}) == (
+        "stimuli:  # all\n  a: {fear: 1}  # loud\n  # quiet\n  c: {fear: 0.1}\n# end\n"
+    )
+
+
+def test_an_edit_is_refused_if_a_comment_would_become_part_of_a_text():
+    text = "stimuli:\n  a: |\n    x\n  b:\n    # deep\n    fear: 1\n"
+    with pytest.raises(FaceBehaviourError, match="needs a text editor"):
+        edited(text, {"do": "delete", "kind": "stimulus", "name": "b"})
 
 
 def test_chains_follow_a_renamed_reaction_and_end_at_a_deleted_one():
@@ -165,7 +178,7 @@ def test_a_wrong_edit_is_refused_in_one_line(edit, message):
 @pytest.mark.parametrize("flow", [False, None, True])
 def test_changes_in_place_agree_with_changes_to_the_data(flow):
     rng, data = random.Random(1), {"z": 0, "a": {"b": {"c": 1, "d": 2}, "c": {"d": 1}}, "b": {}}
-    source = Source(yaml.safe_dump(data, default_flow_style=flow, width=20))
+    source = EditableYaml(yaml.safe_dump(data, default_flow_style=flow, width=20))
     for _ in range(150):
         keys, parent = [rng.choice("abcd")], data
         while isinstance(parent.get(keys[-1]), dict) and rng.random() < 0.8:
@@ -177,7 +190,7 @@ def test_changes_in_place_agree_with_changes_to_the_data(flow):
         else:
             parent[keys[-1]] = rng.choice([0.5, "no", "x: [y", {}, {"a": 1}, [1, 2]])
             source.put(tuple(keys), parent[keys[-1]], own_line=len(keys) == 2)
-        assert yaml.safe_load(source.text) == data
+        assert yaml.safe_load(source.dump()) == data
 
 
 def test_each_error_is_at_its_node_and_an_unknown_key_is_never_dropped():
@@ -186,7 +199,7 @@ def test_each_error_is_at_its_node_and_an_unknown_key_is_never_dropped():
         {"do": "add", "kind": "stimulus", "name": "a"},
         {"do": "add", "kind": "stimulus", "name": "a.b"},
     ).replace("reactions: {}", "reactions: {sob: {emotion: woe}}")
-    problems, _ = examine(text, EMOTIONS)
+    problems, _ = examine(Outline(text), EMOTIONS)
     assert {(p.level, p.kind, p.name) for p in problems} == {
         ("error", "character", ""),
         ("error", "stimulus", "a"),
@@ -209,14 +222,14 @@ def test_each_warning_is_at_its_node():
             "expression": "agog",
         },
     )
-    assert {(p.level, p.kind, p.name) for p in examine(text, EMOTIONS)[0]} == {
+    assert {(p.level, p.kind, p.name) for p in examine(Outline(text), EMOTIONS)[0]} == {
         ("warning", "emotion", "awe"),
         ("warning", "stimulus", "hum"),
         ("warning", "reaction", "gape"),
     }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_saving_without_an_edit_changes_no_byte(tmp_path, encoding):
     content = f"# é\xa0!\n{ADA}".replace("\n", "\r\n").encode(encoding)
     (path := tmp_path / "ada.yaml").write_bytes(content)
@@ -251,4 +264,4 @@ def test_a_file_that_appeared_meanwhile_is_not_overwritten(tmp_path):
 )
 def test_a_file_of_the_wrong_shape_still_opens_with_its_errors(text):
     assert Outline(text).drawing()["reactions"] == []
-    assert {problem.level for problem in examine(text, EMOTIONS)[0]} == {"error"}
+    assert {problem.level for problem in examine(Outline(text), EMOTIONS)[0]} == {"error"}

@@ -5,8 +5,8 @@ import resource
 import pytest
 from kit.screen import expect
 
-from face_behaviour.files.document import LARGEST_DOCUMENT
 from face_behaviour.files.shipped import shipped
+from face_behaviour.files.yaml_tree import LARGEST_YAML
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.web.server import LARGEST_REQUEST
 
@@ -136,7 +136,7 @@ def test_the_keyboard_is_enough_and_markup_stays_text(serve, page, ada):
     saved(page)
 
     assert page.locator("img").count() == 0
-    assert f'  "{label}": {{fear: 0.75}}\n' in ada.read_text()
+    assert f"  {label}: {{fear: 0.75}}\n" in ada.read_text()
     assert "  gift:   {joy: 0.7}  # wrapped\n" in ada.read_text()
 
 
@@ -232,7 +232,7 @@ def test_a_failed_save_offers_a_download_and_a_new_character_asks_first(serve, p
     saved(page)
     assert load_mind_map(ada).name == "unnamed"
 
-    for letters in (LARGEST_DOCUMENT // 2, LARGEST_REQUEST // 2):
+    for letters in (LARGEST_YAML // 2, LARGEST_REQUEST // 2):
         text = f"{ADA}# {'é' * letters}"
         body = json.dumps({"text": text, "edit": {}, "revision": ""}, ensure_ascii=False).encode()
         for route in ("view", "edit", "apply", "save"):

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from face_behaviour.core.errors import FileError
-from face_behaviour.files.document import LARGEST_DOCUMENT
+from face_behaviour.files.yaml_tree import LARGEST_YAML
 from face_behaviour.web.editor.edits import BLANK
 from face_behaviour.web.editor.storage import ChangedOnDiskError, CharacterFile
 
@@ -47,7 +47,7 @@ def test_what_is_read_only_is_left_alone(file, monkeypatch, folder):
 
 
 def test_nothing_is_saved_that_is_too_large_to_open_again(file):
-    refused(file, BLANK + "\n" * (LARGEST_DOCUMENT // 2), "limit of 2 MiB")
+    refused(file, BLANK + "\n" * (LARGEST_YAML // 2), "limit of 2 MiB")
 
 
 def test_a_change_made_while_the_disk_is_busy_is_kept(file, monkeypatch):

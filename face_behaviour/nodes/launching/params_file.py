@@ -10,9 +10,8 @@ from typing import Any
 
 from face_behaviour.core.errors import FileError, quote
 from face_behaviour.core.names import fold
-from face_behaviour.files.document import LARGEST_DOCUMENT
-from face_behaviour.files.text import PathLike, read_text
-from face_behaviour.files.yaml_tree import Keys, YamlTree
+from face_behaviour.files.text import PathLike
+from face_behaviour.files.yaml_tree import Keys, YamlTree, read_yaml
 
 PARAMETERS_KEY = "ros__parameters"
 EVERY_NODE = "/**"
@@ -58,7 +57,7 @@ class Override:
 def read_params_file(path: PathLike) -> list[Override]:
     """Every value of a file, in its order."""
     source = os.fspath(path)
-    tree = YamlTree(read_text(path, LARGEST_DOCUMENT), source, {})
+    tree = YamlTree(read_yaml(path), source, {})
 
     def sections(mapping: Mapping[str, Any], keys: Keys) -> Iterator[Override]:
         for key, value in mapping.items():

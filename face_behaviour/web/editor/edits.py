@@ -14,9 +14,8 @@ from face_behaviour.files.yaml_tree import Keys
 from face_behaviour.mind import pad
 from face_behaviour.mind.decay import CURVES
 from face_behaviour.mind.events import check_name
-from face_behaviour.web.editor.outline import Outline
-from face_behaviour.web.editor.source import Source
-from face_behaviour.web.editor.spans import MERGE
+from face_behaviour.web.editor.editable_yaml import MERGE, EditableYaml
+from face_behaviour.web.editor.outline import SECTIONS, Outline
 
 BLANK = """\
 version: 1
@@ -30,7 +29,6 @@ reactions: {}
 """
 EDITS = ("add", "rename", "delete", "weigh", "chain", "insight", "show", "trait", "decay")
 
-_SECTIONS = {"stimulus": "stimuli", "reaction": "reactions"}
 _FIRST_WEIGHT = {"stimulus": 0.7, "reaction": 0.5}
 
 
@@ -40,28 +38,28 @@ def edited(text: str, edit: Mapping[str, Any]) -> str:
     method = getattr(editor, require("edit", str(arguments.pop("do", "")), EDITS))
     try:
         method(**arguments)
+        text = editor.yaml.dump()
     except InputError:
         raise
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
         raise InputError(f"{quote(dict(edit))} is not an edit that can be made here") from None
     except yaml.YAMLError:
         raise InputError("the way this part is written needs a text editor to change") from None
-    Outline(editor.source.text)
-    return editor.source.text
+    return text
 
 
 class _Editor:
-    """One edit. The outline stays that of the text before it."""
+    """Makes one edit to `yaml`. The outline goes on describing the text before the edit."""
 
     def __init__(self, text: str) -> None:
-        self._map = Outline(text)
-        self.source = Source(text)
+        self._outline = Outline(text)
+        self.yaml = EditableYaml(text)
 
     def add(self, kind: str, name: str, emotion: str | None = None, expression: str = "") -> None:
         name = self._free(kind, name)
         if kind == "emotion":
             self._list_emotions()
-            self.source.append(("emotions",), name)
+            self.yaml.append(("emotions",), name)
             return
         row: dict[str, Any] = {}
         if emotion:
@@ -71,11 +69,11 @@ class _Editor:
             )
         if expression:
             row["expression"] = _name(expression)
-        self._add_row(_SECTIONS[kind], name, row)
+        self.yaml.put((SECTIONS[kind], name), row, own_line=True)
 
     def rename(self, kind: str, name: str, to: str) -> None:
         if kind == "character":
-            self.source.put(("name",), _name(to))
+            self.yaml.put(("name",), _name(to))
             return
         name = self._node(kind, name)
         to = self._free(kind, to, but=name)
@@ -86,7 +84,7 @@ class _Editor:
             return
         for other in self._referring("then", name) if kind == "reaction" else ():
             self._follow(("reactions", other, "then"), name, to)
-        self.source.rename((_SECTIONS[kind], name), to)
+        self.yaml.rename((SECTIONS[kind], name), to)
 
     def delete(self, kind: str, name: str) -> None:
         name = self._node(kind, name)
@@ -94,145 +92,141 @@ class _Editor:
             self._delete_emotion(name)
             return
         for other in self._referring("then", name) if kind == "reaction" else ():
-            self.source.remove(("reactions", other, "then"))
-        self.source.remove((_SECTIONS[kind], name))
+            self.yaml.remove(("reactions", other, "then"))
+        self.yaml.remove((SECTIONS[kind], name))
 
     def weigh(self, kind: str, name: str, emotion: str, weight: float | None) -> None:
-        """Connect a node to an emotion; or, with no weight, part them."""
-        if kind == "character" and self._map.has_traits:
+        """Connect a node to an emotion, or disconnect it if `weight` is None."""
+        if kind == "character" and self._outline.has_traits:
             raise InputError("this personality is set by its five traits; select the character")
         keys: tuple[str, ...] = ("personality",)
         if kind != "character":
             name = self._node(kind, name)
-            keys = _SECTIONS[kind], name
+            keys = SECTIONS[kind], name
         if weight is None and kind == "reaction":
             self._detach(name)
         elif weight is None:
-            self.source.remove((*keys, emotion))
+            self.yaml.remove((*keys, emotion))
         elif kind != "reaction":
-            self.source.put((*keys, self._node("emotion", emotion)), _within(weight, 0, 1))
+            self.yaml.put((*keys, self._node("emotion", emotion)), _within(weight, 0, 1))
         else:
             emotion = self._node("emotion", emotion)
-            if emotion != self._map.reference(name, "emotion"):
-                self.source.put((*keys, "emotion"), emotion)
+            if emotion != self._outline.reference(name, "emotion"):
+                self.yaml.put((*keys, "emotion"), emotion)
                 if self._insights(emotion):
-                    self.source.remove((*keys, "insight"))
-            self.source.put((*keys, "weight"), _within(weight, 0, 1))
+                    self.yaml.remove((*keys, "insight"))
+            self.yaml.put((*keys, "weight"), _within(weight, 0, 1))
 
     def chain(self, name: str, to: str | None) -> None:
         name = self._node("reaction", name)
         if to is None:
-            self.source.remove(("reactions", name, "then"))
+            self.yaml.remove(("reactions", name, "then"))
             return
         trail = [self._node("reaction", to)]
-        while (following := self._map.reference(trail[-1], "then")) and following not in trail:
+        while (following := self._outline.reference(trail[-1], "then")) and following not in trail:
             trail.append(following)
         if name in trail:
             raise InputError(f"{to} leads back to {name}, so the chain would never end")
-        self.source.put(("reactions", name, "then"), trail[0])
+        self.yaml.put(("reactions", name, "then"), trail[0])
 
     def insight(self, name: str, on: bool) -> None:
-        """An emotion has one insight, so the flag moves."""
+        """Flag a reaction as its emotion's insight, and unflag the one that was."""
         name = self._node("reaction", name)
         if not on:
-            self.source.remove(("reactions", name, "insight"))
+            self.yaml.remove(("reactions", name, "insight"))
             return
-        if (emotion := self._map.reference(name, "emotion")) is None:
+        if (emotion := self._outline.reference(name, "emotion")) is None:
             raise InputError(f"connect {name} to an emotion first")
         for other in self._insights(emotion):
-            self.source.remove(("reactions", other, "insight"))
-        self.source.put(("reactions", name, "insight"), True)
+            self.yaml.remove(("reactions", other, "insight"))
+        self.yaml.put(("reactions", name, "insight"), True)
 
     def show(self, name: str, key: str, value: Any) -> None:
         """Set a reaction's expression, intensity or hold; or, with None, leave it out."""
         key = require("key", key, ("expression", "intensity", "hold"))
         keys = ("reactions", self._node("reaction", name), key)
         if value is None:
-            self.source.remove(keys)
+            self.yaml.remove(keys)
         elif key == "hold":
             low, high = sorted(_within(end, 0, 3600) for end in value)
-            self.source.put(keys, low if low == high else [low, high])
+            self.yaml.put(keys, low if low == high else [low, high])
         else:
-            self.source.put(keys, _name(value) if key == "expression" else _within(value, 0, 1))
+            self.yaml.put(keys, _name(value) if key == "expression" else _within(value, 0, 1))
 
     def trait(self, name: str, value: float) -> None:
-        self.source.put(("personality", require("trait", name, pad.TRAITS)), _within(value, -1, 1))
+        self.yaml.put(("personality", require("trait", name, pad.TRAITS)), _within(value, -1, 1))
 
     def decay(self, duration: float | None = None, curve: str | None = None) -> None:
         if duration is not None:
-            self.source.put(("decay", "duration"), _within(duration, 0.1, 86400))
+            self.yaml.put(("decay", "duration"), _within(duration, 0.1, 86400))
         if curve is not None:
-            self.source.put(("decay", "curve"), require("curve", curve, CURVES))
+            self.yaml.put(("decay", "curve"), require("curve", curve, CURVES))
 
     def _rename_emotion(self, name: str, to: str) -> None:
         self._spell_out_implied(but=None)
         self._list_emotions()
-        self.source.put(("emotions", self._map.emotions.index(name)), to)
+        self.yaml.put(("emotions", self._outline.emotions.index(name)), to)
         for keys in self._weightings():
-            self.source.rename((*keys, name), to)
-        for reaction in [*self._referring("emotion", name), *{name} & set(self._map.implied)]:
+            self.yaml.rename((*keys, name), to)
+        for reaction in [*self._referring("emotion", name), *{name} & set(self._outline.implied)]:
             self._follow(("reactions", reaction, "emotion"), name, to)
         for index in self._wells_at(name):
-            self.source.put(("biases", index, "at"), to)
-        placed = loose(to) in pad.POINTS or find(name, self._map.section("pad"))
+            self.yaml.put(("biases", index, "at"), to)
+        placed = loose(to) in pad.POINTS or find(name, self._outline.section("pad"))
         if not placed and any(point := pad.POINTS.get(loose(name), ())):
-            self.source.put(("pad", to), point)  # its point came with the old name
+            self.yaml.put(("pad", to), point)  # its point came with the old name
 
     def _delete_emotion(self, name: str) -> None:
-        if len(self._map.emotions) == 1:
+        if len(self._outline.emotions) == 1:
             raise InputError("a character needs at least one emotion")
         self._spell_out_implied(but=name)
         self._list_emotions()
-        self.source.remove(("emotions", self._map.emotions.index(name)))
+        self.yaml.remove(("emotions", self._outline.emotions.index(name)))
         for keys in self._weightings():
-            self.source.remove((*keys, name))
+            self.yaml.remove((*keys, name))
         for section in ("contexts", "affection"):  # an empty one is an error with no node to mend
-            for key in self._map.section(section):
-                if list(map(loose, self._map.section(section, key))) == [loose(name)]:
-                    self.source.remove((section, key))
-                    if section == "contexts" and find(str(self._map.data.get("context")), [key]):
-                        self.source.remove(("context",))
+            for key in self._outline.section(section):
+                if list(map(loose, self._outline.section(section, key))) == [loose(name)]:
+                    self.yaml.remove((section, key))
+                    if section == "contexts" and find(
+                        str(self._outline.data.get("context")), [key]
+                    ):
+                        self.yaml.remove(("context",))
         for reaction in self._referring("emotion", name):
             self._detach(reaction)
         for index in reversed(self._wells_at(name)):
-            self.source.remove(("biases", index))
+            self.yaml.remove(("biases", index))
 
     def _follow(self, keys: tuple[str, str, str], old: str, new: str) -> None:
         """Change a reference, unless it has just changed with the anchor that it shares."""
-        if find(str(Outline(self.source.text).section(*keys[:2]).get(keys[2])), [old]):
-            self.source.put(keys, new)
-
-    def _add_row(self, section: str, name: str, row: dict[str, Any]) -> None:
-        if not isinstance(Outline(self.source.text).data.get(section), dict):
-            self.source.put((section,), {})
-        self.source.put((section, name), row, own_line=True)
+        if find(self.yaml.get(keys), [old]):
+            self.yaml.put(keys, new)
 
     def _detach(self, reaction: str) -> None:
         for key in ("emotion", "weight", "insight"):
-            self.source.remove(("reactions", reaction, key))
+            self.yaml.remove(("reactions", reaction, key))
 
     def _list_emotions(self) -> None:
-        if not isinstance(self._map.data.get("emotions"), list):
-            self.source.put(("emotions",), self._map.emotions)
+        if not isinstance(self._outline.data.get("emotions"), list):
+            self.yaml.put(("emotions",), self._outline.emotions)
 
     def _spell_out_implied(self, but: str | None) -> None:
-        """Only the whole OCC set has reactions for free, and it is about to be broken."""
-        for name in self._map.implied:
+        """Write out the reactions that the whole OCC set implies, before the set changes."""
+        for name in self._outline.implied:
             if name != but:
-                self._add_row(
-                    "reactions", name, {"emotion": name, "expression": name, "insight": True}
-                )
+                row = {"emotion": name, "expression": name, "insight": True}
+                self.yaml.put(("reactions", name), row, own_line=True)
 
     def _weightings(self) -> Iterator[Keys]:
         """The mappings whose keys are emotions, in the file's order, so anchors come first."""
-        for section in self._map.data:
+        for section in self._outline.data:
             if section in ("personality", "pad"):
                 yield (section,)
             elif section in ("stimuli", "contexts", "affection"):
-                yield from ((section, name) for name in self._map.section(section))
+                yield from ((section, name) for name in self._outline.section(section))
 
     def _wells_at(self, emotion: str) -> list[int]:
-        wells = self._map.data.get("biases")
+        wells = self._outline.data.get("biases")
         return [
             index
             for index, well in enumerate(wells if isinstance(wells, list) else ())
@@ -240,18 +234,20 @@ class _Editor:
         ]
 
     def _referring(self, key: str, name: str) -> list[str]:
-        return [r for r in self._map.names("reaction") if self._map.reference(r, key) == name]
+        return [
+            r for r in self._outline.names("reaction") if self._outline.reference(r, key) == name
+        ]
 
     def _insights(self, emotion: str) -> list[str]:
         rows = self._referring("emotion", emotion)
-        return [name for name in rows if self._map.section("reactions", name).get("insight")]
+        return [name for name in rows if self._outline.section("reactions", name).get("insight")]
 
     def _node(self, kind: str, name: str) -> str:
-        return require(kind, name, self._map.names(kind))
+        return require(kind, name, self._outline.names(kind))
 
     def _free(self, kind: str, name: str, but: str | None = None) -> str:
         name = _name(name)
-        if find(name, [other for other in self._map.names(kind) if other != but]):
+        if find(name, [other for other in self._outline.names(kind) if other != but]):
             raise InputError(f"the {kind} {quote(name)} exists already; choose another name")
         if name == MERGE or (kind == "emotion" and find(name, pad.TRAITS)):
             raise InputError(f"{quote(name)} has a meaning of its own; choose another name")

@@ -7,28 +7,22 @@ from typing import Any
 
 from face_behaviour.core.errors import FileError
 from face_behaviour.core.names import find, loose
-from face_behaviour.files.document import LARGEST_DOCUMENT, schema
+from face_behaviour.files.document import schema
 from face_behaviour.files.yaml_tree import YamlTree
 from face_behaviour.mind import pad
-from face_behaviour.mind.character_file import EMOTION_SETS
+from face_behaviour.mind.character_file import EMOTION_SETS, implied_reactions
 from face_behaviour.mind.decay import Decay
 from face_behaviour.mind.mind_map import EMOTIONS, Action
 
 SOURCE = "the character"
-
-
-def too_large() -> FileError:
-    """The refusal of a character that could not be read back from a file."""
-    limit = f"{LARGEST_DOCUMENT / 2**20:g} MiB"
-    return FileError(SOURCE, f"is larger than the limit of {limit}; shorten it")
+SECTIONS = {"stimulus": "stimuli", "reaction": "reactions"}  # of the file, by the kind of node
 
 
 class Outline:
-    """What can be made of a text. It is refused only if it is no YAML mapping."""
+    """A character's YAML, read leniently. Only a text that is no YAML mapping is refused."""
 
     def __init__(self, text: str) -> None:
-        if len(text.encode(errors="replace")) > LARGEST_DOCUMENT:
-            raise too_large()
+        self.text = text
         self.data: dict[str, Any] = YamlTree(text, SOURCE, schema("character")).data
         if not isinstance(self.data, dict):
             raise FileError(SOURCE, "must have the keys personality, stimuli and reactions")
@@ -46,8 +40,7 @@ class Outline:
 
     def names(self, kind: str) -> list[str]:
         """The nodes of one kind: emotion, stimulus or reaction."""
-        sections = {"stimulus": "stimuli", "reaction": "reactions"}
-        return self.emotions if kind == "emotion" else list(self.section(sections[kind]))
+        return self.emotions if kind == "emotion" else list(self.section(SECTIONS[kind]))
 
     def reference(self, reaction: str, key: str) -> str | None:
         """The node that a reaction's `emotion` or `then` means, if there is one."""
@@ -63,15 +56,8 @@ class Outline:
     @property
     def implied(self) -> list[str]:
         """The OCC emotions that show the expression of their name, for want of a reaction."""
-        if not set(pad.OCC) <= set(map(loose, self.emotions)):
-            return []
-        reactions = self.names("reaction")
-        answered = {self.reference(name, "emotion") for name in reactions}
-        return [
-            name
-            for name in self.emotions
-            if loose(name) in pad.OCC and name not in answered and not find(name, reactions)
-        ]
+        answered = {name: self.reference(name, "emotion") for name in self.names("reaction")}
+        return implied_reactions(self.emotions, answered)
 
     def drawing(self) -> dict[str, Any]:
         """What the page needs. Names are in lists, as JavaScript reorders keys that are numbers."""

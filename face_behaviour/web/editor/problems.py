@@ -1,10 +1,11 @@
-"""The findings of `check`, each at its node."""
+"""The errors and warnings of `check`, each assigned to the node of the map that it is about."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import yaml
 
@@ -13,13 +14,11 @@ from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.mind.character_file import parse_mind_map
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.mind.review import review
-from face_behaviour.web.editor.outline import SOURCE, Outline
-from face_behaviour.web.editor.source import Source
+from face_behaviour.web.editor.outline import SECTIONS, SOURCE, Outline
 
 MOST_ERRORS = 12
 
 _PLACE = re.compile(rf"{SOURCE}(:\d+)?: ")
-_SECTIONS = {"stimulus": "stimuli", "reaction": "reactions"}
 # The commonest findings while a map is being built, in the words of someone who sees no YAML.
 _PLAINER = {
     "must have at least 1 key(s), not {}": "it is not connected to any emotion",
@@ -37,21 +36,22 @@ class Problem:
     text: str
 
 
-def examine(text: str, labels: Collection[str]) -> tuple[list[Problem], list[str]]:
+def examine(outline: Outline, labels: Collection[str]) -> tuple[list[Problem], list[str]]:
     """The problems of a character, and the expressions that it can show with a graph's labels.
 
     The reader stops at the first error. So what it blames is taken out of a copy, which is read
     again. Warnings would then be about another map, and wait until no node has an error.
     """
-    outline, copy, problems = Outline(text), Source(text), list[Problem]()
+    text, data, problems = outline.text, dict(outline.data), list[Problem]()
     while len(problems) < MOST_ERRORS:
         try:
-            mind_map = parse_mind_map(copy.text, SOURCE)
+            mind_map = parse_mind_map(text, SOURCE)
         except FaceBehaviourError as error:
             finding = _PLACE.sub("", str(error), count=1)
             problems.append(_located("error", finding, outline))
-            if not _set_aside(copy, problems[-1], finding):
+            if not _set_aside(data, problems[-1], finding, outline):
                 break
+            text = yaml.safe_dump(data, sort_keys=False, allow_unicode=True)
         else:
             repertoire = Repertoire(labels, mind_map.expressions)
             if all(problem.kind == "character" for problem in problems):
@@ -60,20 +60,18 @@ def examine(text: str, labels: Collection[str]) -> tuple[list[Problem], list[str
     return problems, Repertoire(labels, {}).names
 
 
-def _set_aside(copy: Source, problem: Problem, finding: str) -> bool:
-    before, key = copy.text, re.split(r"[.:\[]", finding)[0]
-    try:
-        if problem.kind == "reaction":  # emptied, as a chain may lead to it
-            copy.put(("reactions", problem.name), {})
-        elif problem.kind == "stimulus":
-            copy.remove(("stimuli", problem.name))
-        elif key == "personality":
-            copy.put((key,), dict.fromkeys(Outline(before).emotions[:1], 1))
-        elif key not in ("emotions", *_SECTIONS.values()):
-            copy.remove((key,))
-    except yaml.YAMLError:
-        return False
-    return copy.text != before
+def _set_aside(data: dict[str, Any], problem: Problem, finding: str, outline: Outline) -> bool:
+    """Take what an error blames out of a character's data, and say whether that changed it."""
+    before, key = dict(data), re.split(r"[.:\[]", finding)[0]
+    if problem.kind == "reaction":  # emptied, as a chain may lead to it
+        data[key] = data[key] | {problem.name: {}}
+    elif problem.kind == "stimulus":
+        data[key] = {name: row for name, row in data[key].items() if name != problem.name}
+    elif key == "personality":
+        data[key] = dict.fromkeys(outline.emotions[:1], 1)
+    elif key not in ("emotions", *SECTIONS.values()):
+        data.pop(key, None)
+    return data != before
 
 
 def _warnings(mind_map: MindMap, repertoire: Repertoire, outline: Outline) -> Iterator[Problem]:
@@ -91,7 +89,7 @@ def _located(level: str, finding: str, outline: Outline) -> Problem:
     for name in outline.emotions:
         if finding.startswith(f"emotions: {name} has no "):
             return Problem(level, "emotion", name, finding.removeprefix("emotions: "))
-    for kind, section in _SECTIONS.items():
+    for kind, section in SECTIONS.items():
         for name in sorted(outline.names(kind), key=len, reverse=True):  # a name may have a dot
             if place := re.match(rf"{section}\.{re.escape(name)}(: |\.)", finding):
                 rest = finding[place.end() :]

@@ -10,9 +10,9 @@ from typing import Any
 from aiohttp import web
 
 from face_behaviour.core.errors import InputError
-from face_behaviour.files.document import LARGEST_DOCUMENT
+from face_behaviour.files.yaml_tree import too_large
 from face_behaviour.web.editor.edits import BLANK, edited
-from face_behaviour.web.editor.outline import Outline, too_large
+from face_behaviour.web.editor.outline import SOURCE, Outline
 from face_behaviour.web.editor.problems import examine
 from face_behaviour.web.editor.storage import ChangedOnDiskError, CharacterFile
 from face_behaviour.web.stage import Stage
@@ -50,12 +50,12 @@ class _Routes:
 
     async def view(self, request: web.Request) -> web.Response:
         body = await _body(request, text=str)
-        return web.json_response(await asyncio.to_thread(self._version, body["text"]))
+        return web.json_response(await asyncio.to_thread(self._describe, body["text"]))
 
     async def edit(self, request: web.Request) -> web.Response:
         body = await _body(request, text=str, edit=dict)
         text = await asyncio.to_thread(edited, body["text"], body["edit"])
-        return web.json_response(await asyncio.to_thread(self._version, text))
+        return web.json_response(await asyncio.to_thread(self._describe, text))
 
     async def apply(self, request: web.Request) -> web.Response:
         await self._stage.apply((await _body(request, text=str))["text"])
@@ -72,11 +72,12 @@ class _Routes:
             return web.json_response({"error": str(error)}, status=web.HTTPConflict.status_code)
         return web.json_response({"revision": revision})
 
-    def _version(self, text: str) -> dict[str, Any]:
-        problems, expressions = examine(text, self._stage.graph.labels)
+    def _describe(self, text: str) -> dict[str, Any]:
+        outline = Outline(text)
+        problems, expressions = examine(outline, self._stage.graph.labels)
         return {
             "text": text,
-            "map": Outline(text).drawing(),
+            "map": outline.drawing(),
             "problems": [asdict(problem) for problem in problems],
             "expressions": expressions,
         }
@@ -86,11 +87,9 @@ async def _body(request: web.Request, **fields: type) -> dict[str, Any]:
     try:
         body = await request.json()
     except web.HTTPRequestEntityTooLarge:
-        raise too_large() from None
+        raise too_large(SOURCE) from None
     except (ValueError, LookupError, RecursionError):
         body = None
     if not isinstance(body, dict) or not all(isinstance(body.get(k), t) for k, t in fields.items()):
         raise InputError(f"send a JSON object with the keys {', '.join(fields)}")
-    if len(body["text"].encode(errors="replace")) > LARGEST_DOCUMENT:
-        raise too_large()
     return body
