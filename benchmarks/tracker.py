@@ -1,8 +1,8 @@
 """The tracker node beside bare MediaPipe, on the same frames.
 
 The cost is the CPU time of a whole process, all threads, for each frame that it looked at. The
-node's includes DDS, rclpy, decoding, optical flow and publishing. The two take turns, a second at a
-time, both get their frames at a camera's pace, and both have room for the same number of faces.
+node's includes DDS, rclpy, decoding and publishing. The two take turns, a second at a time.
+Both get their frames at a camera's pace, and both have room for the same number of faces.
 """
 
 from __future__ import annotations
@@ -67,7 +67,9 @@ def bare_round(mesh: Any, frames: list[Any], messages: list[Any]) -> float:
     return (time.process_time() - start) / len(frames)
 
 
-def compare(name: str, frames: list[Any], jpeg: bool, most_faces: int = MOST_FACES) -> None:
+def compare(
+    name: str, frames: list[Any], jpeg: bool, most_faces: int = MOST_FACES, skin: bool = False
+) -> None:
     """Print the cost of each, as the median of the rounds."""
     messages = [as_message(frame, jpeg) for frame in frames]
     node = rclpy.create_node("camera", namespace="/face")
@@ -78,6 +80,7 @@ def compare(name: str, frames: list[Any], jpeg: bool, most_faces: int = MOST_FAC
     camera = node.create_publisher(type(messages[0]), "camera", qos.SENSORS)
     executable = Path(get_package_prefix("face_behaviour"), "lib", "face_behaviour", "tracker")
     command = [str(executable), "--ros-args", "-p", f"most_faces:={most_faces}"]
+    command += ["-p", f"skin_points:={str(skin).lower()}"]
 
     def node_round(pid: int) -> float:
         heard.clear()
@@ -128,7 +131,7 @@ def filmed(company: bool) -> list[Any]:
 
 
 def main() -> None:
-    """With the default settings, and then where the node cannot save MediaPipe's search."""
+    """With the default settings, with skin points, and where the node can save no search."""
     harness.machine()
     alone, pair = filmed(company=False), filmed(company=True)
     rclpy.init()
@@ -136,6 +139,8 @@ def main() -> None:
     compare("one face, JPEG", alone, jpeg=True)
     compare("two faces, rgb8", pair, jpeg=False)
     compare("two faces, JPEG", pair, jpeg=True)
+    compare("skin points, rgb8", alone, jpeg=False, skin=True)
+    compare("skin points, JPEG", alone, jpeg=True, skin=True)
     compare("most_faces 1, rgb8", alone, jpeg=False, most_faces=1)
     compare("most_faces 1, JPEG", alone, jpeg=True, most_faces=1)
     rclpy.shutdown()

@@ -48,6 +48,10 @@ class Parameters:
         """A text that may be `true` or a number, which a command line gives as other types."""
         return str(self._declare(name, default, "text", description, dynamic_typing=True))
 
+    def flag(self, name: str, description: str) -> bool:
+        """A switch, which is off by default."""
+        return bool(self._declare(name, False, "true or false", description))
+
     def whole(self, name: str, default: int, ends: tuple[int, int], description: str) -> int:
         """A whole number within its ends."""
         low, high = ends

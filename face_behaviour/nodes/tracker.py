@@ -48,8 +48,9 @@ class TrackerNode(FaceNode):
         camera, topic = self._camera_parameters(), topic_name(topic)
         model = self.parameters.text("model", "A face_landmarker.task. Empty: MediaPipe's own.")
         most = self.parameters.whole("most_faces", MOST_FACES, FACE_COUNTS, "How many to follow.")
-        self._detector = open_detector(model, most)
-        self._tracker = Tracker(self._detector, f"face_{uuid4().hex[:8]}_")  # new at each start
+        skin = self.parameters.flag("skin_points", "Also follow the cheeks and the forehead.")
+        self._detector, self._skin_names = open_detector(model, most), SKIN_POINTS if skin else ()
+        self._tracker = Tracker(self._detector, f"face_{uuid4().hex[:8]}_", skin)  # new ids
         self._aim, self._attended = Aim(camera), ""
         self._aiming, self._warning = Lock(), Lock()
         self._failure: Exception | None = None
@@ -149,7 +150,7 @@ class TrackerNode(FaceNode):
 
     def _to_faces(self, faces: list[Face]) -> list[msg.Face]:
         while len(self._spare) < len(faces):
-            self._spare.append(msg.Face(extra_names=SKIN_POINTS))
+            self._spare.append(msg.Face(extra_names=self._skin_names))
         for face, message in zip(faces, self._spare, strict=False):
             message.id, message.bridged = face.id, face.bridged
             message.xyz, message.extra_xy = to_float32(face.landmarks), to_float32(face.skin)

@@ -35,7 +35,7 @@ class Face:
     Attributes:
         id: The same for as long as the face is followed.
         landmarks: (68, 3) in iBUG order.
-        skin: (7, 2) in the order of `mesh.SKIN_POINTS`.
+        skin: (7, 2) in the order of `mesh.SKIN_POINTS`; (0, 2) if they were not asked for.
         bridged: The detector missed it, and optical flow carried it over.
     """
 
@@ -54,30 +54,32 @@ class Face:
 class _Track:
     id: str
     mesh: Floats
-    detected: float  # when last
-    skin: Skin | None = None  # None unless the face was in the last image
+    detected: float  # when the detector last found it
+    in_view: bool = False  # it was in the last image
+    skin: Skin | None = None
 
 
 class Tracker:
-    """Names the faces that a detector finds, and follows them where it fails.
+    """Gives ids to the faces that a detector finds, and follows them where it fails.
 
     Args:
         prefix: Of each id, before a number that is used once.
+        skin_points: Also follow points on the cheeks and the forehead, by optical flow.
     """
 
-    def __init__(self, detector: Detector, prefix: str = "") -> None:
-        self._detector = detector
+    def __init__(self, detector: Detector, prefix: str = "", skin_points: bool = False) -> None:
+        self._detector, self._skin_points = detector, skin_points
         self._ids = (f"{prefix}{number}" for number in count(1))
         self._tracks: list[_Track] = []
         self._image: Pixels = np.zeros((0, 0, 3), np.uint8)
         self._time = -math.inf
 
     def track(self, image: Pixels, now: float) -> list[Face]:
-        """The faces in the next image. It is kept until the one after, so do not write to it."""
+        """Find the faces in the next image. It is kept until the next call, so do not change it."""
         if not 0 <= now - self._time <= _LONGEST_PAUSE or image.shape != self._image.shape:
             self._tracks = []
         # With a slow camera too, a face that was in the last image has not been lost.
-        self._tracks = [t for t in self._tracks if t.skin or now - t.detected <= LONGEST_LOSS]
+        self._tracks = [t for t in self._tracks if t.in_view or now - t.detected <= LONGEST_LOSS]
         meshes = _distinct(self._detector.detect(image))
         found = self._match(meshes, now, image.shape[1])
         faces = []
@@ -85,17 +87,20 @@ class Tracker:
             mesh = found.get(track)
             if mesh is not None:
                 track.detected = now
-            elif track.skin and now - track.detected <= LONGEST_BRIDGE:
+            elif track.in_view and now - track.detected <= LONGEST_BRIDGE:
                 mesh = carry(self._image, image, track.mesh, _span(track.mesh))
                 if mesh is not None and any(_coincide(mesh, other) for other in meshes):
                     mesh = None  # it has gone behind another face
             if mesh is None:
-                track.skin = None
+                track.in_view, track.skin = False, None
                 continue
             if track.skin:
                 track.skin.update(self._image, image, mesh, now - self._time)
-            track.mesh, track.skin = mesh, track.skin or Skin(mesh)
-            faces.append(Face(track.id, mesh[: ibug.COUNT], track.skin.points, track not in found))
+            elif self._skin_points:
+                track.skin = Skin(mesh)
+            track.mesh, track.in_view = mesh, True
+            skin = track.skin.points if track.skin else np.zeros((0, 2))
+            faces.append(Face(track.id, mesh[: ibug.COUNT], skin, track not in found))
         self._image, self._time = image, now
         return faces
 

@@ -157,6 +157,7 @@ def test_the_tracker_is_started_only_with_a_camera():
     assert settings.executables[-1] == "tracker"
     tracker = settings.parameters["tracker"]
     assert (tracker["camera"], tracker["mount"], tracker["field_of_view"]) == ("/image", "eyes", 1)
+    assert tracker["skin_points"] is False
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def show(ros, image, stamp, topic="camera"):
 
 def test_the_node_follows_a_film_survives_bad_images_and_skips_to_the_newest(ros):
     heard, targets = listen(ros)
-    process = ros.start("tracker")
+    process = ros.start("tracker", skin_points=True)
     truth = {name: values[:25] for name, values in film.performance().items()}
     images = [raw(image, padding=7) for image in film.render(truth, height=300)]
     answers = [show(ros, image, 1 + n) for n, image in enumerate(images)]
@@ -93,6 +93,7 @@ def test_composed_it_finds_the_topic_s_type_and_looks_at_the_attended_face(ros):
     ros.until(lambda: "watching" in process.output)
     ros.repeat("eye", jpeg(PAIR, keep=2000), lambda: "corrupt" in process.output)
     small = max(show(ros, jpeg(PAIR), 1, "eye").faces, key=lambda face: face.xyz[0])
+    assert len(small.extra_xy) == len(small.extra_names) == 0
     ros.repeat("eye", jpeg(PAIR), lambda: targets)
     assert targets[0].point.y > 0
     ros.publish("attention", String(data=small.id), profile=qos.LATCHED)

@@ -141,7 +141,7 @@ def test_a_face_that_has_gone_is_not_bridged(detector, grain):
 
 def cheek_path(resting, shifts, noise=0.0):
     """How far each skin point has moved (images, 7, 2), as textured skin on one cheek slides."""
-    rng, tracker = np.random.default_rng(0), Tracker(Still(resting))
+    rng, tracker = np.random.default_rng(0), Tracker(Still(resting), skin_points=True)
     skin = cv2.GaussianBlur(rng.normal(150, 150, (400, 400)), (0, 0), 3)
     x, y = resting[ibug.COUNT + CHEEK, :2].astype(int)
     patch, path = np.s_[max(y - 70, 0) : y + 70, x - 40 : x + 70], []
@@ -151,6 +151,12 @@ def cheek_path(resting, shifts, noise=0.0):
         grey = image.clip(0, 255).astype(np.uint8)
         path.append(tracker.track(np.dstack([grey] * 3), n / 30)[0].skin)
     return np.array(path) - path[0]
+
+
+def test_skin_points_are_not_followed_unless_asked_for(resting, monkeypatch):
+    monkeypatch.delattr(cv2, "calcOpticalFlowPyrLK")
+    tracker, image = Tracker(Still(resting)), film.portrait(size=400)
+    assert [tracker.track(image, n * STEP)[0].skin.shape for n in range(2)] == [(0, 2)] * 2
 
 
 def test_a_cheek_that_moves_is_seen_though_no_landmark_does(resting):

@@ -35,7 +35,15 @@ NODE_PARAMETERS = {
     "servos": ("servos", "urdf", "graph", "rate"),
     "voice": ("voice", "language", "speaker", "sound_device", "sound_offset"),
     "avatar": ("live_link", "vmc", "vmc_names"),
-    "tracker": ("camera", "mount", "camera_position", *NUMBERS, "most_faces", "model"),
+    "tracker": (
+        "camera",
+        "mount",
+        "camera_position",
+        *NUMBERS,
+        "most_faces",
+        "skin_points",
+        "model",
+    ),
     "web": ("character", "graph", "rate", "web_host", "web_port", "web_names", "head", "looks"),
 }
 RCLPY_PARAMETERS = ("use_sim_time", "start_type_description_service")  # every node has these
@@ -103,7 +111,7 @@ def _vmc_names(naming: str) -> str:
     return naming
 
 
-_FLAGS = (*RCLPY_PARAMETERS, "web", "composed", "respawn")
+_FLAGS = (*RCLPY_PARAMETERS, "web", "composed", "respawn", "skin_points")
 _NUMBERS: dict[str, tuple[Callable[[str], float], float, float, str]] = {
     "seed": (int, -1, LARGEST_SEED, ""),
     "rate": (float, *RATES, ""),

@@ -63,6 +63,7 @@ ARGUMENTS = {
         for name, (_, _, unit, meaning) in NUMBERS.items()
     },
     "most_faces": (str(MOST_FACES), "How many faces the tracker follows at once."),
+    "skin_points": ("false", "The tracker also follows points on the cheeks and the forehead."),
     "model": ("", "A face_landmarker.task for the tracker. Empty: the model inside MediaPipe."),
     "web": ("false", "Serve the face, the console and the editor."),
     "web_host": (HOST, f"Any other needs a token: set {TOKEN_VARIABLE}, or one is drawn."),
