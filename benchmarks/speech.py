@@ -16,7 +16,9 @@ from openfacefx.coarticulation import CoartParams, build_viseme_curves
 
 from face_behaviour.animation import channels
 from face_behaviour.animation.layers.constraints import Constraints
+from face_behaviour.animation.layers.inputs import LayerInputs
 from face_behaviour.animation.layers.speech import Speech
+from face_behaviour.animation.scheduler import Scheduler
 from face_behaviour.core.arrays import Floats
 from face_behaviour.face import arkit
 from face_behaviour.face.rig import Rig
@@ -49,13 +51,19 @@ def frame_times(said: Utterance) -> Floats:
     return np.arange(0.0, said.ends[-1], 1 / FPS)
 
 
+def speech_layer() -> tuple[Speech, Scheduler]:
+    """The speech layer alone, and what runs its planning."""
+    layer = Speech(RIG, np.random.default_rng(0), LayerInputs(), lambda *_: None)
+    return layer, Scheduler([layer])
+
+
 def ours(said: Utterance) -> Floats:
     """Weights (frames, 52), a frame at a time as in the animator."""
-    layer, times = Speech(RIG, np.random.default_rng(0)), frame_times(said)
+    (layer, scheduler), times = speech_layer(), frame_times(said)
     faces = np.zeros((len(times), channels.DETAIL.start))
     layer.say(said, 0.0, 0.0)
     for now, face in zip(times.tolist(), faces, strict=True):
-        layer.apply(now, face)
+        layer.apply(scheduler.advance(now), face)
     return faces[:, channels.WEIGHTS]
 
 
@@ -138,7 +146,7 @@ def longest_calls() -> None:
     symbols = tuple(np.random.default_rng(0).choice(["M", "AA1", "S", "UW0", "T"], 45_000).tolist())
     edges = np.linspace(0.0, LONGEST_UTTERANCE, len(symbols) + 1).tolist()
     hour = Utterance(symbols, tuple(edges[:-1]), tuple(edges[1:]))
-    layer, face = Speech(RIG, np.random.default_rng(0)), np.zeros(channels.DETAIL.start)
+    (layer, scheduler), face = speech_layer(), np.zeros(channels.DETAIL.start)
     quiet = harness.timed(lambda: [layer.apply(0.0, face) for _ in range(10_000)])[0] / 10_000
     harness.row("apply, in silence", f"{1e6 * quiet:.2f} µs")
     harness.row(
@@ -147,7 +155,7 @@ def longest_calls() -> None:
     taken = []
     for now in np.arange(0.0, 120.0, 1 / FPS).tolist():
         face[:], start = 0.0, time.thread_time()
-        layer.apply(now, face)
+        layer.apply(scheduler.advance(now), face)
         taken.append(1000 * (time.thread_time() - start))
     figure = f"mean {np.mean(taken):.3f} ms, longest {max(taken):.1f} ms"
     harness.row(

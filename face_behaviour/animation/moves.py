@@ -7,9 +7,11 @@ from typing import NamedTuple
 Angles = tuple[float, float]  # yaw and pitch, in radians
 
 
-class _Move(NamedTuple):
+class Move(NamedTuple):
+    """A change of yaw and of pitch, in radians, between two times."""
+
     start: float
-    duration: float
+    end: float
     yaw: float
     pitch: float
 
@@ -22,20 +24,24 @@ class Moves:
 
     def __init__(self) -> None:
         self.goal: Angles = (0.0, 0.0)
-        self._moves: list[_Move] = []
+        self._moves: list[Move] = []
 
     def go(self, goal: Angles, start: float, duration: float) -> None:
         """Set off for a goal at a time, which may be still to come."""
-        self._moves.append(_Move(start, duration, goal[0] - self.goal[0], goal[1] - self.goal[1]))
+        yaw, pitch = goal[0] - self.goal[0], goal[1] - self.goal[1]
+        self._moves.append(Move(start, start + duration, yaw, pitch))
         self.goal = goal
 
+    def forget(self, time: float) -> None:
+        """Drop the moves that are over by a time."""
+        self._moves = [move for move in self._moves if time < move.end]
+
     def at(self, time: float) -> Angles:
-        """The angles. Times must not go back."""
+        """The yaw and the pitch."""
         yaw, pitch = self.goal
-        if self._moves:
-            self._moves = [move for move in self._moves if time < move.start + move.duration]
-            for move in self._moves:
-                done = max(time - move.start, 0.0) / move.duration
+        for start, end, yaw_change, pitch_change in self._moves:
+            if time < end:
+                done = (time - start) / (end - start) if time > start else 0.0
                 left = 1 - done**3 * (10 - 15 * done + 6 * done * done)
-                yaw, pitch = yaw - left * move.yaw, pitch - left * move.pitch
+                yaw, pitch = yaw - left * yaw_change, pitch - left * pitch_change
         return yaw, pitch

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,7 +61,7 @@ class Player:
 
     Args:
         synthesiser: Makes the motion.
-        rng: For the motion into and out of states.
+        rng: For the motion into and out of states, and for a reaction without a seed of its own.
         report: Is told of every change of phase.
     """
 
@@ -78,7 +78,8 @@ class Player:
         self._steps: deque[StepAndLook] = deque()
         self._step = Step(NEUTRAL)
         self._home = Expression()
-        self._ready: _Move | None = None  # that follows the apex on display
+        # The move that follows the apex on display, and the generator's state once it is drawn.
+        self._ready: tuple[_Move, Mapping[str, Any]] | None = None
         self.goal = AT_REST
         self.goal_pose: Floats = np.zeros(self._space.size)
 
@@ -93,63 +94,67 @@ class Player:
         under_way = self._phase in (Phase.ONSET, Phase.APEX)
         return under_way and self._reaction is not None and not self._reaction.insight
 
-    def sample(self, time: float) -> Floats:
-        """The channels at a time. Times must not go back."""
-        self._advance(time)
-        return self._track.at(time)
+    @property
+    def due(self) -> float:
+        """When the phase on display ends."""
+        return self._track.end
+
+    def plan(self, time: float) -> None:
+        """Enter the next phase. It starts when the last one ends, even if `time` is later."""
+        end = self._track.end
+        if self._phase is Phase.ONSET:
+            self._stay(end, self._hold())
+            self._enter(Phase.APEX, end)
+        elif self._phase is Phase.APEX:
+            self._next_step(end)
+        else:
+            self._stay(end, math.inf)
+            self._enter(Phase.IDLE, end)
+            self._reaction = None
 
     def prepare(self, time: float) -> None:
         """Synthesise now what follows an apex that ends by `time`."""
-        if self._phase is Phase.APEX and self._track.end <= time and self._ready is None:
-            self._ready = self._following(self._track.end)
+        if self._phase is Phase.APEX and self.due <= time and self._ready is None:
+            # The random numbers are put back, in case something else comes first.
+            generator = self._rng.bit_generator
+            before = generator.state
+            self._ready = self._following(self.due), generator.state
+            generator.state = before
 
-    def play(
-        self,
-        reaction: Reaction,
-        steps: Sequence[StepAndLook],
-        time: float,
-        rng: np.random.Generator,
-    ) -> None:
+    def sample(self, time: float) -> Floats:
+        """The expression's channels, as a new array."""
+        return self._track.at(time)
+
+    def play(self, reaction: Reaction, steps: Sequence[StepAndLook], time: float) -> None:
         """Start a reaction. An insight is dropped while any other is under way."""
-        self._advance(time)
         if reaction.insight and self._reaction is not None:
             self._report(Playback(time, reaction, steps[0][0].expression, Phase.DROPPED))
             return
         if self._reaction is not None:
             self._enter(Phase.DROPPED, time)
-        self._reaction, self._steps, self._rng, self._ready = reaction, deque(steps), rng, None
+        self._rng = np.random.default_rng(reaction.seed) if reaction.seed else self._own_rng
+        self._reaction, self._steps, self._ready = reaction, deque(steps), None
         self._next_step(time)
 
     def release(self, reaction: Reaction | None, time: float) -> None:
         """End a reaction's hold, if it is the one on display."""
-        self._advance(time)
         if reaction is self._reaction and self.reacting:
             self._go_home(time)
 
     def rest_on(self, home: Expression, time: float) -> None:
         """Make an expression the face's rest. A real reaction first has its apex."""
-        self._advance(time)
         self._home, self._ready = home, None
         if self._reaction is None:
             self._rng = self._own_rng
         if self._reaction is None or self._reaction.insight or self._phase is Phase.OFFSET:
             self._go_home(time)
 
-    def _advance(self, time: float) -> None:
-        while time >= (end := self._track.end):
-            if self._phase is Phase.ONSET:
-                self._stay(end, self._hold())
-                self._enter(Phase.APEX, end)
-            elif self._phase is Phase.APEX:
-                self._next_step(end)
-            else:
-                self._stay(end, math.inf)
-                self._enter(Phase.IDLE, end)
-                self._reaction = None
-
     def _next_step(self, time: float) -> None:
-        self._track, self.goal, self.goal_pose = self._ready or self._following(time)
-        self._ready = None
+        if self._ready:
+            move, self._rng.bit_generator.state = self._ready
+        else:
+            move = self._following(time)
+        (self._track, self.goal, self.goal_pose), self._ready = move, None
         if self._steps:
             self._step, _ = self._steps.popleft()
             self._enter(Phase.ONSET, time)

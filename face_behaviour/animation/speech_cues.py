@@ -5,6 +5,7 @@ from __future__ import annotations
 import heapq
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +14,7 @@ from face_behaviour.animation.layers.blinks import Blinks
 from face_behaviour.animation.layers.gaze import Gaze
 from face_behaviour.animation.layers.gestures import NOTICE, Gestures
 from face_behaviour.animation.moves import Angles
+from face_behaviour.animation.scheduler import first_after
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.names import require
 from face_behaviour.speech.utterance import MOST_CUES, Cue, Utterance
@@ -20,6 +22,7 @@ from face_behaviour.speech.utterance import MOST_CUES, Cue, Utterance
 _DIRECTIONS = {"left": (0.4, 0.0), "right": (-0.4, 0.0), "up": (0.0, -0.28), "down": (0.0, 0.28)}
 _LOOK = 0.9  # seconds of a look that wraps no words
 _LINGER = 0.5  # seconds for which an expression outlasts its words, and so bridges two sentences
+_GAP = 0.02  # seconds between two events at least, however close together the cues are
 
 
 @dataclass(order=True)
@@ -31,7 +34,7 @@ class _Due:
 
 
 class SpeechCues:
-    """Expression spans nest: when the inner ends, the outer shows again.
+    """Passes each cue to its layer. When a nested expression ends, the outer one shows again.
 
     Args:
         rng: For where `away` is.
@@ -50,17 +53,12 @@ class SpeechCues:
         show: Callable[[Cue | None, float], None],
     ) -> None:
         self._rng, self._gestures, self._gaze, self._blinks = rng, gestures, gaze, blinks
-        self._show = show
+        self._show, self.due = show, math.inf
         self._waiting: list[_Due] = []
         self._spans: list[_Due] = []
         self._shown: tuple[str, float] | None = None
 
-    @property
-    def busy(self) -> bool:
-        """Whether `advance` may have something to do."""
-        return bool(self._waiting or self._spans or self._shown)
-
-    def add(self, utterance: Utterance, start: float) -> None:
+    def add(self, utterance: Utterance, start: float, now: float) -> None:
         """Take an utterance's cues, in place of those that were to come from its start on."""
         due = [
             _Due(start + cue.start - NOTICE, start + cue.end, cue, utterance.id)
@@ -71,27 +69,32 @@ class SpeechCues:
         self._waiting = sorted([*kept, *due])[:MOST_CUES]
         for old in (*kept, *self._spans):
             old.end = min(old.end, max(start, old.time))
+        self.due = now
 
-    def cancel(self, utterance_id: str) -> None:
+    def cancel(self, utterance_id: str, now: float) -> None:
         """Drop the cues of the utterances with that id, or all of them if it is empty."""
         self._waiting, self._spans = (
             sorted(due for due in cues if utterance_id and due.utterance != utterance_id)
             for cues in (self._waiting, self._spans)
         )
+        self.due = now
 
-    def advance(self, time: float) -> None:
-        """Do what has fallen due."""
+    def plan(self, time: float) -> None:
+        """Act on the cues that are due. One that cannot be shown is passed over."""
         while self._waiting and self._waiting[0].time <= time:
             due = heapq.heappop(self._waiting)
             if due.end + _LINGER > time:
-                self._act(due, time)
-        if self._spans or self._shown:
-            self._spans = [span for span in self._spans if time < span.end + _LINGER]
-            inner = max(self._spans, key=lambda s: (time < s.end, s.time, -s.end), default=None)
-            wanted = (inner.cue.value, inner.cue.intensity) if inner else None
-            if wanted != self._shown:
-                self._shown = wanted
+                with suppress(InputError):
+                    self._act(due, time)
+        self._spans = [span for span in self._spans if time < span.end + _LINGER]
+        inner = max(self._spans, key=lambda s: (time < s.end, s.time, -s.end), default=None)
+        wanted = (inner.cue.value, inner.cue.intensity) if inner else None
+        if wanted != self._shown:
+            self._shown = wanted
+            with suppress(InputError):
                 self._show(inner.cue if inner else None, time)
+        ends = [span.end + more for span in self._spans for more in (0.0, _LINGER)]
+        self.due = max(first_after(time, *ends, *(d.time for d in self._waiting[:1])), time + _GAP)
 
     def _act(self, due: _Due, time: float) -> None:
         cue = due.cue

@@ -21,40 +21,45 @@ _NEAREST = 0.25  # metres from the neck's axis; the head could turn into anythin
 
 
 def from_neck(point: Sequence[float], frame: str) -> tuple[float, ...]:
-    """A point in the face's frame, or else from the base of the neck, as from there.
+    """Convert a point in `FACE_FRAME` to metres from the base of the neck. Any other is kept.
 
-    The origin of either stays the origin, which lets go.
+    The point (0, 0, 0) is left as it is, because it means "stop looking at a target".
     """
     offset = SELLION if frame == FACE_FRAME and any(point) else (0.0, 0.0, 0.0)
     return tuple(own + more for own, more in zip(point, offset, strict=True))
 
 
 class Target:
-    """One that is sent once holds until the next. A stream of them lapses when it stops."""
+    """A point to look at. One that is sent once holds; a stream lapses soon after it stops.
+
+    Attributes:
+        lapses: When it stops holding, in seconds; infinite if it holds until the next.
+    """
 
     def __init__(self, inputs: LayerInputs) -> None:
         self._inputs = inputs
         self._angles: Angles | None = None
-        self._heard, self._count = -math.inf, 0
+        self._heard, self._count, self.lapses = -math.inf, 0, math.inf
 
     def set(self, point: Sequence[float] | None, time: float, lasting: bool = True) -> None:
-        """Take a point in metres from the base of the neck. None, or the origin, lets go."""
+        """Take a point in metres from the base of the neck. None or (0, 0, 0) clears it."""
         if point is not None and (len(point) != 3 or not all(map(math.isfinite, point))):
             raise InputError("a point to look at must be three finite numbers")
         self._count = self._count + 1 if time - self._heard < _LAPSE / 2 else 1
         self._count, self._heard = self._count if lasting else _STREAM, time
+        self.lapses = time + _LAPSE if self._count >= _STREAM else math.inf
         self._angles = (
             _direction(point, self._inputs.life) if point is not None and any(point) else None
         )
 
-    def prolong(self, time: float) -> None:
-        """If it still holds, count the silence that ends a stream only from now."""
-        if self.at(time):
-            self._heard = max(self._heard, time)
+    def prolong(self, since: float, until: float) -> None:
+        """If it held at `since`, count the silence that ends a stream only from `until`."""
+        if self.at(since):
+            self.lapses = max(self.lapses, until + _LAPSE)
 
     def at(self, time: float) -> Angles | None:
-        """Its direction from the eyes, if it holds."""
-        return None if self._count >= _STREAM and time - self._heard > _LAPSE else self._angles
+        """Its yaw and pitch from the eyes, or None if it does not hold at that time."""
+        return None if self._count >= _STREAM and time >= self.lapses else self._angles
 
 
 def _direction(point: Sequence[float], life: Life) -> Angles:

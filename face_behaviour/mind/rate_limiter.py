@@ -30,6 +30,11 @@ class RateLimiter(Generic[Item]):
         self._burst = 0.0
         self._arrived = self._passed = -math.inf
 
+    @property
+    def due(self) -> float:
+        """When the flood will be over if nothing more comes; infinite if nothing is waiting."""
+        return math.inf if self.waiting is None else self._arrived + CLOSE
+
     def admit(self, item: Item, time: float) -> bool:
         """Whether an item may pass now. Either way, the one that was `waiting` is dropped."""
         pause = time - self._arrived if time >= self._arrived else math.inf
@@ -43,8 +48,8 @@ class RateLimiter(Generic[Item]):
         return True
 
     def release(self, time: float) -> Item | None:
-        """The newest item, once the flood is over."""
-        if self.waiting is None or 0 <= time - self._arrived < CLOSE:
+        """Hand over the item that is waiting, if the flood is over."""
+        if self.waiting is None or self._arrived <= time < self.due:
             return None
         item, self.waiting, self._passed = self.waiting, None, time
         return item

@@ -8,6 +8,7 @@ from face_behaviour.animation import channels
 from face_behaviour.animation.layers.blinks import Blinks
 from face_behaviour.animation.layers.constraints import Constraints
 from face_behaviour.animation.layers.inputs import LayerInputs
+from face_behaviour.animation.scheduler import Scheduler
 from face_behaviour.face import arkit
 from face_behaviour.face.rig import Rig
 from face_behaviour.servos import Servos, load_head
@@ -21,9 +22,10 @@ def posed(**shapes):
 
 def test_narrowed_lids_blink_to_1_and_come_back_when_blinks_stop_at_the_peak():
     blinks = Blinks(np.random.default_rng(0), LayerInputs())
+    scheduler = Scheduler([blinks])
 
     def lid(now):
-        blinks.apply(now, face := posed(eyeBlinkLeft=0.6))
+        blinks.apply(scheduler.advance(now), face := posed(eyeBlinkLeft=0.6))
         return face[arkit.INDEX["eyeBlinkLeft"]]  # before anything clips it
 
     peak = next(now for now in np.arange(0, 30, 0.01) if lid(now) >= 1)

@@ -5,7 +5,9 @@ from kit.talk import MAYBE, film, gaps, timed
 
 from face_behaviour.animation import channels
 from face_behaviour.animation.animator import Animator
+from face_behaviour.animation.layers.inputs import LayerInputs
 from face_behaviour.animation.layers.speech import Speech
+from face_behaviour.animation.scheduler import Scheduler
 from face_behaviour.core.errors import InputError
 from face_behaviour.face import arkit, ibug
 from face_behaviour.face.rig import Rig
@@ -17,8 +19,16 @@ RIG = Rig()
 PARTING = arkit.starting("mouthUpperUp", "mouthLowerDown", "mouthFunnel", "mouthShrugUpper")
 
 
+class Watched(Speech):
+    """The layer, with what it tells the others."""
+
+    def __init__(self, rig, rng):
+        self.inputs, self.accents = LayerInputs(), []
+        super().__init__(rig, rng, self.inputs, lambda strength, _: self.accents.append(strength))
+
+
 def speech(*said, start=0.2, seed=0, rig=RIG):
-    layer = Speech(rig, np.random.default_rng(seed))
+    layer = Watched(rig, np.random.default_rng(seed))
     for utterance in said:
         layer.say(utterance, start, 0.0)
     return layer
@@ -125,7 +135,7 @@ def test_f_brings_the_lower_lip_to_the_teeth_of_an_open_mouth():
 
 
 def test_times_are_seconds():
-    assert speech(Utterance(("AA",), (0.05,), (2.0,))).busy
+    assert speech(Utterance(("AA",), (0.05,), (2.0,))).busy(0.0)
     with pytest.raises(InputError, match=r"starts\[0\] must be in seconds"):
         Utterance(("AA",), (500000.0,), (500001.0,))
 
@@ -143,9 +153,9 @@ def test_a_refused_utterance_leaves_no_trace():
 def test_after_a_cancel_the_next_utterance_is_as_if_alone(told):
     films = []
     for layer in (speech(timed(MAYBE, id="a"), start=0.0), speech()):
-        film(layer, span(0, 0.3))
+        film(layer, [0.3])
         layer.cancel("a", 0.3)
-        film(layer, span(0.3, told))
+        film(layer, [told])
         layer.say(timed("B L UW1 M AE1 P"), 1.0, told)
         films.append(weights(film(layer, span(told, 2)))[-60:])
     assert films[0].max() > 0.5
@@ -160,11 +170,11 @@ def test_a_cancel_relaxes_the_mouth_quickly_and_spares_other_ids():
     after = shape(film(layer, span(0.5, 1.5)))
     assert after[0] == pytest.approx(before[-1], abs=0.01)
     assert after[0] > 0.4 > 0.04 > after[6:].max()
-    assert (layer.talking, layer.busy) == (False, True)
+    assert (layer.inputs.talking, layer.busy(1.5)) == (False, True)
     assert shape(film(layer, span(1.5, 2.1))).max() > 0.3
-    assert layer.talking
+    assert layer.inputs.talking
     layer.cancel("", 2.1)
-    assert not layer.busy
+    assert not layer.busy(2.1)
 
 
 def test_an_utterance_replaces_what_was_to_come_from_its_start_on():
@@ -196,10 +206,9 @@ def test_accents_are_the_stressed_vowels_each_told_once():
     marked = timed("B AA1 B IH0 B IH0 B AA1")
     unmarked = Utterance(tuple(s.strip("01") for s in marked.symbols), marked.starts, marked.ends)
     for said, stressed in ((timed(MAYBE), 6), (unmarked, 2)):
-        layer, edges = speech(said), span(0, 3)
-        told = [a for n in range(len(edges) - 1) for a in layer.accents(*edges[n : n + 2])]
-        assert len(told) == stressed
-        assert all(0.4 < strength <= 1 for strength in told)
+        film(layer := speech(said), [3.0])
+        assert len(layer.accents) == stressed
+        assert all(0.4 < strength <= 1 for strength in layer.accents)
 
 
 def test_speaking_alone_moves_the_mouth_never_the_same_and_stops_at_once():
@@ -207,12 +216,13 @@ def test_speaking_alone_moves_the_mouth_never_the_same_and_stops_at_once():
     for start in (0, 10, 20):
         layer.set_speaking(True, start)
         takes.append(jaw := shape(film(layer, span(start, start + 6))))
-        assert layer.talking
-        assert layer.accents(start + 6, start + 8)
+        assert layer.inputs.talking
+        assert layer.accents
+        layer.accents.clear()
         assert 2 < np.sum((jaw[:-1] < 0.12) & (jaw[1:] >= 0.12)) / 6 < 6  # syllables a second
         layer.set_speaking(False, start + 6)
         assert weights(film(layer, span(start + 6, start + 7)))[7:].max() < 0.08
-        assert (layer.talking, layer.busy) == (False, False)
+        assert (layer.inputs.talking, layer.busy(start + 7)) == (False, False)
     assert np.abs(np.corrcoef(takes) - np.eye(3)).max() < 0.5
 
 
@@ -221,13 +231,12 @@ def syllables(time):
 
 
 def follow(layer, times, level, every=1):
-    frames, accents = [], []
+    frames, scheduler = [], Scheduler([layer])
     for n, now in enumerate(times):
         if n % every == 0:
-            layer.set_level(level(now), now)
+            layer.set_level(level(now), scheduler.advance(now))
         frames += film(layer, [now])
-        accents += layer.accents(0.15 + now, 0.15 + now + times[1] - times[0])
-    return shape(frames), accents
+    return shape(frames), layer.accents
 
 
 @pytest.mark.parametrize("every", [1, 10])
@@ -247,10 +256,10 @@ def test_the_jaw_follows_a_level_in_any_scale_and_closes_without_one(scale, ever
     lag = 4 + every // 2
     assert np.corrcoef(jaw[100:], syllables(times)[100 - lag : -lag])[0, 1] > 0.85
     assert jaw[100:].min() < 0.1 < 0.35 < jaw[100:].max()
-    assert layer.talking
+    assert layer.inputs.talking
     assert 2 <= len(accents) <= 9
     assert shape(film(layer, span(3, 4)))[18:].max() < 0.02
-    assert not layer.busy
+    assert not layer.busy(4.0)
 
 
 @pytest.mark.parametrize("level", [0.0, 0.003, -70.0, -np.inf, 35.0])
@@ -273,12 +282,14 @@ def test_a_level_that_is_no_number_is_refused():
 
 def test_an_utterance_wins_over_level_and_level_over_speaking():
     times = span(0, 2)
-    everything, level = speech(timed(MAYBE)), speech()
+    everything, level, only_level = speech(timed(MAYBE)), speech(), speech()
+    for layer in (everything, level, only_level):
+        layer.set_level(0.0, 0.0)
     for layer in (everything, level):
         layer.set_speaking(True, 0.0)
     alone = shape(film(speech(timed(MAYBE)), times))
     assert np.array_equal(follow(everything, times, syllables)[0], alone)
-    assert np.array_equal(follow(level, times, syllables)[0], follow(speech(), times, syllables)[0])
+    assert np.array_equal(*(follow(layer, times, syllables)[0] for layer in (level, only_level)))
 
 
 def test_an_utterance_of_levels_opens_the_jaw_with_no_lag():
@@ -286,5 +297,5 @@ def test_an_utterance_of_levels_opens_the_jaw_with_no_lag():
     levels = syllables(starts + 0.01) / 1.01
     said = Utterance(tuple(f"{v:.2f}" for v in levels), (*starts,), (*starts + 0.02,), "level")
     layer = speech(said)
-    assert 3 <= len(layer.accents(0, 3)) <= 6
     assert np.corrcoef(shape(film(layer, starts + 0.21)), levels)[0, 1] > 0.98
+    assert 3 <= len(layer.accents) <= 6

@@ -4,6 +4,7 @@ import numpy as np
 
 from face_behaviour.animation import channels
 from face_behaviour.animation.layers.constraints import Constraints
+from face_behaviour.animation.scheduler import Scheduler
 from face_behaviour.face.rig import Rig
 from face_behaviour.speech.utterance import Utterance
 
@@ -19,10 +20,10 @@ def timed(text, speed=1.0, **more):
 
 def film(layer, times, face=None, rig=None):
     """The frames of the layer over a face that holds still."""
-    constraints, frames = Constraints(rig or Rig()), []
+    constraints, scheduler, frames = Constraints(rig or Rig()), Scheduler([layer]), []
     for time in times:
         shown = np.zeros(channels.DETAIL.start) if face is None else face.copy()
-        layer.apply(time, shown)
+        layer.apply(scheduler.advance(time), shown)
         frames.append(constraints.frame(time, shown))
     return frames
 

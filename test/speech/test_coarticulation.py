@@ -3,9 +3,11 @@ import pytest
 from kit.talk import MAYBE, timed
 from scipy.optimize import minimize
 
+from face_behaviour.animation.scheduler import Scheduler
 from face_behaviour.speech.lips import babble
 from face_behaviour.speech.lips.articulation import LEAD, Articulation, goals
 from face_behaviour.speech.lips.coarticulation import STEP, solve
+from face_behaviour.speech.lips.loudness import Loudness
 from face_behaviour.speech.lips.passage import Passage
 from face_behaviour.speech.lips.visemes import ACCELERATION, SLUGGISHNESS
 
@@ -45,12 +47,28 @@ def test_the_solver_agrees_with_a_general_one(speed):
 @pytest.mark.parametrize("seed", range(4))
 def test_no_change_of_plan_breaks_the_limit_on_acceleration(seed):
     rng, mouth, poses = np.random.default_rng(seed), Articulation(), []
+    scheduler = Scheduler([mouth])
     for now in np.arange(0, 8, 1 / 120):
+        scheduler.advance(now)
         if rng.random() < 0.03:
             said = timed(" ".join(babble.phrase(rng).symbols), rng.choice([0.5, 1, 3, 20]))
             mouth.add(Passage(said, now + rng.uniform(-0.3, 0.4)), now)
         if rng.random() < 0.008:
             mouth.cancel("", now)
+        pose = mouth.pose(scheduler.advance(now))
+        poses.append(REST[:, 0] if pose is None else pose)
+    strain = np.abs(np.diff(poses, 2, axis=0)) * 120**2 / ACCELERATION
+    assert 0.9 < strain.max() < 1.001
+
+
+@pytest.mark.parametrize("every", [1, 4, 12])
+def test_no_level_breaks_the_limit_on_acceleration(every):
+    rng, mouth, poses = np.random.default_rng(every), Loudness(), []
+    scheduler = Scheduler([mouth])
+    for number in range(1200):
+        now = scheduler.advance(number / 120)
+        if number % every == 0 and number % 300 < 200:
+            mouth.hear(rng.choice([0.0, 1.0, rng.random()]), now)
         pose = mouth.pose(now)
         poses.append(REST[:, 0] if pose is None else pose)
     strain = np.abs(np.diff(poses, 2, axis=0)) * 120**2 / ACCELERATION
@@ -61,5 +79,6 @@ def test_windows_leave_no_seams():
     passage, mouth, knots = Passage(timed(" ".join([MAYBE] * 4)), LEAD), Articulation(), 600
     mouth.add(passage, 0.0)
     whole = solve(goals(passage.segments(0, 9), -STEP / 2, knots + 40), REST).T
-    played = [mouth.pose(n * STEP) for n in range(knots)]
+    scheduler = Scheduler([mouth])
+    played = [mouth.pose(scheduler.advance(n * STEP)) for n in range(knots)]
     assert played == pytest.approx((whole[:knots] + whole[1 : knots + 1]) / 2, abs=0.01)

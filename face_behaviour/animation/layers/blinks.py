@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from face_behaviour.animation.layers.inputs import LayerInputs
-from face_behaviour.core.arrays import Floats, smoothstep
+from face_behaviour.core.arrays import Floats, smoothstep, within
 from face_behaviour.face import arkit
 
 RESTING, TALKING = 17 / 60, 26 / 60  # blinks a second
@@ -17,6 +17,7 @@ _REGULARITY = 2.5  # shape of the gamma distribution of the pauses; 1 would be p
 _AROUSAL = 0.6  # full arousal multiplies the rate by e to this power
 _SHIFT = (0.12, 0.6)  # radians of a saccade that never brings a blink, and that nearly always does
 _MOST_OWED = 2.0  # pauses
+_REVIEW = (0.01, 1.0)  # seconds between two events, at least and at most; each reads the rate anew
 
 _BLINK, _WIDE = arkit.starting("eyeBlink"), arkit.starting("eyeWide")
 
@@ -30,11 +31,12 @@ class Blinks:
     def __init__(self, rng: np.random.Generator, inputs: LayerInputs) -> None:
         self.enabled = True  # a blink that has begun still ends
         self._rng, self._inputs = rng, inputs
-        self._start, self._time = -_LENGTH, 0.0
+        self.due = self._planned = self._rate = 0.0
+        self._start = -_LENGTH  # of the latest blink
         self._wait = self._pause()  # in mean pauses, which pass more quickly at a higher rate
 
     def blink(self, time: float) -> None:
-        """Blink, unless the lids are still at it."""
+        """Start a blink, unless one is under way."""
         if time >= self._start + _LENGTH:
             self._start, self._wait = time, self._wait + self._pause()
 
@@ -44,23 +46,22 @@ class Blinks:
         if self._rate and self._wait < _MOST_OWED and chance > 0 and self._rng.random() < chance:
             self.blink(time)
 
+    def plan(self, time: float) -> None:
+        """Blink if the pause is over, and work out when the next will be at the present rate."""
+        self._wait = max(self._wait - self._rate * (time - self._planned), -self._rate * _LENGTH)
+        inputs, self._planned = self._inputs, time
+        usual = (TALKING if inputs.talking else RESTING) * math.exp(_AROUSAL * inputs.arousal)
+        self._rate = rate = usual * inputs.life.blinks * self.enabled
+        if rate and self._wait <= 0:
+            self.blink(time)
+        self.due = time + within(self._wait / rate, *_REVIEW) if rate else math.inf
+
     def apply(self, time: float, face: Floats) -> None:
-        """Blink the channels, in place."""
-        step, self._time = time - self._time, time
-        if rate := self._rate:
-            self._wait = max(self._wait - rate * step, -rate * _LENGTH)
-            if self._wait <= 0:
-                self.blink(max(time + self._wait / rate, min(self._start + _LENGTH, time)))
+        """Close the lids of the channels, in place."""
         if 0 <= (elapsed := time - self._start) < _LENGTH:
             closure = smoothstep(min(elapsed / CLOSING, (_LENGTH - elapsed) / OPENING, 1.0))
             face[_BLINK] += (1 - face[_BLINK]) * closure
             face[_WIDE] *= 1 - closure
-
-    @property
-    def _rate(self) -> float:
-        inputs = self._inputs
-        usual = (TALKING if inputs.talking else RESTING) * math.exp(_AROUSAL * inputs.arousal)
-        return usual * inputs.life.blinks * self.enabled
 
     def _pause(self) -> float:
         return self._rng.gamma(_REGULARITY, 1 / _REGULARITY)

@@ -12,6 +12,7 @@ from face_behaviour.animation import channels
 from face_behaviour.animation.layers.gestures import Gestures
 from face_behaviour.animation.layers.inputs import LayerInputs
 from face_behaviour.animation.moves import Angles, Moves
+from face_behaviour.animation.scheduler import first_after
 from face_behaviour.animation.target import Target
 from face_behaviour.core.arrays import Floats, within
 
@@ -25,11 +26,11 @@ _SCAN = 0.03  # radians: a face's eyes and mouth, at the distance of a conversat
 _WANDER = (0.11, 0.05)  # radians: the deviation of yaw and pitch, with nothing to look at
 _DOWNCAST = 0.22  # radians by which full sadness lowers the eyes
 _PURSUIT = (0.05, 0.12)  # a target that has moved fewer radians is followed, in so many seconds
+_PURSUIT_GAP = 0.01  # seconds between two such moves at least, however fast the points come
 
 _HEAD_TIME = (0.35, 0.6)  # seconds, and seconds more for each radian
 _HEAD_SHARE = (0.25, 0.45)  # of a look aside that the head makes, with a target and without
 _HEAD_SLACK = 0.02  # radians that are left to the eyes
-_UNSEEN = 5.0  # seconds of missed fixations that are not made up for
 
 
 class Mode(Enum):
@@ -44,14 +45,15 @@ class Gaze:
     """Adds to the angles of the expression, and never writes to a rest pose.
 
     Args:
-        rng: Its own stream.
-        inputs: The character's.
+        rng: Its own random stream.
+        inputs: The character's settings and mood.
         gestures: Their motion is the head's too, and the eyes make up for it.
         shifted: Is told the size and the time of each saccade.
 
     Attributes:
         asked: Where anyone has asked it to look.
         attended: Where the person is who has the attention. It counts while nothing is asked.
+        due: Whoever changes a target or the mode sets this to the time of the change.
     """
 
     def __init__(
@@ -67,18 +69,36 @@ class Gaze:
         self._target: Angles | None = None
         self._aside: Angles = (0.0, 0.0)
         self._glancing, self._mode = False, Mode.FREE
-        self._next = self._fixation()
-        self._landed = 0.0  # when the last saccade ends
+        self._next = self._fixation()  # when the eyes move on by themselves
+        self._landed = self.due = 0.0  # when the last saccade ends
+        self._asked_at: float | None = None  # the last event, if `asked` held then
+        self._glance: tuple[Angles, float] | None = None  # that waits for the eyes to land
 
     def glance(self, aside: Angles, time: float, until: float) -> None:
         """Look aside from the target for a while."""
         if self.mode is not Mode.ASLEEP:
-            self._aside, self._glancing, self._next = aside, True, until
-            self._shift(max(time, self._landed))
+            self._glance, self.due = (aside, until), time
+
+    def plan(self, time: float) -> None:
+        """Start whichever move of the eyes is next. None starts while a saccade is under way."""
+        self._eyes.forget(time)
+        self._head.forget(time)
+        if self._asked_at is not None:
+            # A camera in the head may be turned away from the person, who has not left for that.
+            self.attended.prolong(self._asked_at, time)
+        self._asked_at = time if self.asked.at(time) else None
+        if self._glance and time >= self._landed:
+            (self._aside, self._next), self._glancing, self._glance = self._glance, True, None
+            self._shift(time)
+        if time >= max(self._next, self._landed):
+            self._refixate(time)
+        if free := time >= self._landed:
+            self._retarget(time)
+        moving_on = max(self._next, self._landed) if free else self._landed
+        self.due = first_after(time, moving_on, self.asked.lapses, self.attended.lapses)
 
     def apply(self, time: float, face: Floats) -> None:
         """Turn the head and the eyes of the channels, in place."""
-        self._plan(time)
         life, (yaw, pitch) = self._inputs.life, self._head.at(time)
         own = self._gestures.head(time)
         posed = face[channels.ANGLES].tolist()
@@ -93,29 +113,19 @@ class Gaze:
             _within(posed[4], eyes[1] - head_pitch, life.gaze_limits[1]),
         )
 
-    def _plan(self, time: float) -> None:
-        if self.asked.at(time):
-            # A camera in the head may be turned away from the person, who has not left for that.
-            self.attended.prolong(time)
-        self._next = time if time - self._next > _UNSEEN else self._next
-        while self._next <= time:
-            self._refixate(max(self._next, self._landed))
-        if time < self._landed:
-            return
-        asleep = self.mode is Mode.ASLEEP
+    def _retarget(self, time: float) -> None:
+        asleep, same_mode = self.mode is Mode.ASLEEP, self.mode is self._mode
         old, new = self._target, None if asleep else self.asked.at(time) or self.attended.at(time)
-        if (old is None) != (new is None) or self.mode is not self._mode:
-            self._target, self._mode = new, self.mode
+        if same_mode and old == new:
+            return
+        self._target, self._mode = new, self.mode
+        if same_mode and old and new and math.dist(old, new) < _PURSUIT[0]:
+            self._eyes.go(self._sight(), time, _PURSUIT[1])
+            self._landed = time + _PURSUIT_GAP
+            self._follow(time)
+        else:
             self._aside, self._glancing, self._next = (0.0, 0.0), False, time + self._fixation()
             self._shift(time)
-        elif old and new and old != new:
-            self._target = new
-            if math.dist(old, new) < _PURSUIT[0]:
-                self._eyes.go(self._sight(), time, _PURSUIT[1])
-                self._follow(time)
-            else:
-                self._aside, self._glancing, self._next = (0.0, 0.0), False, time + self._fixation()
-                self._shift(time)
 
     def _refixate(self, time: float) -> None:
         inputs, rng, lasts = self._inputs, self._rng, self._fixation()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from face_behaviour.animation import channels
@@ -17,45 +19,57 @@ _HOP_TIME = (0.45, 1.1)  # seconds; the thesis hops every 0.5
 _NEAR, _FAR = 0.00015, 0.0006
 
 
-class Idle:
-    """Glides from one small hop to the next, around whatever expression the player aims at.
+class Glide(NamedTuple):
+    """An eased move of the channels from `origin` by `change`."""
 
-    It is added to the expression and never stops, so it needs no blending in or out.
+    start: float
+    duration: float
+    origin: Floats
+    change: Floats
+
+    def at(self, time: float | Floats) -> Floats:
+        """The channels at a time within it, or (times, channels) for a column of times."""
+        moved: Floats = self.change * smoothstep((time - self.start) / self.duration)
+        return self.origin + moved
+
+
+class Idle:
+    """Glides from one small hop to the next, around the expression that the player aims at.
+
+    It is added to the expression and never stops, so it needs no blending in or out. Each hop is
+    chosen around the expression at the start of the one before, so it can be prepared early.
     """
 
     def __init__(self, synthesiser: Synthesiser, player: Player, rng: np.random.Generator) -> None:
-        self._synthesiser, self._player, self._rng = synthesiser, player, rng
         self.enabled = True  # the hop that is under way, and the one back, still end
-        self._from = self._change = np.zeros(channels.size(synthesiser.graph.space))
-        self._start = self._end = 0.0
+        self.due = 0.0
+        self._synthesiser, self._player, self._rng = synthesiser, player, rng
+        still = np.zeros(channels.size(synthesiser.graph.space))
+        self._glide = Glide(0.0, 1.0, still, still)
+        self._around = player.goal_pose, player.goal.labels
         self._ready: Floats | None = None  # where the next hop lands
         self._far = np.arange(len(synthesiser.finders)) % 2 == 0
 
-    def apply(self, time: float, face: Floats) -> None:
-        """Add the idle motion to the channels, in place."""
-        if time - self._end > _HOP_TIME[1]:  # nobody saw the hops that were missed
-            self._end = time
-        while time >= self._end:
-            self._hop()
-        face += self._from + self._change * smoothstep(
-            (time - self._start) / (self._end - self._start)
-        )
+    def plan(self, time: float) -> None:
+        """Start the next hop."""
+        landing, self._ready = self._landing() if self._ready is None else self._ready, None
+        origin, duration = self._glide.origin + self._glide.change, self._rng.uniform(*_HOP_TIME)
+        self._glide = Glide(time, duration, origin, landing * self.enabled - origin)
+        self._around, self.due = (self._player.goal_pose, self._player.goal.labels), time + duration
 
     def prepare(self, time: float) -> None:
         """Choose the next hop now, if it starts by `time`."""
-        if time >= self._end and self._ready is None:
+        if time >= self.due and self._ready is None:
             self._ready = self._landing()
 
-    def _hop(self) -> None:
-        landing, self._ready = self._landing() if self._ready is None else self._ready, None
-        self._from = self._from + self._change
-        self._change = landing * self.enabled - self._from
-        self._start, self._end = self._end, self._end + self._rng.uniform(*_HOP_TIME)
+    def apply(self, time: float, face: Floats) -> None:
+        """Add the idle motion to the channels, in place."""
+        face += self._glide.at(time)
 
     def _landing(self) -> Floats:
-        pose, space = self._player.goal_pose, self._synthesiser.graph.space
+        (pose, labels), space = self._around, self._synthesiser.graph.space
         self._far = ~self._far
         reach = np.where(self._far, _FAR, _NEAR) * self._rng.uniform(0.8, 1.1, len(self._far))
-        change = hop(self._synthesiser, pose, self._player.goal.labels, reach, self._rng)
+        change = hop(self._synthesiser, pose, labels, reach, self._rng)
         still, moved = channels.from_poses(np.array([pose, pose + change]), space)
         return np.asarray(moved - still)

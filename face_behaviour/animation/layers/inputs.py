@@ -1,8 +1,10 @@
-"""What the layers of life know of the rest of the character."""
+"""What the blink, gaze and gesture layers know of the rest of the character."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+
+import numpy as np
 
 from face_behaviour.core.arrays import Floats, within
 from face_behaviour.mind import pad
@@ -13,21 +15,27 @@ _SADNESS = pad.POINTS["sadness"]
 
 @dataclass
 class LayerInputs:
-    """The animator writes it, and the layers read it.
+    """The layers read these when they plan, so a change shows from each layer's next event on.
 
     Attributes:
-        gloom: From 0 to 1: how far the mood has gone towards sadness.
-        arousal: From -1 to 1, above that of the character at rest.
+        life: The character's settings.
+        mood: Pleasure, arousal and dominance (3,).
+        temperament: The mood (3,) of the character at rest.
+        talking: Whether it is speaking, or only drawing breath between two sentences.
     """
 
     life: Life = field(default_factory=Life)
+    mood: Floats = field(default_factory=lambda: np.zeros(3))
+    temperament: Floats = field(default_factory=lambda: np.zeros(3))
     talking: bool = False
-    gloom: float = 0.0
-    arousal: float = 0.0
 
-    def feel(self, mood: Floats, temperament: Floats) -> None:
-        """Take a mood and the character's resting one, each as pleasure, arousal and dominance."""
-        pleasure, arousal, _ = mood.tolist()
-        sadness = min(pleasure / _SADNESS[0], arousal / _SADNESS[1])
-        self.gloom = within(self.life.mood * sadness, 0.0, 1.0)
-        self.arousal = within(self.life.mood * (arousal - temperament.item(1)), -1.0, 1.0)
+    @property
+    def gloom(self) -> float:
+        """How far the mood has gone towards sadness, from 0 to 1."""
+        sadness = min(self.mood.item(0) / _SADNESS[0], self.mood.item(1) / _SADNESS[1])
+        return within(self.life.mood * sadness, 0.0, 1.0)
+
+    @property
+    def arousal(self) -> float:
+        """How much more aroused the character is than at rest, from -1 to 1."""
+        return within(self.life.mood * (self.mood.item(1) - self.temperament.item(1)), -1.0, 1.0)

@@ -54,19 +54,18 @@ def goals(segments: Iterable[Segment], first: float, knots: int) -> Goals:
 
 
 class Articulation:
-    """The pose of the mouth at any time. Times never go back."""
+    """Plans the articulators' paths, and gives the mouth's pose on them.
+
+    Attributes:
+        due: When the next window starts, and so `plan` must be called; infinite if none will.
+    """
 
     def __init__(self) -> None:
+        self.due = math.inf
         self._passages: deque[Passage] = deque()  # in order, and none overlaps the next
-        self._knots: Floats | None = None  # (knots, articulators); None at rest
+        self._knots: Floats = _AT_REST  # (knots, articulators)
         self._origin = 0.0  # when the curve of the first three knots begins
-        self._woken = -math.inf  # a motion from rest cannot begin before it was asked for
         self._ready: dict[float, Floats] = {}  # the next window, by its origin
-
-    @property
-    def idle(self) -> bool:
-        """Whether the mouth is at rest, with nothing to come."""
-        return self._knots is None and not self._passages
 
     @property
     def end(self) -> float:
@@ -98,79 +97,55 @@ class Articulation:
         return (p for p in takewhile(lambda p: p.start <= until, self._passages) if p.end > since)
 
     def sounds(self, since: float, until: float) -> bool:
-        """Whether any has."""
-        for passage in self._passages:
-            if passage.end > since:
-                return passage.start <= until
-        return False
+        """Whether any passage has a part in a span of time."""
+        return self._next_start(since) <= until
+
+    def plan(self, time: float) -> None:
+        """Start the next window, or rest if the mouth is still and has nothing to say yet."""
+        while self._passages and self._passages[0].end <= time - (_HELD + 1) * STEP:
+            self._passages.popleft()
+        waking = self._next_start(time) - LEAD
+        if waking > time and np.abs(self._knots[-2:]).max() < _STILL:
+            self._knots, self.due = _AT_REST, waking
+        else:
+            knots = self._ready[time] if time in self._ready else self._solve(time)
+            self._origin, self._knots, self.due = time, knots, time + (len(knots) - 2) * STEP
+        self._ready = {}
+
+    def prepare(self, time: float) -> None:
+        """Solve the next window now, if it starts by `time`. No pose changes by it."""
+        if self.due <= time and not self._ready:
+            self._ready = {self.due: self._solve(self.due)}
 
     def pose(self, time: float) -> Floats | None:
-        """The articulators, or None at rest.
+        """The articulators at a time before `due`, or None at rest.
 
         The knots are those of a quadratic B-spline, which keeps their bounds between them too.
         """
-        while self._knots is not None or self._wake(time):
-            assert self._knots is not None
-            place = max(time - self._origin, 0.0) / STEP
-            index = int(place)
-            if index + 3 <= len(self._knots):
-                part = place - index
-                first, last = (1 - part) ** 2 / 2, part**2 / 2
-                pose: Floats = np.dot(
-                    (first, 1 - first - last, last), self._knots[index : index + 3]
-                )
-                return pose
-            self._extend(self._knots, time)
-        return None
+        if self._knots is _AT_REST:
+            return None
+        place = (time - self._origin) / STEP
+        index = min(int(place), len(self._knots) - 3)
+        first, last = (1 + index - place) ** 2 / 2, (place - index) ** 2 / 2
+        pose: Floats = np.dot((first, 1 - first - last, last), self._knots[index : index + 3])
+        return pose
 
-    def prepare(self, time: float) -> None:
-        """Solve now the window that `pose` would have to at `time`. No pose changes by it."""
-        if self._knots is not None:
-            origin, before = self._origin + (len(self._knots) - 2) * STEP, self._knots[-2:]
-        elif self._passages:
-            origin, before = max(self._passages[0].start - LEAD, self._woken), _AT_REST
-        else:
-            return
-        if origin <= time and origin not in self._ready:
-            self._ready = {origin: self._solve(origin, before)}
+    def _next_start(self, time: float) -> float:
+        """The start of the first passage that is not over by a time."""
+        for passage in self._passages:
+            if passage.end > time:
+                return passage.start
+        return math.inf
 
     def _replan(self, changed: float, now: float) -> None:
         self._ready = {}
-        if self._knots is None:
-            if self._passages and self._passages[0].start >= changed:
-                self._woken = now
+        if self._knots is _AT_REST:
+            self.due = max(self._next_start(now) - LEAD, now)
         elif changed < self._origin + (len(self._knots) + _AHEAD) * STEP:
-            self._knots = self._knots[: int(max(now - self._origin, 0.0) / STEP) + 3]
+            self._knots = self._knots[: int((now - self._origin) / STEP) + 3]
+            self.due = self._origin + (len(self._knots) - 2) * STEP
 
-    def _wake(self, time: float) -> bool:
-        self._forget(time)
-        if not self._passages or time < self._passages[0].start - LEAD:
-            return False
-        self._origin = max(self._passages[0].start - LEAD, self._woken)
-        if time - self._origin > _KEPT * STEP:
-            self._origin = time - LEAD
-        self._knots = self._window(_AT_REST)
-        return True
-
-    def _extend(self, knots: Floats, time: float) -> None:
-        self._origin += (len(knots) - 2) * STEP
-        self._forget(self._origin - (_HELD + 1) * STEP)
-        unseen = time - self._origin > _KEPT * STEP  # no frame was asked for in a whole window
-        rested = np.abs(knots[-2:]).max() < _STILL
-        if unseen or (rested and not self.sounds(self._origin, self._origin + LEAD)):
-            self._knots, self._woken, self._ready = None, self._origin, {}
-        else:
-            self._knots = self._window(knots[-2:])
-
-    def _forget(self, time: float) -> None:
-        while self._passages and self._passages[0].end <= time:
-            self._passages.popleft()
-
-    def _window(self, before: Floats) -> Floats:
-        knots = self._ready.pop(self._origin, None)
-        return self._solve(self._origin, before) if knots is None else knots
-
-    def _solve(self, origin: float, before: Floats) -> Floats:
+    def _solve(self, origin: float) -> Floats:
         """The knots from `origin` on, as far as the next rest or a window's length."""
         first = quiet = origin - STEP / 2
         for passage in self.during(first, first + _KEPT * STEP):
@@ -182,4 +157,4 @@ class Articulation:
         for passage in self.during(since, until):
             segments.append(Segment(max(passage.start, since), min(passage.end, until), "pause"))
             segments.extend(passage.segments(since, until))
-        return solve(goals(segments, first, kept + _AHEAD), before.T).T[:kept].copy()
+        return solve(goals(segments, first, kept + _AHEAD), self._knots[-2:].T).T[:kept].copy()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,16 +21,47 @@ _DECIBELS = (20.0, 140.0)  # the sound pressure levels of a room, from a hush to
 _EVIDENCE = 10.0  # seconds for which one level tells the scale
 _QUIETEST_DB = -55.0  # of full scale; anything lower is silence
 _WORD_GAP = 0.25  # seconds of silence after which the voice has stopped
-_ACCENT, _ACCENT_GAP = (
-    0.8,
-    0.35,
-)  # an accent rises through this opening, at most so many seconds apart
+_ACCENT = 0.8  # of the widest opening: a level that rises through this is an accent
+_ACCENT_GAP = 0.35  # seconds between two accents at least
 
 _PACE = 55.0  # radians a second, of a critically damped spring: a lag of 36 ms
-_TICK = 0.004  # seconds, at most, of one step of that spring
-_STILL = 2e-3
+_SETTLING = 0.2  # seconds in which that spring comes to rest
 _WIDEST = visemes.TARGETS[visemes.INDEX[visemes.LOUDEST]]
 _LIMIT = float((visemes.ACCELERATION / np.maximum(_WIDEST, 1e-9)).min())  # openings a second²
+
+
+class Spring(NamedTuple):
+    """A critically damped spring on its way to a goal, under the limit on acceleration.
+
+    For the first `limited` seconds it accelerates by `push`, which is that limit with a sign.
+    """
+
+    start: float = 0.0
+    place: float = 0.0
+    speed: float = 0.0
+    goal: float = 0.0
+    push: float = 0.0
+    limited: float = 0.0
+
+    def at(self, time: float) -> tuple[float, float]:
+        """Its place and its speed."""
+        start, place, speed, goal, push, limited = self
+        pushed = min(time - start, limited)
+        offset, speed = place + (speed + push * pushed / 2) * pushed - goal, speed + push * pushed
+        free = time - start - pushed
+        drift, fading = (speed + _PACE * offset) * free, math.exp(-_PACE * free)
+        return goal + (offset + drift) * fading, (speed - _PACE * drift) * fading
+
+    def towards(self, goal: float, time: float) -> Spring:
+        """The curve that takes over at a time, from the same place and speed."""
+        if goal == self.goal:
+            return self
+        place, speed = self.at(time)
+        pull = _PACE * (_PACE * (goal - place) - 2 * speed)
+        push = math.copysign(_LIMIT, pull)
+        # The pull has fallen to the limit at the t for which t² / 2 + b t = c.
+        b, c = speed / push + 2 / _PACE, (pull / push - 1) / _PACE**2
+        return Spring(time, place, speed, goal, push, math.sqrt(b * b + 2 * c) - b if c > 0 else 0)
 
 
 class Loudness:
@@ -40,32 +71,32 @@ class Loudness:
     the sound pressure levels of a room, as an amplitude falls to near 0 between words.
 
     Attributes:
-        idle: The mouth is at rest, and will stay so until another level comes.
+        due: When `plan` must be called if no more levels come; infinite at rest.
     """
 
     def __init__(self) -> None:
-        self.idle = True
-        self._time = self._heard = self._voiced = self._accented = self._varied = -math.inf
+        self.due = math.inf
+        self._heard = self._voiced = self._accented = self._varied = -math.inf
         self._negative = self._roomless = -math.inf  # when a level last showed its scale so
         self._scale = ""
-        self._peak = self._record = self._goal = 0.0
-        self._opening, self._hold = _Spring(), _Spring()
-        self._accents: deque[tuple[float, float]] = deque(maxlen=8)
-        self._asked = -math.inf
+        self._peak = self._record = 0.0
+        self._opening = self._hold = Spring()
 
     def live(self, time: float) -> bool:
         """Whether levels are coming, even of silence."""
-        return time - self._heard < _STALE
+        return time < self._heard + _STALE
 
     def voiced(self, time: float) -> bool:
         """Whether they are of a voice."""
-        return time - self._voiced < _WORD_GAP
+        return time < self._voiced + _WORD_GAP
 
-    def hear(self, level: float, now: float, heed: bool = True) -> None:
-        """Take a level. Minus infinity is silence in decibels. Unheeded, it only sets the scale."""
+    def hear(self, level: float, now: float, heed: bool = True) -> float:
+        """Take a level, and return its strength if it is an accent, or else 0.
+
+        Minus infinity is silence in decibels. A level that is not heeded only sets the scale.
+        """
         if math.isnan(level) or level == math.inf:
             raise InputError(f"a speech level must be a finite number, not {level}")
-        self._advance(now)
         amplitude = self._amplitude(level, now)
         fading = math.exp(-min(now - self._heard, _STALE) / _MEMORY)
         louder = amplitude * _CONTRAST > self._peak
@@ -76,25 +107,30 @@ class Loudness:
             self._varied = now
         believed = heed and now - self._varied < _STEADY
         goal = max(share - _GATE, 0.0) / (1 - _GATE) if believed else 0.0
-        if self._goal < _ACCENT <= goal and now - self._accented > _ACCENT_GAP:
+        accent = self._opening.goal < _ACCENT <= goal and now - self._accented > _ACCENT_GAP
+        self._heard, self._opening = now, self._opening.towards(goal, now)
+        if accent:
             self._accented = now
-            self._accents.append((max(now, self._asked), goal))
-        self._goal, self._heard = goal, now
         if goal:
-            self._voiced, self.idle = now, False
+            self._voiced, self._hold, self.due = now, self._hold.towards(1.0, now), now + _STALE
+        return goal * accent
 
-    def accents(self, since: float, until: float) -> list[float]:
-        """The peaks in a span of time. None can be foreseen, so each counts in the next span."""
-        self._asked = until
-        return [strength for time, strength in self._accents if since <= time < until]
+    def plan(self, time: float) -> None:
+        """With no more voice, first close the mouth, then give it back, and then rest."""
+        self._opening = self._opening.towards(0.0, time)
+        if self.voiced(time):
+            self.due = self._voiced + _WORD_GAP
+        elif self._hold.goal:
+            self._hold, self.due = self._hold.towards(0.0, time), time + _SETTLING
+        else:
+            self.due = math.inf
 
     def pose(self, time: float) -> Floats | None:
-        """The articulators, or None at rest."""
-        self._advance(time)
-        if self.idle:
+        """The articulators at a time before `due`, or None at rest."""
+        if self.due == math.inf:
             return None
-        pose: Floats = _WIDEST * self._opening.place
-        pose[visemes.HOLD] = self._hold.place
+        pose: Floats = _WIDEST * self._opening.at(time)[0]
+        pose[visemes.HOLD] = self._hold.at(time)[0]
         return pose
 
     def _amplitude(self, level: float, now: float) -> float:
@@ -111,25 +147,3 @@ class Loudness:
             return max(level, 0.0)
         # Over 30, not 20: a voice's 30 dB from vowel to consonant then span the mouth's range.
         return 0.0 if level < _QUIETEST_DB else float(10 ** (min(level, _DECIBELS[1]) / 30))
-
-    def _advance(self, time: float) -> None:
-        if not self.idle and time > self._time:
-            span = min(time - self._time, 1.0)
-            ticks = math.ceil(span / _TICK)
-            for left in range(ticks, 0, -1):
-                then = time - span * left / ticks
-                self._opening.step(self._goal if self.live(then) else 0.0, span / ticks)
-                self._hold.step(float(self.voiced(then)), span / ticks)
-            if not self.voiced(time) and max(self._opening.place, self._hold.place) < _STILL:
-                self._opening, self._hold, self.idle = _Spring(), _Spring(), True
-        self._time = time
-
-
-class _Spring:
-    def __init__(self) -> None:
-        self.place = self._speed = 0.0
-
-    def step(self, goal: float, seconds: float) -> None:
-        push = _PACE * (_PACE * (goal - self.place) - 2 * self._speed)
-        self._speed += min(max(push, -_LIMIT), _LIMIT) * seconds
-        self.place += self._speed * seconds

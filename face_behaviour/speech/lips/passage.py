@@ -60,10 +60,12 @@ class Passage:
                 start += length
             yield Segment(start, end, last)
 
-    def accents(self, since: float, until: float) -> list[float]:
-        """The strengths, up to 1, of the stressed syllables that begin from `since` to `until`."""
+    def accents(self, since: float, until: float) -> Iterator[tuple[float, float]]:
+        """The start and the strength, up to 1, of each stressed syllable in a span of time."""
         judge = self._peak if self.utterance.alphabet == "level" else self._stress
-        return [strength for index in self._indices(since, until) if (strength := judge(index))]
+        for index in self._indices(since, until):
+            if strength := judge(index):
+                yield self.start + self.utterance.starts[index], strength
 
     def _indices(self, since: float, until: float, earlier: int = 0) -> range:
         starts, until = self.utterance.starts, min(until, self.end)
