@@ -67,13 +67,13 @@ class Archive:
 
 @dataclass(frozen=True)
 class Format:
-    """One kind of such files.
+    """One kind of archive, such as a motion graph.
 
     Attributes:
-        name: What its header calls it.
-        largest: Bytes, packed or unpacked.
-        noun: What a message calls it.
-        command: That which makes one.
+        name: The value of `format` in its header.
+        largest: The most bytes that it may have, packed or unpacked.
+        noun: What an error message calls it.
+        command: The subcommand that makes such a file.
     """
 
     name: str
@@ -92,7 +92,7 @@ class Format:
 
     @contextmanager
     def open(self, path: PathLike) -> Iterator[Archive]:
-        """Refuses a file that is foreign or newer, and one that the block cannot make sense of."""
+        """Open a file of this kind. An error within the block is reported as damage to it."""
         content = read_bytes(path, self.largest)
         advice = f"make one with `face-behaviour {self.command}`"
         foreign = FileError(path, f"is not a {self.noun}; {advice}")

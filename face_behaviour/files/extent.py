@@ -1,4 +1,4 @@
-"""Refusing a text that holds too much, before a parser builds it: that takes far more memory."""
+"""Limits on JSON, XML and lines, checked before parsing, which takes far more memory."""
 
 from __future__ import annotations
 

@@ -24,7 +24,7 @@ Value = bool | int | float | str
 
 @dataclass(frozen=True)
 class FieldPath:
-    """Names of fields, and indices into arrays."""
+    """A parsed path: its `text`, and its `parts`, which are field names and array indices."""
 
     text: str
     parts: tuple[str | int, ...]
@@ -42,7 +42,7 @@ class FieldPath:
         value = message
         for part in self.parts:
             value = self._enter(
-                self._opened(value, part) if isinstance(value, str) else value, part
+                self._parse_text(value, part) if isinstance(value, str) else value, part
             )
         if isinstance(value, bytes):  # how rclpy gives a field of type `byte`
             return value[0]
@@ -52,7 +52,7 @@ class FieldPath:
             raise InputError(f"{self.text} is not one value, but {quote(value)}")
         return value
 
-    def _opened(self, text: str, part: str | int) -> Any:
+    def _parse_text(self, text: str, part: str | int) -> Any:
         if len(text) > LONGEST_JSON:
             raise InputError(f"its JSON is longer than {LONGEST_JSON} characters")
         try:

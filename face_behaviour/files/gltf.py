@@ -75,7 +75,7 @@ class Gltf:
 
     @contextmanager
     def checking(self) -> Iterator[None]:
-        """Blame the file where the block meets an index, a type or a size that cannot be."""
+        """Report a bad index, type or size within the block as a `FileError` of this file."""
         try:
             with np.errstate(over="raise", invalid="raise", divide="raise"):
                 yield

@@ -13,7 +13,7 @@ from face_behaviour.core.errors import FileError
 
 @contextmanager
 def using_scratch() -> Iterator[None]:
-    """Blame the folder of temporary files, if the block cannot write."""
+    """Turn a failed write within the block into an error that names the temporary folder."""
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
@@ -24,7 +24,7 @@ def using_scratch() -> Iterator[None]:
 
 
 class ScratchFile:
-    """Bytes that wait on the disk, until it is closed."""
+    """A temporary file of bytes, which is deleted when it is closed."""
 
     def __init__(self) -> None:
         self.size = 0
@@ -33,16 +33,16 @@ class ScratchFile:
             self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 - see `close`
 
     def append(self, data: bytes) -> None:
-        """Add to the end."""
+        """Write bytes at the end of the file."""
         with using_scratch():
             while data:
                 written = self._file.write(data)
                 self.size, data = self.size + written, data[written:]
 
     def read(self, offset: int, length: int) -> bytes:
-        """Some of what was added."""
+        """Read `length` bytes, from `offset` on."""
         return os.pread(self._file.fileno(), length, offset)
 
     def close(self) -> None:
-        """Delete it."""
+        """Close and delete the file."""
         self._file.close()

@@ -1,4 +1,4 @@
-"""Refusing YAML that stands for too much, before it is built."""
+"""Limits on YAML, checked by the fast parser before any value is built or alias expanded."""
 
 from __future__ import annotations
 

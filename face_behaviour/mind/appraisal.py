@@ -12,7 +12,7 @@ from face_behaviour.core.errors import InputError, UnknownNameError, quote
 from face_behaviour.core.names import fold, loose
 from face_behaviour.mind import pad
 from face_behaviour.mind.events import Stimulus
-from face_behaviour.mind.memory import Memory, Shelf
+from face_behaviour.mind.memory import BoundedMapping, Memory
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.mind.mood import felt
 from face_behaviour.mind.person import Person, Relationship, Relationships
@@ -42,7 +42,7 @@ class Appraiser:
         self._map, self._memory = mind_map, memory
         self._labels = {loose(label): label for label in mind_map.stimuli}
         self._present: set[str] = set()  # those with whom a meeting is open
-        self.strangers = Shelf[Person](_MOST_STRANGERS)
+        self.strangers = BoundedMapping[Person](_MOST_STRANGERS)
         self.strangers.watchers.append(lambda name, kept: None if kept else self.part(name))
 
     def known(self, label: str) -> str | None:

@@ -30,7 +30,7 @@ def moved(mood: Floats, stimulus: Floats, wells: Sequence[Well]) -> Floats:
 
 
 class BiasedMood:
-    """A `MoodModel`. The appendix has no decay; here the point returns to the personality's."""
+    """Takes the place of `WeightedMood`. The appendix has no decay; here the point returns."""
 
     def __init__(self, mind_map: MindMap) -> None:
         self._map = mind_map
@@ -39,14 +39,14 @@ class BiasedMood:
         self._since = 0.0
 
     def at(self, time: float) -> Floats:
-        """The personality, giving way to the emotions in the direction that the point has gone."""
+        """The weights (emotions,): the personality, mixed with emotions that the point nears."""
         away = self._point(time) - self._rest
         raised = pad.towards(away, self._plane) * min(math.hypot(*away), 1.0)
         weights: Floats = (1 - raised.sum()) * self._map.personality + raised
         return weights
 
     def pad(self, time: float) -> Floats:
-        """The point, and the dominance of the weights."""
+        """Pleasure and arousal from the point, and dominance from the weights (3,)."""
         return np.append(self._point(time), self._map.pad(self.at(time))[2])
 
     def stir(self, stimulus: Floats, traits: Floats, intensity: float, time: float) -> None:

@@ -45,7 +45,7 @@ def locate_character(name: PathLike, folder: Path = Path()) -> Path:
 
 
 def load_mind_map_at_once(path: str) -> MindMap:
-    """`load_mind_map` for a running node, which a pipe or a terminal would keep waiting."""
+    """Like `load_mind_map`, but refuses a pipe or a terminal, which would block a running node."""
     file = locate_character(path) if path else None
     if file and os.path.exists(file) and not os.path.isfile(file):  # noqa: PTH110, PTH113 - never raise
         raise FileError(path, "is not a regular file; name a character file")
@@ -129,7 +129,7 @@ def _emotions(document: Document) -> tuple[str, ...]:
 
 
 def _points(document: Document, emotions: tuple[str, ...]) -> Floats:
-    """An emotion of the author's own lies at the origin, unless the file places it."""
+    """The PAD points (emotions, 3). An unknown emotion is at 0, unless the file places it."""
     points = np.array([pad.POINTS.get(loose(name), (0.0, 0.0, 0.0)) for name in emotions])
     for name, point in document.data.get("pad", {}).items():
         points[emotions.index(document.choose(("pad", name), "emotion", name, emotions))] = point

@@ -9,7 +9,6 @@ import math
 import os
 import sqlite3
 import struct
-import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Callable
@@ -52,13 +51,13 @@ Changes = dict[tuple[str, str], Any]  # by table and name: the new value, or Non
 
 
 class Database:
-    """Reads a memory whole, then keeps the file up with it, until it is closed.
+    """Reads a whole `memory`, and then writes each change of it to the file until it is closed.
 
     A file that is corrupt, foreign, newer or in use raises `FileError`, and is left untouched.
 
     Args:
         path: The file. It is made if it does not exist.
-        warn: Is told, on the writing thread, when writing begins to fail. It is tried again.
+        warn: Called on the writing thread when writing begins to fail. Writing is retried.
 
     Attributes:
         trouble: Why the last write failed; empty if it did not.
@@ -82,7 +81,7 @@ class Database:
         self.trouble, self._unscrubbed = "", False
         self.memory.people.watchers.append(partial(self._note, "people"))
         self.memory.labels.watchers.append(partial(self._note, "labels"))
-        self._writer = threading.Thread(target=self._keep_up, name="memory", daemon=True)
+        self._writer = threading.Thread(target=self._write_until_closed, name="memory", daemon=True)
         self._writer.start()
 
     def scrub(self) -> Future[None]:
@@ -95,7 +94,7 @@ class Database:
         return done
 
     def close(self) -> None:
-        """Write what is left, and let go of the file."""
+        """Write the remaining changes, and unlock the file."""
         self._closing.set()
         self._writer.join()
         self._opened.close()
@@ -124,12 +123,12 @@ class Database:
         return connection
 
     def _read(self) -> Memory:
-        ask = self._connection.execute
-        ask("BEGIN IMMEDIATE")
-        if (verdict := ask("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        execute = self._connection.execute
+        execute("BEGIN IMMEDIATE")
+        if (verdict := execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise ValueError(verdict)
         episodes = defaultdict(list)
-        for name, started, ended, *ends in ask("SELECT * FROM episodes ORDER BY rowid"):
+        for name, started, ended, *ends in execute("SELECT * FROM episodes ORDER BY rowid"):
             before, after = (
                 Relationship(*map(_share, ends[:2])),
                 Relationship(*map(_share, ends[2:])),
@@ -140,12 +139,12 @@ class Database:
                 name,
                 Person(_weights(affection), _share(familiarity, 0), tuple(episodes.get(name, ()))),
             )
-            for name, affection, familiarity in ask("SELECT * FROM people ORDER BY rowid")
+            for name, affection, familiarity in execute("SELECT * FROM people ORDER BY rowid")
         ]
         labels = [
-            (name, _weights(text)) for name, text in ask("SELECT * FROM labels ORDER BY rowid")
+            (name, _weights(text)) for name, text in execute("SELECT * FROM labels ORDER BY rowid")
         ]
-        ask("ROLLBACK")
+        execute("ROLLBACK")
         return Memory(people, labels)
 
     def _note(self, table: str, name: str, value: object) -> None:
@@ -155,7 +154,7 @@ class Database:
             if value is not None or (table, name) in self._stored or (table, name) in self._writing:
                 self._changes[table, name] = value
 
-    def _keep_up(self) -> None:
+    def _write_until_closed(self) -> None:
         last = False
         while not last:
             last = self._closing.wait(_WRITE_EVERY)
@@ -193,30 +192,28 @@ class Database:
                 done.set_result(None)
 
     def _write(self, changes: Changes) -> None:
-        ask = self._connection.execute
+        execute = self._connection.execute
         with self._connection:  # commits, or rolls back
-            ask("BEGIN IMMEDIATE")
+            execute("BEGIN IMMEDIATE")
             for (table, name), value in changes.items():
                 for holder in ("people", "episodes") if table == "people" else ("labels",):
-                    ask(f"DELETE FROM {holder} WHERE name = ?", (name,))
+                    execute(f"DELETE FROM {holder} WHERE name = ?", (name,))
                 if isinstance(value, Person):
                     row = (name, json.dumps(value.affection), value.familiarity)
-                    ask("INSERT INTO people VALUES (?, ?, ?)", row)
+                    execute("INSERT INTO people VALUES (?, ?, ?)", row)
                     rows = [(name, e.started, e.ended, *e.before, *e.after) for e in value.episodes]
                     self._connection.executemany(
                         "INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?)", rows
                     )
                 elif value is not None:
-                    ask("INSERT INTO labels VALUES (?, ?)", (name, json.dumps(value)))
+                    execute("INSERT INTO labels VALUES (?, ?)", (name, json.dumps(value)))
 
 
 def _create(path: Path) -> None:
     """Make an empty memory, whole or not at all, that only its owner can read."""
-    with replacing(path) as stream, tempfile.TemporaryDirectory("", ".", path.parent) as folder:
-        with closing(sqlite3.connect(Path(folder, "new"))) as connection:
-            connection.executescript(_SCHEMA)
+    with replacing(path) as stream, closing(sqlite3.connect(stream.name)) as connection:
         os.fchmod(stream.fileno(), 0o600)
-        stream.write(Path(folder, "new").read_bytes())
+        connection.executescript(_SCHEMA)
 
 
 def _cause(error: Exception) -> str:

@@ -24,7 +24,7 @@ CURVES: dict[str, Callable[[float], float]] = {
 
 @dataclass(frozen=True)
 class Decay:
-    """A closed form of time, so the mood does not depend on how often it is read."""
+    """The decay's length and curve. The mood does not depend on how often it is read."""
 
     duration: float = 20.0  # seconds
     curve: str = "sigmoid"

@@ -24,9 +24,9 @@ def common() -> tuple[dict[str, Expression], dict[str, State]]:
 
 
 def read_expressions(document: Document) -> dict[str, Expression]:
-    """The section `expressions`."""
+    """Read the section `expressions`, and refuse blends that contain themselves."""
     rows = document.data.get("expressions", {})
-    expressions = {name: _look(document, ("expressions", name)) for name in rows}
+    expressions = {name: _expression(document, ("expressions", name)) for name in rows}
 
     def parts(name: str) -> Iterable[str]:  # its own name in a blend means the graph's label
         return filter(
@@ -38,7 +38,7 @@ def read_expressions(document: Document) -> dict[str, Expression]:
     return expressions
 
 
-def _look(document: Document, keys: Keys) -> Expression:
+def _expression(document: Document, keys: Keys) -> Expression:
     row: Mapping[str, Any] | str = document.at(keys) or {}
     if isinstance(row, str):
         return Expression({row: 1.0})
@@ -55,11 +55,11 @@ def _look(document: Document, keys: Keys) -> Expression:
 
 
 def read_states(document: Document) -> dict[str, State]:
-    """The section `states`."""
+    """Read the section `states`."""
     states = {}
     for name, row in document.data.get("states", {}).items():
         flags = {key: row[key] for key in ("blinks", "ignore_stimuli") if key in row}
-        states[name] = State(_look(document, ("states", name)), **flags)
+        states[name] = State(_expression(document, ("states", name)), **flags)
     return states
 
 

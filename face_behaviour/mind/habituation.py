@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Habituation:
-    """The formula is the project's own.
+    """A character's settings for habituation, whose formula is the project's own.
 
     Attributes:
         rate: The share of its remaining effect that a label loses each time, at full intensity.
@@ -20,14 +20,14 @@ class Habituation:
 
 
 class Habits:
-    """How dulled a character is to each label."""
+    """Tracks how much of its effect each stimulus label has lost by repetition."""
 
     def __init__(self, habituation: Habituation | None) -> None:
         self._settings = habituation
         self._dulled: dict[str, tuple[float, float]] = {}
 
     def expose(self, label: str, intensity: float, time: float) -> float:
-        """The share of its effect that a label has this time. It will have less the next."""
+        """Count one more stimulus, and return the share of its effect that is left, 0 to 1."""
         if self._settings is None:
             return 1.0
         loss, since = self._dulled.get(label, (0.0, time))

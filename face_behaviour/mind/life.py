@@ -41,7 +41,7 @@ class Life:
 
     @classmethod
     def of(cls, given: bool | Mapping[str, Any]) -> Life:
-        """From a checked section. `false` switches every part off."""
+        """The settings of a `life` section that has passed its schema. `false` turns all off."""
         if isinstance(given, bool):
             given = {field.name: given for field in fields(cls) if field.name not in _LIMITS}
         values: dict[str, Any] = {

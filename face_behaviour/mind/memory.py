@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from face_behaviour.mind.person import Person
 
@@ -15,11 +15,11 @@ Value = TypeVar("Value")
 Weights = Mapping[str, float]
 
 
-class Shelf(Mapping[str, Value], Generic[Value]):
-    """A mapping with a cap. When it is full, the entry that was put longest ago falls off.
+class BoundedMapping(Mapping[str, Value]):
+    """A mapping of at most `most` entries. Past that, the one that was put longest ago goes.
 
     Attributes:
-        watchers: Are told of every change: the name, and the new value or None.
+        watchers: Functions to call at every change, with the name and the new value or None.
     """
 
     def __init__(self, most: int, entries: Iterable[tuple[str, Value]] = ()) -> None:
@@ -55,10 +55,10 @@ class Shelf(Mapping[str, Value], Generic[Value]):
 
 
 class Memory:
-    """Weights are kept by the names of emotions, so that they outlast a change of character."""
+    """People and learned labels. Weights are by emotion name, so any character can use them."""
 
     def __init__(
         self, people: Iterable[tuple[str, Person]] = (), labels: Iterable[tuple[str, Weights]] = ()
     ) -> None:
-        self.people = Shelf(MOST_PEOPLE, people)
-        self.labels = Shelf(MOST_LABELS, labels)
+        self.people = BoundedMapping(MOST_PEOPLE, people)
+        self.labels = BoundedMapping(MOST_LABELS, labels)

@@ -22,7 +22,7 @@ from face_behaviour.mind.events import Event, Mood, Reaction, Step, Stimulus
 from face_behaviour.mind.habituation import Habits
 from face_behaviour.mind.memory import Memory
 from face_behaviour.mind.mind_map import Action, Interval, MindMap, State
-from face_behaviour.mind.mood import MoodModel, WeightedMood, traits
+from face_behaviour.mind.mood import WeightedMood, traits
 
 # Between characters. Each answer to an answer is weaker, and the last is not answered, so any
 # exchange ends. One thing is noticed at a time, so a crowd cannot multiply it.
@@ -173,7 +173,7 @@ class Mind:
         self.context = require("context", name, self.map.contexts) if name.strip() else ""
 
     def _start(self) -> None:
-        self._mood: MoodModel = (
+        self._mood: WeightedMood | BiasedMood = (
             WeightedMood(self.map) if self.map.wells is None else BiasedMood(self.map)
         )
         self._habits = Habits(self.map.habituation)

@@ -37,14 +37,14 @@ class Update:
 
 @dataclass(frozen=True)
 class Action:
-    """A reaction node.
+    """One entry of a character's `reactions`; the thesis calls it an action.
 
     Attributes:
         emotion: The emotion that can choose it; None if only a chain leads to it.
         weight: The level of that emotion that it suits best.
         expression: None if it is not facial.
         hold: None leaves it to the character's `hold`.
-        insight: It stands for its emotion while the mood decays.
+        insight: Whether it stands for its emotion while the mood decays.
         then: The action that follows it.
     """
 
@@ -65,7 +65,7 @@ class Insight:
     Attributes:
         every: Seconds from one to the next.
         at: Shares of the decay at which they come; if any, `every` is not used.
-        share: Of the path to the full expression. 0 switches insight off.
+        share: How far the face goes towards the full expression. 0 switches insight off.
     """
 
     every: Interval = (3.0, 6.0)
@@ -137,9 +137,9 @@ class MindMap:
             strongest of those that the stimulus `stirred`.
         fuzziness: Reactions whose weights miss the mood by this much more than the nearest one's
             are as likely as it is.
-        hold: Of every apex whose reaction gives none. None leaves it to the animator.
+        hold: Seconds at the apex, for a reaction that gives none. None leaves it to the animator.
         points: (emotions, 3) in pleasure, arousal and dominance.
-        temperament: (3,) the same of the personality.
+        temperament: (3,) the personality's pleasure, arousal and dominance.
         context: The one of `contexts` that it starts in, or empty.
         affection: By the folded name of a source, as the file gives it.
         affection_rate: How fast affection is learned; at 0 it is not.

@@ -1,24 +1,9 @@
-"""The mood of chapter 4: how a stimulus moves it, and how it decays."""
+"""How a stimulus moves the mood, and how the mood decays (Serra 2017, chapter 4)."""
 
 from __future__ import annotations
 
-from typing import Protocol
-
 from face_behaviour.core.arrays import Floats
 from face_behaviour.mind.mind_map import MindMap, Update
-
-
-class MoodModel(Protocol):
-    """A mood as a closed form of time, which only a stimulus changes."""
-
-    def at(self, time: float) -> Floats:
-        """The weights (emotions,), which sum to 1."""
-
-    def pad(self, time: float) -> Floats:
-        """Pleasure, arousal and dominance."""
-
-    def stir(self, stimulus: Floats, traits: Floats, intensity: float, time: float) -> None:
-        """Move the mood, and start its decay anew."""
 
 
 def felt(action: Floats, affection: Floats, weight: float) -> Floats:
@@ -42,7 +27,7 @@ def updated(
 
 
 class WeightedMood:
-    """A `MoodModel`: a weight for each emotion, which decays to the personality."""
+    """A weight for each emotion, which decays to the personality. Only `stir` changes its state."""
 
     def __init__(self, mind_map: MindMap) -> None:
         self._map = mind_map
@@ -51,14 +36,14 @@ class WeightedMood:
         self._since = 0.0
 
     def at(self, time: float) -> Floats:
-        """The stirred mood, on its way back."""
+        """The weights (emotions,) at a time in seconds. They sum to 1."""
         progress = self._map.decay.progress(time - self._since)
         if progress in (0.0, 1.0):  # just stirred, or settled: the usual cases
             return self._map.personality if progress else self._stirred
         return (1 - progress) * self._stirred + progress * self._map.personality
 
     def pad(self, time: float) -> Floats:
-        """That of the weights. It is asked for in every frame, so only its ends are computed."""
+        """Pleasure, arousal and dominance (3,). Every frame asks, so only the ends are computed."""
         progress, rest = self._map.decay.progress(time - self._since), self._map.temperament
         if progress == 1.0:
             return rest
@@ -67,6 +52,6 @@ class WeightedMood:
         return rest + (1 - progress) * self._pad_from_rest
 
     def stir(self, stimulus: Floats, traits: Floats, intensity: float, time: float) -> None:
-        """Apply Eq. 4.3."""
+        """Move the mood by Eq. 4.3, and start its decay anew."""
         self._stirred = updated(self.at(time), stimulus, traits, intensity, self._map.update)
         self._since, self._pad_from_rest = time, None

@@ -15,7 +15,7 @@ DAY = 86400.0
 
 
 class Relationship(NamedTuple):
-    """Each from -1 to 1. Dominance is positive where the character has the upper hand."""
+    """Two values from -1 to 1. Dominance is positive where the character has the upper hand."""
 
     friendliness: float = 0.0
     dominance: float = 0.0
@@ -61,7 +61,7 @@ class Episode:
 
 @dataclass(frozen=True)
 class Person:
-    """Never changed in place, so that another thread can store it.
+    """Someone whom a character knows. It is immutable, so that another thread can store it.
 
     Attributes:
         affection: The weighted average of their stimuli, by emotion.
@@ -73,7 +73,7 @@ class Person:
     episodes: tuple[Episode, ...] = ()
 
     def after(self, stimulus: Mapping[str, float], rate: float) -> Person:
-        """With one more stimulus in the average, which forgets at that rate."""
+        """A copy with one more stimulus in its moving average, at a `rate` from 0 to 1."""
         familiarity = self.familiarity + rate * (1 - self.familiarity)
         if familiarity <= 0:
             return self
@@ -85,13 +85,13 @@ class Person:
 
     def recalled(self, now: float, settings: Relationships) -> Relationship:
         """The ends of past meetings, weighted by recall. It fades to none as they are forgotten."""
-        chances = [episode.recall(now, settings) for episode in self.episodes]
-        total = max(sum(chances), 1.0)
-        pairs = list(zip(chances, self.episodes, strict=True))
+        probabilities = [episode.recall(now, settings) for episode in self.episodes]
+        total = max(sum(probabilities), 1.0)
+        pairs = list(zip(probabilities, self.episodes, strict=True))
         return Relationship(*(sum(p * e.after[axis] for p, e in pairs) / total for axis in (0, 1)))
 
     def meeting(self, now: float, settings: Relationships) -> Person:
-        """With a new meeting, which starts from the recalled relationship."""
+        """A copy with a new meeting, which starts from the recalled relationship."""
         kept = list(self.episodes)
         if len(kept) >= MOST_EPISODES:
             kept.remove(min(kept, key=lambda episode: episode.recall(now, settings)))
@@ -99,7 +99,7 @@ class Person:
         return replace(self, episodes=(*kept, Episode(now, now, start, start)))
 
     def moved(self, impulse: Relationship, rate: float, now: float) -> Person:
-        """With the latest meeting's relationship moved towards an impulse."""
+        """A copy with the latest meeting's relationship moved towards an impulse."""
         last = self.episodes[-1]
         after = Relationship(
             *(old + rate * (new - old) for old, new in zip(last.after, impulse, strict=True))

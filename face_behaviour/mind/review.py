@@ -19,7 +19,7 @@ _MIXES = 4000  # moods that are tried between those that the stimuli lead to
 
 
 def review(mind_map: MindMap) -> Iterator[str]:
-    """A sentence for each finding."""
+    """The warnings of `check`: one sentence each, which begins with the key that it is about."""
     answered = {action.emotion for action in mind_map.actions.values()}
     for emotion in mind_map.emotions:
         if emotion not in answered and emotion != NEUTRAL:
@@ -38,6 +38,7 @@ def review(mind_map: MindMap) -> Iterator[str]:
 
 
 def _reachable(mind_map: MindMap) -> set[str]:
+    """The names of the reactions that some mood can lead to."""
     stimuli = list(mind_map.stimuli.values())
     for person in mind_map.affection.values():
         feeling = mind_map.vector(person.affection)

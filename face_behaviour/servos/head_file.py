@@ -40,7 +40,7 @@ def load_head(
     """Read a servo file, a shipped head by name, or the generic head.
 
     Args:
-        path: Which.
+        path: A servo file, or the name of a shipped head. None gives the generic head.
         inspect: Checks each joint's own output against its message type.
         description: A URDF file, or `robot_description`, in place of the file's own `urdf`.
     """
@@ -52,7 +52,7 @@ def load_head(
 
 
 def load_servo_file(file: Path) -> Document:
-    """A servo file, unless it is in degrees and does not say so."""
+    """Read a servo file, and refuse one that seems to be in degrees but has no `units`."""
     document = Document.load("servos", file)
     for joint, row in () if "units" in document.data else document.data["joints"].items():
         for keys, value in _positions(row):

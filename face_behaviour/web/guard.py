@@ -1,4 +1,4 @@
-"""Who may use the server. Whoever may can move the robot."""
+"""Access control for the web server. Anyone who is let in can move the robot."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ class Guard:
         self._names = {name.lower() for name in (*own, *names)}
 
     def link(self, port: int) -> str:
-        """What to open. An address that means all of this machine's is none to another device."""
+        """The URL to open, with its token. The machine's name stands in for `0.0.0.0` or `::`."""
         address, host = _address(self._host), self._host
         if not host or (address and address.is_unspecified):
             host = socket.gethostname()
@@ -109,7 +109,7 @@ class Guard:
 
 
 def _cookie(request: web.Request) -> str:
-    """Browsers share cookies between ports, and each port may be another character."""
+    """The cookie's name. It differs by port, as browsers share cookies between ports."""
     return f"face_behaviour_{_digest(request.headers.get('Host', ''))[:8]}"
 
 

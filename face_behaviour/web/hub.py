@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import json
-from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -19,40 +18,35 @@ class Viewer:
     """One connection's queue.
 
     Attributes:
-        listens: It has asked for sound.
+        listens: Whether the page has asked for sound.
     """
 
     def __init__(self, cut_off: Callable[[], None]) -> None:
         self.listens = False
         self.cut_off = cut_off
-        self._waiting: deque[Packet] = deque()
-        self._some = asyncio.Event()
+        self._queue = asyncio.Queue[Packet](BACKLOG)
 
     def put(self, packet: Packet) -> None:
-        """Queue a message. A page that is cut off connects again, and starts afresh."""
-        if len(self._waiting) >= BACKLOG:
-            self._waiting.clear()
+        """Queue a message, or cut the connection off if it is too far behind. Pages reconnect."""
+        try:
+            self._queue.put_nowait(packet)
+        except asyncio.QueueFull:
             self.cut_off()
-        self._waiting.append(packet)
-        self._some.set()
 
     async def get(self) -> Packet:
-        """The next message."""
-        while not self._waiting:
-            self._some.clear()
-            await self._some.wait()
-        return self._waiting.popleft()
+        """Wait for the next message."""
+        return await self._queue.get()
 
 
 class Hub:
-    """Is used only on the server's event loop. Each message is encoded once."""
+    """Broadcasts messages, each encoded once. Use it only on the server's event loop."""
 
     def __init__(self) -> None:
         self.viewers: set[Viewer] = set()
         self._last: dict[str, str] = {}
 
     def join(self, viewer: Viewer) -> None:
-        """Add a viewer, and tell it how things stand."""
+        """Add a viewer, and send it the latest message of each lasting kind."""
         self.viewers.add(viewer)
         for kind in _LASTING:
             if kind in self._last:

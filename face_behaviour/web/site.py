@@ -52,7 +52,7 @@ def editable(character: PathLike | None) -> Path | None:
 
 
 def checked_head(head: PathLike | None) -> Path | None:
-    """A head's file, if a browser can be given it."""
+    """The absolute path of a head, after checking that it is a glTF or VRM file to serve."""
     if not head:
         return None
     path = expanded(head).absolute()

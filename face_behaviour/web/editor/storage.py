@@ -19,7 +19,7 @@ class ChangedOnDiskError(FaceBehaviourError):
 
 
 class CharacterFile:
-    """A file that need not exist yet. A revision is a hash of its bytes, or empty for none."""
+    """The edited file, which need not exist yet. Its revision is a hash of its bytes, or empty."""
 
     def __init__(self, path: Path) -> None:
         self.path, self._lock = path, threading.Lock()
