@@ -9,7 +9,7 @@ import click
 
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import report
-from face_behaviour.perception.recognition import Recogniser, footage
+from face_behaviour.perception.recognition import Recogniser, clips
 from face_behaviour.perception.recognition.features import brow_lift
 from face_behaviour.recordings.options import ReadOptions
 from face_behaviour.recordings.read import read_recording
@@ -45,7 +45,7 @@ def recognise(
 ) -> None:
     """Name the emotion that the face in RECORDING shows at its peak."""
     recogniser, seen = load_model(model), read_recording(recording, reading)
-    found = footage.recognise(recogniser, seen, mode == "static" if mode else None, lower_face)
+    found = clips.recognise(recogniser, seen, mode == "static" if mode else None, lower_face)
     said = found.reading
     scores = sorted(said.scores.items(), key=lambda pair: -pair[1])
     result: dict[str, Any] = {

@@ -15,7 +15,7 @@ _FEWEST_CHOICES = 3
 def hop(
     synthesiser: Synthesiser, pose: Floats, labels: Labels, reach: Floats, rng: np.random.Generator
 ) -> Floats:
-    """A small change (size,) to a pose, towards a neighbouring node in each region.
+    """Draw a small change (size,) to a pose, towards a neighbouring node in each region.
 
     Only the direction comes from the graph. How far apart neighbours are depends on the
     compression, so `reach` (regions,) gives the metres by which each region moves at most.
@@ -33,7 +33,7 @@ def hop(
 
 
 def _direction(finder: PathFinder, node: int, labels: Labels, rng: np.random.Generator) -> Floats:
-    """Towards a neighbour of the same expression.
+    """Draw a step from a node to a neighbour of the same expression.
 
     A peak often has only the one that it was reached from. It then also borrows the small steps
     that lead away from rest, where every recording begins.

@@ -1,4 +1,4 @@
-"""Finding ways through one region's graph (Serra 2017, 3.5 and 3.5.2.1)."""
+"""Shortest paths through one region's graph (Serra 2017, 3.5 and 3.5.2.1)."""
 
 from __future__ import annotations
 
@@ -22,8 +22,8 @@ _DETOUR = 100.0  # cost factor of a node that only other expressions pass: a las
 _TREES_KEPT, _NEIGHBOURHOODS_KEPT = 64, 2048
 
 
-class _Part(NamedTuple):
-    """The part of a region that some expressions pass."""
+class _Subgraph(NamedTuple):
+    """The nodes of a region that some expressions pass through."""
 
     inside: Mask
     costs: sparse.csr_matrix  # of the whole region, with the other nodes a detour
@@ -58,35 +58,31 @@ class PathFinder:
         for label in set(peak_labels):
             nodes = np.append(region.members[of_member == label, 0], REST)
             self._labelled[label] = np.isin(np.arange(count), nodes)
-        self._within = lru_cache(_TREES_KEPT)(self._restrict)
-        self._near = lru_cache(_NEIGHBOURHOODS_KEPT)(self._list_neighbours)
-        self._tree = lru_cache(_TREES_KEPT)(self._grow)
+        self._subgraph = lru_cache(_TREES_KEPT)(self._restrict)
+        self.neighbours = lru_cache(_NEIGHBOURHOODS_KEPT)(self._list_neighbours)
+        self._predecessors = lru_cache(_TREES_KEPT)(self._search)
 
     def nearest(self, pose: Floats, labels: Labels) -> int:
-        """The node of those expressions that is nearest to a pose of this region."""
+        """Return the node of those expressions that is nearest to a pose of this region."""
         if not np.count_nonzero(pose):
             return REST
-        within = self._within(labels)
+        within = self._subgraph(labels)
         return int(within.nodes[(within.poses @ pose - within.half_squares).argmax()])
 
     def nearest_to_rest(self, path: list[int]) -> int:
-        """The place in a path at which the region moves least."""
+        """Return the index in a path of the node that is nearest to rest."""
         sizes = [self._sizes[node] for node in path]
         return sizes.index(min(sizes))
 
     def path(self, source: int, sink: int, labels: Labels) -> list[int]:
-        """Dijkstra's path, both ends included, keeping to the nodes of those expressions."""
+        """Find the shortest path, with both ends, that keeps to those expressions' nodes."""
         if sink == REST and source != REST:  # the tree from rest is the one most often at hand
             return self.path(sink, source, labels)[::-1]
-        before = self._tree(source, labels)
+        before = self._predecessors(source, labels)
         nodes = [sink]
         while nodes[-1] != source:
             nodes.append(before.item(nodes[-1]))
         return nodes[::-1]
-
-    def neighbours(self, node: int, labels: Labels | None = None) -> tuple[int, ...]:
-        """The nodes one edge away, of those expressions if any are given."""
-        return self._near(node, labels)
 
     def vary(
         self, path: list[int], labels: Labels, share: float, rng: np.random.Generator
@@ -94,21 +90,24 @@ class PathFinder:
         """Coherent noise: swap a share of a path's inner nodes for neighbours of its labels."""
         varied = list(path)
         for place, (swap, pick) in enumerate(rng.random((max(len(path) - 2, 0), 2)).tolist(), 1):
-            if swap < share and (near := self._near(path[place], labels)):
+            if swap < share and (near := self.neighbours(path[place], labels)):
                 varied[place] = near[int(pick * len(near))]
         return varied
 
-    def _list_neighbours(self, node: int, labels: Labels | None) -> tuple[int, ...]:
+    def _list_neighbours(self, node: int, labels: Labels | None = None) -> tuple[int, ...]:
+        """List the nodes one edge away, of those expressions if any are given."""
         near = self._costs.indices[self._costs.indptr[node] : self._costs.indptr[node + 1]]
-        return tuple((near if labels is None else near[self._within(labels).inside[near]]).tolist())
+        if labels is not None:
+            near = near[self._subgraph(labels).inside[near]]
+        return tuple(near.tolist())
 
-    def _restrict(self, labels: Labels) -> _Part:
+    def _restrict(self, labels: Labels) -> _Subgraph:
         inside = np.logical_or.reduce([self._labelled[label] for label in (NEUTRAL, *labels)])
         costs = self._costs.copy()
         costs.data *= np.where(inside[costs.indices], 1.0, _DETOUR)
         poses = self.region.poses[inside]
-        return _Part(inside, costs, np.flatnonzero(inside), poses, (poses**2).sum(axis=1) / 2)
+        return _Subgraph(inside, costs, np.flatnonzero(inside), poses, (poses**2).sum(axis=1) / 2)
 
-    def _grow(self, source: int, labels: Labels) -> Indices:
-        _, before = dijkstra(self._within(labels).costs, indices=source, return_predecessors=True)
-        return np.asarray(before)
+    def _search(self, source: int, labels: Labels) -> Indices:
+        costs = self._subgraph(labels).costs
+        return np.asarray(dijkstra(costs, indices=source, return_predecessors=True)[1])

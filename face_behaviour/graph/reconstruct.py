@@ -17,11 +17,11 @@ _WINDOW, _DEGREE = 5, 2  # of the Savitzky-Golay filter
 Leg = tuple[int, list[int]]  # a region's index, and a path through two or more of its nodes
 
 
-class Nodes:
-    """The nodes of all regions in one table, so that a move's paths are all worked at once.
+class NodeTable:
+    """The nodes of all regions in one table, so that one array operation serves all paths.
 
     Attributes:
-        width: That of the widest region. The others' poses are filled up with zeros.
+        width: The size of the largest region's poses. The others' are padded with zeros.
     """
 
     def __init__(self, regions: Sequence[RegionGraph]) -> None:
@@ -30,10 +30,9 @@ class Nodes:
         self._poses, self._sweeps = np.zeros((2, self._first[-1], self.width))
         for region, first in zip(regions, self._first, strict=False):
             rows, columns = region.poses.shape
-            self._poses[first : first + rows, :columns] = region.poses
-            self._sweeps[first : first + rows, :columns] = (
-                region.velocities * region.dwells[:, None]
-            )
+            own = np.s_[first : first + rows, :columns]
+            self._poses[own] = region.poses
+            self._sweeps[own] = region.velocities * region.dwells[:, None]
 
     def unfold(self, legs: Sequence[Leg]) -> tuple[Floats, Indices]:
         """Step 1: the poses (poses, width) that paths stand for, and how many each path has.
@@ -93,7 +92,7 @@ def smooth(poses: Floats, start: Floats, end: Floats, duration: float) -> Motion
 
 
 def _between(values: Floats, one: Floats, other: Floats) -> Floats:
-    return np.minimum(np.maximum(values, np.minimum(one, other)), np.maximum(one, other))
+    return clip(values, np.minimum(one, other), np.maximum(one, other))
 
 
 def savitzky_golay(count: int) -> Floats:

@@ -22,7 +22,7 @@ _CENTRE, _STEEPNESS = (
 
 
 def _curves(shares: Floats, chosen: Indices | slice) -> Floats:
-    """Curves of the bank (samples, chosen), from 0 to 1, at shares (samples,) of their length."""
+    """Evaluate curves (samples, chosen) of the bank, 0 to 1, at shares (samples,) of a move."""
     centre, slope = (
         _CENTRE[chosen].astype(shares.dtype),
         _STEEPNESS[chosen].astype(shares.dtype) / 2,
@@ -47,7 +47,7 @@ class Motion:
     curves: Indices  # into the bank, one for each coordinate
 
     def at(self, times: Floats) -> Floats:
-        """The poses (samples, size) at times (samples,) in seconds from the start."""
+        """Return the poses (samples, size) at times (samples,), in seconds from the start."""
         shares = clip(times / self.duration, 0.0, 1.0)
         return self.start + _curves(shares, self.curves) * (self.end - self.start)
 
@@ -61,7 +61,7 @@ class SigmoidFit:
         self._bank = np.vstack([2 * bank, -(bank**2).sum(axis=0)])
 
     def __call__(self, poses: Floats, start: Floats, end: Floats, duration: float) -> Motion:
-        """The motion from `start` to `end` that is nearest to poses (samples, size)."""
+        """Fit the motion from `start` to `end` that is nearest to poses (samples, size)."""
         change = end - start
         moving = np.flatnonzero(np.abs(change) > 1e-12)
         shapes = np.ones((len(moving), len(self._bank)), dtype=np.float32)

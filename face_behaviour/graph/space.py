@@ -17,7 +17,7 @@ Kind = Literal["landmarks", "blendshapes"]
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Gives meaning to a pose: a flat vector that is all zeros when the face is at rest.
+    """What the numbers of a pose mean. A pose is a flat vector, all zeros for a face at rest.
 
     Attributes:
         kind: A pose holds landmark displacements in metres, or the 52 weights.
@@ -36,7 +36,7 @@ class Space:
 
     @cached_property
     def regions(self) -> dict[str, Indices]:
-        """The part of a pose that each region holds."""
+        """The indices in a pose that belong to each region."""
         if self.kind == "blendshapes":
             return dict(arkit.REGIONS)
         return {
@@ -45,7 +45,7 @@ class Space:
         }
 
     def points(self, parts: Floats) -> Floats:
-        """One region's parts of poses (..., size) as points (..., points, dimensions).
+        """Reshape one region's poses (..., size) into points (..., points, dimensions).
 
         A single weight has no direction to compare, so a region's weights are one point.
         """
@@ -53,9 +53,9 @@ class Space:
         return parts.reshape(*parts.shape[:-1], parts.shape[-1] // dimensions, dimensions)
 
     def displacements(self, poses: Floats) -> Floats:
-        """Poses (frames, size) as landmark displacements (frames, landmarks * 3)."""
+        """Convert poses (frames, size) to landmark displacements (frames, landmarks * 3)."""
         return poses if self.kind == "landmarks" else poses @ self.rig.shapes
 
     def weights(self, poses: Floats) -> Floats:
-        """Poses (frames, size) as blendshape weights (frames, 52)."""
+        """Convert poses (frames, size) to blendshape weights (frames, 52)."""
         return self.rig.solve(poses, self.flat) if self.kind == "landmarks" else poses

@@ -8,11 +8,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from face_behaviour.core.arrays import Floats, clip
+from face_behaviour.core.arrays import Floats, clip, within
 from face_behaviour.core.names import NEUTRAL, require
 from face_behaviour.graph.model import REST, MotionGraph, Peak
 from face_behaviour.graph.paths import Labels, PathFinder
-from face_behaviour.graph.reconstruct import Leg, Nodes, bend, smooth
+from face_behaviour.graph.reconstruct import Leg, NodeTable, bend, smooth
 from face_behaviour.graph.sigmoid import Motion
 from face_behaviour.graph.timing import Timing
 
@@ -66,13 +66,11 @@ class Synthesiser:
         for index, columns in enumerate(self._columns):
             self._region_of[columns], self._in_a_region[columns] = index, 1.0
             self._place_in_region[columns] = range(len(columns))
-        self._nodes = Nodes(list(graph.regions.values()))
+        self._nodes = NodeTable(list(graph.regions.values()))
         self._stops = lru_cache(_STOPS_KEPT)(self._find_stops)
         self._peaks = {label: [p for p in graph.peaks if p.label == label] for label in set(labels)}
         self._tempo_spread = {
-            label: max(
-                float(np.std(np.log([p.onset.duration for p in peaks]))) / 3, _LEAST_TEMPO_SPREAD
-            )
+            label: float(np.std(np.log([p.onset.duration for p in peaks]))) / 3
             for label, peaks in self._peaks.items()
         }
 
@@ -108,13 +106,13 @@ class Synthesiser:
         return Goal(tuple(peaks), share)
 
     def exactly(self, peak: Peak) -> Goal:
-        """The goal of one recorded peak, as it is."""
+        """Return the goal of one recorded peak, with no mixing and no noise."""
         return Goal(((peak, np.ones(len(self.finders))),))
 
     def move(
         self, start: Floats, origin: Goal, goal: Goal, rng: np.random.Generator | None = None
     ) -> Motion:
-        """The motion from a pose to a goal.
+        """Synthesise the motion from a pose to a goal.
 
         Args:
             start: (size,) the pose on display.
@@ -147,19 +145,19 @@ class Synthesiser:
             end = clip(end, 0.0, 1.0)
         poses = start + timing.progress[self._region_of].T * ((end - start) * self._in_a_region)
         if legs:
-            poses += self._strayed(legs, shares, timing)
+            poses += self._deviation(legs, shares, timing)
         duration = self._duration(timing, origin, goal, sum(turns) / len(turns), rng)
         return smooth(poses, start, end, duration)
 
-    def _strayed(self, legs: list[Leg], weights: list[float], timing: Timing) -> Floats:
-        """The weighted sum (samples, size) of how far paths stray from their straight lines."""
+    def _deviation(self, legs: list[Leg], weights: list[float], timing: Timing) -> Floats:
+        """Return the weighted sum (samples, size) of how far paths lie from straight lines."""
         regions = [region for region, _ in legs]
         bends = bend(*self._nodes.unfold(legs), timing.progress[regions])
         mixing = np.zeros((len(self.finders), len(legs)))
         mixing[regions, range(len(legs))] = weights
         sums = (mixing @ bends.reshape(len(legs), -1)).reshape(-1, *bends.shape[1:])
-        strayed: Floats = sums[self._region_of, :, self._place_in_region].T * self._in_a_region
-        return strayed
+        deviation: Floats = sums[self._region_of, :, self._place_in_region].T * self._in_a_region
+        return deviation
 
     def _follows(self, peak: Peak, origin: Goal) -> bool:
         """Whether the peak was recorded straight after the expression of `origin`."""
@@ -168,7 +166,7 @@ class Synthesiser:
         return self.graph.peaks[peak.after].label == origin.lead.label
 
     def _find_stops(self, peak: Peak | None, share: float) -> tuple[list[int], Floats]:
-        """Each region's node, and its part (regions, size) of the pose, on the way to a peak."""
+        """Find each region's node and part (regions, size) of the pose, at `share` of a peak."""
         nodes = list(peak.nodes) if peak else [REST] * len(self.finders)
         parts = np.zeros((len(nodes), self.graph.space.size))
         for index, (finder, columns) in enumerate(zip(self.finders, self._columns, strict=True)):
@@ -188,10 +186,9 @@ class Synthesiser:
         elif origin.lead is not None:
             timing = origin.lead.offset or origin.lead.onset.backwards
         else:  # no peak at either end: borrow any recorded pace
-            timing = self.graph.peaks[
-                0 if rng is None else rng.integers(len(self.graph.peaks))
-            ].onset
-        return timing if rng is None else timing.prompt
+            peaks = self.graph.peaks
+            timing = peaks[0 if rng is None else rng.integers(len(peaks))].onset
+        return timing if rng is None else timing.trimmed
 
     def _duration(
         self, timing: Timing, origin: Goal, goal: Goal, turn: float, rng: np.random.Generator | None
@@ -199,11 +196,11 @@ class Synthesiser:
         duration = timing.duration
         if origin.lead is not None and goal.lead is not None:
             # 3.5.1, step 2: each peak's duration counts by its leg's part of the path.
-            duration += turn * (origin.lead.onset.prompt.duration - duration)
+            duration += turn * (origin.lead.onset.trimmed.duration - duration)
         if rng is None:
             return duration
         paced = goal if goal.lead else origin
-        spread = self._tempo_spread[paced.lead.label] if paced.lead else _LEAST_TEMPO_SPREAD
+        spread = max(self._tempo_spread[paced.lead.label] if paced.lead else 0, _LEAST_TEMPO_SPREAD)
         # A small movement is slower than its share of a large one.
-        duration = min(max(duration * (0.6 + 0.4 * paced.share), SHORTEST_MOVE), LONGEST_MOVE)
-        return float(duration * np.exp(spread * min(max(rng.normal(), -1.5), 1.5)))
+        duration = within(duration * (0.6 + 0.4 * paced.share), SHORTEST_MOVE, LONGEST_MOVE)
+        return float(duration * np.exp(spread * within(rng.normal(), -1.5, 1.5)))

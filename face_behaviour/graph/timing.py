@@ -39,12 +39,12 @@ class Timing:
 
     @cached_property
     def backwards(self) -> Timing:
-        """The same move, undone."""
+        """The pace of the same move, played backwards."""
         return Timing(self.duration, 1.0 - self.progress[:, ::-1])
 
     @cached_property
-    def prompt(self) -> Timing:
-        """Without the dead time at both ends, which a reaction would show as a delay."""
+    def trimmed(self) -> Timing:
+        """The pace without the dead time at both ends, which a reaction would show as a delay."""
         first, last = np.interp([_IMPERCEPTIBLE, 1 - _IMPERCEPTIBLE], self.progress[-1], SHARES)
         rows = []
         for row in self.progress:

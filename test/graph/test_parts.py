@@ -8,10 +8,10 @@ from scipy.signal import savgol_filter
 from face_behaviour.face import alignment, anatomy
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.graph.model import RegionGraph
-from face_behaviour.graph.reconstruct import Nodes, bend, savitzky_golay
+from face_behaviour.graph.reconstruct import NodeTable, bend, savitzky_golay
 from face_behaviour.graph.sigmoid import FASTEST, SigmoidFit
 from face_behaviour.graph.similarity import directions, similarity
-from face_behaviour.graph.training.threshold import Candidates
+from face_behaviour.graph.training.build import MergeCandidates
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def test_an_item_joins_the_most_similar_node_within_the_threshold():
     places = np.array([0.0, 1.0, 3.0, 2.2, 9.0])
     earlier = np.tri(5, k=-1, dtype=bool)
     values = np.where(earlier, np.abs(places[:, None] - places), np.inf)
-    choices = Candidates(np.tile(np.arange(5), (5, 1)), values)
+    choices = MergeCandidates(np.tile(np.arange(5), (5, 1)), values)
     assert choices.merge(2.5) == [0, 0, 2, 2, 4]
     assert [len(set(choices.merge_to(n, 0))) for n in (5, 4, 3, 2, 1)] == [5, 4, 3, 2, 1]
 
@@ -61,7 +61,7 @@ def test_a_node_unfolds_along_its_velocity_but_not_past_its_neighbours():
         np.array([[0.0, 0], [-4, -4], [0, 0]]),
     )
     region = RegionGraph(poses, velocities, np.ones(3), np.zeros((0, 2)), np.zeros((0, 3)))
-    poses, counts = Nodes([region]).unfold([(0, [0, 1, 2]), (0, [2, 1])])
+    poses, counts = NodeTable([region]).unfold([(0, [0, 1, 2]), (0, [2, 1])])
     assert poses[1:5].tolist() == [[0, 0], [3, 0], [5, 1.1], [8, 1.1]]
     assert poses[6:].tolist() == [[8, 1.1], [8, 1.1], [4, 1], [4, 1]]
     assert counts.tolist() == [6, 4]

@@ -11,8 +11,8 @@ from kit import clips
 from face_behaviour.core.errors import FileError
 from face_behaviour.files.shipped import shipped
 from face_behaviour.perception.recognition import FaceReader, Recogniser, synthetic
+from face_behaviour.perception.recognition.clips import recognise
 from face_behaviour.perception.recognition.examples import Example, examples_of
-from face_behaviour.perception.recognition.footage import recognise
 from face_behaviour.recordings.collection import read_clips
 from face_behaviour.studies.figures.recognition import assess
 

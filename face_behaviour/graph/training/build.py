@@ -1,4 +1,8 @@
-"""Building one region's graph: a chain for each sample, merged within samples and then across."""
+"""Building one region's graph (Serra 2017, 3.4).
+
+Each sample starts as a chain of poses. Similar poses are merged, first within each sample and then
+across samples, at the thresholds that give the wanted compression.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +19,6 @@ from face_behaviour.graph.model import REST, RegionGraph
 from face_behaviour.graph.similarity import directions, similarity
 from face_behaviour.graph.space import Space
 from face_behaviour.graph.training.samples import Sample
-from face_behaviour.graph.training.threshold import Candidates
 
 _LOOK_BACK = 4  # mean nodes' worth of poses before it in its sample that a pose is compared with
 _MOST_LOOK_BACK = 64
@@ -23,6 +26,7 @@ _NEIGHBOURS = 16  # candidates that the KD-tree finds for each node, at first
 _MOST_NEIGHBOURS = 512
 _TREE_DIMENSIONS = 8  # principal components that it searches; in more it is no faster than a scan
 _PAIRS_AT_ONCE = 500  # few enough to stay in the processor's cache
+_TIE_BREAK = 1e-14
 
 # A sample's own next node is nearly always nearer than any of another sample's, yet only merges
 # across samples make new motion possible. So in the second stage it counts as this much further.
@@ -45,13 +49,60 @@ class Draft:
     owners: Indices
 
     def part(self, columns: Indices) -> Draft:
-        """One region of a draft of the whole face."""
+        """Cut one region out of a draft of the whole face."""
         poses, velocities = self.graph.poses[:, columns], self.graph.velocities[:, columns]
         return replace(self, graph=replace(self.graph, poses=poses, velocities=velocities))
 
 
+class MergeCandidates:
+    """For each item, the earlier items that it may merge into (Serra 2017, 3.4.1 and 3.4.3).
+
+    Args:
+        others: (items, k) of those items.
+        similarities: (items, k). An infinite one rules a pair out.
+    """
+
+    def __init__(self, others: Indices, similarities: Floats) -> None:
+        # Equal poses would all merge at one threshold, and the search could not stop between them.
+        values = similarities + _TIE_BREAK * np.arange(len(others))[:, None]
+        rows, order = np.arange(len(others))[:, None], np.argsort(values, axis=1, kind="stable")
+        self._values = values[rows, order]
+        self._others: list[list[int]] = others[rows, order].tolist()
+
+    def merge(self, threshold: float) -> list[int]:
+        """Algorithm 1: each item joins the most similar node under the threshold, or founds one.
+
+        Returns the founder of each item's node. A node is compared by its founder, so
+        similarities are computed once however many thresholds are tried.
+        """
+        founders = list(range(len(self._others)))
+        for item, count in enumerate((self._values < threshold).sum(axis=1).tolist()):
+            for other in self._others[item][:count]:
+                if founders[other] == other:
+                    founders[item] = other
+                    break
+        return founders
+
+    def merge_to(self, nodes: float, tolerance: float) -> list[int]:
+        """Merge at the threshold that leaves `nodes` nodes, within a tolerance if any does.
+
+        The result changes only as the threshold passes a similarity, so it bisects among those.
+        """
+        thresholds = np.unique(np.append(self._values, np.inf))
+        low, high = 0, len(thresholds) - 1
+        best, least = list[int](), float("inf")
+        while low <= high and least > tolerance:
+            middle = (low + high) // 2
+            founders = self.merge(thresholds[middle])
+            excess = len(set(founders)) - nodes
+            if abs(excess) < least:
+                best, least = founders, abs(excess)
+            low, high = (middle + 1, high) if excess > 0 else (low, middle - 1)
+        return best
+
+
 def chains(samples: Sequence[Sample]) -> Draft:
-    """The whole face with a node for every cleaned pose, and the samples joined only at rest."""
+    """Make a draft of the whole face: a node for each pose, with the samples joined at rest."""
     moves = [move for sample in samples for move in sample.moves]
     courses = [move.cleaned.at(move.times) for move in moves]
     rest = np.zeros_like(courses[0][:1])
@@ -85,15 +136,15 @@ def merge_within(draft: Draft, space: Space, compression: float, tolerance: floa
     founders = [REST]
     for start, length in zip(*np.unique(starts[1:], return_counts=True), strict=True):
         own, poses = [REST, *range(start, start + length)], length + 1
-        merged = Candidates(places[own], values[own]).merge_to(
+        merged = MergeCandidates(places[own], values[own]).merge_to(
             (1 - compression) * poses, max(tolerance * poses, 0.5)
         )
         founders += [own[place] for place in merged[1:]]
     return _contract(draft, founders, consecutive=True)
 
 
-def extending(base: RegionGraph, apexes: Indices, draft: Draft) -> Draft:
-    """A finished graph with the nodes of its peaks, and a draft beside it, joined only at rest."""
+def attach_to_base(base: RegionGraph, apexes: Indices, draft: Draft) -> Draft:
+    """Join a draft, at rest, to a finished graph whose peaks are at the nodes `apexes`."""
     new = draft.graph
     nodes = np.concatenate([[REST], len(base.poses) + np.arange(len(new.poses) - 1)])
     members = np.column_stack([nodes[new.members[:, 0]], new.members[:, 1:] + [len(apexes), 0]])
@@ -119,7 +170,7 @@ def merge_across(draft: Draft, space: Space, compression: float, tolerance: floa
     while True:
         _, near = tree.query(projected, k=list(range(1, min(neighbours, len(owners)) + 1)))
         handicap = np.where(owners[near] == owners[:, None], _OWN_SAMPLE_HANDICAP, 1.0)
-        choices = Candidates(near, handicap * _compare(draft, near, space))
+        choices = MergeCandidates(near, handicap * _compare(draft, near, space))
         # With too few candidates the threshold stops mattering, and unlike poses are merged.
         enough = len(set(choices.merge(np.inf))) - kept <= 0.7 * (wanted - kept)
         if enough or neighbours >= min(len(owners), _MOST_NEIGHBOURS):
@@ -128,7 +179,7 @@ def merge_across(draft: Draft, space: Space, compression: float, tolerance: floa
 
 
 def _compare(draft: Draft, others: Indices, space: Space) -> Floats:
-    """Each node's similarity to `others` (nodes, k). Infinite to a later node, and for a peak."""
+    """Return each node's similarity to `others` (nodes, k); infinite for a later node or a peak."""
     nodes = np.arange(len(others))
     free = ~np.isin(nodes, draft.apexes)
     allowed = (others >= 0) & (others < nodes[:, None]) & free[np.maximum(others, 0)]
@@ -171,6 +222,6 @@ def _contract(draft: Draft, founders: list[int], consecutive: bool) -> Draft:
 
 
 def _tally(firsts: Indices, seconds: Indices, counts: Indices) -> Indices:
-    """Each distinct pair with the sum of its counts, as (pairs, 3)."""
+    """Sum the counts of each distinct pair, as rows (pairs, 3) of first, second and sum."""
     summed = sparse.csr_matrix((counts, (firsts, seconds))).tocoo()
     return np.column_stack([summed.row, summed.col, summed.data]).astype(np.intp)

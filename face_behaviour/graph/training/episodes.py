@@ -21,7 +21,7 @@ _SMOOTHING = 0.04  # seconds; keeps tracker noise from ending a slope early
 
 @dataclass(frozen=True)
 class Apex:
-    """An expression in a clip: the frames at which it is reached and let go."""
+    """An expression in a clip, with the frames at which it is reached and left."""
 
     label: str
     arrival: int
@@ -30,7 +30,7 @@ class Apex:
 
 @dataclass(frozen=True)
 class Episode:
-    """From rest through one or more apexes, and back to rest at `end` if that was recorded."""
+    """The frames from rest through one or more apexes, and back to rest if `end` is not None."""
 
     start: int
     apexes: tuple[Apex, ...]
@@ -38,7 +38,7 @@ class Episode:
 
 
 def find_episodes(clip: Clip, faces: Floats, weights: Floats | None) -> list[Episode]:
-    """Divide a clip's faces (frames, size). What the clip states is kept; the rest is found.
+    """Divide a clip's faces (frames, size) into episodes, using any peaks that the clip states.
 
     `weights` are the same frames as they were recorded, if that was as blendshapes.
     """
@@ -53,21 +53,15 @@ def find_episodes(clip: Clip, faces: Floats, weights: Floats | None) -> list[Epi
 
     episodes: list[Episode] = []
     for (label, peak), before, after in zip(peaks, bounds, bounds[2:], strict=False):
-        away = np.linalg.norm(poses[before : after + 1] - poses[peak], axis=1) / max(
-            height[peak], 1e-12
-        )
-        top = peak - before
+        top, size = peak - before, max(height[peak], 1e-12)
+        away = np.linalg.norm(poses[before : after + 1] - poses[peak], axis=1) / size
         arrival = peak if clip.peaks else peak - _run(away[top::-1] <= _AT_PEAK) + 1
         departure = peak + _run(away[top:] <= _LEAVING) - 1
         while departure > peak and height[departure - 1] > height[departure] + 0.005 * height[peak]:
             departure -= 1
         apex = Apex(label, max(arrival, before + 1), min(departure, max(peak, after - 1)))
-        end = _offset_end(
-            height,
-            apex.departure,
-            after,
-            min(height[peak], height[after] if after < bounds[-1] else np.inf),
-        )
+        lower_peak = min(height[peak], height[after] if after < bounds[-1] else np.inf)
+        end = _offset_end(height, apex.departure, after, lower_peak)
         if episodes and episodes[-1].end is None:
             last = episodes.pop()
             held = last.apexes[-1]
@@ -81,12 +75,12 @@ def find_episodes(clip: Clip, faces: Floats, weights: Floats | None) -> list[Epi
 
 
 def _run(flags: Mask) -> int:
-    """How many flags are set before the first that is not."""
+    """Count the flags that are set before the first that is not."""
     return len(flags) if flags.all() else int(flags.argmin())
 
 
 def _descend(height: Floats, foot: float, top: float) -> int:
-    """How far along `height` the slope ends that passes below `foot`."""
+    """Return the frame at which `height` stops falling, after it has passed below `foot`."""
     frame = _run(height > foot)
     return frame + _run(np.diff(height[frame:]) < -0.003 * top)
 

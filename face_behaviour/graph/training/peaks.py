@@ -20,7 +20,7 @@ _UNLIKE = 0.9  # cosine below which two parts of one rise are different expressi
 
 
 def resting_face(clip: Clip, faces: Floats, activation: Floats | None) -> Floats:
-    """The face (size,) at rest: where the clip says so, and else at its start.
+    """Return the face (size,) at rest: where the clip is labelled neutral, or else at its start.
 
     Args:
         clip: What is stated.
@@ -45,7 +45,7 @@ def resting_face(clip: Clip, faces: Floats, activation: Floats | None) -> Floats
 
 
 def find_peaks(clip: Clip, poses: Floats, height: Floats) -> list[tuple[str, int]]:
-    """The label and frame of each peak in poses (frames, size), which are `height` from rest."""
+    """Find the label and frame of each peak in poses (frames, size), at `height` from rest."""
     if clip.peaks:
         return list(zip(clip.labels, clip.peaks, strict=True))
     if clip.spans:
@@ -65,7 +65,7 @@ def find_peaks(clip: Clip, poses: Floats, height: Floats) -> list[tuple[str, int
 
 
 def _rises(height: Floats) -> list[int]:
-    """The top of each rise that starts near rest, and that ends there or with the clip."""
+    """Find the top of each rise that starts near rest, and that ends there or with the clip."""
     tops, top, low = [], None, height[0]
     for frame, level in enumerate(height.tolist()):
         if top is not None and level < AT_REST * height[top]:
@@ -81,7 +81,7 @@ def _rises(height: Floats) -> list[int]:
 
 
 def _in_turn(poses: Floats, height: Floats, tops: list[int], count: int) -> list[int]:
-    """The peaks of `count` expressions, or of fewer if the face does not show so many.
+    """Find the peaks of `count` expressions, or of fewer if the face does not show so many.
 
     Rests part them first. Where that gives too few, a rise is cut where its direction changes
     most, which a single expression's growing and fading never does.
@@ -102,7 +102,7 @@ def _in_turn(poses: Floats, height: Floats, tops: list[int], count: int) -> list
 
 
 def _best_cut(poses: Floats) -> tuple[float, int]:
-    """How much two directions fit the poses better than one, and where the second begins."""
+    """Return how much better two directions fit the poses than one, and where they change."""
     if len(poses) < 2:
         return 0.0, 0
     before = np.cumsum(poses, axis=0)[:-1]
@@ -114,7 +114,7 @@ def _best_cut(poses: Floats) -> tuple[float, int]:
 
 
 def _most_typical(poses: Floats) -> int:
-    """The frame that is furthest along the poses' common direction, and least beside it."""
+    """Return the frame that is furthest along the poses' common direction, and least beside it."""
     direction = np.median(poses, axis=0)
     along = poses @ direction / max(float(direction @ direction), 1e-24)
     beside = np.linalg.norm(poses - np.outer(along, direction), axis=1)

@@ -16,7 +16,7 @@ from face_behaviour.face.rig import Rig
 from face_behaviour.graph.model import MotionGraph, Peak
 from face_behaviour.graph.space import Kind, Space
 from face_behaviour.graph.timing import Timing
-from face_behaviour.graph.training.build import chains, extending, merge_across, merge_within
+from face_behaviour.graph.training.build import attach_to_base, chains, merge_across, merge_within
 from face_behaviour.graph.training.samples import Sample, SegmentedClip, samples, segment
 from face_behaviour.recordings.clip import Clip
 from face_behaviour.recordings.conversion.gaps import UnusableRecordingError
@@ -67,7 +67,7 @@ class Prepared:
 
 
 def train(clips: Sequence[Clip], compression: Compression | None = None) -> MotionGraph:
-    """`prepare` and `build` in one step."""
+    """Train a graph on clips, by `prepare` and then `build`."""
     return build(prepare(clips), compression)
 
 
@@ -128,7 +128,7 @@ def build(
         draft = merge_within(whole.part(space.regions[name]), space, wanted.within_samples, leeway)
         if base:
             apexes = np.array([peak.nodes[index] for peak in base.peaks])
-            draft = extending(base.regions[name], apexes, draft)
+            draft = attach_to_base(base.regions[name], apexes, draft)
         draft = merge_across(draft, space, wanted.total, wanted.tolerance)
         regions[name] = draft.graph
         nodes.append(draft.apexes.tolist())
@@ -144,7 +144,7 @@ def build(
 
 
 def _empty_space(clips: Sequence[Clip], kind: Kind | None, layout: Layout) -> Space:
-    """The space as far as it is known before the clips have given their mean face."""
+    """Make the space as far as it is known before the clips have given their mean face."""
     if kind is None:
         landmarks = layout != IBUG68 or all(clip.recording.landmarks is not None for clip in clips)
         kind = "landmarks" if landmarks else "blendshapes"

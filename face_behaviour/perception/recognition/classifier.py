@@ -18,8 +18,8 @@ _POSSIBLE = 0.15  # share below which a label fits too badly for its evidence to
 _FAINT = 0.1  # mean square, in typical changes, below which a change's direction means little
 
 
-class Verdict(NamedTuple):
-    """What a classifier makes of one face. For so few numbers, lists are quicker than arrays."""
+class Classification(NamedTuple):
+    """A classifier's result for one face. For so few numbers, lists are quicker than arrays."""
 
     shares: list[float]  # of each label, given that there is an expression
     best: int
@@ -41,7 +41,7 @@ class Classifier:
         scales: (3, features) the weight of each in the three parts of `describe`; 0 if unused.
         relevance: (3 * features,) how well each number of a description parts the labels.
         centres: (centres, 3 * features) descriptions of faces that it learned from.
-        width: The squared distance from a centre at which its likeness is 1/e.
+        width: The squared distance from a centre at which its kernel is 1/e.
         votes: (centres, labels).
         filters: (labels, features) gives the evidence for each label in a change, in standard
             deviations of what a face without an expression would give.
@@ -60,16 +60,16 @@ class Classifier:
     thresholds: Floats
 
     def shares(self, change: Floats, posture: Floats) -> list[float]:
-        """The probability of each label for one face (1, features), given that it shows one."""
+        """Return each label's probability for a face (1, features), given that it shows one."""
         described = describe(change, posture, self.scales)[0] * self.relevance
-        slopes, heights = self._kernel  # `likeness`, with all that the face does not change done
+        slopes, heights = self._kernel  # the terms of the kernel that no face changes
         alike = np.exp(slopes.dot(described) + (heights - described.dot(described) / self.width))
         votes = alike.dot(self.votes).tolist()
         most = max(votes)
         return _summing_to_1([math.exp(_SHARPNESS * (vote - most)) for vote in votes])
 
-    def weigh(self, change: Floats, posture: Floats) -> Verdict:
-        """As `shares`, but a label must also stand out from what a calm face does."""
+    def weigh(self, change: Floats, posture: Floats) -> Classification:
+        """Classify a face as `shares` does, but a label must also stand out from the noise."""
         fits, evidence = self.shares(change, posture), self.filters.dot(change[0]).tolist()
         evident = [
             0.5 + 0.5 * math.tanh(_STEEPNESS / 2 * (found - needed))
@@ -79,7 +79,7 @@ class Classifier:
         best = shares.index(max(shares))
         shown = evident[best] * min(fits[best] / _POSSIBLE, 1.0)
         strength = min(max(evidence[best] / float(self.typical[best]), 0.0), 1.0)
-        return Verdict(_summing_to_1(shares), best, shown, shown * strength)
+        return Classification(_summing_to_1(shares), best, shown, shown * strength)
 
     @cached_property
     def _kernel(self) -> tuple[Floats, Floats]:
@@ -92,7 +92,9 @@ def _summing_to_1(odds: list[float]) -> list[float]:
 
 
 def describe(changes: Floats, postures: Floats, scales: Floats) -> Floats:
-    """Faces (n, 3 * features), by changes from their own rest and postures beside the average one.
+    """Make descriptors (n, 3 * features) of faces, for the kernel regression.
+
+    A change is measured from the person's own rest, and a posture from the average face.
 
     The parts are the direction of the change, which is the same for a faint expression and a
     strong one; the change; and the posture. The last two are compressed, so that a wide-open jaw
@@ -110,8 +112,8 @@ def squares(rows: Floats) -> Floats:
     return lengths
 
 
-def likeness(described: Floats, centres: Floats, width: float) -> Floats:
-    """The Gaussian kernel (n, centres)."""
+def gaussian_kernel(described: Floats, centres: Floats, width: float) -> Floats:
+    """Return the Gaussian kernel (n, centres) between descriptors and centres."""
     apart = squares(described)[:, None] + squares(centres) - 2.0 * (described @ centres.T)
     kernel: Floats = np.exp(apart / -width)
     return kernel

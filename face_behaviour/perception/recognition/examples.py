@@ -1,4 +1,4 @@
-"""What a recogniser learns from and is tried on: a face at rest, and the same face at a peak."""
+"""The examples that a recogniser is trained and tested on: a face at rest, and at a peak."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.names import NEUTRAL
 from face_behaviour.graph.training.peaks import find_peaks
-from face_behaviour.perception.recognition.footage import Footage, holding, pictures
+from face_behaviour.perception.recognition.clips import FrontalClip, held_frames, image_points
 from face_behaviour.perception.recognition.frontal import LOWER
 from face_behaviour.recordings.clip import Clip
 
@@ -22,7 +22,7 @@ _NEAR = 0.5  # seconds from a stated peak within which another frame may stand i
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """One expression by one person, as pictures (frames, 68, 2) of a moment each.
+    """One expression by one person. Each array (frames, 68, 2) has a moment's image points.
 
     Attributes:
         subject: Who shows it; empty if that is not known.
@@ -39,7 +39,7 @@ class Example:
 
 
 def examples_of(clips: Iterable[Clip]) -> list[Example]:
-    """The peaks of clips. One that cannot be used is named in a warning, and left out.
+    """Make an example of each peak. A clip that cannot be used is left out, with a warning.
 
     A clip of one frame takes its rest from a neutral clip of the same subject.
     """
@@ -63,19 +63,19 @@ def examples_of(clips: Iterable[Clip]) -> list[Example]:
 
 
 def _examples(clip: Clip) -> Iterator[Example]:
-    times, seen = clip.recording.times, pictures(clip.recording)
+    times, seen = clip.recording.times, image_points(clip.recording)
     # Every mode must be able to read a frame that is learned from.
     in_both = np.isin(np.arange(len(seen)), LOWER.frontals(seen)[1])
-    footage = Footage.of(times, np.where(in_both[:, None, None], seen, np.nan))
-    if not len(footage.frames):
+    frontal = FrontalClip.of(times, np.where(in_both[:, None, None], seen, np.nan))
+    if not len(frontal.frames):
         raise InputError("no frame has a whole face that is turned to the camera")
-    seen, source = seen[footage.frames], clip.recording.source
+    seen, source = seen[frontal.frames], clip.recording.source
     if len(seen) == 1:
         yield Example(clip.labels[0], clip.subject, seen[:0], seen, source)
         return
     # Frames count in the whole recording, so each lost one takes the next that is not.
-    places = np.minimum(np.searchsorted(footage.frames, np.arange(len(times))), len(seen) - 1)
-    motion = footage.motion()[places]
+    places = np.minimum(np.searchsorted(frontal.frames, np.arange(len(times))), len(seen) - 1)
+    motion = frontal.motion()[places]
     height = np.linalg.norm(motion, axis=1)
     if len(clip.labels) == 1 and not clip.peaks and not clip.spans:
         peaks = [(clip.labels[0], len(height) - 1 - int(height[::-1].argmax()))]
@@ -83,13 +83,13 @@ def _examples(clip: Clip) -> Iterator[Example]:
         peaks = find_peaks(clip, motion, height)
     if len(peaks) < len(clip.labels) and not clip.spans:
         raise InputError("it has no peak for each label; give peak_frame in a manifest")
-    start = footage.start()
+    start = frontal.start()
     for label, frame in peaks:
-        if clip.peaks and abs(footage.times[places[frame]] - times[frame]) > _NEAR:
+        if clip.peaks and abs(frontal.times[places[frame]] - times[frame]) > _NEAR:
             raise InputError(f"the face is lost, or turned away, at its peak (frame {frame})")
-        moment = footage.around(places[frame])
+        moment = frontal.around(places[frame])
         later = moment[moment > start[-1]]
         peak = seen[later if len(later) else moment]
-        strong = places[holding(motion, frame)]
+        strong = places[held_frames(motion, frame)]
         held = seen[[strong[len(strong) // 2]]] if len(peaks) == 1 else None
         yield Example(label, clip.subject, seen[start], peak, source, held)

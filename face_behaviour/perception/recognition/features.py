@@ -75,12 +75,12 @@ _POINTS = [
 
 
 def used(lower_face: bool) -> Mask:
-    """Which features can be measured on that much of the face."""
+    """Mark the features that can be measured on the lower face, or on the whole."""
     return np.array([not lower_face or set(points).isdisjoint(UPPER_FACE) for points in _POINTS])
 
 
 def _rulers() -> Floats:
-    """The matrix (136, 2 * rulers) that gives each length in millimetres, left and then right."""
+    """Make the matrix (136, 2 * rulers) that gives each length in millimetres, left then right."""
     spans = [
         *_LINEAR.values(),
         *((_LEFT, (one,), (other,)) for one, other, _ in _ARCS.values()),
@@ -102,7 +102,7 @@ _SIGNED = len(NAMES) - len(_UNEVEN)
 
 
 def measure(faces: Floats) -> Floats:
-    """The features (n, len(NAMES)) of frontal faces (n, 68, 2), in millimetres.
+    """Measure the features (n, len(NAMES)) of frontal faces (n, 68, 2), in millimetres.
 
     The uneven ones still have their sign, which `change` takes away.
     """
@@ -115,7 +115,7 @@ def measure(faces: Floats) -> Floats:
 
 
 def change(features: Floats, rest: Floats) -> Floats:
-    """How features (n, len(NAMES)) differ from those at rest, whichever side is the higher."""
+    """Subtract the features at rest from features (n, len(NAMES)). Uneven ones lose their sign."""
     moved = features - rest
     moved[:, _SIGNED:] = np.abs(moved[:, _SIGNED:])
     return moved

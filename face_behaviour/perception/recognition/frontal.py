@@ -1,4 +1,4 @@
-"""A face in a picture, turned to the front and brought to the built-in face's size."""
+"""Frontalising: turning a face in an image to the front, at the built-in face's size."""
 
 from __future__ import annotations
 
@@ -41,9 +41,9 @@ class View:
         self._fit = fit[self.seen]
 
     def frontal(self, xy: Floats) -> Floats | None:
-        """The face (68, 2) in metres, left and up, of a picture (68, 2); None if it shows none.
+        """Turn image points (68, 2) into a face in metres, left and up; None if they show none.
 
-        With picture points as complex numbers, the pictures of three perpendicular unit vectors
+        With image points as complex numbers, the images of three perpendicular unit vectors
         have squares that sum to 0 (Gauss's theorem of axonometry). So the face's forward and left
         axes, fitted to the anchors, give the upward one, which the anchors are too low to tell.
         Each point is then put back at the built-in face's depth. A reflected picture has reflected
@@ -71,9 +71,9 @@ class View:
         face[self._seen_at] += moved
         return face
 
-    def frontals(self, pictures: Floats) -> tuple[Floats, Indices]:
-        """The faces (n, 68, 2) in pictures (frames, 68, 2), and the frames (n,) that have one."""
-        found = {n: face for n, xy in enumerate(pictures) if (face := self.frontal(xy)) is not None}
+    def frontals(self, seen: Floats) -> tuple[Floats, Indices]:
+        """Return the faces (n, 68, 2) in image points (frames, 68, 2), and their frames (n,)."""
+        found = {n: face for n, xy in enumerate(seen) if (face := self.frontal(xy)) is not None}
         return np.reshape([*found.values()], (-1, ibug.COUNT, 2)), np.array([*found], dtype=int)
 
 

@@ -1,22 +1,22 @@
-"""A recogniser, and what it says of a face."""
+"""The recogniser, its readings, and its file, which docs/recognition.md describes."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 
-from face_behaviour.core.arrays import Floats
+from face_behaviour.core.arrays import Floats, read_only
 from face_behaviour.core.names import NEUTRAL
 from face_behaviour.face import ibug
+from face_behaviour.files.archive import Archive, Format, expect
 from face_behaviour.files.shipped import shipped
 from face_behaviour.files.text import PathLike
 from face_behaviour.perception.recognition import features
 from face_behaviour.perception.recognition.classifier import Classifier
 
-__all__ = ["MODES", "NEUTRAL", "UNSURE", "Face", "Reading", "Recogniser", "mode"]
-
+FORMAT = Format("face_behaviour.recogniser", 1, 32 * 2**20, "recogniser", "train-recogniser")
 UNSURE = "unsure"
 MODES = ("differential", "static", "lower_face", "lower_face_static")
 
@@ -26,13 +26,13 @@ _BROWS = slice(ibug.BROWS[0], ibug.BROWS[-1] + 1)
 
 
 def mode(lower_face: bool, static: bool) -> str:
-    """The name of the classifier for that much of the face, with or without the person's rest."""
+    """Name the classifier for the whole or the lower face, with or without the person's rest."""
     return MODES[2 * lower_face + static]
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """What a face shows.
+    """The emotion that the recogniser reads in one face.
 
     Attributes:
         label: An emotion, `neutral` or `unsure`.
@@ -49,14 +49,14 @@ class Reading:
 
 
 @dataclass(frozen=True, eq=False)
-class Face:
+class FrontalFace:
     """A frontal face: its landmarks (68, 2) and their features (1, features)."""
 
     points: Floats
     features: Floats
 
     @classmethod
-    def of(cls, points: Floats) -> Face:
+    def of(cls, points: Floats) -> FrontalFace:
         """Measure frontal landmarks."""
         return cls(points, features.measure(points[None]))
 
@@ -77,23 +77,30 @@ class Recogniser:
 
     @classmethod
     def load(cls, path: PathLike | None = None) -> Recogniser:
-        """Read a model file, or the built-in synthetic model."""
-        from face_behaviour.perception.recognition import store  # noqa: PLC0415 - imports this
-
-        return store.load(shipped("synthetic_recogniser.npz") if path is None else path)
+        """Read a model file, or the built-in model. A damaged, foreign or newer file is refused."""
+        with FORMAT.open(shipped("synthetic_recogniser.npz") if path is None else path) as archive:
+            labels = tuple(map(str, archive.header["labels"]))
+            expect(0 < len(labels) == len(set(labels)), "its labels")
+            shapes = read_only(archive.floats("shapes", (len(labels), ibug.COUNT, 2)))
+            return cls(labels, shapes, {m: _read_mode(archive, m, len(labels)) for m in MODES})
 
     def save(self, path: PathLike) -> None:
         """Write a model file."""
-        from face_behaviour.perception.recognition import store  # noqa: PLC0415 - imports this
+        arrays: dict[str, Floats] = {"shapes": self.shapes.astype(np.float32)}
+        for name, classifier in self.classifiers.items():
+            for part in fields(classifier):
+                kind = np.float16 if part.name == "centres" else np.float32
+                arrays[f"{name}.{part.name}"] = np.asarray(getattr(classifier, part.name), kind)
+        FORMAT.save(path, {"labels": self.labels}, arrays)
 
-        store.save(self, path)
-
-    def read(self, face: Face, rest: Face | None, lower_face: bool = False) -> Reading:
-        """What a face shows beside the person's rest, or without that, beside the average one."""
+    def read(
+        self, face: FrontalFace, rest: FrontalFace | None, lower_face: bool = False
+    ) -> Reading:
+        """Read a face by its change from the person's rest or, with none, from the average face."""
         classifier = self.classifiers[mode(lower_face, rest is None)]
         posture = features.change(face.features, classifier.average)
         moved = posture if rest is None else features.change(face.features, rest.features)
-        shares, best, shown, intensity = verdict = classifier.weigh(moved, posture)
+        shares, best, shown, intensity = result = classifier.weigh(moved, posture)
         scores = {label: shown * share for label, share in zip(self.labels, shares, strict=True)}
         scores[NEUTRAL] = 1.0 - shown
         named = self.labels[best] if shares[best] >= _SURE else UNSURE
@@ -104,15 +111,14 @@ class Recogniser:
             guessed = slice(None) if rest is None else _BROWS
             expected = np.dot(shares, self.shapes.reshape(len(shares), -1)).reshape(-1, 2)
             change[guessed, 1:] = intensity * expected[guessed]
-        return Reading(NEUTRAL if verdict.neutral else named, scores, intensity, change)
+        return Reading(NEUTRAL if result.neutral else named, scores, intensity, change)
 
-    def looks(self, face: Face, lower_face: bool = False) -> Floats:
-        """The evidence (labels,) for each emotion in a face by itself, in standard deviations."""
+    def evidence(self, face: FrontalFace, lower_face: bool = False) -> Floats:
+        """Return each emotion's evidence (labels,) in a face alone, in standard deviations."""
         static = self.classifiers[mode(lower_face, static=True)]
-        evidence: Floats = static.filters @ features.change(face.features, static.average)[0]
-        return evidence
+        return np.asarray(static.filters @ features.change(face.features, static.average)[0])
 
-    def relaxes(self, face: Face, rest: Face, lower_face: bool = False) -> bool:
+    def has_relaxed(self, face: FrontalFace, rest: FrontalFace, lower_face: bool = False) -> bool:
         """Whether what was taken for rest was an expression, which the face has now let go.
 
         A change is one emotion forwards and another backwards: a smile that ends is much like
@@ -122,5 +128,26 @@ class Recogniser:
         both = np.concatenate([rest.features, face.features])
         filters = self.classifiers[mode(lower_face, static=False)].filters
         back, forth = (features.change(both, both[::-1]) @ filters.T).argmax(axis=1)
-        lead = self.looks(rest, lower_face)[back] - self.looks(face, lower_face)[forth]
+        lead = self.evidence(rest, lower_face)[back] - self.evidence(face, lower_face)[forth]
         return bool(lead > _CLEARLY)
+
+
+def _read_mode(archive: Archive, name: str, labels: int) -> Classifier:
+    count, centres = len(features.NAMES), len(archive.array(f"{name}.votes"))
+
+    def read(part: str, *shape: int) -> Floats:
+        return read_only(archive.floats(f"{name}.{part}", shape))
+
+    classifier = Classifier(
+        read("average", count),
+        read("scales", 3, count),
+        read("relevance", 3 * count),
+        read("centres", centres, 3 * count),
+        float(read("width")),
+        read("votes", centres, labels),
+        read("filters", labels, count),
+        read("typical", labels),
+        read("thresholds", labels),
+    )
+    expect(classifier.width > 0 and classifier.typical.min() > 0, name)
+    return classifier

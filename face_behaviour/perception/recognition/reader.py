@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import InputError
+from face_behaviour.core.names import NEUTRAL
 from face_behaviour.face import ibug
 from face_behaviour.perception.recognition.frontal import LOWER, WHOLE
-from face_behaviour.perception.recognition.model import NEUTRAL, Face, Reading, Recogniser
+from face_behaviour.perception.recognition.model import FrontalFace, Reading, Recogniser
 
 _LEARNING = 5.0  # seconds in which the rest goes 1 - 1/e of the way to a neutral face
 _SETTLING = 0.2  # seconds at first sight whose frames are averaged
@@ -32,7 +33,7 @@ class FaceReader:
 
     def __init__(self, model: Recogniser, lower_face: bool = False) -> None:
         self._model, self._lower_face = model, lower_face
-        self._rests: dict[bool, Face] = {}  # by whether only the lower face is in it
+        self._rests: dict[bool, FrontalFace] = {}  # by whether only the lower face is in it
         self._last = math.inf
         self._held = 0.0  # seconds in view since the last neutral frame
         self._known = 0.0  # and since the first
@@ -57,7 +58,7 @@ class FaceReader:
         if points is None:
             return Reading()
         step, self._last = min(max(now - self._last, 0.0), _LONGEST_STEP), now
-        face = Face.of(points)
+        face = FrontalFace.of(points)
         rest = self._rests.get(lower) or self._carried_over(lower)
         if rest is not None and self._fades(face, rest, lower):
             rest = face
@@ -67,7 +68,7 @@ class FaceReader:
         self._held += step
         if reading.label == NEUTRAL:
             rest = self._learned(rest or face, face, step)
-        elif self._outlasts(face, lower) or (rest and self._model.relaxes(face, rest, lower)):
+        elif self._outlasts(face, lower) or (rest and self._model.has_relaxed(face, rest, lower)):
             rest, reading = face, self._model.read(face, face, lower)
         if reading.label == NEUTRAL:
             self._held = 0.0
@@ -76,34 +77,34 @@ class FaceReader:
             self._known += step
         return reading
 
-    def _learned(self, rest: Face, face: Face, step: float) -> Face:
-        """The rest, a little nearer to a neutral face."""
+    def _learned(self, rest: FrontalFace, face: FrontalFace, step: float) -> FrontalFace:
+        """Move the rest a little towards a neutral face."""
         settling = step > 0 and self._known < _SETTLING
         share = step / (self._known + 2 * step if settling else _LEARNING)
-        return Face(
+        return FrontalFace(
             rest.points + share * (face.points - rest.points),
             rest.features + share * (face.features - rest.features),
         )
 
-    def _outlasts(self, face: Face, lower: bool) -> bool:
+    def _outlasts(self, face: FrontalFace, lower: bool) -> bool:
         """Whether an expression has gone on for so long that it must be how the person looks."""
         if self._held < _PATIENCE:
             return False
         return self._held > _PLAIN_PATIENCE or self._model.read(face, None, lower).label == NEUTRAL
 
-    def _fades(self, face: Face, rest: Face, lower: bool) -> bool:
+    def _fades(self, face: FrontalFace, rest: FrontalFace, lower: bool) -> bool:
         """Whether the expression that the person arrived with is still on its way out."""
         if self._arrived_with is None or self._known > _FADING:
             return False
-        now, before = (self._model.looks(one, lower)[self._arrived_with] for one in (face, rest))
+        now, before = (self._model.evidence(one, lower)[self._arrived_with] for one in (face, rest))
         return bool(now < before)
 
-    def _carried_over(self, lower: bool) -> Face | None:
-        """The lower face at rest, for someone who was seen before they put a headset on."""
+    def _carried_over(self, lower: bool) -> FrontalFace | None:
+        """Derive the lower face's rest, for someone who was seen before they put a headset on."""
         if not lower or False not in self._rests:
             return None
         points = LOWER.frontal(self._rests[False].points)
-        return None if points is None else Face.of(points)
+        return None if points is None else FrontalFace.of(points)
 
 
 def _checked(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:

@@ -11,16 +11,13 @@ from scipy.linalg import solve_triangular
 
 from face_behaviour.core.arrays import Floats, Indices, Mask
 from face_behaviour.core.errors import InputError
+from face_behaviour.core.names import NEUTRAL
 from face_behaviour.face import ibug
-from face_behaviour.perception.recognition import features, restlessness
-from face_behaviour.perception.recognition.classifier import (
-    Classifier,
-    describe,
-    likeness,
-)
+from face_behaviour.perception.recognition import features, noise
+from face_behaviour.perception.recognition.classifier import Classifier, describe, gaussian_kernel
 from face_behaviour.perception.recognition.examples import Example
 from face_behaviour.perception.recognition.frontal import LOWER, WHOLE
-from face_behaviour.perception.recognition.model import NEUTRAL, UNSURE, Recogniser, mode
+from face_behaviour.perception.recognition.model import UNSURE, Recogniser, mode
 
 MOST_CENTRES = 256  # bounds a model's size, and the time to read a face
 _RIDGES = (0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
@@ -36,8 +33,8 @@ _SHRINKAGE = 0.1  # of each variance among resting faces, added to it, as few pe
 
 
 @dataclass(frozen=True, eq=False)
-class Measured:
-    """Examples in one view.
+class FeatureTable:
+    """The features of examples, measured on the whole face or on the lower one.
 
     Attributes:
         labels: (n,) text.
@@ -55,7 +52,7 @@ class Measured:
     shapes: Floats
 
     @classmethod
-    def of(cls, examples: Sequence[Example], lower_face: bool) -> Measured:
+    def of(cls, examples: Sequence[Example], lower_face: bool) -> FeatureTable:
         """Turn examples to the front, and measure them."""
         view = LOWER if lower_face else WHOLE
         held = {n: replace(e, peak=e.held) for n, e in enumerate(examples) if e.held is not None}
@@ -72,16 +69,16 @@ class Measured:
             peaks - rests,
         )
 
-    def only(self, rows: Mask) -> Measured:
-        """Some of the examples."""
-        return Measured(**{name: column[rows] for name, column in vars(self).items()})
+    def only(self, rows: Mask) -> FeatureTable:
+        """Select some of the rows."""
+        return FeatureTable(**{name: column[rows] for name, column in vars(self).items()})
 
     def groups(self) -> Indices:
-        """What is left out together (n,): each person, or each example if there is one person."""
+        """Return the groups (n,) for cross-validation: the people or, of one, the examples."""
         return self.people if np.ptp(self.people) else self.origins
 
     def emotions(self) -> tuple[str, ...]:
-        """The labels but neutral, in order."""
+        """Return the sorted labels, without neutral."""
         return tuple(sorted(set(self.labels.tolist()) - {NEUTRAL}))
 
     def mean_shapes(self) -> Floats:
@@ -104,7 +101,7 @@ def check_labels(examples: Sequence[Example]) -> None:
 def train(examples: Sequence[Example], centres: int = MOST_CENTRES) -> Recogniser:
     """Learn every mode from the examples."""
     check_labels(examples)
-    views = {lower: Measured.of(examples, lower) for lower in (False, True)}
+    views = {lower: FeatureTable.of(examples, lower) for lower in (False, True)}
     classifiers = {
         mode(lower, static): fit(measured, lower, static, centres)
         for lower, measured in views.items()
@@ -114,11 +111,11 @@ def train(examples: Sequence[Example], centres: int = MOST_CENTRES) -> Recognise
 
 
 def fit(
-    measured: Measured, lower_face: bool, static: bool, centres: int = MOST_CENTRES
+    measured: FeatureTable, lower_face: bool, static: bool, centres: int = MOST_CENTRES
 ) -> Classifier:
     """Learn one mode, with the settings that do best on each subject in turn when left out."""
     used, average = features.used(lower_face), measured.rests.mean(axis=0)
-    calm = restlessness.COVARIANCE
+    calm = noise.COVARIANCE
     if static:
         apart = features.change(measured.rests, average)
         among = apart.T @ apart / len(apart)
@@ -155,7 +152,7 @@ def _relevance(described: Floats, truth: Floats) -> Floats:
 
 
 def _filters(means: Floats, calm: Floats, used: Mask) -> tuple[Floats, Floats]:
-    """Matched filters for signals (labels, features) in noise of covariance `calm`; and gains."""
+    """Return matched filters for signals (labels, features) in noise `calm`, and their gains."""
     filters = np.zeros_like(means)
     filters[:, used] = np.linalg.solve(calm[np.ix_(used, used)], means[:, used].T).T
     typical = np.sqrt(np.maximum((filters * means).sum(axis=1), 1e-6))
@@ -170,9 +167,9 @@ def _ridge(
     This is kernel ridge regression in Nyström's form. Leaving a person out needs no new fit: it
     turns their residuals r into (I - H)⁻¹ r, with H their block of the hat matrix.
     """
-    among = likeness(centres, centres, width) + 1e-6 * np.eye(len(centres))
+    among = gaussian_kernel(centres, centres, width) + 1e-6 * np.eye(len(centres))
     basis = solve_triangular(np.linalg.cholesky(among), np.eye(len(centres)), lower=True).T
-    inputs = likeness(described, centres, width) @ basis
+    inputs = gaussian_kernel(described, centres, width) @ basis
     powers, axes = np.linalg.eigh(inputs.T @ inputs)
     inputs, basis = inputs @ axes, basis @ axes
     shrunk = 1.0 / (powers + np.array(_RIDGES)[:, None])  # (ridges, centres)
@@ -181,8 +178,7 @@ def _ridge(
     for person in np.unique(people):
         own = people == person
         hat = (inputs[own] * shrunk[:, None]) @ inputs[own].T
-        errors += (np.linalg.solve(np.eye(own.sum()) - hat, residuals[:, own]) ** 2).sum(
-            axis=(1, 2)
-        )
+        left_out = np.linalg.solve(np.eye(own.sum()) - hat, residuals[:, own])
+        errors += (left_out**2).sum(axis=(1, 2))
     best = np.flatnonzero(errors <= _AS_GOOD * errors.min())[-1]
     return float(errors.min()), basis @ weights[best]

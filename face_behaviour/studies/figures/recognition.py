@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from face_behaviour.core.arrays import Floats, Mask
 from face_behaviour.core.errors import InputError, quote
+from face_behaviour.core.names import NEUTRAL
 from face_behaviour.core.progress import Progress, silently
 from face_behaviour.files.table import Table
 from face_behaviour.files.text import PathLike, expanded, read_text
 from face_behaviour.perception.recognition import features
 from face_behaviour.perception.recognition.examples import Example
-from face_behaviour.perception.recognition.model import NEUTRAL, Recogniser, mode
-from face_behaviour.perception.recognition.training import Measured, check_labels, fit
+from face_behaviour.perception.recognition.model import Recogniser, mode
+from face_behaviour.perception.recognition.training import FeatureTable, check_labels, fit
 from face_behaviour.recordings import manifest
 from face_behaviour.recordings.options import LARGEST_RECORDING
 
@@ -47,7 +48,7 @@ def assess(
         raise InputError("none of the recordings can be used")
     elif new := {one.label for one in examples} - {*model.labels, NEUTRAL}:
         _LOG.warning("the recogniser never answers %s", ", ".join(sorted(new)))
-    views = {lower: Measured.of(examples, lower) for lower in (False, True)}
+    views = {lower: FeatureTable.of(examples, lower) for lower in (False, True)}
     whole = views[False]
     truth, lift = whole.labels, features.brow_lift(whole.shapes).mean(axis=1)
     answers = {mode(*kind): np.full(len(truth), NEUTRAL, dtype=object) for kind in _MODES}
@@ -76,7 +77,7 @@ def assess(
     }
 
 
-def _folds(examples: Sequence[Example], measured: Measured) -> Iterator[Mask]:
+def _folds(examples: Sequence[Example], measured: FeatureTable) -> Iterator[Mask]:
     people = measured.groups()
     if not all(one.subject for one in examples):
         _LOG.warning("without a subject, each file counts as a person, so the figures may flatter")
@@ -86,7 +87,7 @@ def _folds(examples: Sequence[Example], measured: Measured) -> Iterator[Mask]:
     return (people % count == fold for fold in range(count))
 
 
-def _trained(views: Mapping[bool, Measured], rows: Mask) -> Recogniser | None:
+def _trained(views: Mapping[bool, FeatureTable], rows: Mask) -> Recogniser | None:
     """A recogniser with the modes that are assessed, unless the rows have no emotion."""
     known = {lower: measured.only(rows) for lower, measured in views.items()}
     if not known[False].emotions():
@@ -98,7 +99,7 @@ def _trained(views: Mapping[bool, Measured], rows: Mask) -> Recogniser | None:
 
 
 def _answers(
-    model: Recogniser, measured: Measured, lower: bool, static: bool, may_rest: bool
+    model: Recogniser, measured: FeatureTable, lower: bool, static: bool, may_rest: bool
 ) -> tuple[Labels, Floats]:
     """The label (n,) that each example is given, and the lift (n,) of the brows that it implies."""
     classifier = model.classifiers[mode(lower, static)]

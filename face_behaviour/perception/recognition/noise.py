@@ -1,4 +1,4 @@
-"""How a face with no expression moves anyway: it blinks, looks about and talks, and is mistracked.
+"""The noise in the features of a neutral face, which blinks, looks about, talks and is mistracked.
 
 Changes are measured against this, so a millimetre of the brows counts for more than one of the jaw.
 """
@@ -47,6 +47,6 @@ COVARIANCE = read_only(_covariance())  # (features, features) mm²
 
 
 def whitened(changes: Floats, used: Mask) -> Floats:
-    """Changes (n, features) in standard deviations of restlessness, by the `used` features only."""
+    """Scale changes (n, features) to standard deviations of that noise, by the `used` features."""
     factor = np.linalg.cholesky(COVARIANCE[np.ix_(used, used)])
     return np.linalg.solve(factor, changes[:, used].T).T

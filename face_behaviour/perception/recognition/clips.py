@@ -1,4 +1,4 @@
-"""A recording as the recogniser sees it: frontal faces, where they rest and where they peak."""
+"""Recognising the expression in a whole recording, by finding where it rests and where it peaks."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ import numpy as np
 
 from face_behaviour.core.arrays import Floats, Indices, Mask
 from face_behaviour.core.errors import FileError
+from face_behaviour.core.names import NEUTRAL
 from face_behaviour.face import ibug
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.rig import Rig
-from face_behaviour.perception.recognition import features, restlessness
+from face_behaviour.perception.recognition import features, noise
 from face_behaviour.perception.recognition.frontal import LOWER, WHOLE
-from face_behaviour.perception.recognition.model import NEUTRAL, Face, Reading, Recogniser
+from face_behaviour.perception.recognition.model import FrontalFace, Reading, Recogniser
 from face_behaviour.recordings.clip import Recording
 
 _Y_DOWN: Floats = np.array([1.0, -1.0])
@@ -23,8 +24,8 @@ _BRIEFEST = 0.25  # seconds either side of a peak that it must stand out in
 _MOMENT = 0.09  # seconds either side of a frame that are averaged with it
 
 
-def pictures(recording: Recording) -> Floats:
-    """Landmarks (frames, 68, 2) as a camera has them. Weights move the built-in face."""
+def image_points(recording: Recording) -> Floats:
+    """Return landmarks (frames, 68, 2), x right and y down. Weights move the built-in face."""
     if recording.landmarks is None and recording.weights is not None:
         return Rig().landmarks(recording.weights)[..., 1:] * _Y_DOWN
     if len(recording.points) != ibug.COUNT and not set(IBUG68.points) <= set(recording.points):
@@ -34,7 +35,7 @@ def pictures(recording: Recording) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Footage:
+class FrontalClip:
     """The frames of a recording in which the face can be read.
 
     Attributes:
@@ -49,42 +50,42 @@ class Footage:
     lower_face: bool
 
     @classmethod
-    def of(cls, times: Floats, seen: Floats, lower_face: bool = False) -> Footage:
-        """Turn pictures (frames, 68, 2) to the front."""
+    def of(cls, times: Floats, seen: Floats, lower_face: bool = False) -> FrontalClip:
+        """Turn image points (frames, 68, 2) to the front."""
         faces, frames = (LOWER if lower_face else WHOLE).frontals(seen)
         return cls(frames, times[frames], faces, lower_face)
 
     def around(self, place: int, reach: float = _MOMENT) -> Indices:
-        """The places of the frames within `reach` seconds of the one at `place`."""
+        """Return the indices of the frames within `reach` seconds of the one at `place`."""
         return np.flatnonzero(np.abs(self.times - self.times[place]) <= reach)
 
     def start(self) -> Indices:
-        """The places of the first moment, short of any peak in a clip of a few frames."""
+        """Return the indices of the first moment, which in a short clip ends before any peak."""
         return self.around(0)[: max(1, len(self.times) // 4)]
 
-    def face(self, places: Indices) -> Face:
-        """The mean of some frames."""
-        return Face.of(self.faces[places].mean(axis=0))
+    def face(self, places: Indices) -> FrontalFace:
+        """Return the mean face of some frames."""
+        return FrontalFace.of(self.faces[places].mean(axis=0))
 
     def motion(self) -> Floats:
-        """How far (n, features) each moment is from the first, beside what a calm face does."""
+        """Return each frame's smoothed change (n, features) from the start, in units of noise."""
         moved = features.change(features.measure(self.faces), self.face(self.start()).features)
         sums = np.concatenate([0 * moved[:1], np.cumsum(moved, axis=0)])
         first = np.searchsorted(self.times, self.times - _MOMENT)
         end = np.searchsorted(self.times, self.times + _MOMENT, side="right")
         smooth = (sums[end] - sums[first]) / (end - first)[:, None]
-        return restlessness.whitened(smooth, features.used(self.lower_face))
+        return noise.whitened(smooth, features.used(self.lower_face))
 
 
-def holding(motion: Floats, peak: int) -> Mask:
-    """The frames of a motion (n, features) that show most of what the frame `peak` does."""
+def held_frames(motion: Floats, peak: int) -> Mask:
+    """Mark the frames of a motion (n, features) that show most of what the frame `peak` does."""
     held: Mask = motion @ motion[peak] >= _HELD * (motion[peak] @ motion[peak])
     return held
 
 
 @dataclass(frozen=True)
-class Finding:
-    """What a recording shows, at which frame, and how it was read."""
+class ClipReading:
+    """The expression in a recording, the frame that shows it, and the mode that read it."""
 
     reading: Reading
     frame: int | None
@@ -94,7 +95,7 @@ class Finding:
 
 def recognise(
     model: Recogniser, recording: Recording, static: bool | None = None, lower_face: bool = False
-) -> Finding:
+) -> ClipReading:
     """Name the strongest expression in a recording.
 
     Args:
@@ -104,26 +105,26 @@ def recognise(
             the change, unless the face does not change.
         lower_face: Do not look at the eyes and brows.
     """
-    seen = pictures(recording)
+    seen = image_points(recording)
     upper = seen[:, ~LOWER.seen]
     # A tracker writes what it cannot see as nothing, or as zeros.
     lower_face = lower_face or not (np.ptp(upper, axis=1) > 0).any()
-    footage = Footage.of(recording.times, seen, lower_face)
-    if not len(footage.frames):
-        return Finding(Reading(), None, bool(static), lower_face)
-    motion = footage.motion()
+    frontal = FrontalClip.of(recording.times, seen, lower_face)
+    if not len(frontal.frames):
+        return ClipReading(Reading(), None, bool(static), lower_face)
+    motion = frontal.motion()
     height = np.linalg.norm(motion, axis=1)
     top = len(height) - 1 - int(height[::-1].argmax())
     # The mean of all that is held, and of a whole moment at least: a twitch is no expression.
-    held = np.union1d(footage.around(top, _BRIEFEST), np.flatnonzero(holding(motion, top)))
-    rest, peak = footage.face(footage.start()), footage.face(held[held > 0] if top else held)
-    if height[-1] > _STAYS * height[top] and model.relaxes(peak, rest, lower_face):
+    held = np.union1d(frontal.around(top, _BRIEFEST), np.flatnonzero(held_frames(motion, top)))
+    rest, peak = frontal.face(frontal.start()), frontal.face(held[held > 0] if top else held)
+    if height[-1] > _STAYS * height[top] and model.has_relaxed(peak, rest, lower_face):
         rest, peak, top = peak, rest, 0
-    frame = int(footage.frames[top])
-    changed = Finding(model.read(peak, rest, lower_face), frame, False, lower_face)
+    frame = int(frontal.frames[top])
+    changed = ClipReading(model.read(peak, rest, lower_face), frame, False, lower_face)
     if static is False or (static is None and changed.reading.label != NEUTRAL):
         return changed
-    alone = model.read(footage.face(np.array([top])) if static else peak, None, lower_face)
+    alone = model.read(frontal.face(np.array([top])) if static else peak, None, lower_face)
     if static or len(height) == 1 or alone.label in model.labels:
-        return Finding(alone, frame, True, lower_face)
+        return ClipReading(alone, frame, True, lower_face)
     return changed
