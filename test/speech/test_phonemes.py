@@ -53,7 +53,7 @@ def test_any_text_is_some_sound(symbol, alphabet):
 def test_marks_that_stand_alone_join_their_vowel():
     said = passage("bˈuː mə", "ipa")
     assert [s.viseme for s in said.segments(0, 1)] == ["p", "oo", "oo", "oo", "oo", "p", "schwa"]
-    assert len(said.accents(0.15, 0.25)) == len(said.accents(0, 1)) == 1
+    assert [start for start, _ in said.accents(0, 1)] == [0.2]
 
 
 def test_one_unknown_symbol_is_a_neutral_mouth_but_many_are_a_wrong_alphabet():
