@@ -94,7 +94,10 @@ class YamlTree:
         return FileError(self._source, problem, node.start_mark.line + 1)
 
     def _count(self, node: yaml.Node, depth: int) -> None:
-        """Apply the limits again: `check_yaml` does not see an alias inside its own anchor."""
+        """Apply the limits again, for what `check_yaml` cannot count.
+
+        That is an alias within its own anchor, and text such as `{wave:}`, which libyaml refuses.
+        """
         self._values += 1
         if problem := excess(self._values, depth):
             raise self._error(node, problem)
