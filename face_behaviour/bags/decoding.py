@@ -15,7 +15,7 @@ from face_behaviour.bags.definitions import (
 from face_behaviour.bags.libraries import typesys
 from face_behaviour.bags.storage import ZSTD_MAGIC, Schema
 from face_behaviour.bags.types import fields_of, known_store, make, serialise, store_of
-from face_behaviour.bags.unpacking import TooLargeError, unpack
+from face_behaviour.bags.unpacking import unpack
 from face_behaviour.core.errors import InputError, quote
 
 MOST_FIELDS = 5000  # of a type and the types within it
@@ -63,7 +63,7 @@ class Decoder:
         if data.startswith(ZSTD_MAGIC):  # which CDR never does
             try:
                 data, whole = unpack(data, "zstd")
-            except TooLargeError as error:
+            except InputError as error:
                 raise InputError(f"a message {error}") from None
             if not whole:
                 raise self._damaged()

@@ -11,7 +11,7 @@ from typing import Any
 from face_behaviour.bags.libraries import typesys
 from face_behaviour.core.errors import InputError, quote
 from face_behaviour.files.shipped import shipped_message
-from face_behaviour.files.text import read_text
+from face_behaviour.files.text import read_bytes
 
 LARGEST_DEFINITION = 2**18  # bytes
 SEPARATOR = "=" * 80 + "\n"
@@ -50,14 +50,14 @@ def own_text(message_type: str) -> str:
     if parts := _TYPE_NAME.fullmatch(message_type):
         package, name = parts.groups()
         if package == "face_behaviour" and shipped_message(name).is_file():
-            return read_text(shipped_message(name), LARGEST_DEFINITION)
+            return shipped_message(name).read_text("utf-8")
         if message_type in standard_types().fielddefs:
             whole: str = standard_types().generate_msgdef(message_type, ros_version=2)[0]
             return _STANDARD.get(message_type, whole.partition(SEPARATOR)[0])
         for prefix in filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)):
             file = Path(prefix, "share", package, "msg", f"{name}.msg")
             if os.path.isfile(file):  # noqa: PTH113 - never raises
-                return read_text(file, LARGEST_DEFINITION)
+                return read_bytes(file, LARGEST_DEFINITION).decode(errors="replace")
         if package == "hri_msgs" and name in _HRI:
             return _HRI[name]
     raise InputError(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import sys
 from functools import cache
 from typing import Any
 
@@ -12,18 +11,13 @@ from face_behaviour.core.errors import MissingExtraError
 
 @cache
 def library(name: str) -> Any:
-    """A module of rosbags, or of a library that comes with it."""
+    """A module of rosbags or mcap, or of a library that comes with them."""
     try:
         return importlib.import_module(name)
     except ImportError:
-        raise MissingExtraError("bags", "rosbags") from None
+        raise MissingExtraError("bags", "rosbags mcap") from None
 
 
 def typesys() -> Any:
-    """Parses message definitions, and makes classes and serialisers of them."""
+    """`rosbags.typesys`, which parses message definitions and makes serialisers of them."""
     return library("rosbags.typesys")
-
-
-def zstd() -> Any:
-    """Zstandard, which joined Python in 3.14."""
-    return library("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")

@@ -31,8 +31,8 @@ def qos_profiles(latched: bool) -> str:
     )
 
 
-def describe(file: str, storage: str, counts: Mapping[Channel, int], start: int, end: int) -> str:
-    """The text of metadata.yaml for a bag of one file."""
+def describe(file: str, counts: Mapping[Channel, int], start: int, end: int) -> str:
+    """The text of metadata.yaml for a bag of one MCAP file."""
 
     def extent() -> dict[str, object]:
         return {
@@ -55,7 +55,7 @@ def describe(file: str, storage: str, counts: Mapping[Channel, int], start: int,
     ]
     information = {
         "version": VERSION,
-        "storage_identifier": storage,
+        "storage_identifier": "mcap",
         **extent(),
         "topics_with_message_count": topics,
         "compression_format": "",

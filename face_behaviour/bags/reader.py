@@ -5,29 +5,19 @@ from __future__ import annotations
 import logging
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from face_behaviour.bags import mcap_reader, ros1_reader, sqlite_reader
 from face_behaviour.bags.decoding import Decoder
 from face_behaviour.bags.layout import files_of, is_bag
 from face_behaviour.bags.libraries import typesys
-from face_behaviour.bags.mcap_reader import McapStorage
 from face_behaviour.bags.metadata import METADATA
-from face_behaviour.bags.ros1_reader import Ros1Storage
-from face_behaviour.bags.sqlite_reader import SqliteStorage
-from face_behaviour.bags.storage import (
-    LAST_TIME,
-    MCAP_MAGIC,
-    ROS1_MAGIC,
-    SQLITE_MAGIC,
-    ZSTD_MAGIC,
-    Storage,
-    in_time_order,
-)
-from face_behaviour.bags.unpacking import unpack_file
+from face_behaviour.bags.storage import LAST_TIME, ZSTD_MAGIC, Storage, in_time_order
+from face_behaviour.bags.unpacking import LARGEST_CHUNK, unpack_stream
 from face_behaviour.core.errors import MOST_CHOICES_LISTED, FileError, InputError, quote
 from face_behaviour.files.scratch import using_scratch
 from face_behaviour.files.text import PathLike, expanded
@@ -35,6 +25,8 @@ from face_behaviour.files.text import PathLike, expanded
 __all__ = ["Bag", "Entry", "Topic", "is_bag"]
 
 _log = logging.getLogger(__name__)
+
+_MOST_INFLATION = 1000  # times its size that a .zstd file may unpack to, once past `LARGEST_CHUNK`
 
 
 @dataclass(frozen=True)
@@ -91,7 +83,7 @@ class Bag:
         typesys()  # a missing extra is told at once
         self.path = expanded(path)
         self.topics: dict[str, Topic] = {}
-        self._scratch: list[tempfile.TemporaryDirectory[str]] = []
+        self._scratch = ExitStack()
         self._files: dict[Storage, str] = {}
         self._warned = False
         self._remap = {_absolute(old): _absolute(new) for old, new in (remap or {}).items()}
@@ -118,8 +110,7 @@ class Bag:
 
     def close(self) -> None:
         """Delete the copies that were unpacked or mended."""
-        while self._scratch:
-            self._scratch.pop().cleanup()
+        self._scratch.close()
 
     def listing(self) -> str:
         """One line that names the topics and their types."""
@@ -163,17 +154,14 @@ class Bag:
     def _open(self, file: Path, alone: bool) -> None:
         name = file.name
         if _beginning(file).startswith(ZSTD_MAGIC):
-            packed, file = file, self._scratch_file()
-            with using_scratch():
-                if not unpack_file(packed, file):
-                    self._faults.append(f"{name} is cut off or damaged")
+            file = self._unpacked(file)
         beginning = _beginning(file)
-        if beginning.startswith(MCAP_MAGIC):
-            self._files[McapStorage(file)] = name
-        elif beginning.startswith(SQLITE_MAGIC):
-            self._files[SqliteStorage(file, self._scratch_file)] = name
-        elif beginning.startswith(ROS1_MAGIC):
-            self._files[Ros1Storage(file)] = name
+        if beginning.startswith(mcap_reader.MAGIC):
+            self._files[mcap_reader.McapStorage(file)] = name
+        elif beginning.startswith(sqlite_reader.MAGIC):
+            self._files[sqlite_reader.SqliteStorage(file, self._scratch_file)] = name
+        elif beginning.startswith(ros1_reader.MAGIC):
+            self._files[ros1_reader.Ros1Storage(file)] = name
         elif not alone:
             self._faults.append(f"{name} is {'damaged' if beginning else 'empty'}")
         elif beginning:
@@ -181,10 +169,22 @@ class Bag:
         elif not self._faults:
             raise FileError(self.path, "is empty")
 
+    def _unpacked(self, file: Path) -> Path:
+        """A temporary copy of a .zstd file, decompressed as far as it is whole."""
+        copy, limit = self._scratch_file(), _MOST_INFLATION * file.stat().st_size
+        with file.open("rb") as source, using_scratch(), copy.open("wb") as target:
+            try:
+                if not unpack_stream(source, target.write, "zstd", max(limit, LARGEST_CHUNK)):
+                    self._faults.append(f"{file.name} is cut off or damaged")
+            except InputError:
+                problem = f"unpacks to more than {_MOST_INFLATION} times its size; if that is right"
+                raise FileError(file, f"{problem}, unpack it with `zstd -d`") from None
+        return copy
+
     def _scratch_file(self) -> Path:
         with using_scratch():
-            self._scratch.append(tempfile.TemporaryDirectory(prefix="face_behaviour-"))
-        return Path(self._scratch[-1].name, "storage")
+            folder = tempfile.TemporaryDirectory(prefix="face_behaviour-")
+        return Path(self._scratch.enter_context(folder), "storage")
 
     def _route(self, remap: dict[str, str]) -> dict[Storage, dict[int, tuple[str, Decoder]]]:
         """List the topics, and give each file's channels their new names and their decoders."""
@@ -228,7 +228,7 @@ def _beginning(file: Path) -> bytes:
     if not file.is_file():
         raise FileError(file, "is not a regular file")
     with file.open("rb") as stream:
-        return stream.read(len(SQLITE_MAGIC))
+        return stream.read(len(sqlite_reader.MAGIC))
 
 
 def _absolute(name: str) -> str:

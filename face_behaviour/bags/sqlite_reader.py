@@ -12,6 +12,7 @@ from face_behaviour.bags.sqlite_salvage import is_cut_short, salvage
 from face_behaviour.bags.storage import Channel, Row, Schema, Storage, offers_latching
 from face_behaviour.files.scratch import using_scratch
 
+MAGIC = b"SQLite format 3\0"
 JOURNALS = ("-wal", "-journal")  # beside a database that was not closed
 
 _TABLES = ("topics", "messages", "message_definitions")

@@ -11,9 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-MCAP_MAGIC = b"\x89MCAP0\r\n"
-SQLITE_MAGIC = b"SQLite format 3\0"
-ROS1_MAGIC = b"#ROSBAG V2.0\n"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 LAST_TIME = 2**63 - 1  # nanoseconds
 

@@ -1,68 +1,50 @@
-"""Decompression within limits: a few bytes may stand for more than any machine holds."""
+"""Decompression with a limit, which neither rosbags nor mcap has, and of data that is cut short."""
 
 from __future__ import annotations
 
-import bz2
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from io import BytesIO
+from typing import IO
 
-from face_behaviour.bags.libraries import library, zstd
-from face_behaviour.core.errors import FileError
+from face_behaviour.bags.libraries import library
+from face_behaviour.core.errors import InputError
 
 LARGEST_CHUNK = 256 * 2**20  # bytes of a chunk or of one message, unpacked
-MOST_INFLATION = 1000  # times its size that a file may unpack to, once past `LARGEST_CHUNK`
-
-UNPACKERS: dict[str, Callable[[], Any]] = {
-    "zstd": lambda: zstd().ZstdDecompressor(),
-    "lz4": lambda: library("lz4.frame").LZ4FrameDecompressor(),
-    "bz2": bz2.BZ2Decompressor,
+CODECS = {
+    "zstd": "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
+    "lz4": "lz4.frame",
+    "bz2": "bz2",
 }
 
-_PIECE = 2**20  # bytes
-_ON_TRUST = 32  # pieces; anything larger is measured first, and then unpacked again
-
-
-class TooLargeError(Exception):
-    """It unpacks to more than `LARGEST_CHUNK`."""
-
-    def __init__(self) -> None:
-        super().__init__(f"unpacks to more than {LARGEST_CHUNK // 2**20} MiB")
+_ON_TRUST = 32 * 2**20  # bytes; anything larger is measured first, and then unpacked again
+_PIECE = 2**16  # bytes
 
 
 def unpack(data: bytes, compression: str) -> tuple[bytes, bool]:
-    """As much as can be unpacked, and whether that is all."""
-    kept, size, unpacker = [], 0, UNPACKERS[compression]()
-    for piece in _pieces(data, unpacker):
-        if (size := size + len(piece)) > LARGEST_CHUNK:
-            raise TooLargeError
-        if size <= _ON_TRUST * _PIECE:
-            kept.append(piece)
-    if size > _ON_TRUST * _PIECE:
-        kept = list(_pieces(data, UNPACKERS[compression]()))
-    return b"".join(kept), unpacker.eof
+    """As much of a chunk or a message as can be decompressed, and whether that is all of it."""
+
+    def within(limit: int) -> tuple[bytes, bool]:
+        target = BytesIO()
+        whole = unpack_stream(BytesIO(data), target.write, compression, limit)
+        return target.getvalue(), whole
+
+    with suppress(InputError):
+        return within(_ON_TRUST)
+    unpack_stream(BytesIO(data), len, compression, LARGEST_CHUNK)
+    return within(LARGEST_CHUNK)
 
 
-def unpack_file(packed: Path, target: Path) -> bool:
-    """Decompress a .zstd file as far as it goes, and tell whether that was to its end."""
-    room = max(LARGEST_CHUNK, MOST_INFLATION * packed.stat().st_size)
-    with (
-        zstd().open(packed) as source,
-        target.open("wb") as out,
-        suppress(EOFError, zstd().ZstdError),
-    ):
-        while piece := source.read1(2**17):
-            if (room := room - len(piece)) < 0:
-                problem = f"unpacks to more than {MOST_INFLATION} times its size"
-                raise FileError(packed, f"{problem}; if that is right, unpack it with `zstd -d`")
-            out.write(piece)
-        return True
-    return False
-
-
-def _pieces(data: bytes, unpacker: Any) -> Iterator[bytes]:
-    with suppress(zstd().ZstdError, RuntimeError, OSError):
-        while not unpacker.eof and (piece := unpacker.decompress(data, _PIECE)):
-            yield piece
-            data = b""
+def unpack_stream(source: IO[bytes], write: Callable[[bytes], int], codec: str, limit: int) -> bool:
+    """Decompress up to `limit` bytes into `write`, and tell whether the source was whole."""
+    stream, size = library(CODECS[codec]).open(source), 0
+    while size <= limit:
+        try:
+            piece = stream.read1(_PIECE)
+        except (EOFError, OSError, RuntimeError, library(CODECS["zstd"]).ZstdError):
+            return False
+        if not piece:
+            return True
+        size += write(piece)
+    raise InputError(f"unpacks to more than {limit // 2**20} MiB")

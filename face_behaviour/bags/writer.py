@@ -17,12 +17,11 @@ import numpy as np
 
 from face_behaviour.bags.definitions import full_text
 from face_behaviour.bags.layout import is_bag, strangers
-from face_behaviour.bags.libraries import typesys
-from face_behaviour.bags.mcap_writer import McapWriter
+from face_behaviour.bags.libraries import library, typesys
 from face_behaviour.bags.metadata import METADATA, describe
 from face_behaviour.bags.sqlite_reader import JOURNALS
-from face_behaviour.bags.sqlite_writer import SqliteWriter
 from face_behaviour.bags.storage import LAST_TIME, Channel, Schema
+from face_behaviour.bags.storage_writers import McapWriter, SqliteWriter
 from face_behaviour.bags.types import make, serialise
 from face_behaviour.core.errors import FileError, InputError, UnknownNameError, quote
 from face_behaviour.files.atomic import check_writable, replacing
@@ -40,6 +39,7 @@ _FAILURES = (OSError, sqlite3.Error)
 def check_output(path: PathLike, force: bool = False) -> None:
     """Refuse a bag that cannot or may not be written, before the work that would fill it."""
     typesys()  # a missing extra is told at once
+    library("mcap")
     if (suffix := Path(path).suffix.lower()) in _OTHER_FORMATS:
         raise FileError(path, f"a bag is not written as {suffix}; name X.mcap, X.db3 or a folder")
     with _writing(path):
@@ -132,10 +132,10 @@ class BagWriter:
                 raise InputError(f"{topic} cannot be both a {declared} and a {message_type}")
             return
         schema = Schema(message_type, full_text(message_type) if definition is None else definition)
-        key = self._keys[topic] = len(self._keys) + 1
-        self._channels[key], self._counts[key] = Channel(topic, schema, latched), 0
+        channel = Channel(topic, schema, latched)
         with _writing(self.path):
-            self._storage.add(key, self._channels[key])
+            key = self._keys[topic] = self._storage.add(channel)
+        self._channels[key], self._counts[key] = channel, 0
 
     def write(self, topic: str, time: int, message: Any) -> None:
         """Add a message, or its serialised bytes, at a time in nanoseconds."""
@@ -188,11 +188,11 @@ class BagWriter:
 
     def _finish(self) -> None:
         start = min(self._start, self._end)
-        self._storage.finish(start, self._end)
+        self._storage.flush(last=True)
         self._storage.close()
         if self._file != self._draft:
             counts = {channel: self._counts[key] for key, channel in self._channels.items()}
-            text = describe(self._file.name, self._storage.identifier, counts, start, self._end)
+            text = describe(self._file.name, counts, start, self._end)
             with replacing(self._draft / METADATA) as stream:
                 stream.write(text.encode())
         if self._live:

@@ -1,10 +1,8 @@
 """Past a limit, a small file that stands for a huge one is refused in little memory."""
 
-import bz2
 import io
 import json
 import sqlite3
-import struct
 import tracemalloc
 import zipfile
 from contextlib import closing
@@ -12,12 +10,13 @@ from functools import cache
 
 import pytest
 from kit import foreign_bags, meshes
+from mcap.data_stream import RecordBuilder
+from mcap.records import Chunk
 
-from face_behaviour.bags import unpacking
-from face_behaviour.bags.libraries import library, zstd
-from face_behaviour.bags.mcap_records import CHUNK, record, sized
+from face_behaviour.bags import reader, unpacking
+from face_behaviour.bags.libraries import library
+from face_behaviour.bags.mcap_reader import MAGIC as MCAP_MAGIC
 from face_behaviour.bags.reader import Bag
-from face_behaviour.bags.storage import MCAP_MAGIC
 from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.face.meshes.mesh import Mesh
 from face_behaviour.files.document import Document
@@ -135,15 +134,14 @@ def test_an_archive_that_inflates_whatever_size_it_claims(write, read, packing, 
 
 @cache
 def zeros(compression, size):
-    packer = {"zstd": zstd(), "lz4": library("lz4.frame"), "bz2": bz2}[compression]
-    return packer.compress(bytes(size))
+    return library(unpacking.CODECS[compression]).compress(bytes(size))
 
 
 @pytest.mark.parametrize("compression", ["zstd", "lz4"])
 def test_a_chunk_that_inflates(write, compression):
     packed = zeros(compression, 257 * MIB)
-    chunk = record(CHUNK, bytes(28), sized(compression), struct.pack("<Q", len(packed)), packed)
-    path = write("a.mcap", MCAP_MAGIC + chunk)
+    Chunk(compression, packed, 0, 0, 0, 0).write(record := RecordBuilder())
+    path = write("a.mcap", MCAP_MAGIC + record.end())
     refused(lambda: Bag(path), "has a chunk that unpacks to more than 256 MiB")
 
 
@@ -158,7 +156,7 @@ def test_a_message_that_inflates(tmp_path):
 
 
 def test_a_compressed_file_that_inflates(write, monkeypatch):
-    monkeypatch.setattr(unpacking, "LARGEST_CHUNK", MIB)  # spares the disk
+    monkeypatch.setattr(reader, "LARGEST_CHUNK", MIB)  # spares the disk
     path = write("a.mcap.zstd", zeros("zstd", 257 * MIB))
     refused(lambda: Bag(path), "unpacks to more than 1000 times its size")
 
