@@ -50,14 +50,14 @@ class Decoder:
         raise self._damaged()
 
     def cdr(self, data: bytes) -> bytes:
-        """The message as ROS 2 sends it."""
+        """The message serialised as CDR, as ROS 2 sends it."""
         if self._schema.serialisation == "ros1":
             message = self._from_ros1(data)
             try:
                 known_store(self.message_type)
             except InputError:
                 return serialise(message, self.message_type, self._stores[0])
-            return serialise(_conformed(message, self.message_type), self.message_type)
+            return serialise(_as_ros2(message, self.message_type), self.message_type)
         if self._schema.serialisation != "cdr":
             raise InputError(f"is serialised as {quote(self._schema.serialisation)}, not for ROS")
         if data.startswith(ZSTD_MAGIC):  # which CDR never does
@@ -111,15 +111,18 @@ class Decoder:
                 name: (constants, [(field.lower(), kind) for field, kind in fields])
                 for name, (constants, fields) in types.items()
             } | {name: standard_types().fielddefs[name] for name in _AS_IN_ROS2}
-        if sum(_cost(kind) for _, fields in types.values() for _, kind in fields) > MOST_FIELDS:
+        if (
+            sum(_field_count(kind) for _, fields in types.values() for _, kind in fields)
+            > MOST_FIELDS
+        ):
             raise InputError("it has too many fields")
         store = store_of(types)
         store.get_msgdef(self.message_type)  # fails if a nested type is missing
         return store
 
 
-def _cost(field: Any) -> int:
-    """In fields. rosbags writes code for each text and each message in an array of fixed length."""
+def _field_count(field: Any) -> int:
+    """What a field counts as. rosbags generates code for each text or message of a fixed array."""
     kind, detail = field
     if kind.name != "ARRAY":
         return 1
@@ -127,15 +130,15 @@ def _cost(field: Any) -> int:
     return max(int(length), 1) if item_kind.name == "NAME" or item[0] == "string" else 1
 
 
-def _conformed(message: Any, message_type: str) -> Any:
+def _as_ros2(message: Any, message_type: str) -> Any:
     """A ROS 1 message with the fields of its ROS 2 namesake, which may have more or fewer."""
     fields = {}
     for name, (kind, detail) in fields_of(known_store(message_type), message_type).items():
         if (value := getattr(message, name, None)) is None:
             continue
         if kind.name == "NAME":
-            value = _conformed(value, detail)
+            value = _as_ros2(value, detail)
         elif kind.name != "BASE" and detail[0][0].name == "NAME":
-            value = [_conformed(item, detail[0][1]) for item in value]
+            value = [_as_ros2(item, detail[0][1]) for item in value]
         fields[name] = value
     return make(message_type, **fields)

@@ -35,8 +35,8 @@ def is_bag(path: PathLike) -> bool:
     )
 
 
-def strangers(folder: Path) -> list[str]:
-    """What a folder holds that is no part of a bag."""
+def foreign_files(folder: Path) -> list[str]:
+    """The names in a folder that are no part of a bag, and that --force must not delete."""
     listed = listed_files(folder)
     return sorted(
         entry.name
@@ -48,7 +48,7 @@ def strangers(folder: Path) -> list[str]:
 
 
 def files_of(path: Path) -> tuple[list[Path], list[str]]:
-    """A bag's storage files in order, and what is amiss with them."""
+    """A bag's storage files in order, and a phrase for each that is missing or damaged."""
     if path.name == METADATA and path.parent.is_dir():
         path = path.parent
     if not path.is_dir():

@@ -1,4 +1,4 @@
-"""rosbag2's metadata.yaml."""
+"""rosbag2's metadata.yaml. It is written in Humble's version, which rosbags cannot write."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import yaml
 
 from face_behaviour.bags.storage import Channel
 from face_behaviour.core.errors import FileError
-from face_behaviour.files.text import read_text
+from face_behaviour.files.text import read_bytes
 from face_behaviour.files.yaml_extent import check_yaml
 
 METADATA = "metadata.yaml"
@@ -69,7 +69,7 @@ def describe(file: str, counts: Mapping[Channel, int], start: int, end: int) -> 
 def listed_files(folder: Path) -> list[str] | None:
     """The names of the files that a folder's metadata.yaml lists; None if it has no usable one."""
     try:
-        check_yaml(text := read_text(folder / METADATA, LARGEST_METADATA), METADATA)
+        check_yaml(text := read_bytes(folder / METADATA, LARGEST_METADATA).decode(), METADATA)
         tree = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))  # all values are text
         if not isinstance(paths := tree[_ROOT]["relative_file_paths"], list):
             return None

@@ -75,7 +75,7 @@ class Bag:
     Attributes:
         places: Its storage files, their metadata and their folder, none of which is to be replaced.
         start: The time of the first message, in nanoseconds.
-        end: That of the last.
+        end: The time of the last message.
         topics: By name, in order of their names.
     """
 
@@ -94,7 +94,7 @@ class Bag:
                 self.places = [*files, folder / METADATA, folder]
                 for file in files:
                     self._open(file, alone=file == self.path)
-            self._routes = self._route(self._remap)
+            self._routes = self._route()
         except BaseException:
             self.close()
             raise
@@ -117,8 +117,11 @@ class Bag:
         return _listed([f"{topic.name} ({topic.message_type})" for topic in self.topics.values()])
 
     def renamed(self, name: str) -> str:
-        """What remapping makes of a full name that a message holds, such as its `origin`."""
-        return _renamed(name, self._remap) if name.startswith("/") else name
+        """An absolute name after remapping, such as a message's `origin`. Others are unchanged."""
+        old = max((old for old in self._remap if _within(name, old)), key=len, default=None)
+        if old is None or not name.startswith("/"):
+            return name
+        return _absolute(self._remap[old] + name[len(old.rstrip("/")) :])
 
     def messages(
         self, topics: Iterable[str], start: int | None = None, stop: int | None = None
@@ -186,14 +189,14 @@ class Bag:
             folder = tempfile.TemporaryDirectory(prefix="face_behaviour-")
         return Path(self._scratch.enter_context(folder), "storage")
 
-    def _route(self, remap: dict[str, str]) -> dict[Storage, dict[int, tuple[str, Decoder]]]:
+    def _route(self) -> dict[Storage, dict[int, tuple[str, Decoder]]]:
         """List the topics, and give each file's channels their new names and their decoders."""
         filled = [storage for storage in self._files if any(storage.counts.values())]
         if not filled:
             damage = f" that is whole: {self._damage()}" if self._damage() else ""
             raise FileError(self.path, f"holds no message{damage}")
         recorded = sorted({_absolute(c.topic) for s in filled for c in s.channels.values()})
-        for old in remap:
+        for old in self._remap:
             if not any(_within(name, old) for name in recorded):
                 problem = f"has no topic or namespace {quote(old)} to remap; it has"
                 raise FileError(self.path, f"{problem} {_listed(recorded)}")
@@ -202,7 +205,7 @@ class Bag:
         for storage in sorted(filled, key=lambda storage: storage.start):
             routes[storage] = {}
             for key, channel in storage.channels.items():
-                name = _renamed(_absolute(channel.topic), remap)
+                name = self.renamed(_absolute(channel.topic))
                 routes[storage][key] = name, decoder(channel.schema)
                 seen = self.topics.get(name, Topic(name, "", 0, False))
                 self.topics[name] = Topic(
@@ -237,11 +240,6 @@ def _absolute(name: str) -> str:
 
 def _within(name: str, namespace: str) -> bool:
     return f"{name}/".startswith(namespace.rstrip("/") + "/")
-
-
-def _renamed(name: str, remap: Mapping[str, str]) -> str:
-    old = max((old for old in remap if _within(name, old)), key=len, default=None)
-    return name if old is None else _absolute(remap[old] + name[len(old.rstrip("/")) :])
 
 
 def _listed(names: list[str]) -> str:

@@ -1,4 +1,8 @@
-"""Reads rosbag2's sqlite3 storage, and never writes beside it."""
+"""Reads rosbag2's sqlite3 storage, and never writes beside it.
+
+The reader of rosbags is not used: it cannot open a path with a `#` in it, nor a damaged file, and
+it leaves out the messages that are still in a journal.
+"""
 
 from __future__ import annotations
 

@@ -45,8 +45,8 @@ class Storage(ABC):
         channels: By their ids in this file.
         counts: The number of messages of each channel.
         start: The time of the first message, in nanoseconds.
-        end: That of the last.
-        damaged: Whether something was found missing so far.
+        end: The time of the last message.
+        damaged: Whether any damage has been found so far.
     """
 
     def __init__(self, path: Path) -> None:

@@ -31,7 +31,7 @@ class _Field(NamedTuple):
 
 def make(message_type: str, /, **fields: Any) -> Any:
     """A message such as `std_msgs/msg/String`. A field left out takes its default."""
-    build, known = _recipe(message_type)
+    build, known = _class_and_fields(message_type)
     if not fields.keys() <= known.keys():
         raise UnknownNameError(f"field of {message_type}", min(fields.keys() - known.keys()), known)
     for name, (default, convert) in known.items():
@@ -43,7 +43,7 @@ def make(message_type: str, /, **fields: Any) -> Any:
 
 
 def serialise(message: Any, message_type: str, store: Any = None) -> bytes:
-    """A message as ROS 2 sends it. Without a store, the type is one that `make` knows."""
+    """A message as CDR bytes. Without a typestore, its type must be one that `make` knows."""
     store = store or known_store(message_type)
     try:
         return bytes(store.serialize_cdr(message, message_type, little_endian=True))
@@ -59,7 +59,7 @@ def serialise(message: Any, message_type: str, store: Any = None) -> bytes:
 
 
 def store_of(types: dict[str, Any]) -> Any:
-    """A store of parsed types. Each definition has its own, so that two releases never clash."""
+    """A typestore of parsed types. Each definition has its own, so two releases never clash."""
     store = typesys().get_typestore(typesys().Stores.EMPTY)
     store.register(types)
     return store
@@ -67,7 +67,7 @@ def store_of(types: dict[str, Any]) -> Any:
 
 @cache
 def known_store(message_type: str) -> Any:
-    """The store of a type whose definition needs no bag."""
+    """The typestore of a type whose definition is found without a bag."""
     try:
         return store_of(typesys().get_types_from_msg(full_text(message_type), message_type))
     except typesys().TypesysError:
@@ -83,7 +83,7 @@ def fields_of(store: Any, message_type: str) -> dict[str, Any]:
 
 
 @cache
-def _recipe(message_type: str) -> tuple[Any, dict[str, _Field]]:
+def _class_and_fields(message_type: str) -> tuple[Any, dict[str, _Field]]:
     store = known_store(message_type)
     written = dict(_DEFAULT.findall(own_text(message_type)))
     return store.types[message_type], {

@@ -8,6 +8,7 @@ import secrets
 import shutil
 import sqlite3
 import struct
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from face_behaviour.bags.definitions import full_text
-from face_behaviour.bags.layout import is_bag, strangers
+from face_behaviour.bags.layout import foreign_files, is_bag
 from face_behaviour.bags.libraries import library, typesys
 from face_behaviour.bags.metadata import METADATA, describe
 from face_behaviour.bags.sqlite_reader import JOURNALS
@@ -27,10 +28,9 @@ from face_behaviour.core.errors import FileError, InputError, UnknownNameError, 
 from face_behaviour.files.atomic import check_writable, replacing
 from face_behaviour.files.text import PathLike, expanded
 
-SINGLE_FILES = (".mcap", ".db3")
+_SINGLE_FILES = (".mcap", ".db3")
 
-_STAMP = struct.Struct("<iI")
-_STAMP_OFFSET = 4  # after CDR's own header
+_START = struct.Struct("<4siI")  # CDR's own header, then a stamp's seconds and nanoseconds
 # Whoever names one of these expects that format, and not a folder of that name.
 _OTHER_FORMATS = (".bag", ".csv", ".gif", ".html", ".json", ".jsonl", ".mp4", ".yaml", ".zstd")
 _FAILURES = (OSError, sqlite3.Error)
@@ -48,7 +48,7 @@ def check_output(path: PathLike, force: bool = False) -> None:
             check_writable(path)
         elif any(target.iterdir()) and not is_bag(target):
             raise FileError(path, "is a folder, and not a bag; name a new folder, or X.mcap")
-        elif others := strangers(target):
+        elif others := foreign_files(target):
             raise FileError(path, f"holds {others[0]}, which is no part of a bag; name a new one")
         elif not (os.access(target, os.W_OK) and os.access(target.parent, os.W_OK)):
             raise FileError(path, "cannot be written: the folder is read-only")
@@ -83,9 +83,8 @@ class BagWriter:
         self._file = self._draft
         if not _is_single_file(path):
             self._file = self._draft / f"{self._target.name.lstrip('.')}_0.mcap"
-        self._keys: dict[str, int] = {}
-        self._channels: dict[int, Channel] = {}
-        self._counts: dict[int, int] = {}
+        self._topics: dict[str, tuple[int, Channel]] = {}  # each with its id in the file
+        self._counts: Counter[int] = Counter()
         self._start, self._end = LAST_TIME, 0
         with _writing(path):
             if live:
@@ -126,35 +125,35 @@ class BagWriter:
             definition: For a type that `make` does not know: its .msg text with those of the types
                 within it, or "" to do without.
         """
-        if topic in self._keys:
-            declared = self._channels[self._keys[topic]].schema.message_type
-            if declared != message_type:
-                raise InputError(f"{topic} cannot be both a {declared} and a {message_type}")
-            return
-        schema = Schema(message_type, full_text(message_type) if definition is None else definition)
-        channel = Channel(topic, schema, latched)
-        with _writing(self.path):
-            key = self._keys[topic] = self._storage.add(channel)
-        self._channels[key], self._counts[key] = channel, 0
+        if topic not in self._topics:
+            text = full_text(message_type) if definition is None else definition
+            channel = Channel(topic, Schema(message_type, text), latched)
+            with _writing(self.path):
+                self._topics[topic] = self._storage.add(channel), channel
+        elif (declared := self._topics[topic][1].schema.message_type) != message_type:
+            raise InputError(f"{topic} cannot be both a {declared} and a {message_type}")
 
     def write(self, topic: str, time: int, message: Any) -> None:
         """Add a message, or its serialised bytes, at a time in nanoseconds."""
-        if (key := self._keys.get(topic)) is None:
-            raise UnknownNameError("topic", topic, self._keys)
+        if topic not in self._topics:
+            raise UnknownNameError("topic", topic, self._topics)
+        key, channel = self._topics[topic]
         if not 0 <= time < LAST_TIME:
             raise InputError(f"a bag cannot hold the time {quote(time)} ns")
-        if not isinstance(message, bytes | bytearray | memoryview):
-            message = serialise(message, self._channels[key].schema.message_type)
-        time = int(time)
+        if not isinstance(message, (bytes, bytearray, memoryview)):
+            message = serialise(message, channel.schema.message_type)
         self._counts[key] += 1
-        self._start, self._end = min(self._start, time), max(self._end, time)
+        if time < self._start:
+            self._start = int(time)
+        if time > self._end:
+            self._end = int(time)
         try:
-            self._storage.write(key, time, bytes(message))
+            self._storage.write(key, int(time), bytes(message))
         except _FAILURES as error:
             raise _unwritable(self.path, error) from None
 
     def stream(self, topic: str, message: Any, field: str) -> Callable[[int, Any], None]:
-        """A quick `write(time, values)` for messages that differ in stamp and one numeric array.
+        """A fast `write(time, values)` for messages that differ in their stamp and one array.
 
         `message` starts with a header, and is serialised once for each length of `values`.
         """
@@ -171,13 +170,12 @@ class BagWriter:
             content = np.asarray(values, dtype).tobytes()
             if len(content) != size:
                 size = len(content)
-                before, after = _around(message, field, dtype, size)
+                before, after = _bytes_around(message, field, dtype, size)
             try:
-                stamp = _STAMP.pack(*divmod(time, 10**9))
+                start = _START.pack(before, *divmod(time, 10**9))
             except struct.error:
                 raise InputError(f"a stamp cannot hold the time {quote(time)} ns") from None
-            rest = before[_STAMP_OFFSET + _STAMP.size :]
-            self.write(topic, time, b"".join((before[:_STAMP_OFFSET], stamp, rest, content, after)))
+            self.write(topic, time, b"".join((start, before[_START.size :], content, after)))
 
         return write
 
@@ -187,12 +185,11 @@ class BagWriter:
             self._storage.flush()
 
     def _finish(self) -> None:
-        start = min(self._start, self._end)
         self._storage.flush(last=True)
         self._storage.close()
         if self._file != self._draft:
-            counts = {channel: self._counts[key] for key, channel in self._channels.items()}
-            text = describe(self._file.name, counts, start, self._end)
+            counts = {channel: self._counts[key] for key, channel in self._topics.values()}
+            text = describe(self._file.name, counts, min(self._start, self._end), self._end)
             with replacing(self._draft / METADATA) as stream:
                 stream.write(text.encode())
         if self._live:
@@ -211,9 +208,9 @@ class BagWriter:
         _remove(replaced)
 
 
-def _around(message: Any, field: str, dtype: np.dtype[Any], size: int) -> tuple[bytes, bytes]:
+def _bytes_around(message: Any, field: str, dtype: np.dtype[Any], size: int) -> tuple[bytes, bytes]:
     """A serialised message's bytes before and after an array of `size` bytes."""
-    forms = []
+    forms = []  # with all of the array's bytes 0, and with all 1: they first differ where it starts
     for byte in (b"\0", b"\1"):
         setattr(message, field, np.frombuffer(byte * size, dtype))
         forms.append(serialise(message, message.__msgtype__))
@@ -222,7 +219,7 @@ def _around(message: Any, field: str, dtype: np.dtype[Any], size: int) -> tuple[
 
 
 def _is_single_file(path: PathLike) -> bool:
-    return Path(path).suffix.lower() in SINGLE_FILES
+    return Path(path).suffix.lower() in _SINGLE_FILES
 
 
 def _remove(bag: Path) -> None:
