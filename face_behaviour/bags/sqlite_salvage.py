@@ -1,83 +1,119 @@
 """Rescues the rows of a damaged sqlite3 bag, page by page (sqlite.org/fileformat.html).
 
-A table is a tree of pages, and SQLite cannot reach a leaf whose parent is lost. A leaf is a valid
-tree by itself, though. So in a copy of the file, each leaf in turn is made the root of one table.
+SQLite refuses a file that is shorter than its header says, and cannot reach a page whose parent in
+the tree is lost. The leaves hold the rows, though, and a row's shape tells its table.
 """
 
 from __future__ import annotations
 
-import sqlite3
 import struct
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from face_behaviour.bags.storage_writers import create_database
 
-_TABLE_LEAF = b"\x0d"  # the first byte of such a page
-_PAGE_COUNT = 28  # its offset in the header; with 0 there, SQLite goes by the size of the file
-_PAGE_SIZES = [2**power for power in range(9, 17)]
+_HEADER_SIZE = 100
+_SMALLEST_PAGE = 512
+_TABLE_LEAF = 13
+_INTEGER_SIZES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
+_CONSTANTS = {0: None, 8: 0, 9: 1}
 
 
 def is_cut_short(path: Path) -> bool:
     """Whether the file lacks pages, or part of one."""
-    (page_size, pages), size = _geometry(path), path.stat().st_size
-    return page_size not in _PAGE_SIZES or size % page_size != 0 or size < pages * page_size
+    with path.open("rb") as file:
+        page_size, pages = _geometry(file)
+    size = path.stat().st_size
+    return page_size < _SMALLEST_PAGE or size % page_size != 0 or size < pages * page_size
 
 
 def salvage(source: Path, target: Path) -> None:
     """Write a new database with every topic, definition and message that is whole."""
-    with closing(create_database(target)) as database, database:
-        for key, *row in _rows(source, target.with_name("leaves")):
-            match row:  # the types of its values tell a row's table
-                case [int(), int(), bytes(), None, None]:
-                    table, values = "messages", row[:3]
-                case [str(), "ros2msg" | "ros2idl", str(), str(), None]:
-                    table, values = "message_definitions", row[:4]
-                case [str(), str(), "cdr", str() | None as qos, _]:
-                    table, values = "topics", [*row[:3], qos or "", ""]
+    with source.open("rb") as file, closing(create_database(target)) as database:
+        database.execute("PRAGMA synchronous = OFF")
+        for key, row in _rows(file, source.stat().st_size):
+            match row:
+                case [None, int(), int(), bytes()]:
+                    table, values = "messages", row[1:]
+                case [None, str(), "ros2msg" | "ros2idl", str(), str()]:
+                    table, values = "message_definitions", row[1:]
+                case [None, str(), str(), "cdr", *rest] if all(isinstance(x, str) for x in rest):
+                    table, values = "topics", [*row, "", ""][1:6]
                 case _:
                     continue
             query = f"INSERT OR IGNORE INTO {table} VALUES (?{', ?' * len(values)})"
             database.execute(query, (key, *values))
+        database.commit()
 
 
-def _geometry(path: Path) -> tuple[int, int]:
+def _geometry(file: BinaryIO) -> tuple[int, int]:
     """The size of a page, and how many the header promises."""
-    with path.open("rb") as file:
-        page_size, pages = struct.unpack(">16xH10xI", file.read(32).ljust(32, b"\0"))
+    page_size, pages = struct.unpack_from(">H10xI", file.read(_HEADER_SIZE).ljust(32, b"\0"), 16)
     return 2**16 if page_size == 1 else page_size, pages
 
 
-def _rows(source: Path, copy: Path) -> Iterator[tuple[Any, ...]]:
-    """The key and the first five values of each row of any table."""
-    page_size, _ = _geometry(source)
-    if page_size not in _PAGE_SIZES:
+def _rows(file: BinaryIO, size: int) -> Iterator[tuple[int, list[Any]]]:
+    page_size, _ = _geometry(file)
+    if page_size < _SMALLEST_PAGE:
         return
-    with closing(sqlite3.connect(copy)) as database:
-        database.execute(f"PRAGMA page_size = {page_size}")
-        database.execute("CREATE TABLE leaf(id INTEGER PRIMARY KEY, a, b, c, d, e)")
-    leaves = []
-    # The copy keeps its own first page, which holds the schema, and takes all the others.
-    with source.open("rb") as old, copy.open("r+b") as new:
-        new.seek(_PAGE_COUNT)
-        new.write(bytes(4))
-        old.seek(new.seek(page_size))
-        while len(page := old.read(page_size)) == page_size:
-            new.write(page)
-            if page.startswith(_TABLE_LEAF):
-                leaves.append(new.tell() // page_size)
-    with closing(sqlite3.connect(copy, isolation_level=None)) as database:
-        database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-        for leaf in leaves:
-            database.executescript(
-                f"PRAGMA writable_schema = ON; UPDATE sqlite_master SET rootpage = {leaf};"
-                "PRAGMA writable_schema = RESET"
-            )
-            with suppress(sqlite3.DatabaseError):
-                for key in database.execute("SELECT id FROM leaf").fetchall():
-                    # A long row goes on in other pages, which may be lost.
-                    with suppress(sqlite3.DatabaseError, UnicodeError):
-                        yield from database.execute("SELECT * FROM leaf WHERE id = ?", key)
-    copy.unlink()
+    for offset in range(page_size, size, page_size):
+        file.seek(offset)
+        page = file.read(page_size)
+        if page[0] != _TABLE_LEAF:
+            continue
+        for cell in range(min(int.from_bytes(page[3:5], "big"), page_size // 2)):
+            with suppress(struct.error, LookupError, ValueError):
+                (start,) = struct.unpack_from(">H", page, 8 + 2 * cell)
+                length, start = _varint(page, start)
+                key, start = _varint(page, start)
+                if length < size:
+                    yield key, _columns(_payload(file, page[start:], length, page_size))
+
+
+def _payload(file: BinaryIO, cell: bytes, length: int, page_size: int) -> bytes:
+    """A row's bytes: those in its cell, and those on the chain of pages that they overflow to."""
+    most, least = page_size - 35, (page_size - 12) * 32 // 255 - 23
+    local = length
+    if length > most:
+        local = least + (length - least) % (page_size - 4)
+        local = local if local <= most else least
+    payload, link = bytearray(cell[:local]), cell[local : local + 4]
+    while len(payload) < length:
+        (number,) = struct.unpack(">I", link)
+        if not number:
+            raise ValueError("the chain ends early")
+        file.seek((number - 1) * page_size)
+        link = file.read(4)
+        payload += file.read(page_size - 4)
+    return bytes(payload[:length])
+
+
+def _columns(payload: bytes) -> list[Any]:
+    header_end, cursor = _varint(payload, 0)
+    end = header_end
+    values: list[Any] = []
+    while cursor < header_end:
+        kind, cursor = _varint(payload, cursor)
+        if kind in _CONSTANTS:
+            values.append(_CONSTANTS[kind])
+            continue
+        start, end = end, end + ((kind - 12) // 2 if kind >= 12 else _INTEGER_SIZES[kind])
+        field = payload[start:end]
+        if kind < 12:
+            values.append(int.from_bytes(field, "big", signed=True))
+        else:
+            values.append(field.decode() if kind % 2 else field)
+    if end != len(payload):
+        raise ValueError("not a row")
+    return values
+
+
+def _varint(data: bytes, offset: int) -> tuple[int, int]:
+    value = 0
+    for end in range(offset, offset + 8):  # no length or key of a bag needs the ninth byte
+        value = value << 7 | data[end] & 0x7F
+        if data[end] < 0x80:
+            return value, end + 1
+    raise ValueError("not a row")
