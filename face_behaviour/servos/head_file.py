@@ -19,7 +19,7 @@ from face_behaviour.face.frame import ANGLES
 from face_behaviour.files.document import Document
 from face_behaviour.files.field_path import FieldPath
 from face_behaviour.files.shipped import locate, shipped
-from face_behaviour.files.text import PathLike, expanded, read_text
+from face_behaviour.files.text import PathLike, expanded, read_bytes
 from face_behaviour.files.yaml_tree import Keys
 from face_behaviour.servos import urdf
 from face_behaviour.servos.drive import Drive, signal
@@ -85,7 +85,8 @@ def read_head(document: Document, folder: Path, description: PathLike | None = N
     if not given:
         return urdf.checked(head)
     place = (Path() if description else folder) / expanded(given.replace("\\", "/"))
-    return urdf.tightened(head, read_text(place, urdf.LARGEST_URDF), str(place))
+    text = read_bytes(place, urdf.LARGEST_URDF).decode("utf-8-sig", errors="replace")
+    return urdf.tightened(head, text, str(place))
 
 
 def inspect_outputs(head: Head, inspect: Inspector) -> None:

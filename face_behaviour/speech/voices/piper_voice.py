@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from face_behaviour.core.errors import FileError, MissingExtraError, UnknownNameError
-from face_behaviour.files.text import read_text
+from face_behaviour.files.text import read_bytes
 from face_behaviour.speech.sound import Sound
 from face_behaviour.speech.text.sentence import PAUSES, Sentence
 from face_behaviour.speech.timing.ipa import find_phonemes
@@ -37,7 +37,7 @@ class PiperVoice(Voice):
         settings = f"{model}.json"
         try:
             self._config = piper.PiperConfig.from_dict(
-                json.loads(read_text(settings, LARGEST_SETTINGS))
+                json.loads(read_bytes(settings, LARGEST_SETTINGS))
             )
             self._ids = self._config.phoneme_id_map
             self._first, self._last = [*self._ids[START], *self._ids[BLANK]], [*self._ids[END]]
