@@ -27,7 +27,6 @@ DELIMITERS = (",", ";", "\t", "|", " ")
 MOST_COLUMNS = 10_000
 _MOST_TITLE_LINES = 50
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "null", "none", "-", "?"}
-_LOST = math.nan
 _LARGEST = 1e30  # beyond any measurement; some trackers write the largest float for a lost value
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand and more, or one and a bit
@@ -45,13 +44,13 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def key(name: str) -> str:
+def column_key(name: str) -> str:
     """The form in which column names are compared: `Peak Frame` is `peak_frame`."""
     return re.sub(r"[\s_-]+", "_", name.strip().lstrip("#").strip().casefold())
 
 
-def place(name: str, keys: Sequence[str]) -> int | None:
-    """Where a column is, however its words are parted: `HeadYaw` is `head_yaw` too."""
+def find_column(name: str, keys: Sequence[str]) -> int | None:
+    """The index of a column, however its words are joined: `head_yaw` finds `HeadYaw` too."""
     squeezed = name.replace("_", "")
     return next((i for i, other in enumerate(keys) if other.replace("_", "") == squeezed), None)
 
@@ -74,7 +73,7 @@ class Table:
     Attributes:
         source: The file, for messages.
         names: The header's cells, as written.
-        keys: The same, as `key` gives them.
+        keys: The same, as `column_key` gives them.
     """
 
     def __init__(
@@ -84,7 +83,7 @@ class Table:
         self.names = [cell.strip() for cell in header.cells]
         while self.names and not self.names[-1]:
             self.names.pop()
-        self.keys = [key(name) for name in self.names]
+        self.keys = [column_key(name) for name in self.names]
         self._lines, self._header, self._delimiter = lines, header, delimiter
         self._decimal = decimal
 
@@ -96,7 +95,11 @@ class Table:
         is_header: Callable[[list[str]], object],
         decimal: Decimal | None = None,
     ) -> Table | None:
-        """The table under the first line whose column keys pass `is_header`, if there is one."""
+        """The table under the first line whose column keys pass `is_header`, if there is one.
+
+        The separator is the one that makes a header of that line. `csv.Sniffer` gives up on rows of
+        uneven length, and on a header alone takes a comma within a name for the separator.
+        """
         source = os.fspath(path)
         lines = [line + "\n" for line in lines_of(text, source)]
         for index, line in enumerate(lines[:_MOST_TITLE_LINES]):
@@ -104,13 +107,15 @@ class Table:
                 for row in split([line], delimiter, source):
                     if len(row.cells) > MOST_COLUMNS:
                         raise FileError(source, f"has more than {MOST_COLUMNS} columns", index + 1)
-                    if is_header([key(cell) for cell in row.cells]):
+                    if is_header([column_key(cell) for cell in row.cells]):
                         return cls(source, lines, Row(index + 1, row.cells), delimiter, decimal)
         return None
 
     def column(self, *keys: str) -> int | None:
         """The index of the first of these columns that exists."""
-        return next((index for name in keys if (index := place(name, self.keys)) is not None), None)
+        return next(
+            (index for name in keys if (index := find_column(name, self.keys)) is not None), None
+        )
 
     def values(self, *keys: str) -> Floats | None:
         """The numbers (rows,) in the first of these columns that exists."""
@@ -139,7 +144,7 @@ class Table:
                 ]
             except ValueError:
                 values[index] = [self.number(row, column) for column in columns]
-        values[np.abs(values) > _LARGEST] = _LOST
+        values[np.abs(values) > _LARGEST] = math.nan
         return values
 
     def number(self, row: Row, column: int) -> float:
@@ -173,7 +178,7 @@ class Table:
 
     @cached_property
     def decimal_mark(self) -> str:
-        """Taken from the first number that leaves no doubt."""
+        """The mark that the option gives, or else that of the first unambiguous number."""
         if self._decimal:
             return "." if self._decimal == "point" else ","
         doubtful = None
@@ -192,15 +197,9 @@ class Table:
         return islice(self._measured_rows(), len(self.lines))
 
     def _measured_rows(self) -> Iterator[Row]:
-        """The rows, less a first one of units: words, and not one digit."""
+        """The rows, less a first one that holds units."""
         rows = self.rows()
-        for first in islice(rows, 1):
-            words = [cell for cell in map(key, first.cells) if cell not in _MISSING and cell != "_"]
-            dashes = not words and {cell.strip() for cell in first.cells} == {"-"}
-            if (not words and not dashes) or any(
-                character.isdigit() for character in "".join(words)
-            ):
-                yield first
+        yield from (first for first in islice(rows, 1) if not _holds_units(first))
         yield from rows
 
     def _ragged(self, row: Row, hint: str) -> FileError:
@@ -208,11 +207,17 @@ class Table:
         return FileError(self.source, problem, row.line)
 
 
+def _holds_units(row: Row) -> bool:
+    """Whether a row has words and not one digit, or only dashes."""
+    words = "".join(key for key in map(column_key, row.cells) if key not in {*_MISSING, "_"})
+    return not any(map(str.isdigit, words)) if words else set(map(str.strip, row.cells)) == {"-"}
+
+
 def parse_number(text: str, mark: str) -> float:
     """A number with the decimal mark `mark` and any grouping, or NaN for an empty or `NA` cell."""
     text = text.strip().lstrip("'").replace("\N{MINUS SIGN}", "-").replace("\u202f", " ")
     if text.casefold() in _MISSING:
-        return _LOST
+        return math.nan
     if _GROUPS[mark].fullmatch(text):
         text = re.sub(rf"[^-+\d{mark}]", "", text)
     return float(text.replace(mark, "."))

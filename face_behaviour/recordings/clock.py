@@ -45,7 +45,7 @@ def frame_numbers(table: Table) -> Floats | None:
 
 
 def times(table: Table, options: ReadOptions, rows: Indices | None = None) -> Floats:
-    """The seconds (rows,) of some rows, or of all, from the first of them."""
+    """The times (rows,) of the given rows, or of all rows, in seconds from the first of them."""
     rows = np.arange(len(table.lines)) if rows is None else rows
     seconds = None if options.fps else _time_column(table, rows)
     if seconds is None:
@@ -53,10 +53,10 @@ def times(table: Table, options: ReadOptions, rows: Indices | None = None) -> Fl
         seconds = (np.arange(len(rows)) if frames is None else frames[rows]) / (
             options.fps or USUAL_FPS
         )
-    return rising(seconds, table.source, [table.lines[row] for row in rows])
+    return strictly_rising(seconds, table.source, [table.lines[row] for row in rows])
 
 
-def rising(seconds: Floats, source: str, lines: list[int]) -> Floats:
+def strictly_rising(seconds: Floats, source: str, lines: list[int]) -> Floats:
     """Times that start at 0 and rise strictly. Rows that share a time are spread out."""
     if np.isnan(seconds).any():
         raise FileError(source, "the row has no time", lines[int(np.isnan(seconds).argmax())])
@@ -77,7 +77,7 @@ def _time_column(table: Table, rows: Indices) -> Floats | None:
     named = ((table.column(name), unit) for name, unit in _TIME_COLUMNS.items())
     column, unit = next((pair for pair in named if pair[0] is not None), (None, 1.0))
     if column is None:
-        _assume(table, "it has no time column")
+        _warn_of_usual_fps(table, "it has no time column")
         return None
     seconds: Floats
     if ":" in (texts := table.texts(column))[0]:
@@ -87,12 +87,12 @@ def _time_column(table: Table, rows: Indices) -> Floats | None:
     steps = np.diff(seconds)
     if not (steps > 0).any():
         if len(steps) and not steps.any():
-            _assume(table, "its time never changes")
+            _warn_of_usual_fps(table, "its time never changes")
             return None
         return seconds
     step, (shortest, longest) = float(np.median(steps[steps > 0])), _PLAUSIBLE_STEP
     if step < shortest:
-        _assume(table, f"its rows are {step:g} s apart, which no camera's are")
+        _warn_of_usual_fps(table, f"its rows are {step:g} s apart, which no camera's are")
         return None
     if step > longest:
         if not shortest <= step / 1000 <= 0.2:
@@ -105,7 +105,7 @@ def _time_column(table: Table, rows: Indices) -> Floats | None:
     return seconds
 
 
-def _assume(table: Table, cause: str) -> None:
+def _warn_of_usual_fps(table: Table, cause: str) -> None:
     log.warning(
         "%s: %s, so %g frames a second are assumed; if not, give --fps",
         table.source,

@@ -22,7 +22,7 @@ def recognises(text: str) -> bool:
 
 
 def read(source: str, text: str, options: ReadOptions) -> Recording:
-    """Read it. Its joints are left aside: their units are not known."""
+    """Read the weights. The joints are ignored, since their units are not known."""
     try:
         content = parse_json(text, MOST_VALUES)
     except json.JSONDecodeError as error:

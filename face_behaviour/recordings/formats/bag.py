@@ -56,7 +56,7 @@ def recognises(path: PathLike) -> bool:
 
 
 def read(path: PathLike, options: ReadOptions) -> Recording:
-    """Read one face of it, at the stamps of its messages."""
+    """Read one face of a bag, at the stamps of its messages."""
     with Bag(path) as bag:
         faces = _faces(bag)
     face = _choose(path, faces, options.face)
@@ -98,7 +98,7 @@ def read(path: PathLike, options: ReadOptions) -> Recording:
     if landmarks is not None:
         points = tuple(map(str, range(landmarks.shape[1]))) if aligned else IBUG68.points
     times = np.arange(len(frames)) / options.fps if options.fps else seconds(frames)
-    times = clock.rising(times, source, [0] * len(times))
+    times = clock.strictly_rising(times, source, [0] * len(times))
     return Recording(source, times, landmarks, points, weights, part(_HEAD), aligned)
 
 
@@ -111,7 +111,7 @@ def _faces(bag: Bag) -> dict[str, _Face]:
     for entry in bag.messages(topics):
         try:
             stamp = entry.message.header.stamp
-            for name, family, values in _sightings(entry):
+            for name, family, values in _faces_in(entry):
                 faces[name].family = family
                 sample = _Sample(entry.time, stamp.sec * 10**9 + stamp.nanosec, values)
                 faces[name].samples[entry.message_type].append(sample)
@@ -127,7 +127,7 @@ def _faces(bag: Bag) -> dict[str, _Face]:
     return found
 
 
-def _sightings(entry: Entry) -> Iterator[tuple[str, str, Floats]]:
+def _faces_in(entry: Entry) -> Iterator[tuple[str, str, Floats]]:
     """Of each face in a message: its name, its family, and its values."""
     message, kind = entry.message, entry.message_type
     owner = entry.topic.rpartition("/")[0] or "/"

@@ -39,7 +39,7 @@ def recognises(text: str) -> bool:
 
 
 def read(source: str, text: str, options: ReadOptions) -> Recording:
-    """Read it. A FAP that a frame does not set is 0."""
+    """Read the frames as weights and angles. A FAP that a frame does not set is 0."""
     rows = list(_rows(lines_of(text, source)))
     start = _start(rows[:_MOST_TITLE_LINES]) or 0
     header = _HEADER.fullmatch(" ".join(rows[start - 1].cells)) if start else None
@@ -60,7 +60,7 @@ def read(source: str, text: str, options: ReadOptions) -> Recording:
         )
     if masks[:, : len(_HIGH_LEVEL)].any():
         log.warning("%s: its visemes and expressions (FAPs 1 and 2) are left out", source)
-    times = clock.rising(values[:, 0] / fps, source, [row.line for _, row in pairs])
+    times = clock.strictly_rising(values[:, 0] / fps, source, [row.line for _, row in pairs])
     faps, ever_set = values[:, 1:], np.count_nonzero(masks, axis=0) > 0
     # Many files move only one edge of the lips, and mean both.
     for edge, other in ((mpeg4.INNER_LIPS, mpeg4.OUTER_LIPS), (mpeg4.OUTER_LIPS, mpeg4.INNER_LIPS)):
@@ -113,7 +113,7 @@ def _values(source: str, mask: Mask, row: Row) -> Floats:
 
 
 def _number(text: str) -> float:
-    """NaN if it is none. `1,024` could be either of two, so it is none."""
+    """A cell as a number, or NaN. `1,024` is NaN too, since its comma may mean two things."""
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
         return math.nan
     try:

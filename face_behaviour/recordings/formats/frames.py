@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import InputError
 from face_behaviour.face.frame import ANGLES, CHANNELS, Frame
-from face_behaviour.files.table import Table, place
+from face_behaviour.files.table import Table, find_column
 from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import ReadOptions
@@ -27,11 +27,11 @@ _LARGEST = 2.0**62  # that 64-bit arithmetic holds, with its decimals
 
 def recognises(keys: list[str]) -> bool:
     """Whether a header is the project's own. Other programs also name a column `landmark_0_x`."""
-    return "landmark_0_z" in keys and all(place(name, keys) is not None for name in ANGLES)
+    return "landmark_0_z" in keys and all(find_column(name, keys) is not None for name in ANGLES)
 
 
 def read(table: Table, options: ReadOptions) -> Recording:
-    """Read it. Its landmarks are in metres along the face's axes already."""
+    """Read the frames. Their landmarks are in metres along the face's axes already."""
     count = 1 + max(point for point, _ in columns.numbered_points(table.keys))
     return Recording(
         table.source,

@@ -12,7 +12,7 @@ from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import FileError, quote
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import Frame
-from face_behaviour.files.table import Table, place
+from face_behaviour.files.table import Table, find_column
 from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording, stack_frames
 from face_behaviour.recordings.options import ReadOptions
@@ -54,18 +54,18 @@ def to_rotations(angles: Floats) -> Floats:
 
 def recognises(keys: list[str]) -> bool:
     """Whether a header is Live Link Face's."""
-    return place("timecode", keys) is not None and columns.has_shapes(keys)
+    return find_column("timecode", keys) is not None and columns.has_shapes(keys)
 
 
 def read(table: Table, options: ReadOptions) -> Recording:
-    """Read it."""
+    """Read the weights and the angles, at the times of the timecode."""
     weights = columns.weights(table)
     angles = np.zeros((len(weights), len(_ANGLES)))
     for axis, parts in enumerate(_ANGLES):
         for name, share in parts.items():
             if (values := table.values(name)) is not None:
                 angles[:, axis] += share * values
-    times = clock.rising(_seconds(table, options.fps), table.source, table.lines)
+    times = clock.strictly_rising(_seconds(table, options.fps), table.source, table.lines)
     return Recording(table.source, times, weights=weights, angles=angles)
 
 
@@ -78,7 +78,7 @@ def _seconds(table: Table, fps: float | None) -> Floats:
         fields.append([float(part.replace(",", ".")) for part in match.groups()])
     whole, frames = np.array(fields)[:, :3] @ [3600, 60, 1], np.array(fields)[:, 3]
     whole[1:] += DAY * np.cumsum(np.diff(whole) < -DAY / 2)  # past midnight
-    rate = fps or _rate(whole, frames, table.source)
+    rate = fps or _timecode_rate(whole, frames, table.source)
     if (beyond := frames >= np.ceil(rate)).any():
         problem = f"frame {int(frames[beyond][0])} does not exist at {rate:g} frames a second"
         raise FileError(
@@ -90,7 +90,7 @@ def _seconds(table: Table, fps: float | None) -> Floats:
     return seconds
 
 
-def _rate(whole: Floats, frames: Floats, source: str) -> float:
+def _timecode_rate(whole: Floats, frames: Floats, source: str) -> float:
     """The rate is not stored. It shows where the frame count starts again at a new second."""
     rates = [rate for rate in _RATES if rate > frames.max()]
     within, across = np.diff(frames)[np.diff(whole) == 0], np.diff(frames)[np.diff(whole) == 1]

@@ -22,7 +22,7 @@ def recognises(keys: list[str]) -> bool:
 
 
 def read(table: Table, options: ReadOptions) -> Recording:
-    """Read it, with x to the face's left, y up and z forward, as in most animation tools."""
+    """Read markers whose x is to the face's left, y up and z forward, as in animation tools."""
     found = {(m[1], m[2]): i for i, name in enumerate(table.keys) if (m := _COLUMN.fullmatch(name))}
     markers = list(dict.fromkeys(marker for marker, _ in found))
     axes = "xyz" if any(axis == "z" for _, axis in found) else "xy"

@@ -29,7 +29,7 @@ def recognises(keys: list[str]) -> bool:
 
 
 def read(table: Table, options: ReadOptions) -> Recording:
-    """Read it. Of the whole mesh, the 68 iBUG landmarks are kept."""
+    """Read the rows of one face. Of the whole mesh, the 68 iBUG landmarks are kept."""
     ids, frames = table.values("face_id", "face_index", "face"), clock.frame_numbers(table)
     if frames is None and ids is not None:
         frames = table.values("timestamp", "timestamp_ms", "time")

@@ -38,7 +38,7 @@ def recognises(keys: list[str]) -> bool:
 
 
 def read(table: Table, options: ReadOptions) -> Recording:
-    """Read it, with depth if it has any."""
+    """Read the rows of one face. Landmarks have depth if the table has the 3D columns."""
     frames = clock.frame_numbers(table)
     ids = table.values("face_id")
     rows = columns.one_face(

@@ -10,7 +10,7 @@ from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import FileError
 from face_behaviour.face import ibug
 from face_behaviour.face.layout import IBUG68
-from face_behaviour.files.table import Table, place
+from face_behaviour.files.table import Table, find_column
 from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import ReadOptions
@@ -20,11 +20,11 @@ _UNIT = re.compile(r"au_?(\d{1,9})")
 
 def recognises(keys: list[str]) -> bool:
     """Whether a header is Py-Feat's."""
-    return place("face_rect_x", keys) is not None
+    return find_column("face_rect_x", keys) is not None
 
 
 def read(table: Table, options: ReadOptions) -> Recording:
-    """Read it. Its faces have no ids, so they are numbered from the left of the image."""
+    """Read the rows of one face. Faces have no ids, and are numbered from the image's left."""
     frames = clock.frame_numbers(table)
     lefts = table.values("face_rect_x")
     rows = columns.one_face(

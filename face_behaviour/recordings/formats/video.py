@@ -32,7 +32,7 @@ _START = re.compile(rb"\0...(ftyp|moov|mdat|wide)|\x1a\x45\xdf\xa3|RIFF....AVI |
 _LEAST_READ = 0.8  # of the frames that a file claims; the claim is often only an estimate
 _PASSING = 0.1  # a face that is seen for less of the main one's time is no choice to offer
 
-_Sightings = dict[int, Face]  # by frame
+_Track = dict[int, Face]  # by frame
 
 
 def recognises(path: PathLike) -> bool:
@@ -48,9 +48,9 @@ def recognises(path: PathLike) -> bool:
 
 
 def read(path: PathLike, options: ReadOptions) -> Recording:
-    """Track it, one frame in memory at a time."""
+    """Track the faces of a video and choose one, with one frame in memory at a time."""
     times: list[float] = []
-    tracks: dict[str, _Sightings] = defaultdict(dict)
+    tracks: dict[str, _Track] = defaultdict(dict)
     with ExitStack() as quiet:
         quiet.enter_context(hushed())  # MediaPipe logs until its first face, and as it closes
         detector = open_detector(options.tracker_model)
@@ -98,9 +98,9 @@ def _frames(path: PathLike, fps: float | None) -> Iterator[tuple[float, Pixels]]
         log.warning("%s: only %d of its %d frames could be read", path, number, claimed)
 
 
-def _people(tracks: list[_Sightings]) -> list[_Sightings]:
+def _people(tracks: list[_Track]) -> list[_Track]:
     """Tracks that never share a frame are one face, found again. The most prominent is first."""
-    people: list[_Sightings] = []
+    people: list[_Track] = []
     for track in sorted(tracks, key=lambda seen: -sum(face.span**2 for face in seen.values())):
         same = next((person for person in people if person.keys().isdisjoint(track)), None)
         if same is None:
@@ -110,7 +110,7 @@ def _people(tracks: list[_Sightings]) -> list[_Sightings]:
     return [person for person in people if len(person) >= _PASSING * len(people[0])]
 
 
-def _choose(path: PathLike, people: list[_Sightings], place: int | None) -> _Sightings:
+def _choose(path: PathLike, people: list[_Track], place: int | None) -> _Track:
     across = [np.median([f.landmarks[ibug.SELLION, 0] for f in p.values()]) for p in people]
     order: list[int] = np.argsort(across).tolist()
     if place is None:
