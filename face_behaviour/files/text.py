@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 from pathlib import Path
 
@@ -10,14 +9,8 @@ from face_behaviour.core.errors import FileError, quote
 
 PathLike = str | os.PathLike[str]
 
-# UTF-32's little-endian mark starts like UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_SNIFFED_BYTES = 512
+# Tried in turn, after a byte order mark. The last fits any bytes, so that nothing is ever guessed.
+_ENCODINGS = ["utf-8", "windows-1252", "iso-8859-1"]
 
 
 def expanded(path: PathLike) -> Path:
@@ -44,28 +37,16 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
 
 
 def read_text(path: PathLike, limit: int) -> str:
-    """A file's text with Unix line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    """A file's text with Unix line ends, from UTF-8, UTF-16 with a BOM, or Windows-1252."""
     return decode(read_bytes(path, limit), path)
 
 
 def decode(content: bytes, source: PathLike) -> str:
-    """What `read_text` makes of a file's bytes."""
-    try:
-        text = content.decode(_encoding(content))
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
+    """Bytes as `read_text` decodes them. `source` names them in an error."""
+    from bs4 import UnicodeDammit  # noqa: PLC0415 - slow to import, and most nodes read no table
+
+    text = (content and UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup) or ""
     if "\0" in text:
         raise FileError(source, "is not a text file; export it as text, in UTF-8")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\xa0", " ")
-
-
-def _encoding(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    start = content[:_SNIFFED_BYTES]
-    for zeros, encoding in ((start[1::2], "utf-16-le"), (start[::2], "utf-16-be")):
-        if zeros.count(0) > len(zeros) / 2:
-            return encoding
-    return "utf-8"

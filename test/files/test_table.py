@@ -26,6 +26,8 @@ def numbers(write):
         CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
         CLEAN.replace("\n", "\r"),
         SEMICOLONS,
+        SEMICOLONS.replace("\n", ";\n").replace("Open;", "Open;Notes, if any"),
+        CLEAN.replace(",", "|"),
         CLEAN.replace("Open\n", "Open\ns,(mm)\n"),
         SEMICOLONS.replace("-0,25", "-0.25"),
         "sep=;\n" + SEMICOLONS.replace("1250", "1.250"),
@@ -40,6 +42,11 @@ def numbers(write):
 )
 def test_a_table_as_people_save_it_reads_like_a_clean_one(numbers, content):
     np.testing.assert_equal(numbers(content), [[0, 1250.5], [0.5, -0.25], [1, np.nan]])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_letters_keep_their_accents_in_each_encoding_of_the_manual(write, encoding):
+    assert read_text(write("t.csv", "olá,5 €\r\n".encode(encoding)), 99) == "olá,5 €\n"
 
 
 def test_a_mark_that_could_be_either_is_settled_by_the_option(numbers):
