@@ -46,7 +46,7 @@ _SIDE_WORDS = {"l": "left", "r": "right"}
 
 
 def _spelling(name: str) -> str:
-    """A name in lower case, with no tool's prefix, nothing between words, and its side last."""
+    """Put a name in lower case, with no tool's prefix, nothing between words, and its side last."""
     text = re.sub(r"\.(left|right)$", r"\1", name.strip().casefold())
     text = _PREFIX.sub("", text, count=1)
     if last := _SIDE_LAST.fullmatch(text):
@@ -58,12 +58,12 @@ def _spelling(name: str) -> str:
 
 
 def shape_index(name: str) -> int | None:
-    """The index for `jawOpen`, `Jaw_Open`, `eyeBlink_L`, `shapes.eyeBlinkLeft` and the like."""
+    """Look up a name such as `jawOpen`, `Jaw_Open`, `eyeBlink_L` or `shapes.eyeBlinkLeft`."""
     return _SPELLED.get(_spelling(name))
 
 
 def target_indices(names: Sequence[str]) -> list[int | None]:
-    """The shape that drives each of a mesh's morph targets, if any does.
+    """Find the shape that drives each of a mesh's morph targets, or None where none does.
 
     `browInnerUp` and `cheekPuff` may come as a left and a right half. A shape that the mesh has
     twice, or both whole and in halves, is driven once.
@@ -80,7 +80,7 @@ def starting(*prefixes: str) -> Indices:
 
 
 def vector(weights: Mapping[str, float]) -> Floats:
-    """Named weights as an array (52,), with the others at 0."""
+    """Convert named weights to an array (52,), with the others at 0."""
     result = np.zeros(COUNT)
     for name, weight in weights.items():
         result[INDEX[name]] = weight

@@ -24,7 +24,7 @@ _NEAREST = 0.02  # metres; keeps the projection finite whatever a tracker report
 
 @dataclass(frozen=True)
 class Camera:
-    """In pixels, or whatever unit the landmarks have.
+    """A pinhole camera, in pixels or whatever unit the landmarks have.
 
     Attributes:
         focal: The focal length.
@@ -40,11 +40,11 @@ class Camera:
 
     @classmethod
     def of_image(cls, width: float, height: float, fov: float = USUAL_FOV) -> Camera:
-        """For landmarks measured from the top left corner. `fov` spans the width, in radians."""
+        """Make one for points measured from the top left. `fov` spans the width, in radians."""
         return cls(_focal(width, fov), (width / 2, -height / 2))
 
     def rays(self, seen: Floats) -> Floats:
-        """Points of the picture (..., 2) as tangents of their angles from the axis."""
+        """Convert image points (..., 2) to the tangents of their angles from the optical axis."""
         rays: Floats = (seen - np.array(self.centre)) / self.focal
         return rays
 
@@ -93,7 +93,7 @@ def _rotations(poses: Floats) -> Floats:
 
 
 def facing(rays: Floats, neutral: Floats) -> Floats:
-    """Rough poses (frames, 6) for rays (frames, n, 2), with no yaw and no pitch."""
+    """Guess poses (frames, 6) for rays (frames, n, 2), with no yaw and no pitch."""
     turn = _similarity(rays, neutral)
     distance = 1.0 / np.maximum(np.abs(turn), 1e-9)
     poses = np.zeros((len(rays), 6))
@@ -104,7 +104,7 @@ def facing(rays: Floats, neutral: Floats) -> Floats:
 
 
 def unproject(rays: Floats, faces: Floats, poses: Floats) -> Floats:
-    """The points on rays (frames, n, 2) as deep as posed faces (frames, n, 3), in their axes."""
+    """Put rays (frames, n, 2) at the depth of posed faces (frames, n, 3), in the face's axes."""
     turn, place = _rotations(poses), poses[:, None, 3:]
     depth = _depth(faces @ turn.swapaxes(1, 2) + place)
     return np.asarray((np.concatenate([-depth, rays * depth], axis=-1) - place) @ turn, dtype=float)
@@ -127,7 +127,10 @@ class Linearised(NamedTuple):
 def linearise(
     rays: Floats, faces: Floats, poses: Floats, shapes: Floats, gain: Floats
 ) -> Linearised:
-    """Faces (frames, n, 3) with shapes (k, n, 3), against rays (frames, n, 2) that count (n,)."""
+    """Linearise the fit of faces (frames, n, 3) with shapes (k, n, 3) to rays (frames, n, 2).
+
+    `gain` (n,) scales each landmark's misfit.
+    """
     frames, rows = len(rays), 2 * rays.shape[1]
     turn = _rotations(poses)
     turned = faces @ turn.swapaxes(1, 2)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from face_behaviour.core.arrays import Floats, read_only
+from face_behaviour.core.arrays import Floats, clip, read_only
 from face_behaviour.face import arkit
 
 # Each unit at full intensity. A name stands for every shape that starts with it.
@@ -51,7 +51,6 @@ ACTION_UNITS = {unit: _weights(shapes) for unit, shapes in _UNITS.items()}  # ea
 UNITS: tuple[int, ...] = tuple(unit for unit in _UNITS if unit != 43)
 
 _AT = {unit: place for place, unit in enumerate(UNITS)}
-_BASIS = np.array([ACTION_UNITS[unit] for unit in UNITS])  # (units, 52)
 _LEADS = np.array([_weights(dict([next(iter(_UNITS[unit].items()))])) for unit in UNITS])
 _ALONE = (_LEADS / (_LEADS**2).sum(axis=1, keepdims=True)).T  # each unit by its first shape only
 
@@ -64,7 +63,7 @@ _COMPOUND = (23, 25)  # they have no shape of their own, and show only where all
 
 
 def to_action_units(weights: Floats) -> Floats:
-    """The intensities (..., len(UNITS)), 0 to 1, of weights (..., 52), as the mean of both sides.
+    """Convert weights (..., 52) to intensities (..., len(UNITS)), 0 to 1, averaging both sides.
 
     Where two units share a shape, the more particular one takes its part first and the other gets
     the rest, so that the sum of the units makes the same face again. The jaw drops (26) as far as
@@ -79,10 +78,4 @@ def to_action_units(weights: Floats) -> Floats:
         units[..., _AT[unit]] = taken
         for other, share in shares:
             units[..., other] -= share * taken
-    return np.minimum(np.maximum(units, 0.0), 1.0)
-
-
-def to_weights(units: Floats) -> Floats:
-    """The weights (..., 52) that intensities (..., len(UNITS)) make."""
-    weights: Floats = np.minimum(np.maximum(units @ _BASIS, 0.0), 1.0)
-    return weights
+    return clip(units, 0.0, 1.0)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -13,25 +13,6 @@ from face_behaviour.face import anatomy, arkit
 ANGLES = ("head_yaw", "head_pitch", "head_roll", "gaze_yaw", "gaze_pitch")
 MOOD_AXES = ("pleasure", "arousal", "dominance")
 CHANNELS = (*arkit.NAMES, *ANGLES)  # all that a pose can set, and that can drive a joint
-
-
-class Blendshapes(Mapping[str, float]):
-    """The 52 ARKit weights by name: a read-only view, cheaper to make than a dict."""
-
-    def __init__(self, weights: Floats) -> None:
-        self._weights = weights
-
-    def __getitem__(self, name: str) -> float:
-        return float(self._weights[arkit.INDEX[name]])
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(arkit.NAMES)
-
-    def __len__(self) -> int:
-        return arkit.COUNT
-
-    def __repr__(self) -> str:
-        return repr(dict(self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,24 +36,24 @@ class Frame:
     mood: Floats = field(default_factory=lambda: np.zeros(len(MOOD_AXES)))
     neutral: Floats = field(default_factory=lambda: anatomy.NEUTRAL)
 
-    @property
-    def blendshapes(self) -> Blendshapes:
+    @cached_property
+    def blendshapes(self) -> dict[str, float]:
         """The weights by ARKit name."""
-        return Blendshapes(self.weights)
+        return dict(zip(arkit.NAMES, self.weights.tolist(), strict=True))
 
     @property
     def head(self) -> Floats:
-        """Yaw, pitch and roll."""
+        """The head's yaw, pitch and roll (3,), in radians."""
         return self.angles[:3]
 
     @property
     def gaze(self) -> Floats:
-        """Yaw and pitch."""
+        """The gaze's yaw and pitch (2,), in radians, relative to the head."""
         return self.angles[3:]
 
 
 def quaternion(head: Floats) -> tuple[float, float, float, float]:
-    """Yaw, pitch and roll as x, y, z and w. scipy's `Rotation` would cost each node 7 MB."""
+    """Convert yaw, pitch and roll to x, y, z and w. scipy's `Rotation` would cost a node 7 MB."""
     (cy, cp, cr), (sy, sp, sr) = np.cos(head / 2).tolist(), np.sin(head / 2).tolist()
     return (
         cy * cp * sr - sy * sp * cr,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from face_behaviour.core.arrays import Floats, within
+from face_behaviour.core.arrays import Floats, clip, within
 from face_behaviour.face import arkit
 
 FULL_LOOK = 0.61  # radians at a weight of 1, as Live Link Face's exports have it
@@ -15,9 +15,8 @@ _WEIGHT_PER_RADIAN = _DIRECTIONS.T / FULL_LOOK
 
 
 def look_weights(gaze: Floats) -> Floats:
-    """The weights (..., 8) at `arkit.GAZE` for yaw and pitch (..., 2)."""
-    weights: Floats = np.minimum(np.maximum(gaze @ _WEIGHT_PER_RADIAN, 0.0), 1.0)
-    return weights
+    """Convert yaw and pitch (..., 2) to the weights (..., 8) of the shapes at `arkit.GAZE`."""
+    return clip(gaze @ _WEIGHT_PER_RADIAN, 0.0, 1.0)
 
 
 def look_weights_of(yaw: float, pitch: float) -> tuple[float, ...]:
@@ -29,6 +28,6 @@ def look_weights_of(yaw: float, pitch: float) -> tuple[float, ...]:
 
 
 def gaze_angles(weights: Floats) -> Floats:
-    """Yaw and pitch (..., 2) from weights (..., 52), as the mean of both eyes."""
+    """Convert weights (..., 52) to the gaze's yaw and pitch (..., 2), as the mean of both eyes."""
     angles: Floats = weights[..., arkit.GAZE] @ _DIRECTIONS * (FULL_LOOK / 2)
     return angles

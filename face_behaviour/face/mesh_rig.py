@@ -1,4 +1,4 @@
-"""What a user's glTF head does to the 68 landmarks."""
+"""Reading a glTF head as a rig: its 68 landmarks, and how its blendshapes move them."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ LIFE_SIZE = (0.5, 2.0)  # of the built-in face's width: any other head is not mo
 
 
 def load_landmark_basis(head: PathLike, landmarks: PathLike | None = None) -> tuple[Floats, Floats]:
-    """A head's resting landmarks (68, 3), and how its ARKit shapes move them (52, 68, 3).
+    """Read a head's resting landmarks (68, 3), and how its ARKit shapes move them (52, 68, 3).
 
     Both are along the face's axes, in metres from the sellion. A head that is far from life size
     is scaled to the built-in face's width. A shape that the head lacks is all zeros.

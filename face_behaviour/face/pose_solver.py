@@ -74,14 +74,14 @@ class PoseSolver:
         self._last: tuple[float, Floats] | None = None
 
     def solve(self, seen: Floats, times: Floats | None = None) -> PoseFit:
-        """A clip's landmarks (frames, n, 2) all at once; smoothly, and with no lag, given times."""
+        """Solve a clip's landmarks (frames, n, 2). Given times, it is smoothed, with no lag."""
         rays = self._rays(seen)
         if not np.isfinite(rays).all():
             raise InputError("some landmarks are not numbers; bridge the clip's gaps first")
         return PoseFit(self._cold(rays, times))
 
     def follow(self, seen: Floats, now: float) -> PoseFit | None:
-        """The next live frame (n, 2), starting from the last. None if a landmark is lost."""
+        """Solve a live frame (n, 2), starting from the last. Return None if a landmark is lost."""
         rays = self._rays(seen[None])
         if not np.isfinite(rays).all():
             return None
@@ -96,11 +96,11 @@ class PoseSolver:
         return PoseFit(estimate[0])
 
     def faces(self, weights: Floats) -> Floats:
-        """The faces (..., n, 3) that weights (..., k) make."""
+        """Return the landmarks (..., n, 3) that weights (..., k) make, without head motion."""
         return self._neutral + np.tensordot(weights, self._shapes, 1)
 
     def linearise(self, seen: Floats, solved: PoseFit, shapes: Floats) -> Linearised:
-        """What is left of the fit to landmarks (frames, n, 2), in trusted millimetres."""
+        """Return the misfit to landmarks (frames, n, 2) and its derivatives, in millimetres."""
         faces = self.faces(solved.weights)
         return linearise(self._rays(seen), faces, solved.poses, shapes, self._gain)
 
@@ -110,6 +110,7 @@ class PoseSolver:
         return self.camera.rays(seen)
 
     def _cold(self, rays: Floats, times: Floats | None) -> Floats:
+        """Estimate poses and states (frames, 6 + k) with no earlier estimate to start from."""
         chunks = [slice(start, start + _CHUNK) for start in range(0, len(rays), _CHUNK)]
         poses, estimate = facing(rays, self._neutral), np.zeros((len(rays), 6 + len(self._shapes)))
         for part in chunks:
@@ -161,7 +162,7 @@ def _within_bounds(estimate: Floats) -> Floats:
 
 
 def _stepped(poses: Floats, steps: Floats) -> Floats:
-    """Poses (frames, 6) after steps (frames, 6, 1), each cut to the longest turn."""
+    """Add steps (frames, 6, 1) to poses (frames, 6), each cut to the longest turn."""
     turn = np.abs(steps[:, :3]).max(axis=1)
     stepped: Floats = poses + steps[..., 0] * _LONGEST_TURN / np.maximum(turn, _LONGEST_TURN)
     return stepped

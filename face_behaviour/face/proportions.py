@@ -1,4 +1,4 @@
-"""A person's own resting face from pictures, so that it is read as no expression and no turn."""
+"""Fitting a person's proportions to 2D landmarks, so that they pass for no expression or turn."""
 
 from __future__ import annotations
 
@@ -29,12 +29,12 @@ _HELD = 1e9  # mm²: the cost that keeps a weight at its bound
 
 
 def sampled(frames: int) -> Indices:
-    """A few frames from all over a clip, with the first."""
+    """Choose a few frames from all over a clip, the first among them."""
     return np.linspace(0, frames - 1, min(frames, _VIEWS)).astype(int)
 
 
 def personalise(seen: Floats, shapes: Floats, camera: Camera) -> Floats:
-    """The resting face (68, 3) of the person seen (frames, 68, 2), who moves by those shapes.
+    """Fit the resting face (68, 3) of a person in image points (frames, 68, 2), given shapes.
 
     The first frame must show them at rest. Smooth, symmetric changes to the built-in face are
     fitted together with the poses: a turn is not symmetric, and other views give the depth. What
@@ -57,7 +57,7 @@ def personalise(seen: Floats, shapes: Floats, camera: Camera) -> Floats:
 
 
 def _levelled(face: Floats, pitch: float) -> Floats:
-    """A face that takes a doubtful pitch at rest as its own shape, and none of twice as much."""
+    """Turn a face so that a small pitch at rest becomes its shape. One twice as large stays."""
     doubt = np.interp(abs(pitch), [_DOUBTFUL_PITCH, 2 * _DOUBTFUL_PITCH], [1.0, 0.0])
     levelled: Floats = Rotation.from_rotvec([0.0, doubt * pitch, 0.0]).apply(face)
     return levelled

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,15 +14,16 @@ from face_behaviour.face.solver import Solver, Tuning
 DEPTH_TRUST = 0.25  # a single camera measures depth far worse than the image plane
 # For a tracked face on shapes that are not its own. The heavy penalty stops short of fitting
 # what only the difference between two similar shapes could make.
-TRACKED = Tuning(ridge=2.0, sparsity=1.0, steps=30, penalty=20.0, penalty_share=0.0, relaxation=1.0)
-_DOUBT = 8.0
+_TRACKED = Tuning(
+    ridge=2.0, sparsity=1.0, steps=15, penalty=20.0, penalty_share=0.0, relaxation=1.0, doubt=8.0
+)
 
 # Landmarks cannot tell these apart from others: gaze from lids, `mouthClose` from a shut jaw.
 _UNSOLVED = np.concatenate([arkit.GAZE, arkit.starting("mouthClose", "tongueOut")])
 
 
 class Rig:
-    """The built-in face's pulls, on any resting face.
+    """The built-in face's blendshapes, applied to any resting face.
 
     Args:
         neutral: (landmarks, 3) metres.
@@ -40,12 +40,12 @@ class Rig:
         self.shapes = read_only(shapes.reshape(arkit.COUNT, -1))  # (52, landmarks * 3)
 
     def landmarks(self, weights: Floats) -> Floats:
-        """The face (..., landmarks, 3) that weights (..., 52) make."""
+        """Return the landmarks (..., landmarks, 3) that weights (..., 52) make."""
         moved: Floats = (weights @ self.shapes).reshape(*weights.shape[:-1], -1, 3)
         return self.neutral + moved
 
     def solve(self, displacements: Floats, flat: bool = False) -> Floats:
-        """The weights (frames, 52) in 0..1 that best make displacements (frames, landmarks * 3).
+        """Find the weights (frames, 52) that best make displacements (frames, landmarks * 3).
 
         A smooth motion gives smooth weights. `flat` displacements have no depth to fit.
         """
@@ -58,25 +58,20 @@ class Rig:
 
 
 def distinct(shapes: Floats) -> Floats:
-    """Shapes (52, landmarks, 3), with those at 0 that tracked landmarks cannot tell from others."""
+    """Copy shapes (52, landmarks, 3), with zeros for those that landmarks cannot tell apart."""
     kept = shapes.copy()
     kept[_UNSOLVED] = 0.0
     return kept
 
 
 def tracked_solver(shapes: Floats, flat: bool = False) -> Solver:
-    """A solver of any ARKit shapes (52, landmarks, 3) for a person in front of one camera."""
-    return Solver(
-        distinct(shapes),
-        replace(TRACKED, steps=TRACKED.steps // 2, doubt=_DOUBT),
-        np.array([0.0 if flat else DEPTH_TRUST, 1.0, 1.0]),
-    )
+    """Make a solver of ARKit shapes (52, landmarks, 3), tuned for a person before one camera."""
+    return Solver(distinct(shapes), _TRACKED, np.array([0.0 if flat else DEPTH_TRUST, 1.0, 1.0]))
 
 
 def _fit_blinks(shapes: Floats, neutral: Floats) -> None:
     """Scale each blink, in place, so that it just closes this face's eye."""
     for upper, lower in zip(ibug.UPPER_LIDS, ibug.LOWER_LIDS, strict=True):
-        blink = shapes[
-            arkit.INDEX["eyeBlinkLeft" if upper in ibug.LEFT_UPPER_LID else "eyeBlinkRight"]
-        ]
+        side = "Left" if upper in ibug.LEFT_UPPER_LID else "Right"
+        blink = shapes[arkit.INDEX[f"eyeBlink{side}"]]
         blink[upper, 2] = neutral[lower, 2] + blink[lower, 2] - neutral[upper, 2]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from face_behaviour.core.arrays import Floats
+from face_behaviour.core.arrays import Floats, clip
 from face_behaviour.core.errors import InputError
 from face_behaviour.face.anatomy import MILLIMETRE
 
@@ -21,7 +21,7 @@ _RIDGE_PER_NOISE, _SPARSITY_PER_NOISE = 8.0, 4.0
 
 @dataclass(frozen=True)
 class Tuning:
-    """What a weight costs, and how the answer is reached. The default fits as closely as it can.
+    """The solver's costs and its steps. The default fits as closely as it can.
 
     Attributes:
         ridge: The cost of a weight of 1, squared. Shares the work between shapes that look alike.
@@ -49,7 +49,7 @@ class Tuning:
 
     @classmethod
     def for_noise(cls, noise: float) -> Tuning:
-        """For landmarks that a tracker places within `noise` metres, as a standard deviation."""
+        """Tune for landmarks that a tracker places with a standard deviation of `noise` metres."""
         variance = (noise / MILLIMETRE) ** 2
         return cls(_LEAST_RIDGE + _RIDGE_PER_NOISE * variance, _SPARSITY_PER_NOISE * variance)
 
@@ -74,7 +74,7 @@ class BoundedProblem:
         self._feedback = tuning.relaxation * (penalty * inverse - identity / 2)
 
     def descend(self, gradient: Floats, state: Floats | None = None) -> Floats:
-        """The state after the tuning's steps, from rest or from that of a similar problem.
+        """Take the tuning's steps, from zero or from a similar problem's state, to a new state.
 
         A state is the weights plus their scaled duals: `bounded` gives the weights alone.
         """
@@ -93,8 +93,8 @@ class BoundedProblem:
 
 
 def bounded(state: Floats) -> Floats:
-    """The weights, in 0..1, of a state."""
-    return np.minimum(np.maximum(state, 0.0), 1.0)
+    """Return the weights, in 0..1, of a state of `BoundedProblem`."""
+    return clip(state, 0.0, 1.0)
 
 
 class Solver:
@@ -118,7 +118,7 @@ class Solver:
         self._state: Floats | None = None
 
     def solve(self, displacements: Floats) -> Floats:
-        """The weights (frames, k) for displacements (frames, landmarks * 3), all at once."""
+        """Find the weights (frames, k) for displacements (frames, landmarks * 3), all at once."""
         gradient = self._gradient(displacements)
         state = self._problem.descend(gradient)
         if self._doubt:
@@ -128,7 +128,7 @@ class Solver:
         return bounded(state)
 
     def follow(self, displacements: Floats) -> Floats:
-        """The weights (k,) for the next live frame (landmarks * 3,), starting from the last one's.
+        """Find the weights (k,) for a live frame (landmarks * 3,), starting from the last one's.
 
         A frame with a lost landmark repeats the last weights.
         """

@@ -22,17 +22,17 @@ _SILENT_CHECKS = 10  # before the user is told that nothing comes
 
 
 @dataclass(frozen=True)
-class Shot:
-    """A message as it came, so that one that is never looked at is never unpacked."""
+class RawImage:
+    """An image message that is still serialised, so that one that is skipped costs nothing."""
 
     message_type: type
     serialised: bytes
     arrival: float
 
     def unpack(self) -> tuple[Header, Pixels]:
-        """Its header and its pixels."""
+        """Decode the message into its header and its pixels."""
         try:
-            fields = _Fields(self.serialised)
+            fields = _CdrReader(self.serialised)
             stamp = Time(sec=fields.number("i"), nanosec=fields.number("I"))
             header = Header(stamp=stamp, frame_id=fields.text())
             if self.message_type is CompressedImage:
@@ -45,7 +45,7 @@ class Shot:
             raise InputError(f"it is not a {self.message_type.__name__}") from None
 
 
-class _Fields:
+class _CdrReader:
     """Reads a message's CDR in place, where rclpy would copy all the pixels twice."""
 
     def __init__(self, serialised: bytes) -> None:
@@ -73,25 +73,25 @@ class CameraFeed:
     Attributes:
         topic: The full name, after remapping.
         skipped: How many images gave way to a newer one.
-        trouble: Says so while no images come.
+        trouble: While no images come, a sentence that says why.
     """
 
     def __init__(self, node: FaceNode, topic: str) -> None:
         self._node, self._given = node, topic
         self.topic: str = node.resolve_topic_name(topic)
         self._change = Condition()
-        self._newest: Shot | None = None
+        self._newest: RawImage | None = None
         self._closed = False
         self._silent, self.skipped, self.trouble = 0, 0, ""
         self._subscribe(CompressedImage if self.topic.endswith("compressed") else Image)
         node.create_timer(_CHECK_EVERY, self._check)
 
-    def take(self) -> Shot | None:
+    def take(self) -> RawImage | None:
         """Wait for an image that has not been taken yet. None means that the feed is closed."""
         with self._change:
             self._change.wait_for(lambda: self._newest or self._closed)
-            shot, self._newest = self._newest, None
-            return None if self._closed else shot
+            raw, self._newest = self._newest, None
+            return None if self._closed else raw
 
     def close(self) -> None:
         """End the wait of `take`."""
@@ -109,7 +109,7 @@ class CameraFeed:
         self._silent, self.trouble = 0, ""
         with self._change:
             self.skipped += self._newest is not None
-            self._newest = Shot(self._type, serialised, self._node.now())
+            self._newest = RawImage(self._type, serialised, self._node.now())
             self._change.notify()
 
     def _check(self) -> None:

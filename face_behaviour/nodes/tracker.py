@@ -18,7 +18,7 @@ from face_behaviour.core.ros_names import topic_name
 from face_behaviour.face.frame import ANGLES
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.camera_feed import CameraFeed, Shot
+from face_behaviour.nodes.camera_feed import CameraFeed, RawImage
 from face_behaviour.nodes.conversions import to_float32, to_header
 from face_behaviour.nodes.main import NotAskedForError
 from face_behaviour.runtime.conditions import File
@@ -111,7 +111,7 @@ class TrackerNode(FaceNode):
         angles = paired(message.name, message.position, "name and position")
         if angles.keys().isdisjoint(ANGLES):
             raise InputError(f"it has none of the joints {', '.join(ANGLES)}")
-        time = _believed(to_seconds(message.header.stamp), self.now())
+        time = _trusted_time(to_seconds(message.header.stamp), self.now())
         with self._aiming:
             self._aim.turned(time, ordered(angles, ANGLES).tolist())
 
@@ -122,24 +122,24 @@ class TrackerNode(FaceNode):
     def _work(self) -> None:
         try:
             with closing(self._detector):
-                while shot := self._feed.take():
+                while raw := self._feed.take():
                     with self.refusing(self._feed.topic):
-                        self._look(shot)
+                        self._look(raw)
         except Exception as error:  # a fault must end the process, not leave the node blind
             self._failure = error
             self._failed.trigger()
 
-    def _look(self, shot: Shot) -> None:
-        header, image = shot.unpack()
+    def _look(self, raw: RawImage) -> None:
+        header, image = raw.unpack()
         height, width, _ = image.shape
-        faces = self._tracker.track(image, shot.arrival)
+        faces = self._tracker.track(image, raw.arrival)
         self._faces.header, self._faces.width, self._faces.height = header, width, height
         self._faces.faces = self._to_faces(faces)
         self._faces_out.publish(self._faces)
         self.health.tick()
         self.health.heard(self._faces)
         stamp = to_seconds(header.stamp)
-        time = _believed(stamp, shot.arrival)
+        time = _trusted_time(stamp, raw.arrival)
         with self._aiming:
             target = self._aim.look(faces, width, height, time, self._attended)
         if target is not None:
@@ -157,6 +157,6 @@ class TrackerNode(FaceNode):
         return self._spare[: len(faces)]
 
 
-def _believed(stamp: float, arrival: float) -> float:
-    """A message's time: its stamp, unless that is unset or from another clock."""
+def _trusted_time(stamp: float, arrival: float) -> float:
+    """Return a message's stamp, or its arrival if the stamp is unset or from another clock."""
     return stamp if stamp and abs(stamp - arrival) < _OTHER_CLOCK else arrival

@@ -16,9 +16,7 @@ from face_behaviour.face.frame import CHANNELS
 
 GOOD_ENOUGH = 0.04  # RMS error, as a share of a joint's travel, at which no channel is added
 _MOST_TERMS = 4
-_PRESENT = (
-    0.15  # weight, or radians, that a channel must reach in some expression to be a candidate
-)
+_PRESENT = 0.15  # weight, or radians, that a candidate channel must reach in some expression
 _ONE_SIDED = 1.25  # how much better one side must fit than both, for a joint that names no side
 _ALIKE = 0.1  # share of its travel that some joint must differ by, for two expressions to differ
 
@@ -37,8 +35,8 @@ _SIDES = {"Left": re.compile(r"left|(^|_)l($|_)"), "Right": re.compile(r"right|(
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """One joint: its gain for each channel, and its error (expressions,) in the builder's units."""
+class JointFit:
+    """A joint's gain for each channel, and its error (expressions,) in the builder's units."""
 
     drive: dict[str, float]
     errors: Floats
@@ -50,8 +48,8 @@ def fit(
     offsets: Floats,
     allowed: Sequence[str] | None = None,
     present: Iterable[str] = (),
-) -> Fit:
-    """The fewest channels that give a joint's offsets from rest (expressions,).
+) -> JointFit:
+    """Find the fewest channels that give a joint's offsets from rest (expressions,).
 
     Expressions move many channels together, so the likely ones are tried first: those that the
     joint has now, then those that its name suggests, and only then all.
@@ -81,7 +79,7 @@ def _tolerated(offsets: Floats) -> float:
     return float(GOOD_ENOUGH * np.ptp(np.append(offsets, 0.0)) * np.sqrt(len(offsets)))
 
 
-def _fit(side: str | None, faces: Floats, offsets: Floats, allowed: Sequence[str]) -> Fit:
+def _fit(side: str | None, faces: Floats, offsets: Floats, allowed: Sequence[str]) -> JointFit:
     """Every single channel and every pair is tried, and more are added while the fit is poor."""
     terms, penalties = _terms(side, faces, allowed)
     columns = faces @ terms.T
@@ -104,16 +102,15 @@ def _fit(side: str | None, faces: Floats, offsets: Floats, allowed: Sequence[str
     drive = {
         name: weight for name, weight in zip(CHANNELS, weights.tolist(), strict=True) if weight
     }
-    return Fit(drive, faces @ weights - offsets)
+    return JointFit(drive, faces @ weights - offsets)
 
 
 def shortcomings(
-    names: Sequence[str], faces: Floats, offsets: Floats, fits: Mapping[str, Fit]
+    names: Sequence[str], faces: Floats, offsets: Floats, fits: Mapping[str, JointFit]
 ) -> Iterator[str]:
-    """What the head cannot show, given each joint's offsets (expressions, joints)."""
-    poses = np.vstack(
-        [np.zeros(len(fits)), offsets + np.column_stack([f.errors for f in fits.values()])]
-    )
+    """Describe what the head cannot show, given each joint's offsets (expressions, joints)."""
+    errors = np.column_stack([found.errors for found in fits.values()])
+    poses = np.vstack([np.zeros(len(fits)), offsets + errors])
     travel = np.maximum(np.ptp(np.vstack([poses[:1], offsets]), axis=0), 1e-12)
     for (joint, found), reach in zip(fits.items(), travel, strict=True):
         if not found.drive:
@@ -146,6 +143,5 @@ def _terms(side: str | None, faces: Floats, allowed: Sequence[str]) -> tuple[Flo
     for name in present if side is None else ():
         if name.endswith("Left") and (twin := name.replace("Left", "Right")) in present:
             terms.append(((unit[name] + unit[twin]) / 2, 1.0))
-    return np.array([term for term, _ in terms]).reshape(-1, len(CHANNELS)), np.array(
-        [cost for _, cost in terms]
-    )
+    rows = np.array([term for term, _ in terms]).reshape(-1, len(CHANNELS))
+    return rows, np.array([cost for _, cost in terms])

@@ -23,7 +23,7 @@ _SHORT_UNIT = re.compile(r"au(\d)")
 
 
 def signal(name: str) -> str:
-    """One of `SIGNALS` or a landmark's displacement, as it is spelled here."""
+    """Return the standard spelling of one of `SIGNALS`, or of a landmark's displacement."""
     if landmark := _LANDMARK.fullmatch(fold(name)):
         return f"landmark_{int(landmark[1])}_{landmark[2]}"
     unit = _SHORT_UNIT.fullmatch(fold(name))
@@ -48,7 +48,7 @@ class Drive:
 
     @classmethod
     def of(cls, drives: Sequence[Mapping[str, float]], curves: Mapping[int, Floats]) -> Drive:
-        """From each joint's gains by `signal` name."""
+        """Make a drive from each joint's gains, by the names that `signal` gives."""
         places = {
             name: 3 * int(match[1]) + "xyz".index(match[2])
             for drive in drives

@@ -55,7 +55,7 @@ class Feedback:
         self._heard = [-math.inf] * len(self._heard)
 
     def missing(self, head: Head, now: float) -> str:
-        """What is lacking before `position` can be relied on, if anything."""
+        """Say what is lacking before `position` can be relied on, or return "" if nothing is."""
         if head.feedback is None:
             return ""
         if silent := [

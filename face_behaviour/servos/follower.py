@@ -6,15 +6,53 @@ import math
 
 import numpy as np
 
-from face_behaviour.core.arrays import Floats, Mask, finite, smoothstep
+from face_behaviour.core.arrays import Floats, Mask, finite, smoothstep, within
 from face_behaviour.face.frame import Frame
 from face_behaviour.servos import urdf
 from face_behaviour.servos.head import Head
 from face_behaviour.servos.limiter import Bounds, Limiter
-from face_behaviour.servos.stretch import Stretch
 
 STALE = 0.5  # seconds without a target after which the joints go to rest
 GLIDE = 1.0  # seconds over which they go there, or take the face up again
+
+_ARRIVED = 0.01  # share of its range within which a joint has reached a peak
+_PATIENCE = 1.5  # times the time that it should need; a coupling may be in its way for good
+
+
+class Stretch:
+    """Gives a slow joint time to reach a peak that its target has already turned back from.
+
+    The motion then takes longer than the face's, in place of losing its peak. A joint is never
+    more than one peak behind.
+    """
+
+    def __init__(self, head: Head) -> None:
+        limits = head.limits
+        near = np.maximum(_ARRIVED * (limits.high - limits.low), limits.deadband)
+        ramps = 2 * limits.velocity / limits.acceleration  # seconds to speed up and to brake
+        rows = np.column_stack([head.rest, limits.low, limits.high, near, limits.velocity, ramps])
+        self._joints = {j: rows[j].tolist() for j in np.flatnonzero(head.stretch).tolist()}
+        self._peak = [0.0] * len(rows)  # from rest
+        self._left = [0.0] * len(rows)  # seconds for which it is still pursued
+
+    def goal(self, target: Floats, position: Floats, seconds: float) -> list[float]:
+        """Return the position that each joint should aim for, in a step of that many seconds."""
+        goals: list[float] = target.tolist()
+        positions, peaks, left = position.tolist(), self._peak, self._left
+        for joint, (rest, low, high, near, velocity, ramps) in self._joints.items():
+            asked, at = within(goals[joint], low, high) - rest, positions[joint] - rest
+            peak = peaks[joint]
+            way = (peak > 0) - (peak < 0)
+            if way * (peak - at) > near and way * (peak - asked) > 0 and left[joint] > 0:
+                goals[joint] = rest + peak
+                left[joint] -= seconds
+            else:
+                peaks[joint], left[joint] = asked, _PATIENCE * (abs(asked - at) / velocity + ramps)
+        return goals
+
+    def abandon(self, joints: Mask) -> None:
+        """Let go of some joints' peaks."""
+        self._left = np.where(joints, 0.0, self._left).tolist()
 
 
 class Servos:
@@ -66,7 +104,7 @@ class Servos:
             self._target, self._age = self.head.rest + offsets, 0.0
 
     def command(self, now: float, bounds: Bounds | None = None) -> Floats:
-        """The positions (joints,) to send. They hold unless time has advanced."""
+        """Return the positions (joints,) to send. They stay the same unless time has advanced."""
         if not math.isfinite(now):
             return self._limiter.position
         seconds, self._last = self._period if self._last is None else now - self._last, now
@@ -87,7 +125,7 @@ class Servos:
         return self._limiter.step(goal, seconds, bounds)
 
     def follow(self, frame: Frame) -> Floats:
-        """`aim` and `command` for a frame."""
+        """Aim at a frame's expression, and return the positions (joints,) to send at its time."""
         drive, points = self.head.drive, frame.landmarks.ravel()
         signals = np.concatenate([frame.weights, frame.angles, frame.mood])
         if drive.landmark_gains.size:
@@ -100,7 +138,7 @@ class Servos:
         return self.command(frame.time)
 
     def enable(self, enabled: bool) -> None:
-        """Brake and hold, or go on."""
+        """Brake and hold the joints, or let them follow again."""
         if enabled and not self.enabled:
             self.ease_in(self._all)
         self.enabled = enabled

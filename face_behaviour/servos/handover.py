@@ -104,14 +104,13 @@ class Handover:
 
 
 def read_state(content: bytes) -> tuple[bool, dict[str, float]]:
-    """Whether an output is held, and the positions that still count. Damage counts as a hold."""
+    """Return whether an output is held, and the positions that still count. Damage is a hold."""
     try:
         state = json.loads(content or b'{"held": false, "boot": "", "positions": {}}')
         positions = {joint: float(at) for joint, at in state["positions"].items()}
         if all(map(math.isfinite, positions.values())):
-            return bool(state["held"]), positions if state["held"] or state[
-                "boot"
-            ] == _boot() else {}
+            held = bool(state["held"])
+            return held, positions if held or state["boot"] == _boot() else {}
     except (ValueError, LookupError, TypeError, AttributeError):
         pass
     return True, {}
@@ -132,13 +131,13 @@ def state_folder() -> Path:
 
 
 def digest(text: str) -> str:
-    """Letters and digits that stand for a text in the name of a file or a topic."""
+    """Hash a text to letters and digits that can be part of a file's or a topic's name."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 @cache
 def _boot() -> str:
-    """Differs after each start of a Linux machine."""
+    """Return an id that changes whenever a Linux machine starts."""
     with suppress(OSError):
         return Path("/proc/sys/kernel/random/boot_id").read_text("ascii").strip()
     return ""

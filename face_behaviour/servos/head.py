@@ -89,7 +89,7 @@ class Head:
 
     @cached_property
     def unrouted(self) -> Mask:
-        """(joints,) which have no controller or output, and go out on `joint_commands` alone."""
+        """A mask (joints,) of those with no controller or output, only `joint_commands`."""
         routed = [joint for controller in self.controllers for joint in controller.joints]
         routed += [output.joint for output in self.outputs]
         return np.isin(range(len(self.joints)), routed, invert=True)
@@ -99,9 +99,8 @@ class Head:
         """The outputs by message. Those of one topic and the same constants share one."""
         shared: dict[tuple[object, ...], list[Output]] = {}
         for output in self.outputs:
-            shared.setdefault((output.topic, frozenset(output.constants.items())), []).append(
-                output
-            )
+            message = output.topic, frozenset(output.constants.items())
+            shared.setdefault(message, []).append(output)
         return list(shared.values())
 
     @property
@@ -117,8 +116,7 @@ class Head:
         }
 
     def ends(self, output: Output) -> tuple[float, float]:
-        """The least and the most that an output sends."""
-        one, other = (
-            output.value(float(end[output.joint])) for end in (self.limits.low, self.limits.high)
-        )
+        """Return the lowest and the highest value that an output can send."""
+        one = output.value(self.limits.low.item(output.joint))
+        other = output.value(self.limits.high.item(output.joint))
         return min(one, other), max(one, other)

@@ -20,7 +20,7 @@ _SPEED_SPREAD = 0.04  # share of its top speed; speeds that differ by less say l
 
 
 class JointMonitor:
-    """Every array is (joints,).
+    """Filters the joints' readings, and compares them with the commands. Arrays are (joints,).
 
     Attributes:
         position: The reading, with most of its noise filtered out.
@@ -43,7 +43,7 @@ class JointMonitor:
 
     @property
     def stalled(self) -> Mask:
-        """Which do not follow. One that is no longer asked to move is soon excused."""
+        """The joints that do not follow. One that is no longer asked to move is soon excused."""
         return (self._waited > _STALLED_AFTER) & (self._since_away < 2 * _STALLED_AFTER)
 
     @property

@@ -61,12 +61,12 @@ class Leash:
         self._trial_waited: Floats = zeros  # seconds since the command got to the goal
 
     def too_far(self, command: Floats) -> Mask:
-        """(joints,) whose commands must come back."""
+        """Return a mask (joints,) of the joints whose commands must come back towards them."""
         distance = np.abs(command - self._offset - self.monitor.position)
         return distance > _TOO_FAR * self._limits.stride
 
     def bounds(self, command: Floats, feedback: Feedback, seconds: float) -> Bounds:
-        """Where the next commands must lie, given the last ones and the newest readings."""
+        """Return the bounds of the next commands, given the last ones and the newest readings."""
         monitor, limits, lead = self.monitor, self._limits, _LEAD * self._limits.stride
         measured = feedback.position
         monitor.update(command - self._offset, measured, seconds)

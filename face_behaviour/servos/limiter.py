@@ -36,7 +36,7 @@ class Coupling:
 
 @dataclass(frozen=True, eq=False)
 class Limits:
-    """Each array is (joints,), in radians or metres, and seconds."""
+    """A head's limits. Each array is (joints,), in radians or metres, and seconds."""
 
     low: Floats
     high: Floats
@@ -78,7 +78,7 @@ class Limiter:
     def step(
         self, target: Sequence[float] | None, seconds: float, bounds: Bounds | None = None
     ) -> Floats:
-        """The positions after `seconds`, which must be more than 0. With no target, it brakes.
+        """Return the positions after `seconds`, which must be above 0. With no target, brake.
 
         A joint brakes in time to stay within `bounds`. One that finds itself outside them heads
         back at once, even past its range, its couplings and its deadband.

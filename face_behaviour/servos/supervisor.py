@@ -13,13 +13,56 @@ from face_behaviour.servos.follower import Servos
 from face_behaviour.servos.head import Head
 from face_behaviour.servos.leash import Leash
 from face_behaviour.servos.limiter import UNLIMITED, Bounds
-from face_behaviour.servos.motion_clock import MotionClock
 
 # A subscriber finds a publisher some time after it was found itself, and misses what comes before.
 # Without feedback nothing would show that, so a joint first stands still for this long.
 SETTLING = 0.5  # seconds
 
 _SAG = 0.03  # share of its range by which a joint may rest beside its command, and not have moved
+_JITTER = 0.01  # seconds by which ticks may come unevenly without the steady clock cutting a step
+_INTERRUPTION = 0.2  # seconds that a tick is late by, after which the motors have stopped
+
+
+class MotionClock:
+    """The time by which joints move, so that their limits hold by both clocks.
+
+    It advances with ROS's clock, but never backwards and no faster than the steady clock.
+
+    Args:
+        simulated: The joints live in ROS's time, however fast that runs.
+
+    Attributes:
+        time: Seconds since the first tick.
+        interrupted: The last tick came after a pause, of the process or of its clock, which
+            counted as one period.
+    """
+
+    def __init__(self, simulated: bool) -> None:
+        self._simulated, self._steady_only = simulated, False
+        self._last: tuple[float, float] | None = None
+        self._credit = _JITTER  # steady seconds that have passed, and were not used
+        self._stood = 0.0  # steady seconds for which ticks have found ROS's clock standing still
+        self.time, self.interrupted = 0.0, False
+
+    def leave_ros_time(self) -> None:
+        """Go by the steady clock alone from now on."""
+        self._steady_only, self._simulated = True, False
+
+    def tick(self, now: float, steady: float, period: float) -> float:
+        """Take both clocks' readings, and return the seconds that `time` has advanced by."""
+        (before, steady_before), self._last = self._last or (now, steady), (now, steady)
+        real = steady - steady_before
+        seconds = real if self._steady_only else max(now - before, 0.0)
+        if self._simulated:
+            self.interrupted = not 0 <= now - before < period + _INTERRUPTION
+        else:
+            self.interrupted = self._stood + real > period + _INTERRUPTION
+            self._stood = 0.0 if seconds else self._stood + real
+            seconds = min(seconds, real + self._credit)
+            self._credit = min(self._credit + real - seconds, _JITTER)
+        seconds = min(seconds, period) if self.interrupted else seconds
+        self.time += seconds
+        return seconds
 
 
 class Command(NamedTuple):
@@ -60,12 +103,12 @@ class Supervisor:
 
     @property
     def stalled(self) -> Mask:
-        """(joints,) which are being commanded, and do not follow."""
+        """A mask (joints,) of the joints that are being commanded, and do not follow."""
         return self._leash.monitor.stalled & self._listening & self._running
 
     @property
     def advancing(self) -> Mask:
-        """(joints,) which are free to go to their targets."""
+        """A mask (joints,) of the joints that are free to go to their targets."""
         return ~self._pinned & (self._running and self.servos.enabled)
 
     @property
@@ -84,7 +127,7 @@ class Supervisor:
     def step(
         self, now: float, steady: float, period: float, listening: Mask, last_sent: Floats
     ) -> Command | None:
-        """The next command, or None if nothing may be sent.
+        """Return the next command, or None if nothing may be sent.
 
         Args:
             now: ROS's clock.
@@ -134,7 +177,7 @@ class Supervisor:
         self.servos.place(joints, np.where(near, last_sent, measured))
 
     def _bounds(self, seconds: float) -> Bounds | None:
-        """The leash, narrowed to one point for a joint that must wait for its driver."""
+        """Return the leash's bounds, narrowed to a point for a joint that awaits its driver."""
         head, position = self._head, self.servos.position
         self._settling = np.maximum(self._settling - seconds, 0)
         pinned = np.where(self._listening, self._settling > 0, ~head.unrouted)

@@ -1,4 +1,4 @@
-"""One joint's slow way through its range."""
+"""Sweeping one joint slowly through its range, to try a servo file on a real head."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _SPEED_SHARE = 0.3  # of a joint's limit, that a sweep never exceeds
 
 
 def slowed(head: Head, seconds: float) -> Head:
-    """The head, with every joint taking at least so long over its range, and no deadband."""
+    """Copy a head, with no deadband and each joint taking at least `seconds` over its range."""
     limits = head.limits
     velocity = np.minimum((limits.high - limits.low) / seconds, _SPEED_SHARE * limits.velocity)
     return replace(head, limits=replace(limits, velocity=velocity, deadband=0 * limits.deadband))

@@ -17,7 +17,7 @@ LARGEST_URDF = 16 * 2**20  # bytes
 
 
 def tightened(head: Head, urdf: str, source: str) -> Head:
-    """The head with the tighter of its own limits and those of a URDF's text."""
+    """Copy a head, with the tighter of its own limits and those in a URDF's text."""
     joints, sliding = _limits(urdf, source)
     for name in head.joints:
         if name not in joints:
@@ -49,7 +49,7 @@ def tightened(head: Head, urdf: str, source: str) -> Head:
 
 
 def checked(head: Head) -> Head:
-    """The head, if each of its joints has limits from somewhere."""
+    """Return the head, or raise `FileError` if a joint lacks a limit of position or speed."""
     limits = head.limits
     for key, values in (
         ("min", -limits.low),

@@ -22,7 +22,7 @@ from face_behaviour.tracking.tracker import Face
 MOUNTS = ("fixed", "head", "eyes")
 EYE_SPAN = 0.09  # metres between an adult's outer eye corners, as in MediaPipe's canonical face
 
-# The range, the unit and the meaning of each number that describes a camera.
+# The range, the unit and the meaning of each of the tracker's parameters that is a camera's number.
 NUMBERS = {
     "field_of_view": (0.1, 3.0, "radians", "The camera's field of view across the image"),
     "camera_tilt": (-1.5, 1.5, "radians", "How far the camera points down"),
@@ -53,32 +53,27 @@ class Camera:
     def __post_init__(self) -> None:
         if self.mount not in MOUNTS:
             raise UnknownNameError("mount", self.mount, MOUNTS)
-        for name, (low, high, unit, _) in NUMBERS.items():
-            value = getattr(self, name)
-            if type(value) not in (int, float) or not low <= value <= high:
-                raise InputError(f"{name} must be {low:g} to {high:g} {unit}, not {quote(value)}")
 
     def locate(self, face: Face, width: int, height: int) -> Floats:
-        """The sellion (3,) from the camera, along the axes of its mount. Size gives distance."""
+        """Return a face's sellion (3,) from the camera, in its mount's axes. Size gives range."""
         focal = width / 2 / math.tan(self.field_of_view / 2)
         x, y, _ = face.landmarks[ibug.SELLION].tolist()
         ray = np.array([focal, width / 2 - x, height / 2 - y])
-        point: Floats = self._tilt @ ray * (EYE_SPAN / face.span)
-        return point
+        return np.asarray(self._tilt @ ray * (EYE_SPAN / face.span))
 
     def pose(self, angles: Sequence[float]) -> Floats:
-        """The mount's axes and origin, as columns (3, 4), for the five angles of a `Frame`."""
-        head = np.eye(3) if self.mount == "fixed" else _turn(*angles[:3])
-        axes = head @ _turn(angles[3], angles[4], 0.0) if self.mount == "eyes" else head
+        """Return the mount's axes and origin, as columns (3, 4), for a `Frame`'s five angles."""
+        head = np.eye(3) if self.mount == "fixed" else _rotation(*angles[:3])
+        axes = head @ _rotation(angles[3], angles[4], 0.0) if self.mount == "eyes" else head
         return np.column_stack([axes, head @ self.position])
 
     @cached_property
     def _tilt(self) -> Floats:
-        return _turn(0.0, self.camera_tilt, 0.0)
+        return _rotation(0.0, self.camera_tilt, 0.0)
 
 
 def parse_position(text: str | None) -> tuple[float, ...]:
-    """`0.1,0,0.2` as a camera's position; the default for no text."""
+    """Parse `0.1,0,0.2` as a camera's position. No text gives the default."""
     if not text:
         return Camera.position
     try:
@@ -91,7 +86,7 @@ def parse_position(text: str | None) -> tuple[float, ...]:
 
 
 class Aim:
-    """Chooses a face, and says where it is.
+    """Chooses the face to look at, and estimates where it is.
 
     A camera that turns is told where to point, but gets there late. Taking the command for the
     truth would add that lag to the target, which then runs ahead of the face and swings back. All
@@ -122,7 +117,7 @@ class Aim:
     def look(
         self, faces: Sequence[Face], width: int, height: int, time: float, attended: str = ""
     ) -> Floats | None:
-        """The point (3,) to look at for an image taken at `time`, if there is a face to look at."""
+        """Return the point (3,) to look at for an image taken at `time`; None without a face."""
         face = self._choose(faces, time, attended)
         if face is None:
             return None
@@ -144,7 +139,7 @@ class Aim:
         return None if 0 < time - self._seen < _PATIENCE else largest
 
     def _recent(self, time: float) -> Floats:
-        """The poses (n, 3, 4) that cover the `servo_lag` before a time, the newest first."""
+        """Return the poses (n, 3, 4) of the `servo_lag` before a time, the newest first."""
         poses: list[Floats] = []
         for when, pose in reversed(self._poses):
             if when >= time:
@@ -155,8 +150,8 @@ class Aim:
         return np.array(poses or [self._rest])
 
 
-def _turn(yaw: float, pitch: float, roll: float) -> Floats:
-    """The matrix of a turn about z, then the new y, then the new x."""
+def _rotation(yaw: float, pitch: float, roll: float) -> Floats:
+    """Make the matrix of a turn about z, the new y and the new x, without scipy's slow import."""
     cy, cp, cr = math.cos(yaw), math.cos(pitch), math.cos(roll)
     sy, sp, sr = math.sin(yaw), math.sin(pitch), math.sin(roll)
     return np.array(

@@ -14,9 +14,8 @@ from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.files.text import PathLike, read_bytes
 from face_behaviour.tracking.images import Pixels
-from face_behaviour.tracking.libraries import mediapipe
+from face_behaviour.tracking.libraries import MODEL_URL, comes_with_model, mediapipe, pip_arguments
 from face_behaviour.tracking.mesh import VERTICES
-from face_behaviour.tracking.requirements import MODEL_URL, comes_with_model, pip_arguments
 
 MOST_FACES = 4
 FACE_COUNTS = (1, 16)  # what a user may ask for instead
@@ -31,14 +30,14 @@ class Detector(Protocol):
     """Finds the faces in the images of one camera, in their order."""
 
     def detect(self, image: Pixels) -> list[Floats]:
-        """For each face, `mesh.VERTICES` (75, 3) in pixels: x right, y down, z away."""
+        """Return each face's `mesh.VERTICES` (75, 3) in pixels: x right, y down, z away."""
 
     def close(self) -> None:
         """Free the model."""
 
 
 def open_detector(model: PathLike | None = None, most_faces: int = MOST_FACES) -> Detector:
-    """A detector with the `face_landmarker.task` at `model`, or else the library's own model."""
+    """Open a detector with the `face_landmarker.task` at `model`, or MediaPipe's own model."""
     if model is not None:
         return _Landmarker(model, most_faces)
     if not hasattr(mediapipe(), "solutions"):
@@ -51,7 +50,7 @@ def open_detector(model: PathLike | None = None, most_faces: int = MOST_FACES) -
 
 
 def read_model(path: PathLike) -> bytes:
-    """The content of a `.task` file."""
+    """Read a `.task` file, and refuse one that cannot be a model."""
     content = read_bytes(path, LARGEST_MODEL)
     if not zipfile.is_zipfile(io.BytesIO(content)):
         raise FileError(path, _NOT_A_MODEL)
@@ -59,8 +58,9 @@ def read_model(path: PathLike) -> bytes:
 
 
 class _FaceMesh:
-    """A mesh with room for more faces than it has searches every image, for a third more work.
+    """MediaPipe's older `solutions` interface, which has its model inside.
 
+    A mesh with room for more faces than it has searches every image, for a third more work.
     So one face is followed by a mesh for one, and a second face is looked for only now and then.
     """
 
@@ -98,6 +98,8 @@ class _FaceMesh:
 
 
 class _Landmarker:
+    """MediaPipe's `tasks` interface, which needs a model file."""
+
     def __init__(self, model: PathLike, most_faces: int) -> None:
         content, tasks = read_model(model), mediapipe().tasks
         options = tasks.vision.FaceLandmarkerOptions(

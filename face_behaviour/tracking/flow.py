@@ -21,7 +21,7 @@ _LEAST_FOLLOWED = 0.5  # the share of a face's points that must agree on its mot
 def follow(
     before: Pixels, after: Pixels, points: Floats, guess: Floats, span: float, levels: int = 1
 ) -> tuple[Floats, Mask]:
-    """Where points (n, 2) of one image are in the next, and which of them could be followed.
+    """Find points (n, 2) of one image in the next, and mark those that could be followed.
 
     The search starts at `guess`, on images that are halved `levels` times.
     """
@@ -52,7 +52,7 @@ def follow(
 
 
 def carry(before: Pixels, after: Pixels, points: Floats, span: float) -> Floats | None:
-    """A face's points (n, 3) in the next image, or None if the face is not there to follow.
+    """Move a face's points (n, 3) to the next image; None if the face is not there to follow.
 
     A point that is lost, or that strays from the others, moves with the face as a whole.
     """

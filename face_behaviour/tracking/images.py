@@ -1,4 +1,4 @@
-"""The pixels of a camera's message, as RGB."""
+"""Decoding a camera's messages into RGB pixels."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ _ENCODINGS = {
 def decode(
     data: bytes | memoryview, encoding: str, width: int, height: int, step: int, big_endian: bool
 ) -> Pixels:
-    """The fields of a `sensor_msgs/Image`. Plain `rgb8` is not copied."""
+    """Decode the fields of a `sensor_msgs/Image`. Plain `rgb8` is not copied."""
     _check_size(width, height)
     name = encoding.lower()
     if name not in _ENCODINGS:
@@ -82,7 +82,7 @@ def decode(
 
 
 def decompress(data: bytes | memoryview) -> Pixels:
-    """The JPEG or PNG of a `sensor_msgs/CompressedImage`."""
+    """Decode the JPEG or PNG of a `sensor_msgs/CompressedImage`."""
     from PIL import Image  # noqa: PLC0415 - every node loads this module, and few have a camera
 
     if not len(data):

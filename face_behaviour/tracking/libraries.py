@@ -1,8 +1,10 @@
-"""OpenCV and MediaPipe, which are loaded only once there is an image to look at."""
+"""Loading OpenCV and MediaPipe when an image first needs them, and advising how to install them."""
 
 from __future__ import annotations
 
 import os
+import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,14 +12,34 @@ from importlib import import_module
 from typing import Any
 
 from face_behaviour.core.errors import FaceBehaviourError, MissingExtraError
-from face_behaviour.tracking.requirements import pip_arguments
 
+MODEL_URL = (
+    "https://storage.googleapis.com/mediapipe-models/face_landmarker/face_landmarker/"
+    "float16/1/face_landmarker.task"
+)
+
+_OPENCV = "opencv-contrib-python<4.12"
 _STDERR = 2
+
+
+def comes_with_model() -> bool:
+    """Whether this Python can have a release of MediaPipe with the face model inside."""
+    return sys.version_info[:2] < (3, 13)
+
+
+def pip_arguments() -> str:
+    """Return this Python's part of the extra `tracker` in setup.cfg, quoted for a shell."""
+    if not comes_with_model():
+        return shlex.quote("mediapipe>=0.10.30")
+    if sys.version_info[:2] < (3, 11):
+        return shlex.join(["mediapipe==0.10.9", _OPENCV])
+    jax = ["jax==0.4.30", "jaxlib==0.4.30", "ml-dtypes<0.6"]
+    return shlex.join(["mediapipe==0.10.14", _OPENCV, *jax])
 
 
 @cache
 def opencv() -> Any:
-    """The module `cv2`."""
+    """Import and return the module `cv2`."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # a broken video gets one line, ours
     cv2 = _load("cv2")
     cv2.setNumThreads(1)  # waking its threads costs more than the work on one face
@@ -26,7 +48,7 @@ def opencv() -> Any:
 
 @cache
 def mediapipe() -> Any:
-    """The module `mediapipe`."""
+    """Import and return the module `mediapipe`."""
     opencv()
     return _load("mediapipe")
 

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from kit.faces import from_units
 
 from face_behaviour.face import arkit
-from face_behaviour.face.facs import ACTION_UNITS, UNITS, to_action_units, to_weights
+from face_behaviour.face.facs import ACTION_UNITS, UNITS, to_action_units
 
 
 def shown(weights):
@@ -25,8 +26,8 @@ def test_a_unit_on_one_side_counts_half():
 
 
 def test_any_face_that_units_can_make_is_made_again_by_its_units():
-    weights = to_weights(np.random.default_rng(0).uniform(0, 0.6, (5, 40, len(UNITS))))
-    assert to_weights(to_action_units(weights)) == pytest.approx(weights)
+    weights = from_units(np.random.default_rng(0).uniform(0, 0.6, (5, 40, len(UNITS))))
+    assert from_units(to_action_units(weights)) == pytest.approx(weights)
 
 
 def test_intensities_stay_from_0_to_1():

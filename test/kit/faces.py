@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from face_behaviour.core.arrays import smoothstep
-from face_behaviour.face import arkit
+from face_behaviour.face import arkit, facs
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.rig import Rig
 from face_behaviour.recordings.clip import Clip, Recording
@@ -17,6 +17,11 @@ REST = np.zeros(arkit.COUNT)
 SMILE = arkit.vector({"mouthSmileLeft": 0.9, "mouthSmileRight": 0.9, "jawOpen": 0.1})
 FROWN = arkit.vector({"browDownLeft": 0.9, "browDownRight": 0.9, "mouthFrownLeft": 0.7})
 GASP = arkit.vector({"jawOpen": 0.6, "browInnerUp": 0.8})
+
+
+def from_units(intensities):
+    """The weights (..., 52) that action units (..., len(facs.UNITS)) make together."""
+    return np.clip(intensities @ [facs.ACTION_UNITS[unit] for unit in facs.UNITS], 0, 1)
 
 
 def acted(*keys, fps=30.0):

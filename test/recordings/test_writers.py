@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 import pytest
+from kit.faces import from_units
 
 from face_behaviour.core.errors import InputError
 from face_behaviour.face import arkit, facs
@@ -101,7 +102,7 @@ def test_a_facs_file_scores_units_from_0_to_5():
 
 @pytest.mark.parametrize("strongest", [0.1, 0.6])
 def test_a_facs_file_brings_back_any_face_that_units_can_make(again, strongest):
-    weights = facs.to_weights(np.random.default_rng(0).uniform(0, strongest, (20, len(facs.UNITS))))
+    weights = from_units(np.random.default_rng(0).uniform(0, strongest, (20, len(facs.UNITS))))
     read = again(write_facs, frames(np.arange(20) / 25, weights))
     assert read.times == pytest.approx(np.arange(20) / 25)
     assert read.weights == pytest.approx(weights, abs=1e-6)

@@ -151,8 +151,8 @@ def test_the_attended_face_is_looked_at_and_else_a_sticky_choice_of_the_largest(
 
 
 def test_a_wrong_camera_is_refused():
-    with pytest.raises(InputError, match="radians, not 60"):
-        Camera(field_of_view=60)
+    with pytest.raises(InputError, match="unknown mount"):
+        Camera("tail")
     with pytest.raises(InputError, match="x,y,z"):
         parse_position("0, nan, 1")
     assert parse_position("[0.1, 0, 1]") == (0.1, 0, 1)

@@ -10,7 +10,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from face_behaviour.core.errors import InputError, MissingExtraError
-from face_behaviour.tracking import detector, libraries, requirements
+from face_behaviour.tracking import detector, libraries
 
 ROOT = Path(__file__).parents[2]
 LAST_WITH_MODEL = "0.10.21"
@@ -19,7 +19,7 @@ LAST_WITH_MODEL = "0.10.21"
 @pytest.fixture(params=["3.10", "3.11", "3.12", "3.13"])
 def python(request, monkeypatch):
     version = tuple(map(int, request.param.split(".")))
-    monkeypatch.setattr(requirements, "sys", SimpleNamespace(version_info=(*version, 1)))
+    monkeypatch.setattr(libraries, "sys", SimpleNamespace(version_info=(*version, 1)))
     return request.param
 
 

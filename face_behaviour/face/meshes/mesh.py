@@ -86,7 +86,7 @@ class Mesh:
 
     @cached_property
     def driven(self) -> set[int]:
-        """The ARKit shapes that it has."""
+        """The indices of the ARKit shapes that the head has."""
         return {s for morphs in self.morphs.values() for s in morphs.shapes if s is not None}
 
     def require_shapes(self) -> None:
@@ -112,11 +112,11 @@ class Mesh:
         return np.concatenate([(p.shares * np.isin(p.joints, family)).sum(1) for p in self.parts])
 
     def primitive(self, part: Part) -> Any:
-        """A part as the file describes it."""
+        """Return the glTF primitive of a part."""
         return self._primitives(part.node)[part.primitive]
 
     def names(self, part: Part) -> list[str]:
-        """What the file calls a part's node, and its mesh."""
+        """Return the names that the file gives a part's node and its mesh."""
         node = self.gltf.model.nodes[part.node]
         return [str(name) for name in (node.name, self.gltf.model.meshes[node.mesh].name) if name]
 

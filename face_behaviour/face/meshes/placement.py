@@ -29,7 +29,7 @@ _UPPER_MIDDLE, _LOWER_MIDDLE = [50, 51, 52], [56, 57, 58]
 
 
 def place_landmarks(mesh: Mesh, surface: Surface, given: Mapping[int, int]) -> Indices:
-    """The vertex (68,) of each landmark: as given, and else as the built-in face suggests.
+    """Find the vertex (68,) of each landmark: as given, or else where the built-in face has it.
 
     That face is warped through the known landmarks, and dropped on the skin.
     """
@@ -62,7 +62,7 @@ def place_landmarks(mesh: Mesh, surface: Surface, given: Mapping[int, int]) -> I
 
 
 def facing(landmarks: Floats) -> Floats:
-    """The axes (3, 3), as rows, along which a head with those landmarks (68, 3) was modelled.
+    """Find the axes (3, 3), as rows, along which a head with landmarks (68, 3) was modelled.
 
     They are the scene's own unless it lies on its back, or looks aside or backwards.
     """
@@ -77,7 +77,7 @@ def above_mouth(surface: Surface, places: Indices) -> Mask:
 
 
 def dropped(surface: Surface, points: Floats, skin: Mask, reach: float) -> Floats:
-    """Points (k, 3) moved forward or back on to the skin, where it is within reach."""
+    """Move points (k, 3) forward or back on to the skin, where it is within reach."""
     depths = surface.front(points, skin)
     reached = np.abs(depths - points[:, 0]) < reach
     return np.column_stack([np.where(reached, depths, points[:, 0]), points[:, 1:]])

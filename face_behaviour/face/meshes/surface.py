@@ -1,4 +1,4 @@
-"""Questions about a mesh's shape: what hangs together, what is in front, and what is near."""
+"""Geometric queries on a mesh: connected pieces, nearest vertices, ray casts and normals."""
 
 from __future__ import annotations
 

@@ -37,7 +37,7 @@ def without_gaps(recording: Recording, values: Floats, points: Sequence[str] = (
     rows = values.reshape(len(values), -1)
     lost = ~np.isfinite(rows)
     if (never := lost.all(axis=0).reshape(len(points) or 1, -1).any(axis=1)).any():
-        which = "" if never.all() else f" for the landmark {points[never.argmax()]}"
+        which = "" if never.all() else f" for the landmark {points[int(never.argmax())]}"
         raise UnusableRecordingError(recording.source, f"tracking failed in every frame{which}")
     return bridge(recording.times, rows, lost).reshape(values.shape)
 
