@@ -136,7 +136,7 @@ def test_the_keyboard_is_enough_and_markup_stays_text(serve, page, ada):
     saved(page)
 
     assert page.locator("img").count() == 0
-    assert f"  {label}: {{fear: 0.75}}\n" in ada.read_text()
+    assert f'  "{label}": {{fear: 0.75}}\n' in ada.read_text()
     assert "  gift:   {joy: 0.7}  # wrapped\n" in ada.read_text()
 
 

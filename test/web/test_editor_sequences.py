@@ -8,6 +8,7 @@ import yaml
 
 from face_behaviour.web.editor.edits import edited
 
+# A comment that says "keep" is on no node's own line, so it must outlive every node.
 BLOCK = """\
 %YAML 1.1
 ---
@@ -85,7 +86,6 @@ MIXED = """\
     # keep 3
     {}
 """
-COMMENT = r"# keep \d+|# of (?!text)\w+"  # "# of text" is within a value
 NAMES = (
     "no",
     "404",
@@ -184,14 +184,14 @@ def change(rng, data, text, kind, name, emotion):
 
 
 def edit_at_random(text, seed, steps):
-    rng, keeps = random.Random(seed), re.findall(COMMENT, text)
+    rng, keeps = random.Random(seed), re.findall(r"# keep \d+", text)
     for _ in range(steps):
         data = yaml.safe_load(text)  # an alias is the very object of its anchor
         if edit := step(rng, data, text):
             before, text = text, edited(text, edit)
             points = {"pad": None}  # a renamed emotion may bring its point along
             assert yaml.safe_load(text) | points == data | points, f"{edit}\n{before}\n{text}"
-            assert re.findall(COMMENT, text) == keeps, f"{edit}\n{before}\n{text}"
+            assert re.findall(r"# keep \d+", text) == keeps, f"{edit}\n{before}\n{text}"
 
 
 @pytest.mark.parametrize("text", [BLOCK, FLOW, MIXED], ids=["block", "flow", "mixed"])

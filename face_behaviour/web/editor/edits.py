@@ -14,8 +14,9 @@ from face_behaviour.files.yaml_tree import Keys
 from face_behaviour.mind import pad
 from face_behaviour.mind.decay import CURVES
 from face_behaviour.mind.events import check_name
-from face_behaviour.web.editor.editable_yaml import MERGE, EditableYaml
+from face_behaviour.web.editor.editable_yaml import EditableYaml
 from face_behaviour.web.editor.outline import SECTIONS, Outline
+from face_behaviour.web.editor.spans import MERGE
 
 BLANK = """\
 version: 1
@@ -38,14 +39,13 @@ def edited(text: str, edit: Mapping[str, Any]) -> str:
     method = getattr(editor, require("edit", str(arguments.pop("do", "")), EDITS))
     try:
         method(**arguments)
-        text = editor.yaml.dump()
     except InputError:
         raise
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
         raise InputError(f"{quote(dict(edit))} is not an edit that can be made here") from None
     except yaml.YAMLError:
         raise InputError("the way this part is written needs a text editor to change") from None
-    return text
+    return editor.yaml.text
 
 
 class _Editor:
@@ -69,7 +69,7 @@ class _Editor:
             )
         if expression:
             row["expression"] = _name(expression)
-        self.yaml.put((SECTIONS[kind], name), row, own_line=True)
+        self._add_row(SECTIONS[kind], name, row)
 
     def rename(self, kind: str, name: str, to: str) -> None:
         if kind == "character":
@@ -199,8 +199,13 @@ class _Editor:
 
     def _follow(self, keys: tuple[str, str, str], old: str, new: str) -> None:
         """Change a reference, unless it has just changed with the anchor that it shares."""
-        if find(self.yaml.get(keys), [old]):
+        if find(str(Outline(self.yaml.text).section(*keys[:2]).get(keys[2])), [old]):
             self.yaml.put(keys, new)
+
+    def _add_row(self, section: str, name: str, row: dict[str, Any]) -> None:
+        if not isinstance(Outline(self.yaml.text).data.get(section), dict):
+            self.yaml.put((section,), {})
+        self.yaml.put((section, name), row, own_line=True)
 
     def _detach(self, reaction: str) -> None:
         for key in ("emotion", "weight", "insight"):
@@ -215,7 +220,7 @@ class _Editor:
         for name in self._outline.implied:
             if name != but:
                 row = {"emotion": name, "expression": name, "insight": True}
-                self.yaml.put(("reactions", name), row, own_line=True)
+                self._add_row("reactions", name, row)
 
     def _weightings(self) -> Iterator[Keys]:
         """The mappings whose keys are emotions, in the file's order, so anchors come first."""
