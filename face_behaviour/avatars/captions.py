@@ -9,7 +9,7 @@ _ANSWER_WITHIN = 0.5  # seconds after a stimulus in which a reaction is taken as
 
 
 class Captions:
-    """Collects events, and words them."""
+    """Collects events, and gives the caption to show at any time."""
 
     def __init__(self) -> None:
         self._lines: list[tuple[float, str]] = []

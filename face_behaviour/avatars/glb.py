@@ -15,9 +15,10 @@ from face_behaviour.avatars.glb_builder import MOST_FRAMES, GlbBuilder
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import InputError
 from face_behaviour.face import arkit
-from face_behaviour.face.frame import CHANNELS, Frame
+from face_behaviour.face.frame import Frame
 from face_behaviour.face.meshes.mesh import TO_GLTF, Mesh
 from face_behaviour.files.text import PathLike
+from face_behaviour.recordings.clip import stack_frames
 
 log = logging.getLogger(__name__)
 
@@ -36,14 +37,12 @@ def write_glb(frames: Iterable[Frame], stream: BinaryIO, head: PathLike) -> int:
     """Write a glTF head that plays the frames, and return how many there were."""
     mesh = Mesh(head)
     mesh.require_shapes()
-    rows = [np.r_[f.time, f.weights, f.angles] for f in islice(frames, MOST_FRAMES + 1)]
-    table = np.reshape(rows, (-1, 1 + len(CHANNELS)))
-    weights, angles = table[:, 1 : 1 + arkit.COUNT], table[:, 1 + arkit.COUNT :]
-    builder = GlbBuilder(mesh.gltf, table[:, 0])
+    times, weights, angles = stack_frames(islice(frames, MOST_FRAMES + 1))
+    builder = GlbBuilder(mesh.gltf, times)
     for node, morphs in mesh.morphs.items():
         driven = {target: s for target, s in enumerate(morphs.shapes) if s is not None}
         if driven:
-            values = np.tile(morphs.defaults, (len(table), 1))
+            values = np.tile(morphs.defaults, (len(times), 1))
             values[:, list(driven)] = weights[:, list(driven.values())]
             builder.track(node, "weights", values)
     turn_head(builder, mesh, angles[:, :3])
@@ -52,12 +51,12 @@ def write_glb(frames: Iterable[Frame], stream: BinaryIO, head: PathLike) -> int:
     if lacking := [arkit.NAMES[shape] for shape in sorted(used - mesh.driven)]:
         log.warning("%s: it has no morph target for %s", mesh.source, ", ".join(lacking))
     builder.write(stream)
-    return len(table)
+    return len(times)
 
 
 def turn_head(builder: GlbBuilder, mesh: Mesh, angles: Floats) -> None:
     """Add yaw, pitch and roll (frames, 3) to the head's node, or else to the whole scene."""
-    turns = _turns(angles)
+    turns = _rotations(angles)
     for node in _named(mesh, _HEAD):
         carried = mesh.carried_by(node) > _CARRIED
         # A mesh that is called Head may have its teeth and eyes beside it, not under it.
@@ -71,7 +70,7 @@ def turn_head(builder: GlbBuilder, mesh: Mesh, angles: Floats) -> None:
 
 def turn_eyes(builder: GlbBuilder, mesh: Mesh, gaze: Floats) -> None:
     """Add yaw and pitch (frames, 2) to each eye's node, unless its morph targets turn it."""
-    turns = _turns(np.column_stack([gaze, np.zeros(len(gaze))]))
+    turns = _rotations(np.column_stack([gaze, np.zeros(len(gaze))]))
     looks = np.max([np.linalg.norm(mesh.shape(shape), axis=1) for shape in arkit.GAZE], axis=0)
     done = np.zeros(len(mesh.vertices), dtype=bool)
     for node in _named(mesh, _EYE):
@@ -83,14 +82,14 @@ def turn_eyes(builder: GlbBuilder, mesh: Mesh, gaze: Floats) -> None:
 
 
 def _named(mesh: Mesh, pattern: re.Pattern[str]) -> list[int]:
-    """The nodes of such a name: bones first, and parents before their children."""
+    """The nodes whose name matches: bones first, and parents before their children."""
     words = {n: _WORD.findall(str(mesh.gltf.model.nodes[n].name)) for n in mesh.gltf.parents}
     found = [node for node, name in words.items() if pattern.fullmatch(" ".join(name).lower())]
     return sorted(found, key=lambda node: node not in mesh.bones)
 
 
 def _pivot(mesh: Mesh, node: int, points: Floats, centred: bool = False) -> Floats | None:
-    """The middle of what a node carries, if its origin was left elsewhere and is no pivot."""
+    """The point (3,) to turn a node about, or None if its own origin is near its vertices."""
     away = np.abs(mesh.gltf.world[node][:3, 3] - _middle(points)).max()
     reach = np.ptp(points, axis=0).max() * (0.5 if centred else 1.0)
     return None if node in mesh.bones or away <= reach else _middle(points)
@@ -101,7 +100,7 @@ def _middle(points: Floats) -> Floats:
     return middle
 
 
-def _turns(angles: Floats) -> Floats:
+def _rotations(angles: Floats) -> Floats:
     """Rotations (frames, 3, 3) along glTF's axes, from yaw, pitch and roll (frames, 3)."""
     if not np.isfinite(angles).all():
         raise InputError("a .glb cannot hold a frame with a number that is not finite")

@@ -41,7 +41,7 @@ class GlbBuilder:
         self.tree: dict[str, Any] = copy.deepcopy(gltf.tree)
         self._gltf, self._binary = gltf, bytearray()
         with gltf.checking():
-            self._gather()
+            self._embed_files()
         self._times = self.accessor(seconds[:, None])
         self._animation: dict[str, Any] = {"name": ANIMATION, "samplers": [], "channels": []}
 
@@ -51,7 +51,7 @@ class GlbBuilder:
         return len(self.tree[kind]) - 1
 
     def accessor(self, values: Floats, of_vertices: bool = False) -> int:
-        """Store elements (count, width), and return their accessor."""
+        """Store values (count, width) as floats, and return the index of their accessor."""
         stored = np.asarray(values, dtype="<f4")
         if not np.isfinite(stored).all():
             raise InputError("a .glb cannot hold a frame with a number that is not finite")
@@ -66,7 +66,7 @@ class GlbBuilder:
         """Animate a node's `weights`, `translation` or `rotation` by values (frames, width)."""
         if "matrix" in self.tree["nodes"][node]:  # which an animated node may not have
             matrix = self._gltf.local(node)
-            turn, scale = _split(matrix)
+            turn, scale = _decompose(matrix)
             del self.tree["nodes"][node]["matrix"]
             self.tree["nodes"][node].update(
                 translation=matrix[:3, 3].tolist(),
@@ -84,9 +84,9 @@ class GlbBuilder:
         They are about its own origin, or about a point (3,) of the scene.
         """
         above, local = self._gltf.above(node), self._gltf.local(node)
-        axes = _split(above)[0]
+        axes = _decompose(above)[0]
         inside = axes.T @ turns @ axes
-        self.track(node, "rotation", quaternions(inside @ _split(local)[0]))
+        self.track(node, "rotation", _quaternions(inside @ _decompose(local)[0]))
         if pivot is not None:
             centre = np.linalg.solve(above, [*pivot, 1.0])[:3]
             self.track(node, "translation", centre + inside @ (local[:3, 3] - centre))
@@ -103,7 +103,7 @@ class GlbBuilder:
             others = [node for node in scene.get("nodes", ()) if node not in self._gltf.roots]
             if len(others) < len(scene.get("nodes", ())):
                 scene["nodes"] = [top, *others]
-        self.track(top, "rotation", quaternions(turns))
+        self.track(top, "rotation", _quaternions(turns))
 
     def write(self, stream: BinaryIO) -> None:
         """Write the file. The new animation comes first, as viewers play that one."""
@@ -132,7 +132,7 @@ class GlbBuilder:
         view = {"buffer": 0, "byteOffset": self._store(content), "byteLength": len(content)}
         return self.append("bufferViews", view | more)
 
-    def _gather(self) -> None:
+    def _embed_files(self) -> None:
         """Bring every buffer and image into the one buffer that a `.glb` holds."""
         starts = [self._store(content) for content in self._gltf.buffers]
         for view in self.tree.get("bufferViews", ()):
@@ -147,16 +147,16 @@ class GlbBuilder:
                 image.update(bufferView=self._view(content, {}), mimeType=f"image/{kinds[0]}")
 
 
-def quaternions(turns: Floats) -> Floats:
-    """Rotations (frames, 3, 3) as x, y, z, w (frames, 4), each on the side of the one before."""
+def _quaternions(turns: Floats) -> Floats:
+    """Convert rotations (frames, 3, 3) to x, y, z, w (frames, 4), with no flips of sign."""
     values: Floats = Rotation.from_matrix(turns).as_quat()
     flips = np.where((values[1:] * values[:-1]).sum(axis=1) < 0, -1.0, 1.0)
     values[1:] *= np.cumprod(flips)[:, None]
     return values
 
 
-def _split(matrix: Floats) -> tuple[Floats, Floats]:
-    """A transform (4, 4) as the nearest rotation (3, 3), and the scale (3,) before it."""
+def _decompose(matrix: Floats) -> tuple[Floats, Floats]:
+    """Split a transform (4, 4) into the nearest rotation (3, 3), and the scale (3,) before it."""
     left, _, right = np.linalg.svd(matrix[:3, :3])
     turn = left @ right * np.sign(np.linalg.det(left @ right))
     return turn, np.diag(turn.T @ matrix[:3, :3])

@@ -1,4 +1,4 @@
-"""Drawings painted as pixels."""
+"""Paints the drawn face as a picture, with Pillow."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def paint(
         canvas.paste(shape.colour, (int(corner[0]), int(corner[1])), mask)
     picture = canvas.reduce(_OVERSAMPLING)
     if caption:
-        _write(picture, caption)
+        _write_caption(picture, caption)
     return picture
 
 
@@ -58,7 +58,7 @@ def _mask(outline: Floats, size: tuple[int, int], level: int) -> Image.Image:
     return mask
 
 
-def _write(picture: Image.Image, caption: str) -> None:
+def _write_caption(picture: Image.Image, caption: str) -> None:
     size, height = picture.width, round(picture.width * _CAPTION_HEIGHT)
     pen, font = ImageDraw.Draw(picture), _font(round(height * 0.56))
     pen.rectangle((0, size - height, size, size), fill=_CAPTION_BAND)

@@ -1,4 +1,4 @@
-"""Where live frames go, and a socket that never waits."""
+"""The address to which live frames go, and a UDP socket that never blocks."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Address(NamedTuple):
 
 
 def parse_address(setting: str, text: str, usual_port: int) -> Address | None:
-    """None for empty or `false`; this machine for `true` or a port alone; else HOST[:PORT]."""
+    """Parse HOST[:PORT]. `true` or a port alone means this machine; empty or `false`, None."""
     text = text.strip()
     if (switch := _SWITCHES.get(fold(text))) is not None:
         return Address(LOOPBACK, usual_port) if switch else None
@@ -45,7 +45,7 @@ def parse_address(setting: str, text: str, usual_port: int) -> Address | None:
 
 
 def _is_host(host: str) -> bool:
-    """The resolver would fill a mistyped `192.168.1` up to some other machine's address."""
+    """Refuse a mistyped `192.168.1`, which the resolver would take for another address."""
     if ":" in host or re.fullmatch(r"[\d.]+", host):
         try:
             ipaddress.ip_address(host)
@@ -70,7 +70,7 @@ class Sender:
         self._socket.setblocking(False)
 
     def send(self, packets: Iterable[bytes]) -> str | None:
-        """Send a frame's packets, or give the frame up and return why."""
+        """Send a frame's packets. If one fails, skip the rest and return the reason."""
         try:
             for packet in packets:
                 self._socket.sendto(packet, self._target)

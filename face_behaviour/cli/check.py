@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import importlib.util
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 
 import click
@@ -24,89 +24,62 @@ from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.review import review
 from face_behaviour.perception.recognition import Recogniser
-from face_behaviour.perception.rules_file import Inspector, load_rules
+from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.runtime.scenario import Scenario
 from face_behaviour.servos import load_head
 from face_behaviour.servos.calibration_file import calibrate
 from face_behaviour.studies.figures.expectations import load_expectations
 
+# The kinds of file that are valid if they load.
+_LOADERS: dict[str, Callable[[Path], object]] = {
+    "expectations": load_expectations,
+    "landmarks": partial(Document.load, "landmarks"),
+    "looks": load_looks,
+    "graph": MotionGraph.load,
+    "recogniser": Recogniser.load,
+}
 
-@dataclass
-class _Checker:
-    """Each method checks one kind of file: it raises on an error, and returns any warnings."""
 
-    graph_file: Path | None
-    character_file: Path | None
-
-    @cached_property
-    def _graph(self) -> MotionGraph:
-        return MotionGraph.load(self.graph_file)
-
-    def character(self, path: Path) -> list[str]:
-        mind_map = load_mind_map(path)
-        warning = unplayable_warning(mind_map, Repertoire(self._graph.labels, mind_map.expressions))
-        return [*filter(None, [warning]), *review(mind_map)]
-
-    def scenario(self, path: Path) -> list[str]:
-        Scenario(path).cast(self._graph, default=self.character_file)
-        return []
-
-    def rules(self, path: Path) -> list[str]:
-        inspect: Inspector | None = None
-        warnings = []
-        if importlib.util.find_spec("rclpy"):
-            from face_behaviour.nodes.message_types import check_field  # noqa: PLC0415 - needs ROS
-
-            inspect = check_field
-        else:
-            warnings.append("without ROS, its message types and fields are not checked")
-        rule_set, mind_map = load_rules(path, inspect), load_mind_map(self.character_file)
-        labels = {
-            label for rule in rule_set.rules if rule.output == "stimulus" for label in rule.labels
-        }
-        known = [*mind_map.stimuli, *(rule_set.weights if mind_map.learns_stimuli else ())]
-        if strange := sorted(label for label in labels if not find(label, known)):
-            warnings.append(f"the character does not know these labels: {', '.join(strange)}")
-        return warnings
-
-    def servos(self, path: Path) -> list[str]:
-        if importlib.util.find_spec("rclpy"):
+def _warnings(kind: str, path: Path, graph: Path | None, character: Path | None) -> Iterator[str]:
+    """Check one file: raise its first error, or yield its warnings."""
+    match kind:
+        case "character":
+            mind_map = load_mind_map(path)
+            repertoire = Repertoire(MotionGraph.load(graph).labels, mind_map.expressions)
+            yield from filter(None, [unplayable_warning(mind_map, repertoire), *review(mind_map)])
+        case "scenario":
+            Scenario(path).cast(MotionGraph.load(graph), default=character)
+        case "rules":
+            yield from _rule_warnings(path, character)
+        case "servos" if importlib.util.find_spec("rclpy"):
             from face_behaviour.nodes.joints.messages import check_output  # noqa: PLC0415 - needs ROS
 
             load_head(path, check_output)
-            return []
-        return (
-            ["without ROS, its outputs' messages are not checked"]
-            if load_head(path).outputs
-            else []
-        )
+        case "servos":
+            if load_head(path).outputs:
+                yield "without ROS, its outputs' messages are not checked"
+        case "calibration":
+            yield from calibrate(Document.load(kind, path), MotionGraph.load(graph)).shortcomings
+        case "regions":
+            if not load_layout(path).matches:
+                yield "it has no matches, so a graph's blendshapes will stay at 0"
+        case _:
+            _LOADERS[kind](path)
 
-    def calibration(self, path: Path) -> list[str]:
-        return calibrate(Document.load("calibration", path), self._graph).shortcomings
 
-    def expectations(self, path: Path) -> list[str]:
-        load_expectations(path)
-        return []
+def _rule_warnings(path: Path, character: Path | None) -> Iterator[str]:
+    if importlib.util.find_spec("rclpy"):
+        from face_behaviour.nodes.message_types import check_field  # noqa: PLC0415 - needs ROS
 
-    def regions(self, path: Path) -> list[str]:
-        matched = load_layout(path).matches
-        return [] if matched else ["it has no matches, so a graph's blendshapes will stay at 0"]
-
-    def landmarks(self, path: Path) -> list[str]:
-        Document.load("landmarks", path)
-        return []
-
-    def looks(self, path: Path) -> list[str]:
-        load_looks(path)
-        return []
-
-    def graph(self, path: Path) -> list[str]:
-        MotionGraph.load(path)
-        return []
-
-    def recogniser(self, path: Path) -> list[str]:
-        Recogniser.load(path)
-        return []
+        rule_set = load_rules(path, check_field)
+    else:
+        rule_set = load_rules(path)
+        yield "without ROS, its message types and fields are not checked"
+    mind_map = load_mind_map(character)
+    labels = {label for r in rule_set.rules if r.output == "stimulus" for label in r.labels}
+    known = [*mind_map.stimuli, *(rule_set.weights if mind_map.learns_stimuli else ())]
+    if strange := sorted(label for label in labels if not find(label, known)):
+        yield f"the character does not know these labels: {', '.join(strange)}"
 
 
 def _kind(file: str) -> str:
@@ -158,11 +131,11 @@ def check(
         with result.catching():
             result.kind = _kind(result.file)
     characters = [Path(result.file) for result in results if result.kind == "character"]
-    checker = _Checker(graph, character or (characters[0] if len(characters) == 1 else None))
+    character = character or (characters[0] if len(characters) == 1 else None)
     for result in results:
         if result.kind:
             with result.catching():
-                result.warnings = getattr(checker, result.kind)(Path(result.file))
+                result.warnings = list(_warnings(result.kind, Path(result.file), graph, character))
         if not as_json:
             result.print()
     ok = not any(result.error for result in results)

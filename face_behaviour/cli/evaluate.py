@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import zip_longest
 from pathlib import Path
 
 import click
 import numpy as np
 
 from face_behaviour.cli import options
-from face_behaviour.cli.evaluate_bag import bag
 from face_behaviour.cli.recognise import load_model
 from face_behaviour.cli.training import Training, progress_bar, training
-from face_behaviour.cli.writing import Destination, report
+from face_behaviour.cli.writing import REPORT_SUFFIXES, Destination, check_file, report
 from face_behaviour.core.errors import FileError
 from face_behaviour.face.frame import ANGLES, Frame
 from face_behaviour.files.scratch import using_scratch
@@ -22,8 +23,14 @@ from face_behaviour.graph.space import Space
 from face_behaviour.perception.recognition.examples import examples_of
 from face_behaviour.recordings.collection import read_clips
 from face_behaviour.recordings.options import ReadOptions
+from face_behaviour.servos import load_head
+from face_behaviour.studies import tables
+from face_behaviour.studies.figures.comparison import compare
+from face_behaviour.studies.figures.evaluation import Evaluation
+from face_behaviour.studies.figures.expectations import check_all, load_expectations
 from face_behaviour.studies.figures.graph import Resynthesis, figures, resynthesise, variety
-from face_behaviour.studies.figures.recognition import as_text, assess, raters
+from face_behaviour.studies.figures.recognition import assess, raters
+from face_behaviour.studies.runs.reading import read_run
 
 
 @click.group(no_args_is_help=False)
@@ -31,7 +38,64 @@ def evaluate() -> None:
     """Measure the product against recordings."""
 
 
-evaluate.add_command(bag)
+@evaluate.command()
+@click.argument("bags", nargs=-1, required=True, type=options.FILE)
+@click.option(
+    "--report", "page", type=options.FILE, help="An HTML page to write, with all BAGS on it."
+)
+@click.option("--expect", type=options.FILE, help="Expectations in YAML. A failure exits with 1.")
+@click.option(
+    "--compare", "other", type=options.FILE, help="Another run. A difference exits with 1."
+)
+@click.option(
+    "--servos", type=options.FILE, help="A servo file, or a shipped head: the limits to judge by."
+)
+@click.option("--namespace", help="Which character, if a bag has several.")
+@click.option("--force", is_flag=True, help="Replace a report that exists.")
+@options.as_json
+def bag(
+    bags: tuple[Path, ...],
+    page: Path | None,
+    expect: Path | None,
+    other: Path | None,
+    servos: Path | None,
+    namespace: str | None,
+    force: bool,
+    as_json: bool,
+) -> int:
+    """Judge what a character did in BAGS, which were replayed or recorded live."""
+    if page:
+        check_file(page, REPORT_SUFFIXES, force)
+    expectations = load_expectations(expect) if expect else []
+    head = load_head(servos) if servos else None
+    evaluations = [Evaluation(read_run(path, namespace, head)) for path in bags]
+    results = [check_all(expectations, evaluation) for evaluation in evaluations if expect]
+    reference = read_run(other, namespace, head) if other else None
+    comparisons = [compare(evaluation.run, reference) for evaluation in evaluations if reference]
+    if page:
+        from face_behaviour.studies.reports import run_report  # noqa: PLC0415 - slow to import
+
+        shown = [*evaluations, *([Evaluation(reference)] if reference else [])]
+        run_report.write_evaluations(shown, page, results, comparisons)
+
+    runs, lines = [], []
+    for evaluation, checked, comparison in zip_longest(evaluations, results, comparisons):
+        run = evaluation.as_dict()
+        lines += tables.run_lines(evaluation)
+        if checked:
+            run["expectations"] = [asdict(result) for result in checked]
+            lines += map(str, checked)
+        if comparison:
+            run["comparison"] = {"with": str(other)} | comparison.as_dict()
+            lines.append(f"Against {other}: {comparison.summary}")
+            lines += (f"  {aspect:11} {line}" for aspect, line in comparison.lines().items())
+        if checked or comparison:
+            held = all(result.passed for result in checked or ())
+            run["passed"] = held and not (comparison and comparison.first)
+        runs.append(run)
+        lines.append("")
+    report(as_json, runs[0] if len(runs) == 1 else {"runs": runs}, "\n".join(lines).rstrip())
+    return 0 if all(run.get("passed", True) for run in runs) else 1
 
 
 @evaluate.command()
@@ -64,7 +128,7 @@ def graph(training: Training, dump: Path | None, as_json: bool) -> None:
 @evaluate.command()
 @click.argument("recordings", type=options.FILE)
 @click.option("--model", type=options.FILE, help="A recogniser to try, or `built-in`.")
-@click.option("--labels", type=options.FILE, help="A label list that cuts one long take.")
+@options.labels
 @options.as_json
 @options.reading
 def recognition(
@@ -80,7 +144,7 @@ def recognition(
         result = assess(examples, given, progress)
     if not labels and (people := raters(recordings)):
         result["human_raters"] = people
-    report(as_json, result, as_text(result))
+    report(as_json, result, "\n".join(tables.recognition_lines(result)))
 
 
 def _dump(moves: Sequence[Resynthesis], space: Space, folder: Path) -> None:

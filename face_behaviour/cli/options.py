@@ -16,12 +16,13 @@ from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.recordings.options import ReadOptions
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 
 FILE = click.Path(path_type=Path)
 
 
 class Number(click.FloatRange):
-    """A range that NaN is not in."""
+    """A range of floats that also refuses NaN and infinity."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         """Check the range, and that the number is finite."""
@@ -47,6 +48,7 @@ servos = click.option(
 regions = click.option(
     "--regions", type=FILE, help="A region file, for landmarks other than the 68 of iBUG."
 )
+labels = click.option("--labels", type=FILE, help="A label list that cuts one long take.")
 seed = click.option("--seed", type=click.IntRange(0), help="Makes the result repeatable.")
 fps = click.option(
     "--fps", type=Number(1, 1000), default=30.0, show_default=True, help="Frames a second."
@@ -55,12 +57,12 @@ force = click.option("--force", is_flag=True, help="Replace a bag that exists.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
-def output(what: str, required: bool = True) -> Callable[[Command], Command]:
+def output(what: str, required: bool = True) -> Decorator:
     """The `-o` option."""
     return click.option("-o", "--output", type=FILE, required=required, help=what)
 
 
-def voice(default: str) -> Callable[[Command], Command]:
+def voice(default: str) -> Decorator:
     """The options that choose a voice."""
     kinds = "A Piper voice's name, file or folder; espeak-ng; or none."
     return together(
@@ -76,43 +78,49 @@ def require_ros(what: str) -> None:
         raise FaceBehaviourError(f"{what} needs ROS 2; source it, or use scripts/env in a checkout")
 
 
-def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def together(*options: Decorator) -> Decorator:
     """Several options as one decorator."""
     return lambda command: functools.reduce(
         lambda done, option: option(done), reversed(options), command
     )
 
 
-def reading(command: Command) -> Command:
-    """The options that settle an ambiguous recording. The command gets them as one `reading`."""
+def gathered(name: str, kind: Any, *options: Decorator) -> Decorator:
+    """Options that reach the command as one argument: a dataclass with a field for each."""
 
-    @together(
-        click.option("--fps", type=POSITIVE, help="The rate at which the recordings count frames."),
-        click.option("--face", type=click.IntRange(0), help="Which of several faces."),
-        click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
-        click.option(
-            "--aspect", type=POSITIVE, help="Image width over height, for landmarks from 0 to 1."
-        ),
-        click.option(
-            "--au-scale", type=POSITIVE, help="The value of an action unit at full intensity."
-        ),
-        click.option(
-            "--swap",
-            multiple=True,
-            metavar="PAIR",
-            help="Swap a left and right shape, such as `mouth`.",
-        ),
-        click.option(
-            "--tracker-model",
-            type=FILE,
-            help="A face_landmarker.task for videos. Default: the model inside MediaPipe.",
-        ),
-    )
-    @functools.wraps(command)
-    def gathered(**given: Any) -> Any:
-        options = ReadOptions(
-            **{field.name: given.pop(field.name) for field in fields(ReadOptions)}
-        )
-        return command(reading=options, **given)
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def gather(**given: Any) -> Any:
+            values = {field.name: given.pop(field.name) for field in fields(kind)}
+            return command(**given, **{name: kind(**values)})
 
-    return gathered
+        return together(*options)(gather)
+
+    return decorate
+
+
+# The options that settle an ambiguous recording.
+reading = gathered(
+    "reading",
+    ReadOptions,
+    click.option("--fps", type=POSITIVE, help="The rate at which the recordings count frames."),
+    click.option("--face", type=click.IntRange(0), help="Which of several faces."),
+    click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
+    click.option(
+        "--aspect", type=POSITIVE, help="Image width over height, for landmarks from 0 to 1."
+    ),
+    click.option(
+        "--au-scale", type=POSITIVE, help="The value of an action unit at full intensity."
+    ),
+    click.option(
+        "--swap",
+        multiple=True,
+        metavar="PAIR",
+        help="Swap a left and right shape, such as `mouth`.",
+    ),
+    click.option(
+        "--tracker-model",
+        type=FILE,
+        help="A face_landmarker.task for videos. Default: the model inside MediaPipe.",
+    ),
+)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 import numpy as np
 
 from face_behaviour.avatars.retargeting.animation import write_retargeted
-from face_behaviour.avatars.retargeting.markers import Retargeting
+from face_behaviour.avatars.retargeting.markers import MarkerFit
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import check_file, keep_apart, report
 from face_behaviour.core.errors import FileError
@@ -61,9 +60,9 @@ def retarget(
     faces, angles = np.array([f.landmarks for f in frames]), np.array([f.angles for f in frames])
     resting = anatomy.NEUTRAL if from_weights and rest is None else faces[rest or 0]
     names, matches = (layout.points, layout.matches) if layout else (read.points, {})
-    fit = Retargeting(head, resting, names, matches, landmarks)
+    fit = MarkerFit(head, resting, names, matches, landmarks)
     with replacing(output) as stream:
-        written = write_retargeted(stream, head, fit, read.times, faces, angles)
-    by = f"{written.bones} bones" if written.bones else f"{written.targets} morph targets"
-    result = {"output": str(output), "frames": len(frames)} | asdict(written)
+        bones, targets = write_retargeted(stream, head, fit, read.times, faces, angles)
+    by = f"{bones} bones" if bones else f"{targets} morph targets"
+    result = {"output": str(output), "frames": len(frames), "bones": bones, "targets": targets}
     report(as_json, result, f"{output}: {len(frames)} frames, by {by}")

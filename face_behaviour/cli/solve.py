@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import FORMATS, Destination, keep_apart, report
+from face_behaviour.cli.writing import Destination, keep_apart, report, to_option
 from face_behaviour.face.anatomy import MILLIMETRE
 from face_behaviour.face.camera import Lens
 from face_behaviour.face.mesh_rig import load_landmark_basis
@@ -20,11 +20,7 @@ from face_behaviour.recordings.read import read_recording
 @click.command()
 @click.argument("recording", type=options.FILE)
 @options.output("The frames: .csv, .fap, .gif, or .glb for the --head itself, animated.")
-@click.option(
-    "--to",
-    type=click.Choice(list(FORMATS), case_sensitive=False),
-    help="The format, where the suffix does not say it.",
-)
+@to_option
 @click.option(
     "--head", type=options.FILE, help="A glTF head with ARKit shapes. Default: the built-in rig."
 )

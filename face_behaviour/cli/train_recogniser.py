@@ -19,7 +19,7 @@ from face_behaviour.recordings.options import ReadOptions
 @click.command("train-recogniser")
 @click.argument("recordings", type=options.FILE)
 @options.output("The recogniser, a .npz file.")
-@click.option("--labels", type=options.FILE, help="A label list that cuts one long take.")
+@options.labels
 @options.as_json
 @options.reading
 def train_recogniser(

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import click
 import rich.console
 import rich.progress
 
 from face_behaviour.cli import options
-from face_behaviour.core.progress import Item, Progress
+from face_behaviour.core.progress import Progress
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.region_file import load_layout
 from face_behaviour.graph.model import MotionGraph
@@ -42,7 +40,7 @@ class Training:
     reading: ReadOptions
 
     def run(self, base: MotionGraph | None = None) -> tuple[Prepared, MotionGraph, list[str]]:
-        """The samples, the graph, and the files that were read."""
+        """Train, or extend `base`. Returns the samples, the graph and the files that were read."""
         total = self.compression
         if total is None:
             total = base.compression() if base else Compression.total
@@ -55,64 +53,51 @@ class Training:
         return prepared, graph, [clip.recording.source for clip in clips]
 
 
-def training(command: options.Command) -> options.Command:
-    """The options of training. The command gets them as one `training`."""
-
-    @click.argument("recordings", type=options.FILE)
-    @options.together(
-        click.option(
-            "--labels", type=options.FILE, help="A label list that cuts RECORDINGS, one long take."
-        ),
-        options.regions,
-        click.option(
-            "--space",
-            type=click.Choice(["landmarks", "blendshapes"]),
-            help="What to train on, if the recordings have both.",
-        ),
-        click.option(
-            "--compression", type=_SHARE, help=f"1 - nodes / poses.  [default: {Compression.total}]"
-        ),
-        click.option(
-            "--tolerance",
-            type=_SHARE,
-            default=Compression.tolerance,
-            show_default=True,
-            help="Of the compression.",
-        ),
-        click.option(
-            "--sample-compression", type=_SHARE, help="Within each clip, before clips are merged."
-        ),
-        click.option(
-            "--sample-tolerance",
-            type=_SHARE,
-            default=Compression.sample_tolerance,
-            show_default=True,
-            help="Of the sample compression.",
-        ),
-        click.option(
-            "--seed",
-            type=click.IntRange(0),
-            default=0,
-            help="For measuring variety. Training is not random.",
-        ),
-    )
-    @options.reading
-    @functools.wraps(command)
-    def gathered(**given: Any) -> Any:
-        chosen = Training(**{field.name: given.pop(field.name) for field in fields(Training)})
-        return command(training=chosen, **given)
-
-    return gathered
+training = options.gathered(
+    "training",
+    Training,
+    click.argument("recordings", type=options.FILE),
+    options.labels,
+    options.regions,
+    click.option(
+        "--space",
+        type=click.Choice(["landmarks", "blendshapes"]),
+        help="What to train on, if the recordings have both.",
+    ),
+    click.option(
+        "--compression", type=_SHARE, help=f"1 - nodes / poses.  [default: {Compression.total}]"
+    ),
+    click.option(
+        "--tolerance",
+        type=_SHARE,
+        default=Compression.tolerance,
+        show_default=True,
+        help="Of the compression.",
+    ),
+    click.option(
+        "--sample-compression", type=_SHARE, help="Within each clip, before clips are merged."
+    ),
+    click.option(
+        "--sample-tolerance",
+        type=_SHARE,
+        default=Compression.sample_tolerance,
+        show_default=True,
+        help="Of the sample compression.",
+    ),
+    click.option(
+        "--seed",
+        type=click.IntRange(0),
+        default=0,
+        help="For measuring variety. Training is not random.",
+    ),
+    options.reading,
+)
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar on standard error, if that is a terminal."""
+    """Show a progress bar on standard error, if that is a terminal."""
     console = rich.console.Console(stderr=True)
     console.quiet = not console.is_terminal  # in older releases of rich, `disable` prints a newline
     with rich.progress.Progress(console=console, transient=True) as bar:
-
-        def progress(items: Sequence[Item], step: str, /) -> Iterable[Item]:
-            return bar.track(items, description=step)
-
-        yield progress
+        yield lambda items, step: bar.track(items, description=step)

@@ -1,17 +1,16 @@
-"""Writing frames in the format that a file's suffix names."""
+"""Checks a command's outputs, and writes them: frames in any format, sound, and its result."""
 
 from __future__ import annotations
 
 import json
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
-from face_behaviour.avatars.drawing import Looks, load_looks
+from face_behaviour.avatars.drawing import load_looks
 from face_behaviour.cli import options
 from face_behaviour.core.errors import FileError, unknown
 from face_behaviour.face.frame import Frame
@@ -27,63 +26,17 @@ log = logging.getLogger(__name__)
 REPORT_SUFFIXES = (".html", ".htm")
 
 
-@dataclass(frozen=True)
-class Extras:
-    """What some formats can hold beside the frames."""
+# The suffix of each format. The first format with a suffix is that suffix's default.
+_RECORDINGS = {row.to: row for row in formats.FORMATS if row.to}
+_SUFFIXES = {to: row.suffix for to, row in _RECORDINGS.items()} | {"glb": ".glb", "gif": ".gif"}
 
-    servos: Servos | None = None
-    caption: Callable[[float], str] | None = None
-    head: Path | None = None
-    looks: Looks | None = None
-
-
-Writer = Callable[[Iterable[Frame], BinaryIO, Extras], int]
-
-
-def _gif(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
-    from face_behaviour.avatars.gif import write_gif  # noqa: PLC0415 - Pillow is slow to import
-
-    return write_gif(frames, stream, extras.caption, extras.looks)
-
-
-def _glb(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
-    from face_behaviour.avatars.glb import write_glb  # noqa: PLC0415 - only this format needs meshes
-
-    assert extras.head is not None  # `Destination` has seen to it
-    return write_glb(frames, stream, extras.head)
-
-
-def _check_head(head: Path) -> None:
-    from face_behaviour.face.meshes.mesh import Mesh  # noqa: PLC0415 - only a .glb needs meshes
-
-    Mesh(head).require_shapes()
-
-
-def _recording(row: formats.Format) -> Writer:
-    """The writer of a format that can be read again. Only this package's CSV holds joints."""
-
-    def write(frames: Iterable[Frame], stream: BinaryIO, extras: Extras) -> int:
-        servos = extras.servos if row.to == "csv" else None
-        joints = (servos.head.joints, servos.follow) if servos else ()
-        return int(row.load().write(frames, stream, *joints))
-
-    return write
-
-
-# Each format's suffix and writer. The first with a suffix is that suffix's default.
-FORMATS: dict[str, tuple[str, Writer]] = {
-    **{row.to: (row.suffix, _recording(row)) for row in formats.FORMATS if row.to},
-    "glb": (".glb", _glb),
-    "gif": (".gif", _gif),
-}
-SUFFIXES = list(dict.fromkeys(suffix for suffix, _ in FORMATS.values()))
-
+to_option = click.option(
+    "--to",
+    type=click.Choice(list(_SUFFIXES), case_sensitive=False),
+    help="The format, where the suffix does not say it.",
+)
 format_options = options.together(
-    click.option(
-        "--to",
-        type=click.Choice(list(FORMATS), case_sensitive=False),
-        help="The format, where the suffix does not say it.",
-    ),
+    to_option,
     click.option(
         "--head", type=options.FILE, help="For a .glb: your glTF head, with ARKit morph targets."
     ),
@@ -104,18 +57,13 @@ class Destination:
         head: Path | None = None,
         looks: Path | None = None,
     ) -> None:
-        named = (
-            name
-            for name, (suffix, _) in FORMATS.items()
-            if suffix == (path.suffix.lower() or ".csv")
-        )
-        self.path, self._format = path, to or next(named, "")
-        if self._format not in FORMATS:
-            raise FileError(path, unknown("suffix", path.suffix, SUFFIXES))
-        if path.suffix.lower() in SUFFIXES and path.suffix.lower() != FORMATS[self._format][0]:
-            raise FileError(
-                path, f"the format {to} is written to a {FORMATS[self._format][0]} file"
-            )
+        suffix = path.suffix.lower()
+        fitting = [name for name, usual in _SUFFIXES.items() if usual == (suffix or ".csv")]
+        if not (to or fitting):
+            raise FileError(path, unknown("suffix", path.suffix, dict.fromkeys(_SUFFIXES.values())))
+        if to and suffix and fitting and to not in fitting:
+            raise FileError(path, f"the format {to} is written to a {_SUFFIXES[to]} file")
+        self.path, self._format = path, to or fitting[0]
         check_writable(path)
         if self._format == "glb" and head is None:
             raise FileError(path, "a .glb animates your own glTF head; name it with --head FILE")
@@ -123,7 +71,9 @@ class Destination:
             if self._format != "glb":
                 raise FileError(path, "cannot hold a head; write a .glb, or leave out --head")
             keep_apart([path], [head])
-            _check_head(head)
+            from face_behaviour.face.meshes.mesh import Mesh  # noqa: PLC0415 - slow to import
+
+            Mesh(head).require_shapes()
         if servos and self._format != "csv":
             log.warning(
                 "%s: the format %s holds no joints, so --servos has no effect", path, self._format
@@ -136,9 +86,17 @@ class Destination:
     def write(self, frames: Iterable[Frame], caption: Callable[[float], str] | None = None) -> int:
         """Write the frames, and return how many there were."""
         with replacing(self.path) as stream:
-            return FORMATS[self._format][1](
-                frames, stream, Extras(self._servos, caption, self._head, self._looks)
-            )
+            if self._head:
+                from face_behaviour.avatars.glb import write_glb  # noqa: PLC0415 - slow to import
+
+                return write_glb(frames, stream, self._head)
+            if self._format == "gif":
+                from face_behaviour.avatars.gif import write_gif  # noqa: PLC0415 - slow to import
+
+                return write_gif(frames, stream, caption, self._looks)
+            servos = self._servos if self._format == "csv" else None
+            joints = (servos.head.joints, servos.follow) if servos else ()
+            return int(_RECORDINGS[self._format].load().write(frames, stream, *joints))
 
 
 def write_sound(sounds: Sequence[tuple[float, Sound]], seconds: float, beside: Path) -> Path | None:

@@ -17,8 +17,8 @@ from rosbags.typesys import Stores, get_typestore
 from face_behaviour import Character
 from face_behaviour.bags.types import make
 from face_behaviour.bags.writer import BagWriter
-from face_behaviour.cli.writing import FORMATS, Extras
 from face_behaviour.face import anatomy
+from face_behaviour.recordings.formats import FORMATS
 from face_behaviour.speech.sound import Sound, write_wav
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -74,7 +74,8 @@ def written(format_name: str) -> bytes:
     """Four frames, as the package writes them."""
     character, stream = Character.load(seed=1), io.BytesIO()
     character.perceive("bang", now=0.0)
-    FORMATS[format_name][1]((character.frame(n / 10) for n in range(4)), stream, Extras())
+    (row,) = (row for row in FORMATS if row.to == format_name)
+    row.load().write((character.frame(n / 10) for n in range(4)), stream)
     return stream.getvalue()
 
 

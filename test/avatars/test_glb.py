@@ -95,7 +95,7 @@ def test_all_else_in_the_head_is_kept_and_its_files_are_taken_in(animate, write)
 @pytest.mark.parametrize(
     ("frames", "message"),
     [
-        ([], "takes 1 to"),
+        ([], "no frames"),
         ([frame(1), frame(1)], "later than the one before"),
         ([frame(0, jawOpen=np.nan)], "not finite"),
         ([frame(0, head=(np.nan, 0, 0))], "not finite"),

@@ -6,9 +6,9 @@ import pytest
 from click.testing import CliRunner
 from kit import faces, meshes
 
-from face_behaviour.avatars.retargeting.animation import components
+from face_behaviour.avatars.retargeting.animation import principal_poses
 from face_behaviour.avatars.retargeting.bezier import BezierSurface
-from face_behaviour.avatars.retargeting.markers import Retargeting
+from face_behaviour.avatars.retargeting.markers import MarkerFit
 from face_behaviour.cli.retarget import retarget
 from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.face import anatomy, arkit, ibug
@@ -203,7 +203,7 @@ def test_components_are_as_few_as_the_tolerance_allows():
     moves = (
         rng.normal(size=(50, 3)) @ rng.normal(size=(3, 30)) + rng.normal(0, 1e-4, (50, 30))
     ).reshape(50, 10, 3)
-    poses, weights = components(moves, 0.01)
+    poses, weights = principal_poses(moves, 0.01)
     assert (len(poses), np.abs(weights).max()) == (3, 1)
     np.testing.assert_allclose(np.tensordot(weights, poses, 1), moves, atol=0.001)
 
@@ -284,7 +284,7 @@ def test_real_markers_play_on_a_real_head(
     targets = written.tree["meshes"][0]["primitives"][0]["targets"][51:]
     offsets = np.array([written.accessor(target["POSITION"]) for target in targets])
     weights = meshes.tracks(tmp_path / "out.glb")["Skin", "weights"][:, 51:]
-    vertex = Retargeting(mesh, anatomy.NEUTRAL).places[landmark]
+    vertex = MarkerFit(mesh, anatomy.NEUTRAL).places[landmark]
     assert 0.005 < np.ptp(weights @ offsets[:, vertex, 1]) < 0.03
     assert np.abs(np.tensordot(weights[::10], offsets, 1)).max() < 0.03
     assert not offsets[

@@ -1,4 +1,4 @@
-"""From the formulas of a description to steps. config/drawings/common.yaml lists their words.
+"""Compiles a drawing's formulas to steps. config/drawings/common.yaml lists their words.
 
 Formulas have Python's syntax, but are only parsed, never run. Names, functions, mirroring and all
 that no frame changes are settled here, which keeps both interpreters small.
@@ -48,7 +48,7 @@ class Scope:
 
 
 class Formulas:
-    """Makes each distinct step once.
+    """Compiles formulas, and shares the steps that several have in common.
 
     Args:
         definitions: A formula for each `name` and each `function(of, these)`.
@@ -72,7 +72,7 @@ class Formulas:
         self._named: dict[tuple[str, bool], Step] = {}
 
     def read(self, formula: object, scope: Scope) -> Step:
-        """The step that gives a formula's value."""
+        """Compile a formula, and return the step that gives its value."""
         return self._read(ast.parse(f"({formula})", mode="eval").body, scope)
 
     def _flip(self, points: Step) -> Step:
@@ -92,7 +92,7 @@ class Formulas:
                 sides = (self._read(side, scope) for side in (left, right))
                 return self.apply(_SIGNS[type(sign)], *sides)
             case ast.Call(ast.Name(name), arguments):
-                return self._form(name, arguments, scope)
+                return self._call(name, arguments, scope)
         raise SyntaxError(f"not a formula: {ast.unparse(node)}")
 
     def _name(self, name: str, mirrored: bool) -> Step:
@@ -110,8 +110,8 @@ class Formulas:
                 return self._reading("weight", arkit.INDEX[shape])
         raise UnknownNameError("name", name, self._definitions)
 
-    def _form(self, name: str, nodes: list[ast.expr], scope: Scope) -> Step:
-        """A call. The first few look at their arguments as they are written."""
+    def _call(self, name: str, nodes: list[ast.expr], scope: Scope) -> Step:
+        """Compile a call. The first few functions take their arguments unevaluated."""
         if name in ("landmark", "span"):
             step = self._reading(name, *(self._place(node, scope) for node in nodes))
             return self._flip(step) if name == "landmark" and scope.mirrored else step
@@ -147,7 +147,7 @@ class Formulas:
         return self._steps.setdefault((name, *numbers), step)
 
     def apply(self, name: str, *steps: Step) -> Step:
-        """The step of an operation on others."""
+        """The step that applies an operation to other steps. Constants are folded."""
         resting = OPERATIONS[name](*(step.resting for step in steps))
         if all(step.name == "constant" for step in steps):
             return self._constant(resting)

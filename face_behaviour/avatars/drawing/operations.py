@@ -20,7 +20,7 @@ _ACROSS = np.array([-1.0, 1.0])
 
 
 class Pose(NamedTuple):
-    """What a program reads.
+    """The input of a program: one frame's skin points, weights (52,) and angles (5,).
 
     Attributes:
         skin: (landmarks and anchors, 3) millimetres, forward, left and up, with no head motion.

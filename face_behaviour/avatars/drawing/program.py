@@ -18,7 +18,7 @@ from face_behaviour.files.shipped import shipped
 
 
 class Part(NamedTuple):
-    """A shape to be. Its outline, opacity and clip are the numbers of the steps that give them."""
+    """A shape of the drawing. `outline`, `opacity` and `within` are indices of steps."""
 
     name: str
     colour: str
@@ -29,7 +29,7 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """All that an interpreter needs.
+    """A compiled drawing, which shapes.py and the web pages both run.
 
     Attributes:
         view: Left, top, width and height of what every picture must show.

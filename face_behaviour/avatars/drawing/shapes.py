@@ -61,7 +61,7 @@ def draw(frame: Frame, looks: Looks | None = None, rest: Floats = anatomy.NEUTRA
 
 
 def rest_of(frame: Frame) -> Floats:
-    """The resting face behind a frame, as far as its weights tell."""
+    """Estimate a frame's landmarks (68, 3) at rest, by undoing what its weights do."""
     if len(frame.landmarks) != ibug.COUNT:
         return anatomy.NEUTRAL
     return frame.landmarks - _RIG.landmarks(frame.weights) + anatomy.NEUTRAL

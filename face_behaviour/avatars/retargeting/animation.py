@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -12,7 +11,7 @@ from face_behaviour.avatars.glb import turn_eyes, turn_head
 from face_behaviour.avatars.glb_builder import GlbBuilder
 from face_behaviour.avatars.retargeting.bids import Bids
 from face_behaviour.avatars.retargeting.bones import map_bones
-from face_behaviour.avatars.retargeting.markers import Retargeting
+from face_behaviour.avatars.retargeting.markers import MarkerFit
 from face_behaviour.core.arrays import Floats
 from face_behaviour.face.meshes.mesh import TO_GLTF, Mesh, Part
 
@@ -20,34 +19,24 @@ MOST_TARGETS = 32
 TOLERANCE = 0.0002  # metres at life size by which the morph targets may miss a marker
 
 
-@dataclass(frozen=True)
-class Written:
-    """What moves the mesh: so many bones, or so many morph targets."""
-
-    bones: int = 0
-    targets: int = 0
-
-
 def write_retargeted(
-    stream: BinaryIO, mesh: Mesh, fit: Retargeting, times: Floats, faces: Floats, angles: Floats
-) -> Written:
-    """Write the mesh with a performance: its times (frames,), markers (frames, m, 3) and angles."""
+    stream: BinaryIO, mesh: Mesh, fit: MarkerFit, times: Floats, faces: Floats, angles: Floats
+) -> tuple[int, int]:
+    """Animate the mesh by markers (frames, m, 3), and return how many bones and targets it took."""
     builder, displacements = GlbBuilder(mesh.gltf, times), fit.displacements(faces)
     with mesh.gltf.checking():
-        if moves := map_bones(mesh, fit.places, fit.markers, displacements):
-            for bone, move in moves.items():
-                inside = move @ TO_GLTF @ np.linalg.inv(mesh.gltf.above(bone)[:3, :3]).T
-                builder.track(bone, "translation", mesh.gltf.local(bone)[:3, 3] + inside)
-            written = Written(bones=len(moves))
-        else:
-            written = Written(targets=_morph(builder, mesh, fit, displacements))
+        moves = map_bones(mesh, fit.places, fit.markers, displacements)
+        for bone, move in moves.items():
+            inside = move @ TO_GLTF @ np.linalg.inv(mesh.gltf.above(bone)[:3, :3]).T
+            builder.track(bone, "translation", mesh.gltf.local(bone)[:3, 3] + inside)
+        targets = 0 if moves else _morph(builder, mesh, fit, displacements)
         turn_head(builder, mesh, angles[:, :3])
         turn_eyes(builder, mesh, angles[:, 3:])
     builder.write(stream)
-    return written
+    return len(moves), targets
 
 
-def components(displacements: Floats, tolerance: float) -> tuple[Floats, Floats]:
+def principal_poses(displacements: Floats, tolerance: float) -> tuple[Floats, Floats]:
     """The fewest poses (k, m, 3), and weights (frames, k) in −1..1, that make the displacements.
 
     They are the principal components of the displacements (frames, m, 3), up to `MOST_TARGETS`.
@@ -65,9 +54,9 @@ def components(displacements: Floats, tolerance: float) -> tuple[Floats, Floats]
     return np.array(poses), np.column_stack(weights)
 
 
-def _morph(builder: GlbBuilder, mesh: Mesh, fit: Retargeting, displacements: Floats) -> int:
+def _morph(builder: GlbBuilder, mesh: Mesh, fit: MarkerFit, displacements: Floats) -> int:
     """Add a morph target for each principal pose of the markers, and play their weights."""
-    poses, weights = components(displacements, TOLERANCE * fit.scale)
+    poses, weights = principal_poses(displacements, TOLERANCE * fit.scale)
     skin, normals = Bids(fit.surface, fit.places, fit.markers), fit.surface.normals
     targets: dict[Part, list[dict[str, int]]] = {}
     reached = skin.move(np.ones_like(poses[0]))
@@ -80,7 +69,7 @@ def _morph(builder: GlbBuilder, mesh: Mesh, fit: Retargeting, displacements: Flo
                 targets.setdefault(part, []).append(_target(builder, mesh, part, moved, tilted))
     for node in sorted(nodes):
         own = {part.primitive: added for part, added in targets.items() if part.node == node}
-        defaults = _extend(builder, mesh, node, own, len(poses))
+        defaults = _add_targets(builder, mesh, node, own, len(poses))
         builder.track(node, "weights", np.hstack([np.tile(defaults, (len(weights), 1)), weights]))
     return len(poses)
 
@@ -96,7 +85,7 @@ def _target(
     return {name: builder.accessor(values, of_vertices=True) for name, values in offsets.items()}
 
 
-def _extend(
+def _add_targets(
     builder: GlbBuilder, mesh: Mesh, index: int, added: dict[int, list[dict[str, int]]], count: int
 ) -> Floats:
     """Put targets after those of a node's mesh, and return the weights at which those rest."""

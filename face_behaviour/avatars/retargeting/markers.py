@@ -1,4 +1,4 @@
-"""A recording's landmarks or markers, put on a mesh and moved in its proportions."""
+"""Places a recording's landmarks or markers on a mesh, and scales their motion to it."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ SOFTNESS = 0.3  # of the markers' spread: proportions are followed over a brow, 
 MARKER_DROP = 0.03  # metres at life size by which a marker may be off the skin, once warped
 
 
-class Retargeting:
+class MarkerFit:
     """Where a performer's markers are on a mesh.
 
     Args:

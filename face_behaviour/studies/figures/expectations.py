@@ -33,6 +33,9 @@ class Result:
     passed: bool
     happened: str
 
+    def __str__(self) -> str:
+        return f"{'held' if self.passed else 'FAILED':6} {self.expectation}: {self.happened}"
+
 
 @dataclass(frozen=True)
 class FigureBounds:

@@ -22,7 +22,7 @@ _SHRINKAGE = 0.1  # of the classifier's covariance towards a sphere, as it has f
 
 
 def summary(graph: MotionGraph) -> dict[str, Any]:
-    """Plain data, for JSON or a table."""
+    """Count what a graph holds, by label and by region, as JSON's types."""
     labels = sorted({peak.label for peak in graph.peaks})
     return {
         "space": graph.space.kind,
@@ -59,7 +59,7 @@ def _label(graph: MotionGraph, peaks: list[Peak]) -> dict[str, float]:
 
 @dataclass(frozen=True, eq=False)
 class Resynthesis:
-    """One move three ways, each as poses (frames, size) at `times`."""
+    """One move as recorded, cleaned and synthesised: each as poses (frames, size) at `times`."""
 
     name: str
     label: str
@@ -104,7 +104,7 @@ def velocity_angle_percent(space: Space, truth: Floats, made: Floats) -> float:
 
 
 def figures(graph: MotionGraph, moves: Sequence[Resynthesis]) -> dict[str, float]:
-    """The figures of `evaluate graph`. Each error is the mean of the moves' own."""
+    """The errors of resynthesis (Serra 2017, Table 3.4), each a mean over the moves."""
     space = graph.space
 
     def mean(values: list[float]) -> float:

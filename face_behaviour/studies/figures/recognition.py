@@ -146,20 +146,3 @@ def raters(path: PathLike) -> dict[str, float] | None:
         "accuracy": float(every.mean() / whole),
         "balanced_accuracy": float(np.mean([np.mean(some) for some in rates.values()]) / whole),
     }
-
-
-def as_text(result: Mapping[str, Any]) -> str:
-    """The figures as tables."""
-    how = f", cross-validated in {result['folds']} folds" if result["folds"] else ""
-    lines = [f"{result['examples']} examples{how}", "", f"{'':14}  accuracy  balanced"]
-    for name in (*(mode(*kind) for kind in _MODES), "human_raters"):
-        if row := result.get(name):
-            shown = name.replace("_", " ")
-            lines.append(f"{shown:14}  {row['accuracy']:8.1%}  {row['balanced_accuracy']:8.1%}")
-    columns = list(next(iter(result["confusion"].values())))
-    width = max(14, *map(len, columns))
-    lines += ["", "  ".join([f"{'shown / named':{width}}", *(f"{c:>5}" for c in columns)])]
-    for label, counts in result["confusion"].items():
-        cells = (f"{count:{max(len(column), 5)}}" for column, count in counts.items())
-        lines.append("  ".join([f"{label:{width}}", *cells]))
-    return "\n".join(lines)
