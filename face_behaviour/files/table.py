@@ -208,9 +208,10 @@ class Table:
 
 
 def _holds_units(row: Row) -> bool:
-    """Whether a row has words and not one digit, or only dashes."""
-    words = "".join(key for key in map(column_key, row.cells) if key not in {*_MISSING, "_"})
-    return not any(map(str.isdigit, words)) if words else set(map(str.strip, row.cells)) == {"-"}
+    """Whether a row has only dashes, or has words and no cell that starts as a number does."""
+    if words := set(map(column_key, row.cells)) - {*_MISSING, "_"}:
+        return not any(re.match(r"[\W_]*\d", word) for word in words)
+    return set(map(str.strip, row.cells)) - {""} == {"-"}
 
 
 def parse_number(text: str, mark: str) -> float:

@@ -29,6 +29,8 @@ def numbers(write):
         SEMICOLONS.replace("\n", ";\n").replace("Open;", "Open;Notes, if any"),
         CLEAN.replace(",", "|"),
         CLEAN.replace("Open\n", "Open\ns,(mm)\n"),
+        CLEAN.replace("Open\n", "Open\ns,mm2\n"),
+        CLEAN.replace("Open\n", "Open\n,-\n"),
         SEMICOLONS.replace("-0,25", "-0.25"),
         "sep=;\n" + SEMICOLONS.replace("1250", "1.250"),
         CLEAN.upper().replace(",", " , "),
