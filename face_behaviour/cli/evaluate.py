@@ -78,7 +78,7 @@ def bag(
         shown = [*evaluations, *([Evaluation(reference)] if reference else [])]
         run_report.write_evaluations(shown, page, results, comparisons)
 
-    runs, lines = [], []
+    runs, lines = [], list[str]()
     for evaluation, checked, comparison in zip_longest(evaluations, results, comparisons):
         run = evaluation.as_dict()
         lines += tables.run_lines(evaluation)

@@ -172,8 +172,8 @@ class _Timeline:
                 # A mood holds until the next message, so a stimulus shows as a step.
                 times, mean = np.append(times, self._run.end), np.append(mean, mean[-1])
                 top = np.maximum(floor - _MOOD * np.clip(mean, 0, 1), self._y)
-                style = {"step": "post", "color": colour(name), "lw": 0, "rasterized": True}
-                bands.append(self._axes.fill_between(times, top, floor, **style))
+                style: dict[str, Any] = {"color": colour(name), "lw": 0, "rasterized": True}
+                bands.append(self._axes.fill_between(times, top, floor, step="post", **style))
                 names.append(literal(_short(name, 16)))
                 floor = top
         place = {"bbox_to_anchor": (0, self._y + _MOOD), "bbox_transform": self._axes.transData}
