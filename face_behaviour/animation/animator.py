@@ -23,7 +23,7 @@ from face_behaviour.animation.player import Playback, Player, StepAndLook
 from face_behaviour.animation.reactions import Reactions
 from face_behaviour.animation.repertoire import Repertoire, unplayable, unplayable_warning
 from face_behaviour.animation.scheduler import Scheduler
-from face_behaviour.animation.speech_cues import SpeechCues, direction
+from face_behaviour.animation.speech_cues import SpeechCues
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.names import find, require
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, stream
@@ -33,7 +33,7 @@ from face_behaviour.graph.model import MotionGraph
 from face_behaviour.graph.synthesise import Synthesiser
 from face_behaviour.mind.events import LONGEST_HOLD, Reaction, Step
 from face_behaviour.mind.mind_map import MindMap, State
-from face_behaviour.speech.utterance import Cue, Utterance
+from face_behaviour.speech.utterance import Cue, Utterance, look_directions
 
 _PLAYBACK_KEPT = 256  # for a caller that never asks for it
 _SOON = 0.1  # seconds that `prepare` works ahead
@@ -48,7 +48,7 @@ class Animator:
     unless more than 5 s pass without any call.
 
     Attributes:
-        rate_limiter: Of reactions that come too fast to be shown, it keeps the newest.
+        rate_limiter: Holds back reactions that come too fast to be shown, and keeps the newest.
         warning: Names the character's reactions that the graph cannot show; empty if none.
     """
 
@@ -168,7 +168,7 @@ class Animator:
             if kind == "expression":
                 self.repertoire.resolve(value)
             elif kind == "look":
-                direction(value)
+                look_directions(value or "away")
 
     def set_speaking(self, speaking: bool, now: float) -> None:
         """Say whether a voice that gives no timings is speaking."""

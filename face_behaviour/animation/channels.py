@@ -23,7 +23,7 @@ DETAIL = slice(len(CHANNELS), None)
 
 
 def size(space: Space) -> int:
-    """The length of the vector."""
+    """How many channels a graph with this space needs."""
     return len(CHANNELS) + (space.size if space.kind == "landmarks" else 0)
 
 

@@ -13,11 +13,9 @@ import numpy as np
 from face_behaviour.animation.layers.blinks import Blinks
 from face_behaviour.animation.layers.gaze import Gaze
 from face_behaviour.animation.layers.gestures import NOTICE, Gestures
-from face_behaviour.animation.moves import Angles
 from face_behaviour.animation.scheduler import first_after
 from face_behaviour.core.errors import InputError
-from face_behaviour.core.names import require
-from face_behaviour.speech.utterance import MOST_CUES, Cue, Utterance
+from face_behaviour.speech.utterance import MOST_CUES, Cue, Utterance, look_directions
 
 _DIRECTIONS = {"left": (0.4, 0.0), "right": (-0.4, 0.0), "up": (0.0, -0.28), "down": (0.0, 0.28)}
 _LOOK = 0.9  # seconds of a look that wraps no words
@@ -26,7 +24,7 @@ _GAP = 0.02  # seconds between two events at least, however close together the c
 
 
 @dataclass(order=True)
-class _Due:
+class _TimedCue:
     time: float
     end: float = field(compare=False)
     cue: Cue = field(compare=False)
@@ -37,7 +35,7 @@ class SpeechCues:
     """Passes each cue to its layer. When a nested expression ends, the outer one shows again.
 
     Args:
-        rng: For where `away` is.
+        rng: Chooses the side of a look `away`.
         gestures: Makes the nods, shakes and emphases.
         gaze: Makes the looks.
         blinks: Makes the blinks.
@@ -54,14 +52,14 @@ class SpeechCues:
     ) -> None:
         self._rng, self._gestures, self._gaze, self._blinks = rng, gestures, gaze, blinks
         self._show, self.due = show, math.inf
-        self._waiting: list[_Due] = []
-        self._spans: list[_Due] = []
+        self._waiting: list[_TimedCue] = []
+        self._spans: list[_TimedCue] = []
         self._shown: tuple[str, float] | None = None
 
     def add(self, utterance: Utterance, start: float, now: float) -> None:
         """Take an utterance's cues, in place of those that were to come from its start on."""
         due = [
-            _Due(start + cue.start - NOTICE, start + cue.end, cue, utterance.id)
+            _TimedCue(start + cue.start - NOTICE, start + cue.end, cue, utterance.id)
             for cue in utterance.cues
             if cue.kind != "word"
         ]
@@ -96,27 +94,18 @@ class SpeechCues:
         ends = [span.end + more for span in self._spans for more in (0.0, _LINGER)]
         self.due = max(first_after(time, *ends, *(d.time for d in self._waiting[:1])), time + _GAP)
 
-    def _act(self, due: _Due, time: float) -> None:
+    def _act(self, due: _TimedCue, time: float) -> None:
         cue = due.cue
         if cue.kind == "expression":
             self._spans.append(due)
         elif cue.kind == "emphasis":
             self._gestures.stress(cue.intensity, time, surely=True)
         elif cue.kind == "look":
-            yaw, pitch = direction(cue.value, self._rng.random() < 0.5)
-            until = max(due.end, time + _LOOK)
-            self._gaze.glance((yaw * cue.intensity, pitch * cue.intensity), time, until)
+            away = _DIRECTIONS["left" if self._rng.random() < 0.5 else "right"]
+            sides = [_DIRECTIONS.get(word, away) for word in look_directions(cue.value or "away")]
+            yaw, pitch = (cue.intensity * np.sum(sides, axis=0)).tolist()
+            self._gaze.glance((yaw, pitch), time, max(due.end, time + _LOOK))
         elif cue.kind == "blink":
             self._blinks.blink(time)
         else:
             self._gestures.make(cue.kind, cue.intensity, time)
-
-
-def direction(text: str, to_the_left: bool = True) -> Angles:
-    """The angles of a look such as `up left`, or `away`."""
-    words = text.replace("-", " ").replace("_", " ").split() or ["away"]
-    names = [require("direction to look", word, [*_DIRECTIONS, "away"]) for word in words]
-    if len(names) > 2:
-        raise InputError("a look has at most two directions, as in `up left`")
-    sides = [_DIRECTIONS[("left" if to_the_left else "right") if n == "away" else n] for n in names]
-    return math.fsum(side[0] for side in sides), math.fsum(side[1] for side in sides)

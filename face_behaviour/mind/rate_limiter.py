@@ -21,7 +21,7 @@ class RateLimiter(Generic[Item]):
     flood ends.
 
     Attributes:
-        held_back: How many were not let through when they came.
+        held_back: How many items were not let through when they came.
     """
 
     def __init__(self) -> None:

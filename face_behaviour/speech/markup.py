@@ -19,9 +19,8 @@ from face_behaviour.speech.text.splitting import (
     to_word,
     tokens,
 )
-from face_behaviour.speech.text.tags import Tag, refusal, scan
-
-__all__ = ["LONGEST_TEXT", "Sentence", "parse_markup"]
+from face_behaviour.speech.text.tags import Tag, markup_error, scan
+from face_behaviour.speech.utterance import look_directions
 
 LONGEST_TEXT = 131_072  # characters
 DEEPEST = 64  # tags within tags
@@ -66,9 +65,11 @@ def parse_markup(text: str) -> list[Sentence]:
         try:
             reader.add_tag(piece)
         except InputError as error:
-            raise refusal(text, piece.position, str(error)) from None
+            raise markup_error(text, piece.position, str(error)) from None
     if tag := reader.scopes[-1].tag:
-        raise refusal(text, tag.position, f"close it with </{tag.name}>, or write <{tag.name}/>")
+        raise markup_error(
+            text, tag.position, f"close it with </{tag.name}>, or write <{tag.name}/>"
+        )
     return list(reader.sentences())
 
 
@@ -213,14 +214,12 @@ def _mark_of(tag: Tag, at: int) -> Mark | None:
         kind = _GESTURES.get(tag.name, tag.name)
     elif tag.name in _LOOKS:
         kind = "look"
-        value = attributes.direction(tag.name[len("look-") :] or given.get("direction", ""))
+        value = " ".join(look_directions(tag.name[len("look-") :] or given.get("direction", "")))
     elif tag.name in EMOTIONS:
         kind, value = "expression", tag.name
     elif tag.name == "expression" or (tag.name == "person" and "disposition" in given):
-        kind, value = (
-            "expression",
-            given.get("name" if tag.name == "expression" else "disposition", ""),
-        )
+        key = "name" if tag.name == "expression" else "disposition"
+        kind, value = "expression", given.get(key, "")
         check_name("the expression", value)
     else:
         return None

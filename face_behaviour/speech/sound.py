@@ -38,17 +38,17 @@ class Sound:
 
     @classmethod
     def from_floats(cls, samples: NDArray[np.float32], rate: int) -> Sound:
-        """From samples between -1 and 1. Louder ones are clipped."""
+        """Make a sound from samples between -1 and 1. Louder ones are clipped."""
         scaled = np.nan_to_num(samples).clip(-1, 1 - 1 / FULL_SCALE) * FULL_SCALE
         return cls(scaled.round().astype(np.int16), rate)
 
     @property
     def duration(self) -> float:
-        """Seconds."""
+        """Its length in seconds."""
         return len(self.samples) / self.rate
 
     def resampled(self, rate: int) -> Sound:
-        """The same at another rate."""
+        """The same sound at another sample rate."""
         if rate == self.rate or not len(self.samples):
             return Sound(self.samples, rate)
         # Not scipy.signal, whose import alone would make a sound late. Whole seconds fit any rate.

@@ -9,7 +9,7 @@ from face_behaviour.files.extent import check_xml
 from face_behaviour.files.text import PathLike, read_text
 from face_behaviour.speech.markup import parse_markup
 from face_behaviour.speech.sound import Sound
-from face_behaviour.speech.timing.aligning import align
+from face_behaviour.speech.timing.alignment import align
 from face_behaviour.speech.timing.energy import levels
 from face_behaviour.speech.timing.rhubarb import parse_rhubarb
 from face_behaviour.speech.timing.textgrid import parse_textgrid

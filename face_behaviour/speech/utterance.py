@@ -1,8 +1,9 @@
-"""Timed sounds, and the cues that go with them. Each checks itself, whoever made it."""
+"""Timed sounds, and the cues that go with them. Both are checked when they are made."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass
 
 from face_behaviour.core.errors import InputError, UnknownNameError, quote
 from face_behaviour.mind.events import check_name, check_range
@@ -22,7 +23,7 @@ class Cue:
     Attributes:
         kind: One of `CUES`.
         start: Seconds from the utterance's start.
-        end: The same. For a gesture that takes its own time, it equals `start`.
+        end: Seconds from there too. For a gesture that takes its own time, it equals `start`.
         value: The word; the expression's name; or where to look, as in `left` or `up right`.
         intensity: From 0 to 1.
     """
@@ -46,10 +47,10 @@ class Utterance:
     """A stretch of speech, such as one sentence.
 
     Attributes:
-        symbols: In that alphabet. Time between them is silence. In `level`, each is a loudness from
+        symbols: In `alphabet`. Time between them is silence. In `level`, each is a loudness from
             0 to 1 as text, for sound whose phonemes are not known.
-        starts: Seconds from its start, in order.
-        ends: The same.
+        starts: When each symbol starts, in seconds from the utterance's start, in order.
+        ends: When each symbol ends.
         alphabet: One of `ALPHABETS`.
     """
 
@@ -85,14 +86,16 @@ class Utterance:
         """Seconds from its start to the end of its last symbol or cue."""
         return max((*self.ends, *(cue.end for cue in self.cues)), default=0.0)
 
-    def shifted(self, seconds: float) -> Utterance:
-        """The same, that much later."""
-        return replace(
-            self,
-            starts=tuple(start + seconds for start in self.starts),
-            ends=tuple(end + seconds for end in self.ends),
-            cues=tuple(replace(c, start=c.start + seconds, end=c.end + seconds) for c in self.cues),
+
+def look_directions(text: str) -> list[str]:
+    """The words of a look's direction: `away`, or one or two of left, right, up and down."""
+    parts = re.findall(r"[^\s,_-]+", text.lower())
+    counts = [sum(part in axis for part in parts) for axis in (("left", "right"), ("up", "down"))]
+    if parts != ["away"] and (max(counts) != 1 or sum(counts) != len(parts)):
+        raise InputError(
+            f"a direction is left, right, up, down, two as in 'up left', or away, not {quote(text)}"
         )
+    return parts
 
 
 def _check_span(first: str, second: str, start: float, end: float) -> None:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from face_behaviour.speech.text.sentence import Sentence
-from face_behaviour.speech.timing.pacing import pace
-from face_behaviour.speech.timing.pronouncing import Pronouncer
+from face_behaviour.speech.timing.durations import time_by_rule
+from face_behaviour.speech.timing.pronunciation import Pronouncer
 from face_behaviour.speech.voices.espeak_voice import EspeakVoice
 from face_behaviour.speech.voices.piper_voice import PiperVoice
 from face_behaviour.speech.voices.spoken import Spoken, Voice
@@ -20,8 +20,7 @@ class SilentVoice(Voice):
 
     def _speak(self, sentence: Sentence, speed: float) -> Spoken:
         phonemes = self._pronouncer.pronounce(sentence.words)
-        utterance, duration = pace(sentence, phonemes, self._pronouncer.alphabet, speed)
-        return Spoken(utterance, None, duration)
+        return time_by_rule(sentence, phonemes, self._pronouncer.alphabet, speed)
 
 
 def open_voice(

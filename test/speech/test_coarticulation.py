@@ -7,7 +7,7 @@ from face_behaviour.animation.scheduler import Scheduler
 from face_behaviour.speech.lips import babble
 from face_behaviour.speech.lips.articulation import LEAD, Articulation, goals
 from face_behaviour.speech.lips.coarticulation import STEP, solve
-from face_behaviour.speech.lips.loudness import Loudness
+from face_behaviour.speech.lips.loudness import LevelFollower
 from face_behaviour.speech.lips.passage import Passage
 from face_behaviour.speech.lips.visemes import ACCELERATION, SLUGGISHNESS
 
@@ -63,7 +63,7 @@ def test_no_change_of_plan_breaks_the_limit_on_acceleration(seed):
 
 @pytest.mark.parametrize("every", [1, 4, 12])
 def test_no_level_breaks_the_limit_on_acceleration(every):
-    rng, mouth, poses = np.random.default_rng(every), Loudness(), []
+    rng, mouth, poses = np.random.default_rng(every), LevelFollower(), []
     scheduler = Scheduler([mouth])
     for number in range(1200):
         now = scheduler.advance(number / 120)

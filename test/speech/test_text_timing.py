@@ -6,7 +6,7 @@ import pytest
 
 from face_behaviour.core.errors import InputError
 from face_behaviour.speech.markup import parse_markup
-from face_behaviour.speech.text.normalising import spell_out
+from face_behaviour.speech.text.normalisation import spell_out
 from face_behaviour.speech.timing.ipa import split_ipa, to_arpabet
 from face_behaviour.speech.timing.letters import guess
 from face_behaviour.speech.voice import open_voice

@@ -31,6 +31,7 @@ _PURSUIT_GAP = 0.01  # seconds between two such moves at least, however fast the
 _HEAD_TIME = (0.35, 0.6)  # seconds, and seconds more for each radian
 _HEAD_SHARE = (0.25, 0.45)  # of a look aside that the head makes, with a target and without
 _HEAD_SLACK = 0.02  # radians that are left to the eyes
+_AHEAD = (0.0, 0.0)
 
 
 class Mode(Enum):
@@ -42,7 +43,7 @@ class Mode(Enum):
 
 
 class Gaze:
-    """Adds to the angles of the expression, and never writes to a rest pose.
+    """Plans fixations, saccades and turns of the head, and adds them to the expression's angles.
 
     Args:
         rng: Its own random stream.
@@ -102,15 +103,15 @@ class Gaze:
         life, (yaw, pitch) = self._inputs.life, self._head.at(time)
         own = self._gestures.head(time)
         posed = face[channels.ANGLES].tolist()
-        head_yaw = _within(posed[0], yaw + own[0], life.head_limits[0])
-        head_pitch = _within(posed[1], pitch + own[1], life.head_limits[1])
+        head_yaw = _limited(posed[0], yaw + own[0], life.head_limits[0])
+        head_pitch = _limited(posed[1], pitch + own[1], life.head_limits[1])
         eyes = self._eyes.at(time)
         face[channels.ANGLES] += (
             head_yaw,
             head_pitch,
             own[2],
-            _within(posed[3], eyes[0] - head_yaw, life.gaze_limits[0]),
-            _within(posed[4], eyes[1] - head_pitch, life.gaze_limits[1]),
+            _limited(posed[3], eyes[0] - head_yaw, life.gaze_limits[0]),
+            _limited(posed[4], eyes[1] - head_pitch, life.gaze_limits[1]),
         )
 
     def _retarget(self, time: float) -> None:
@@ -130,13 +131,16 @@ class Gaze:
     def _refixate(self, time: float) -> None:
         inputs, rng, lasts = self._inputs, self._rng, self._fixation()
         life, free = inputs.life, self._mode is Mode.FREE
-        urge = life.glances * (1 + inputs.talking) * (1 + inputs.gloom) * lasts / _GLANCE_EVERY
+        urge = life.glances * (1 + inputs.talking) * (1 + inputs.sadness) * lasts / _GLANCE_EVERY
         self._glancing = free and not self._glancing and rng.random() < urge
-        amount, down = life.gaze * (self._mode is not Mode.ASLEEP), _DOWNCAST * inputs.gloom * free
+        amount, down = (
+            life.gaze * (self._mode is not Mode.ASLEEP),
+            _DOWNCAST * inputs.sadness * free,
+        )
         if self._glancing:
             size, turn = rng.uniform(*_GLANCE_SIZE), rng.uniform(0, math.tau)
             self._aside = size * math.cos(turn), 0.6 * size * math.sin(turn) + down
-            lasts = rng.uniform(*_GLANCE_LASTS) * (1 + inputs.gloom)
+            lasts = rng.uniform(*_GLANCE_LASTS) * (1 + inputs.sadness)
         elif self._target or not free:
             yaw, pitch = rng.uniform(-_SCAN, _SCAN, 2).tolist()
             self._aside = amount * yaw, amount * pitch + down / 3
@@ -152,16 +156,12 @@ class Gaze:
 
     def _sight(self) -> Angles:
         """Where the eyes are to point, as far as they and the head can."""
-        life, (yaw, pitch) = self._inputs.life, self._centre()
+        life, (yaw, pitch) = self._inputs.life, self._target or _AHEAD
         reach = [
             h * bool(life.head) + g for h, g in zip(life.head_limits, life.gaze_limits, strict=True)
         ]
-        return _within(0.0, yaw + self._aside[0], reach[0]), _within(
-            0.0, pitch + self._aside[1], reach[1]
-        )
-
-    def _centre(self) -> Angles:
-        return self._target or (0.0, 0.0)
+        yaw, pitch = yaw + self._aside[0], pitch + self._aside[1]
+        return within(yaw, -reach[0], reach[0]), within(pitch, -reach[1], reach[1])
 
     def _shift(self, time: float) -> None:
         sight = self._sight()
@@ -175,19 +175,19 @@ class Gaze:
     def _follow(self, time: float) -> None:
         life, share = self._inputs.life, _HEAD_SHARE[self._target is None]
         yaw, pitch = (
-            _within(0.0, min(life.head, 1.0) * (centre + share * aside), limit)
+            within(min(life.head, 1.0) * (centre + share * aside), -limit, limit)
             for centre, aside, limit in zip(
-                self._centre(), self._aside, life.head_limits, strict=True
+                self._target or _AHEAD, self._aside, life.head_limits, strict=True
             )
         )
         size = math.dist((yaw, pitch), self._head.goal)
         if size > _HEAD_SLACK or (size and not (yaw or pitch)):
-            slowness = 1 + self._inputs.gloom - 0.2 * self._inputs.arousal
+            slowness = 1 + self._inputs.sadness - 0.2 * self._inputs.arousal
             duration = (_HEAD_TIME[0] + _HEAD_TIME[1] * size) * slowness
             self._head.go((yaw, pitch), time + self._rng.uniform(*HEAD_LAG), duration)
 
 
-def _within(posed: float, more: float, limit: float) -> float:
+def _limited(posed: float, more: float, limit: float) -> float:
     """As much of `more` as keeps the sum within a limit, which a pose itself may pass."""
     if -limit <= posed + more <= limit:
         return more

@@ -85,8 +85,8 @@ class Gestures:
             if other.kind == kind and other.progress(time) < 0.7:
                 return other.end
         size, seconds = _SHAPES[kind]
-        vigour = self._rng.uniform(0.85, 1.15) * (1 - 0.4 * self._inputs.gloom)
-        seconds *= self._rng.uniform(0.9, 1.1) * (1 + 0.5 * self._inputs.gloom)
+        vigour = self._rng.uniform(0.85, 1.15) * (1 - 0.4 * self._inputs.sadness)
+        seconds *= self._rng.uniform(0.9, 1.1) * (1 + 0.5 * self._inputs.sadness)
         side = self._rng.choice((-1, 1)) if kind == "shake" else 1
         if len(self._under_way) < _MOST:
             size *= side * intensity * vigour
@@ -106,7 +106,9 @@ class Gestures:
         """Forget the gestures that are over, and let the sway follow the mood and the state."""
         self._under_way = [gesture for gesture in self._under_way if time < gesture.end]
         (clock, size), inputs = self._sway.at(time), self._inputs
-        self._sway = Sway(time, clock, 1 - 0.5 * inputs.gloom, size, inputs.life.sway * self.awake)
+        self._sway = Sway(
+            time, clock, 1 - 0.5 * inputs.sadness, size, inputs.life.sway * self.awake
+        )
         self.due = first_after(time, time + _REVIEW, *(gesture.end for gesture in self._under_way))
 
     def apply(self, time: float, face: Floats) -> None:

@@ -30,10 +30,10 @@ class LayerInputs:
     talking: bool = False
 
     @property
-    def gloom(self) -> float:
+    def sadness(self) -> float:
         """How far the mood has gone towards sadness, from 0 to 1."""
-        sadness = min(self.mood.item(0) / _SADNESS[0], self.mood.item(1) / _SADNESS[1])
-        return within(self.life.mood * sadness, 0.0, 1.0)
+        share = min(self.mood.item(0) / _SADNESS[0], self.mood.item(1) / _SADNESS[1])
+        return within(self.life.mood * share, 0.0, 1.0)
 
     @property
     def arousal(self) -> float:

@@ -15,7 +15,7 @@ from face_behaviour.core.errors import InputError
 from face_behaviour.face.rig import Rig
 from face_behaviour.speech.lips import babble
 from face_behaviour.speech.lips.articulation import LEAD, Articulation
-from face_behaviour.speech.lips.loudness import Loudness
+from face_behaviour.speech.lips.loudness import LevelFollower
 from face_behaviour.speech.lips.passage import Passage
 from face_behaviour.speech.lips.visemes import HOLD
 from face_behaviour.speech.utterance import Utterance
@@ -47,7 +47,7 @@ class Speech:
     ) -> None:
         self.due = self._next_review = math.inf
         self._rig, self._rng, self._inputs, self._stress = rig, rng, inputs, stress
-        self._timed, self._babble, self._loudness = Articulation(), Articulation(), Loudness()
+        self._timed, self._babble, self._loudness = Articulation(), Articulation(), LevelFollower()
         self._lips: Lips | None = None  # made when first needed, as most of a crowd never speaks
         self._speaking = False
         self._said = self._talked = -math.inf  # the last review in an utterance, and in any speech

@@ -64,7 +64,7 @@ class Spring(NamedTuple):
         return Spring(time, place, speed, goal, push, math.sqrt(b * b + 2 * c) - b if c > 0 else 0)
 
 
-class Loudness:
+class LevelFollower:
     """Scales levels by the loudest of late, and moves the jaw after them.
 
     Levels are linear, but one of -1 or less means decibels. So do levels that stay within
@@ -87,7 +87,7 @@ class Loudness:
         return time < self._heard + _STALE
 
     def voiced(self, time: float) -> bool:
-        """Whether they are of a voice."""
+        """Whether a voice has been heard within the gap between two words."""
         return time < self._voiced + _WORD_GAP
 
     def hear(self, level: float, now: float, heed: bool = True) -> float:

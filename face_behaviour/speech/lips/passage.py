@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from face_behaviour.speech.lips import phonemes
-from face_behaviour.speech.lips.phonemes import Sound
+from face_behaviour.speech.lips.phonemes import Phoneme
 from face_behaviour.speech.lips.visemes import LOUDEST
 from face_behaviour.speech.utterance import Utterance
 
@@ -31,10 +31,10 @@ class Segment(NamedTuple):
 
 
 class Passage:
-    """A checked utterance.
+    """An utterance whose symbols have been checked, and the time at which it is said.
 
     Attributes:
-        start: When it starts, on the listener's clock, as are all times here.
+        start: When it starts, in the animator's seconds, as are all times here.
         end: When it ends. Bring it forward to cut the passage short.
     """
 
@@ -74,31 +74,31 @@ class Passage:
         most = _MOST_A_SECOND * max(until - since, 0.1)
         return range(first, last, max(int((last - first) / most), 1))
 
-    def _sound(self, index: int) -> Sound:
+    def _phoneme(self, index: int) -> Phoneme:
         if not 0 <= index < len(self.utterance.symbols):
             return phonemes.SILENCE
-        return phonemes.sound(self.utterance.symbols[index], self.utterance.alphabet)
+        return phonemes.phoneme(self.utterance.symbols[index], self.utterance.alphabet)
 
     def _visemes(self, index: int) -> tuple[str, ...]:
         """A stress mark by itself looks like the sound after it; any other, like the one before."""
-        own = self._sound(index)
+        own = self._phoneme(index)
         if own.visemes:
             return own.visemes
         for distance in range(1, _MARKS_IN_A_ROW):
-            if visemes := self._sound(index + (distance if own.stress else -distance)).visemes:
+            if visemes := self._phoneme(index + (distance if own.stress else -distance)).visemes:
                 return visemes[:1] if own.stress else visemes[-1:]
         return phonemes.SILENCE.visemes
 
     @cached_property
     def _marks_stress(self) -> bool:
         alphabet, symbols = self.utterance.alphabet, phonemes.sample(self.utterance)
-        return any(phonemes.sound(symbol, alphabet).stress is not None for symbol in symbols)
+        return any(phonemes.phoneme(symbol, alphabet).stress is not None for symbol in symbols)
 
     def _length(self, index: int) -> float:
         return self.utterance.ends[index] - self.utterance.starts[index]
 
     def _stress(self, index: int) -> float:
-        own = self._sound(index)
+        own = self._phoneme(index)
         if not own.vowel:
             return 0.0
         stressed = self._marked(index) if self._marks_stress else self._long(index)
@@ -107,7 +107,7 @@ class Passage:
     def _marked(self, index: int) -> bool:
         """Whether a vowel has a primary stress, or is the first after one."""
         for earlier in range(index, index - _NEIGHBOURS, -1):
-            sound = self._sound(earlier)
+            sound = self._phoneme(earlier)
             if earlier < index and sound.vowel:
                 break
             if sound.stress is not None:
@@ -115,10 +115,10 @@ class Passage:
         return False
 
     def _long(self, index: int) -> bool:
-        if self._sound(index).visemes == ("schwa",):
+        if self._phoneme(index).visemes == ("schwa",):
             return False
         near = range(index - _NEIGHBOURS, index + _NEIGHBOURS + 1)
-        others = [self._length(n) for n in near if n != index and self._sound(n).vowel]
+        others = [self._length(n) for n in near if n != index and self._phoneme(n).vowel]
         return self._length(index) * len(others) >= _LONG * sum(others)
 
     def _peak(self, index: int) -> float:

@@ -53,7 +53,7 @@ _PRIMARY, _SECONDARY = "ˈ'", "ˌ"
 _MARKS = ("Mn", "Lm", "Sk", "Nd", "No", "Cf", "Pc")  # diacritics, length, tones and ties
 
 
-class Sound(NamedTuple):
+class Phoneme(NamedTuple):
     """What one symbol shows.
 
     Attributes:
@@ -70,12 +70,12 @@ class Sound(NamedTuple):
         return not VOWELS.isdisjoint(self.visemes)
 
 
-SILENCE, UNKNOWN = Sound(("pause",)), Sound(("neutral",))
+SILENCE, UNKNOWN = Phoneme(("pause",)), Phoneme(("neutral",))
 
 
-def sound(symbol: str, alphabet: str) -> Sound:
+def phoneme(symbol: str, alphabet: str) -> Phoneme:
     """What a symbol shows, in any alphabet but `level`."""
-    return _sound(symbol, alphabet) if len(symbol) <= _LONGEST_SYMBOL else UNKNOWN
+    return _phoneme(symbol, alphabet) if len(symbol) <= _LONGEST_SYMBOL else UNKNOWN
 
 
 def check(utterance: Utterance) -> None:
@@ -85,7 +85,7 @@ def check(utterance: Utterance) -> None:
         return
     symbols = sample(utterance)
     unknown = _unknown(symbols, utterance.alphabet)
-    if 2 * len(unknown) > sum(sound(s, utterance.alphabet) is not SILENCE for s in symbols):
+    if 2 * len(unknown) > sum(phoneme(s, utterance.alphabet) is not SILENCE for s in symbols):
         fits = [name for name in ALPHABETS if name != "level" and not _unknown(symbols[:50], name)]
         hint = f" (they fit {fits[0]!r})" if fits else ""
         raise InputError(
@@ -100,7 +100,7 @@ def sample(utterance: Utterance) -> Sequence[str]:
 
 
 def _unknown(symbols: Sequence[str], alphabet: str) -> list[str]:
-    return [symbol for symbol in symbols if sound(symbol, alphabet) is UNKNOWN]
+    return [symbol for symbol in symbols if phoneme(symbol, alphabet) is UNKNOWN]
 
 
 def _check_levels(symbols: Sequence[str]) -> None:
@@ -116,10 +116,10 @@ def _check_levels(symbols: Sequence[str]) -> None:
 
 
 @lru_cache(maxsize=4096)
-def _sound(symbol: str, alphabet: str) -> Sound:
+def _phoneme(symbol: str, alphabet: str) -> Phoneme:
     text = symbol.strip()
     if alphabet == "ipa" and (text == ":" or symbol == " "):
-        return Sound(())  # length in plain letters, and espeak-ng's space between two words
+        return Phoneme(())  # length in plain letters, and espeak-ng's space between two words
     name = text.lower().removeprefix("viseme_")
     if name in _SILENCES or not name.strip(_PUNCTUATION):
         return SILENCE
@@ -131,10 +131,10 @@ def _sound(symbol: str, alphabet: str) -> Sound:
         if name.endswith(("0", "1", "2")):
             stress = int(name[-1])
             name = name if name in table else name[:-1]
-    return Sound(table[name], stress) if name in table else UNKNOWN
+    return Phoneme(table[name], stress) if name in table else UNKNOWN
 
 
-def _ipa(text: str) -> Sound:
+def _ipa(text: str) -> Phoneme:
     visemes: list[str] = []
     for written in text:
         for letter in written if written in _IPA else unicodedata.normalize("NFD", written):
@@ -146,4 +146,4 @@ def _ipa(text: str) -> Sound:
     if visemes in (["t", "sh"], ["t", "s"]):  # an affricate looks like its second half throughout
         del visemes[0]
     primary = any(mark in text for mark in _PRIMARY)
-    return Sound(tuple(visemes), 1 if primary else 2 if _SECONDARY in text else None)
+    return Phoneme(tuple(visemes), 1 if primary else 2 if _SECONDARY in text else None)

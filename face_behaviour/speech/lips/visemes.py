@@ -20,7 +20,7 @@ import numpy as np
 from face_behaviour.core.arrays import read_only
 
 ARTICULATORS = ("jaw", "seal", "round", "flare", "tuck", "tongue", "hold")
-JAW, SEAL, ROUND, FLARE, TUCK, TONGUE, HOLD = range(len(ARTICULATORS))
+HOLD = ARTICULATORS.index("hold")
 
 # fmt: off
 #                                    jaw   seal  round  flare   tuck tongue   hold

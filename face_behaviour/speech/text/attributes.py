@@ -16,11 +16,10 @@ _BREAKS = {"none": 0.0, "x-weak": 0.1, "weak": 0.2, "medium": 0.4, "strong": 0.7
 _BREAKS |= {"short": 0.2, "long": 0.7}
 _RATES = {"x-slow": 0.5, "slow": 0.75, "medium": 1.0, "default": 1.0, "fast": 1.3, "x-fast": 1.75}
 _QUANTITY = re.compile(r"([-+]?)(\d+(?:\.\d*)?|\.\d+)\s*(%|ms|s|)")
-_AXES = ({"left", "right"}, {"up", "down"})
 
 
 def intensity(attributes: Mapping[str, str]) -> float:
-    """From 0 to 1. A number above 1 is a percentage, as in VHML."""
+    """A tag's intensity, from 0 to 1. A number above 1 is a percentage, as in VHML."""
     written = attributes.get("intensity", attributes.get("level", "1")).lower()
     if written in _LEVELS:
         return _LEVELS[written]
@@ -32,7 +31,7 @@ def intensity(attributes: Mapping[str, str]) -> float:
 
 
 def seconds(attributes: Mapping[str, str]) -> float:
-    """How long a break is."""
+    """How long a break is, in seconds."""
     keys = ("time", "msec", "length", "duration", "strength")
     key = next((key for key in keys if key in attributes), "")
     written = attributes.get(key, "medium").lower()
@@ -47,7 +46,7 @@ def seconds(attributes: Mapping[str, str]) -> float:
 
 
 def rate(attributes: Mapping[str, str]) -> float:
-    """Times the rate round it. A percentage with a sign is a change."""
+    """A speaking rate, as a multiple of that outside the tag. `+20%` means 1.2."""
     written = attributes.get("rate", "default").lower()
     if written in _RATES:
         return _RATES[written]
@@ -59,18 +58,6 @@ def rate(attributes: Mapping[str, str]) -> float:
         if SLOWEST <= number <= FASTEST:
             return number
     raise _wrong("a rate", written, f"from {SLOWEST:g} to {FASTEST:g}, or like 80%", _RATES)
-
-
-def direction(written: str) -> str:
-    """Where to look: `away`, or one or two of left, right, up and down."""
-    parts = re.findall(r"[^\s,_-]+", written.lower())
-    counts = [sum(part in axis for part in parts) for axis in _AXES]
-    if parts != ["away"] and (max(counts) != 1 or sum(counts) != len(parts)):
-        raise InputError(
-            "a direction is left, right, up, down, two such as 'up left', or away,"
-            f" not {quote(written)}"
-        )
-    return " ".join(parts)
 
 
 def _wrong(what: str, written: str, numbers: str, names: Mapping[str, float]) -> InputError:

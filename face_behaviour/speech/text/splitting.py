@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from face_behaviour.speech.text.normalising import ABBREVIATIONS, ADDRESS, SIGNS
+from face_behaviour.speech.text.normalisation import ABBREVIATIONS, ADDRESS, SIGNS
 from face_behaviour.speech.text.sentence import Word
 
 LONGEST_WORD = 40  # characters; a longer run is said in pieces

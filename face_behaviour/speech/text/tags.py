@@ -31,7 +31,7 @@ class Tag:
     position: int
 
 
-def refusal(text: str, position: int, problem: str) -> InputError:
+def markup_error(text: str, position: int, problem: str) -> InputError:
     """The error for markup that is wrong at some character."""
     near = quote(text[position : position + 30])
     return InputError(f"markup at character {position + 1}, {near}: {problem}")
@@ -48,14 +48,14 @@ def scan(text: str, known: Collection[str]) -> Iterator[str | Tag]:
         if opening[0] in _ASIDES:
             end = text.find(_ASIDES[opening[0]], opening.end())
             if end < 0:
-                raise refusal(text, at, f"it lacks its {_ASIDES[opening[0]]}")
+                raise markup_error(text, at, f"it lacks its {_ASIDES[opening[0]]}")
             yield _unescaped(text[done:at])
             if "CDATA" in opening[0]:
                 yield text[opening.end() : end]
             done = end + len(_ASIDES[opening[0]])
             continue
         if not opening[2]:
-            raise refusal(text, at, "DTDs and entity definitions are not allowed; remove them")
+            raise markup_error(text, at, "DTDs and entity definitions are not allowed; remove them")
         name, tag = opening[2].lower(), _TAG.match(text, at)
         telling = name in known and len(name) >= _SHORTEST_TELLING_NAME
         meant = telling or name in closed or opening[3]
@@ -68,7 +68,9 @@ def scan(text: str, known: Collection[str]) -> Iterator[str | Tag]:
             yield Tag(name, attributes, not tag["closes"], bool(tag["closes"] or tag["empty"]), at)
             done = tag.end()
         elif meant:
-            raise refusal(text, at, 'a tag looks like <name key="value">; write &lt; for a plain <')
+            raise markup_error(
+                text, at, 'a tag looks like <name key="value">; write &lt; for a plain <'
+            )
     yield _unescaped(text[done:])
 
 

@@ -24,11 +24,7 @@ def levels(sound: Sound) -> Utterance:
         raise InputError(
             f"the sound lasts {sound.duration:.0f} s, and the limit is {MOST_SYMBOLS * STEP:g} s"
         )
-    padded = (
-        np.pad(sound.samples, (0, count * size - len(sound.samples)), mode="edge")
-        if count
-        else sound.samples
-    )
+    padded = np.pad(sound.samples, (0, count * size - len(sound.samples)), mode="edge")
     rms = padded.reshape(count, size).std(axis=1, dtype=np.float32) / FULL_SCALE
     level = np.zeros(count)
     if (rms > SILENCE).any():

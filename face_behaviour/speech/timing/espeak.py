@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from face_behaviour.core.errors import FaceBehaviourError, InputError, quote
 from face_behaviour.speech.timing.ipa import split_ipa
 
-PATIENCE = 20.0  # seconds
+TIMEOUT = 20.0  # seconds
 
 
 def espeak_name(language: str) -> str:
@@ -47,7 +47,7 @@ def _run(name: str, text: str) -> str | None:
     command = ["espeak-ng", "-q", "-b", "1", "--ipa", "--sep=_", "-v", name]
     try:
         done = subprocess.run(
-            command, input=text.encode(), capture_output=True, timeout=PATIENCE, check=False
+            command, input=text.encode(), capture_output=True, timeout=TIMEOUT, check=False
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise FaceBehaviourError(f"espeak-ng does not answer: {error}") from None

@@ -39,7 +39,7 @@ def find_phonemes(ipa: str) -> Iterator[tuple[str, int, int]]:
 
 
 def split_ipa(ipa: str) -> list[str]:
-    """The phonemes alone."""
+    """Cut a text in IPA into its phonemes."""
     return [symbol for symbol, _, _ in find_phonemes(unicodedata.normalize("NFD", ipa))]
 
 

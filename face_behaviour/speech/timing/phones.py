@@ -10,9 +10,8 @@ from itertools import pairwise
 import numpy as np
 
 from face_behaviour.speech.sound import Sound
-from face_behaviour.speech.text.normalising import spell_out
+from face_behaviour.speech.text.normalisation import spell_out
 from face_behaviour.speech.text.sentence import Sentence, Span
-from face_behaviour.speech.timing.pacing import pace
 from face_behaviour.speech.utterance import Utterance
 from face_behaviour.speech.voices.spoken import Spoken
 
@@ -30,7 +29,7 @@ class Phone:
     word: int
 
 
-def script(sentence: Sentence, language: str) -> list[str]:
+def texts_to_say(sentence: Sentence, language: str) -> list[str]:
     """What a synthesiser is given for each word: spelled out, and with its punctuation."""
     parts = []
     for word, following in zip(sentence.words, (*sentence.words[1:], None), strict=False):
@@ -40,7 +39,7 @@ def script(sentence: Sentence, language: str) -> list[str]:
     return parts
 
 
-def counterparts(said: Sequence[str], expected: Sequence[str]) -> list[int]:
+def match_positions(said: Sequence[str], expected: Sequence[str]) -> list[int]:
     """For each item of `said`, the place in a nearly equal sequence that it stands for."""
     places = []
     for _, first, stop, start, end in SequenceMatcher(None, said, expected, False).get_opcodes():
@@ -57,12 +56,14 @@ def to_utterance(
 
     Args:
         sentence: What was said.
-        phones: In order.
-        alphabet: Theirs.
+        phones: Its phonemes, in order.
+        alphabet: The alphabet of their symbols.
         over: When the pauses after the last word are over.
         duration: When the next sentence starts.
     """
-    heard = _word_spans(phones)
+    heard: dict[int, Span] = {}  # when each word that has phones is said
+    for phone in phones:
+        heard[phone.word] = heard.get(phone.word, (phone.start,))[0], phone.end
     spans: list[Span] = []
     while (index := len(spans)) < len(sentence.words):
         if index in heard:
@@ -106,16 +107,3 @@ def with_pauses(sentence: Sentence, phones: Sequence[Phone], sound: Sound, speed
     pauses_end = moved[-1].end + sum(sentence.silence_after(index, speed) for index in rest)
     duration = max(whole.duration, pauses_end)
     return Spoken(to_utterance(sentence, moved, "ipa", pauses_end, duration), whole, duration)
-
-
-def unspoken(sentence: Sentence, speed: float) -> Spoken:
-    """A sentence in which a synthesiser finds nothing to say: only its pauses and gestures."""
-    utterance, duration = pace(sentence, [[] for _ in sentence.words], "ipa", speed)
-    return Spoken(utterance, None, duration)
-
-
-def _word_spans(phones: Sequence[Phone]) -> dict[int, Span]:
-    spans: dict[int, Span] = {}
-    for phone in phones:
-        spans[phone.word] = spans.get(phone.word, (phone.start,))[0], phone.end
-    return spans

@@ -22,7 +22,7 @@ Row = tuple[float, float, str]
 
 
 def parse_rhubarb(text: str) -> Utterance:
-    """The shapes as they are, with the rests."""
+    """Read Rhubarb's mouth shapes, rests included, as an utterance."""
     parse = {"{": _from_json, "<": _from_xml}.get(text.lstrip()[:1], _from_tsv)
     rows = parse(text)
     if not rows:
@@ -76,5 +76,5 @@ def _from_tsv(text: str) -> list[Row]:
 
 
 def _is_row(line: str) -> bool:
-    """As against a title."""
+    """Whether a line was meant as a cue, and not as a title."""
     return line[0].isdigit() or line[0] == "#" or line.rsplit(maxsplit=1)[-1] in SHAPES

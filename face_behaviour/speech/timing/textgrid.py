@@ -8,14 +8,13 @@ from dataclasses import dataclass
 
 from face_behaviour.core.errors import InputError, MissingExtraError, UnknownNameError, quote
 from face_behaviour.mind.events import LONGEST_NAME
-from face_behaviour.speech.timing.pacing import LENGTHS
+from face_behaviour.speech.lips import phonemes
 from face_behaviour.speech.utterance import Cue, Utterance
 
 _LOG = logging.getLogger(__name__)
 _PHONES = re.compile(r"phon(?:eme|e)?s?|segments?|\bmau\b", re.IGNORECASE)
 _WORDS = re.compile(r"words?|\bort(?:-mau)?\b", re.IGNORECASE)
 _SILENCES = ("", "sil", "sp", "spn", "pau", "h#", "epi", "<sil>", "<eps>", "<p:>", "_", "#")
-_ARPABET = {*LENGTHS, "AX", "AXR", "IX", "UX", "DX", "EL", "EM", "EN", "NX", "Q", "WH"}
 _EXPONENT = re.compile(r"(?<=[=\n]) *(\d[\d.]*[eE]-\d+)(?= *\n)")
 _LONG_FORM_SIZE = re.compile(r"(?:intervals|points): size *= *(\d{1,9})")
 
@@ -34,18 +33,12 @@ def parse_textgrid(text: str, tier: str | None = None) -> Utterance:
     """The phones of one speaker, with the words as cues. `tier` names the tier or the speaker."""
     tiers = _read_tiers(text)
     phones = _choose(tiers, tier)
-    words = next(
-        (
-            each.intervals
-            for each in tiers
-            if _WORDS.search(each.name) and each.speaker == phones.speaker
-        ),
-        [],
-    )
+    own = [each for each in tiers if _WORDS.search(each.name) and each.speaker == phones.speaker]
+    words = own[0].intervals if own else []
     labels = [label for _, _, label in phones.intervals]
     bare = [re.sub("_[BIES]$", "", label).upper() for label in labels]  # Kaldi marks word places
     # One that is not ASCII, such as ə, is IPA; a stray label of noise does not decide it.
-    fitting = sum(label.rstrip("012") in _ARPABET for label in bare)
+    fitting = sum(phonemes.phoneme(label, "arpabet") is not phonemes.UNKNOWN for label in bare)
     is_arpabet = all(map(str.isascii, labels)) and fitting >= 0.9 * len(labels)
     return Utterance(
         tuple(bare if is_arpabet else labels),

@@ -16,10 +16,11 @@ import numpy as np
 from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.speech.sound import Sound
 from face_behaviour.speech.text.sentence import Sentence
+from face_behaviour.speech.timing.durations import time_by_rule
 from face_behaviour.speech.timing.espeak import espeak_name, transcribe
 from face_behaviour.speech.timing.ipa import STRESSES, VOWELS, split_ipa
-from face_behaviour.speech.timing.phones import Phone, counterparts, script, unspoken, with_pauses
-from face_behaviour.speech.timing.pronouncing import Pronouncer
+from face_behaviour.speech.timing.phones import Phone, match_positions, texts_to_say, with_pauses
+from face_behaviour.speech.timing.pronunciation import Pronouncer
 from face_behaviour.speech.voices.spoken import Spoken, Voice
 
 NORMAL, SLOWEST, FASTEST = 175, 80, 449  # words a minute; beyond these its events are wrong
@@ -46,7 +47,7 @@ class _Event(ctypes.Structure):
     )
 
 
-class _Wish(ctypes.Structure):
+class _VoiceSpec(ctypes.Structure):
     """An espeak_VOICE that asks for a language."""
 
     _fields_ = (
@@ -69,7 +70,7 @@ class EspeakVoice(Voice):
         _synthesise("", self._language)
 
     def _speak(self, sentence: Sentence, speed: float) -> Spoken:
-        parts = script(sentence, self._language)
+        parts = texts_to_say(sentence, self._language)
         rates = [min(max(NORMAL / w.stretch(speed), SLOWEST), FASTEST) for w in sentence.words]
         text, current = "", 0.0
         for part, rate in zip(parts, rates, strict=True):
@@ -78,8 +79,8 @@ class EspeakVoice(Voice):
                 current = rate
         sound, events = _synthesise(text, self._language)
         heard = list(_timed([*events, ("", sound.duration)]))
-        if not heard:
-            return unspoken(sentence, speed)
+        if not heard:  # only pauses and gestures are left
+            return time_by_rule(sentence, [[] for _ in parts], "ipa", speed)
         # The events have no stress, and join some words. Each word said alone gives both back.
         spoken = [index for index, part in enumerate(parts) if part]
         alone = transcribe([parts[index].rstrip(".,;:!?") for index in spoken], self._language)
@@ -91,7 +92,7 @@ class EspeakVoice(Voice):
         bare = [symbol.lstrip("ˈˌ") for symbol, _ in expected]
         phones = []
         for (symbol, start, end), at in zip(
-            heard, counterparts([h[0] for h in heard], bare), strict=True
+            heard, match_positions([h[0] for h in heard], bare), strict=True
         ):
             model, index = expected[at]
             stress = model[0] if model[0] in STRESSES and symbol[0] in VOWELS else ""
@@ -123,7 +124,7 @@ def _synthesise(text: str, language: str) -> tuple[Sound, list[tuple[str, float]
     with _LOCK:
         library, rate = _library()
         library.espeak_SetSynthCallback(callback)
-        if library.espeak_SetVoiceByProperties(ctypes.byref(_Wish(None, language.encode()))):
+        if library.espeak_SetVoiceByProperties(ctypes.byref(_VoiceSpec(None, language.encode()))):
             raise FaceBehaviourError(f"espeak-ng has no voice for {language}")
         size = ctypes.c_size_t(len(data) + 1)
         library.espeak_Synth(data, size, 0, _BY_CHARACTER, 0, _UTF8, None, None)

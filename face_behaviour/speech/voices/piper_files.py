@@ -12,7 +12,7 @@ from face_behaviour.files.text import expanded, read_bytes
 
 REPOSITORY = "rhasspy/piper-voices"
 LARGEST_MODEL = 2**30  # bytes
-PATIENCE = 10.0  # seconds for the hub to answer
+TIMEOUT = 10.0  # seconds for the hub to answer
 STRETCH = "stretch"  # the input that `open_model` adds
 
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
@@ -45,14 +45,13 @@ def find_voice(name: str) -> Path:
 def _download(name: str, file: str) -> Path:
     import huggingface_hub as hub  # noqa: PLC0415
 
-    cached = hub.try_to_load_from_cache(
-        REPOSITORY, file
-    )  # a robot that has its voice needs no network
+    # A robot that has its voice needs no network.
+    cached = hub.try_to_load_from_cache(REPOSITORY, file)
     if isinstance(cached, str):
         return Path(cached)
     try:
         # This fails at once with no network, where the download would retry for half a minute.
-        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, file), timeout=PATIENCE)
+        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, file), timeout=TIMEOUT)
         return Path(hub.hf_hub_download(REPOSITORY, file))
     except Exception as error:  # its errors derive from whichever HTTP library it uses
         raise FaceBehaviourError(

@@ -14,8 +14,9 @@ from face_behaviour.core.errors import FileError, MissingExtraError, UnknownName
 from face_behaviour.files.text import read_bytes
 from face_behaviour.speech.sound import Sound
 from face_behaviour.speech.text.sentence import PAUSES, Sentence
+from face_behaviour.speech.timing.durations import time_by_rule
 from face_behaviour.speech.timing.ipa import find_phonemes
-from face_behaviour.speech.timing.phones import Phone, counterparts, script, unspoken, with_pauses
+from face_behaviour.speech.timing.phones import Phone, match_positions, texts_to_say, with_pauses
 from face_behaviour.speech.voices.piper_files import STRETCH, find_voice, open_model
 from face_behaviour.speech.voices.spoken import Spoken, Voice
 
@@ -62,11 +63,11 @@ class PiperVoice(Voice):
         return int(names[str(speaker)])
 
     def _speak(self, sentence: Sentence, speed: float) -> Spoken:
-        parts = script(sentence, self._config.espeak_voice)
+        parts = texts_to_say(sentence, self._config.espeak_voice)
         tokens = self._phonemise(" ".join(filter(None, parts)))
         ipa = "".join(tokens)
-        if not any(find_phonemes(ipa)):
-            return unspoken(sentence, speed)
+        if not any(find_phonemes(ipa)):  # only pauses and gestures are left
+            return time_by_rule(sentence, [[] for _ in parts], "ipa", speed)
         owners = _owners(ipa, ["".join(self._phonemise(part)) for part in parts])
         token_of = np.repeat(np.arange(len(tokens)), [len(token) for token in tokens])
         stretches = np.empty(len(tokens))
@@ -111,7 +112,7 @@ def _owners(ipa: str, alone: Sequence[str]) -> list[int]:
     """
     spelled = "".join(f"{word} " for word in alone if word)
     theirs = [index for index, word in enumerate(alone) if word for _ in f"{word} "] or [0]
-    return [theirs[at] for at in counterparts(ipa, spelled)]
+    return [theirs[at] for at in match_positions(ipa, spelled)]
 
 
 def _phones(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, repeat
 from typing import Any
@@ -11,10 +11,10 @@ import numpy as np
 
 from face_behaviour.core.errors import InputError, MissingExtraError
 from face_behaviour.speech.sound import Sound
-from face_behaviour.speech.text.normalising import spell_out
+from face_behaviour.speech.text.normalisation import spell_out
 from face_behaviour.speech.text.sentence import Mark, Sentence, Word
 from face_behaviour.speech.timing.phones import Phone, to_utterance
-from face_behaviour.speech.timing.pronouncing import Pronouncer
+from face_behaviour.speech.timing.pronunciation import Pronouncer
 from face_behaviour.speech.utterance import Utterance
 
 RATE = 16_000  # samples a second, of PocketSphinx's model
@@ -81,7 +81,11 @@ def _decode(
         _listen(decoder, data)  # and for the phonemes in them
     except RuntimeError:
         raise _mismatch() from None
-    heard = list(_spoken_words(decoder.get_alignment()))
+    heard = [
+        [(phone.name, phone.start, phone.start + phone.duration) for phone in word]
+        for word in decoder.get_alignment()
+        if word.name[0] not in "<[("  # silence and noise
+    ]
     if len(heard) != len(words):
         raise _mismatch()
     return heard
@@ -91,12 +95,6 @@ def _listen(decoder: Any, data: bytes) -> None:
     decoder.start_utt()
     decoder.process_raw(data, full_utt=True)
     decoder.end_utt()
-
-
-def _spoken_words(alignment: Any) -> Iterator[list[tuple[str, int, int]]]:
-    for word in alignment:
-        if word.name[0] not in "<[(":  # silence and noise
-            yield [(phone.name, phone.start, phone.start + phone.duration) for phone in word]
 
 
 def _joined(sentences: Sequence[Sentence]) -> Sentence:

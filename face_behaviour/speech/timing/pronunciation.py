@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Sequence
 from functools import cache
 
-from face_behaviour.speech.text.normalising import is_english, spell_out
+from face_behaviour.speech.text.normalisation import is_english, spell_out
 from face_behaviour.speech.text.sentence import Word
 from face_behaviour.speech.timing import espeak, letters
 from face_behaviour.speech.timing.ipa import to_arpabet

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from face_behaviour.speech.text.sentence import Sentence, Span
 from face_behaviour.speech.timing.ipa import to_arpabet
 from face_behaviour.speech.utterance import Utterance
+from face_behaviour.speech.voices.spoken import Spoken
 
 # Seconds. With the factors below, they give read English about 160 words a minute.
 _CLASSES = (
@@ -30,10 +31,10 @@ LONG_VOWEL = 1.25  # one with IPA's length mark
 PHRASE_END = 1.4  # from the last vowel before punctuation or a pause
 
 
-def pace(
+def time_by_rule(
     sentence: Sentence, phonemes: Sequence[Sequence[str]], alphabet: str, speed: float
-) -> tuple[Utterance, float]:
-    """Time each word's phonemes. The second result is the seconds to the next sentence."""
+) -> Spoken:
+    """Time each word's phonemes by rule. A word may have none, and the result has no sound."""
     starts: list[float] = []
     ends: list[float] = []
     spans: list[Span] = []
@@ -50,7 +51,8 @@ def pace(
         now += silence
     symbols = tuple(symbol for own in phonemes for symbol in own)
     cues = sentence.cues(spans, now)
-    return Utterance(symbols, tuple(starts), tuple(ends), alphabet, cues, sentence.text), now
+    utterance = Utterance(symbols, tuple(starts), tuple(ends), alphabet, cues, sentence.text)
+    return Spoken(utterance, None, now)
 
 
 def _lengths(phonemes: Sequence[str], alphabet: str, ends_phrase: bool) -> list[float]:
