@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import click
@@ -30,6 +30,8 @@ from face_behaviour.servos import load_head
 from face_behaviour.servos.calibration_file import calibrate
 from face_behaviour.studies.figures.expectations import load_expectations
 
+_LazyGraph = Callable[[], MotionGraph]  # loaded once, and only if some file needs it
+
 # The kinds of file that are valid if they load.
 _LOADERS: dict[str, Callable[[Path], object]] = {
     "expectations": load_expectations,
@@ -40,15 +42,15 @@ _LOADERS: dict[str, Callable[[Path], object]] = {
 }
 
 
-def _warnings(kind: str, path: Path, graph: Path | None, character: Path | None) -> Iterator[str]:
+def _warnings(kind: str, path: Path, graph: _LazyGraph, character: Path | None) -> Iterator[str]:
     """Check one file: raise its first error, or yield its warnings."""
     match kind:
         case "character":
             mind_map = load_mind_map(path)
-            repertoire = Repertoire(MotionGraph.load(graph).labels, mind_map.expressions)
+            repertoire = Repertoire(graph().labels, mind_map.expressions)
             yield from filter(None, [unplayable_warning(mind_map, repertoire), *review(mind_map)])
         case "scenario":
-            Scenario(path).cast(MotionGraph.load(graph), default=character)
+            Scenario(path).cast(graph(), default=character)
         case "rules":
             yield from _rule_warnings(path, character)
         case "servos" if importlib.util.find_spec("rclpy"):
@@ -59,7 +61,7 @@ def _warnings(kind: str, path: Path, graph: Path | None, character: Path | None)
             if load_head(path).outputs:
                 yield "without ROS, its outputs' messages are not checked"
         case "calibration":
-            yield from calibrate(Document.load(kind, path), MotionGraph.load(graph)).shortcomings
+            yield from calibrate(Document.load(kind, path), graph()).shortcomings
         case "regions":
             if not load_layout(path).matches:
                 yield "it has no matches, so a graph's blendshapes will stay at 0"
@@ -132,10 +134,11 @@ def check(
             result.kind = _kind(result.file)
     characters = [Path(result.file) for result in results if result.kind == "character"]
     character = character or (characters[0] if len(characters) == 1 else None)
+    lazy = cache(partial(MotionGraph.load, graph))
     for result in results:
         if result.kind:
             with result.catching():
-                result.warnings = list(_warnings(result.kind, Path(result.file), graph, character))
+                result.warnings = list(_warnings(result.kind, Path(result.file), lazy, character))
         if not as_json:
             result.print()
     ok = not any(result.error for result in results)

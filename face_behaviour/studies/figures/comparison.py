@@ -49,9 +49,7 @@ class Comparison:
     @property
     def first(self) -> tuple[str, Fault] | None:
         """The earliest difference, and its aspect."""
-        found = [
-            (aspect, difference) for aspect, difference in self.differences.items() if difference
-        ]
+        found = [(aspect, fault) for aspect, fault in self.differences.items() if fault]
         return min(found, key=lambda pair: round(pair[1].time, 4), default=None)
 
     @property
@@ -64,10 +62,8 @@ class Comparison:
 
     def lines(self) -> dict[str, str]:
         """What was found for each aspect."""
-        told = {
-            aspect: str(difference or "the same") for aspect, difference in self.differences.items()
-        }
-        return told | dict.fromkeys(self.skipped, "not compared: a bag lacks them")
+        lines = {aspect: str(fault or "the same") for aspect, fault in self.differences.items()}
+        return lines | dict.fromkeys(self.skipped, "not compared: a bag lacks them")
 
     def as_dict(self) -> dict[str, object]:
         """The result as JSON's types."""
@@ -108,9 +104,8 @@ def compare(one: Run, other: Run) -> Comparison:
     if not set(differences) - {"stimuli"}:
         raise InputError(f"{one.path} and {other.path} share no reactions, mood, frames or joints")
     skipped = tuple(a for a in ("stimuli", "reactions", *_ASPECTS) if a not in differences)
-    return Comparison(
-        "the first stimulus" if stimulated else "the start", exact, differences, skipped
-    )
+    origin = "the first stimulus" if stimulated else "the start"
+    return Comparison(origin, exact, differences, skipped)
 
 
 def _in_step(one: Run, other: Run, shift: float) -> bool:
@@ -143,10 +138,10 @@ def _first_event(ours: list[_Event], theirs: list[_Event], slack: float) -> Faul
             what = f"{name} against {other_name if other_name != name else 'one of another seed'}"
         elif name == other_name:
             what = f"{name} comes at {time:.2f} s against {other_time:.2f} s"
+        elif time < other_time:
+            what = f"{name} against nothing"
         else:
-            what = (
-                f"{name} against nothing" if time < other_time else f"nothing against {other_name}"
-            )
+            what = f"nothing against {other_name}"
         return Fault(min(time, other_time), min(time, other_time), what)
     return None
 
@@ -159,9 +154,10 @@ def _first_value(
     free: frozenset[str] | None,
     swapped: bool,
 ) -> Fault | None:
-    """The first of our values that lies outside all that theirs took at about that time.
+    """Find the first of our values that lies outside the range of theirs at about that time.
 
-    The joints in `free` may differ as they like. With None, nothing may.
+    Each side is a series and its run's time zero. The joints in `free` are not compared. If `free`
+    is None, the runs are in step, and no jitter is allowed for.
     """
     exact = free is None
     (series, zero), (other, other_zero) = ours, theirs
@@ -189,18 +185,18 @@ def _first_value(
         inside = np.abs(times + other_zero - np.clip(times + other_zero, *other.times[[0, -1]]))
         absent = np.abs(other.times[near] - other_zero - times) > _INSTANT
         absent &= exact and aspect != "mood"
-        parted = ((excess > tolerance) | absent[:, None]) & (inside < _INSTANT)[:, None]
+        differs = ((excess > tolerance) | absent[:, None]) & (inside < _INSTANT)[:, None]
         starts = [
             (start, -excess[start, column], column)
-            for column in np.flatnonzero(parted.any(axis=0))
-            for start, stop in stretches(parted[:, column])
+            for column in np.flatnonzero(differs.any(axis=0))
+            for start, stop in stretches(differs[:, column])
             if times[stop - 1] - times[start] >= lasting
         ]
         if starts:
             row, _, column = min(starts)
             pair = [rows[row, column], values[near[row] - low, columns[column]]]
-            told = [f"{v:.4g}" if abs(v) < 1e9 else "not a number" for v in pair]
-            what = f"{series.names[column]} is " + " against ".join(told[:: -1 if swapped else 1])
+            shown = [f"{v:.4g}" if abs(v) < 1e9 else "not a number" for v in pair]
+            what = f"{series.names[column]} is " + " against ".join(shown[:: -1 if swapped else 1])
             if absent[row]:
                 what = f"only the {'second' if swapped else 'first'} has {topic}"
             return Fault(float(times[row]), float(times[row]), what)
