@@ -10,7 +10,7 @@ from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.meshes.landmark_file import load_places
 from face_behaviour.face.meshes.mesh import Mesh
-from face_behaviour.face.meshes.placement import facing, place_landmarks
+from face_behaviour.face.meshes.placement import modelling_axes, place_landmarks
 from face_behaviour.face.meshes.surface import Surface
 from face_behaviour.files.text import PathLike
 
@@ -38,5 +38,5 @@ def load_landmark_basis(head: PathLike, landmarks: PathLike | None = None) -> tu
     if not size:
         raise FileError(landmarks or head, "the landmarks 0 and 16 are one vertex; part them")
     scale = 1.0 if LIFE_SIZE[0] < size < LIFE_SIZE[1] else 1 / size
-    turn = scale * facing(neutral).T
+    turn = scale * modelling_axes(neutral).T
     return neutral @ turn, shapes @ turn

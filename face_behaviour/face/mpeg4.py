@@ -113,7 +113,7 @@ USED = np.sort([*_MOVING, *(n - 1 for numbers in _TURNS.values() for n in number
 
 
 def to_faps(weights: Floats, angles: Floats) -> Floats:
-    """The FAPs (frames, 68), not yet rounded, of weights (frames, 52) and angles (frames, 5)."""
+    """Convert weights (frames, 52) and angles (frames, 5) to FAPs (frames, 68), not rounded."""
     faps = np.zeros((len(weights), COUNT))
     faps[:, _MOVING] = weights @ _BASIS.T / _UNITS
     for name, angle in zip(ANGLES, angles.T, strict=True):
@@ -122,14 +122,14 @@ def to_faps(weights: Floats, angles: Floats) -> Floats:
 
 
 def to_angles(faps: Floats) -> Floats:
-    """The head and the gaze (frames, 5) of FAPs (frames, 68), with the mean of both eyes."""
+    """Convert FAPs (frames, 68) to head and gaze angles (frames, 5), averaging both eyes."""
     turns = [faps[:, np.array(_TURNS[name]) - 1].mean(axis=1) for name in ANGLES]
     angles: Floats = np.column_stack(turns) * _ANGLE_UNIT
     return angles
 
 
 def to_weights(faps: Floats) -> Floats:
-    """The weights (frames, 52) that best move the feature points as FAPs (frames, 68) say.
+    """Find the weights (frames, 52) that best move the feature points as FAPs (frames, 68) say.
 
     FAPs that were made for another face never fit exactly, and a close fit would set opposing
     shapes against each other. So the ridge grows with the misfit, as it would with noise.

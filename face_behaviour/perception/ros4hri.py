@@ -101,7 +101,7 @@ def has_topics(name: str) -> bool:
 
 
 def parse_topic(topic: str) -> tuple[Kind, str, str] | None:
-    """The kind, the id and the last part of a topic that is read. A list has no id."""
+    """Split a topic that is read into its kind, its id and its last part. A list has no id."""
     match = _TOPIC.fullmatch(topic)
     if match is None or (match[2] and match[3] not in _PARTS[match[1]]):
         return None
@@ -109,7 +109,7 @@ def parse_topic(topic: str) -> tuple[Kind, str, str] | None:
 
 
 def landmarks(message: Any) -> tuple[Floats, Floats]:
-    """The pixels (68, 2) and the confidences (68,) of `FacialLandmarks`."""
+    """Read the pixels (68, 2) and the confidences (68,) of a `FacialLandmarks`."""
     if len(message.landmarks) < ibug.COUNT:
         raise InputError(f"it has {len(message.landmarks)} landmarks, and {ibug.COUNT} are needed")
     points = np.array([(p.x, p.y, p.c) for p in message.landmarks[: ibug.COUNT]], dtype=float)
@@ -121,7 +121,7 @@ def landmarks(message: Any) -> tuple[Floats, Floats]:
 
 
 def place(message: Any, field_of_view: float) -> Place | None:
-    """Where the face of `FacialLandmarks` is, for a camera between the eyes that looks ahead."""
+    """Locate the face of a `FacialLandmarks`, for a camera between the eyes that looks ahead."""
     found = [message.landmarks[index] for index in _CENTRAL if message.landmarks[index].c > 0]
     if not found:
         return None
@@ -132,7 +132,7 @@ def place(message: Any, field_of_view: float) -> Place | None:
 
 
 def action_units(message: Any) -> dict[int, float]:
-    """The intensities of `FacialActionUnits`, whose index is the unit's number."""
+    """Read the intensities of a `FacialActionUnits`, by the number of each unit."""
     intensity = np.asarray(message.intensity, dtype=float)
     units = {unit: float(intensity[unit]) for unit in ACTION_UNITS if unit < len(intensity)}
     _check_finite("an intensity", *units.values())
@@ -140,7 +140,7 @@ def action_units(message: Any) -> dict[int, float]:
 
 
 def expression(message: Any) -> tuple[str, float]:
-    """The name and the strength of an `Expression`: as given, or by its valence and arousal."""
+    """Read an `Expression`'s name and strength: as given, or from its valence and arousal."""
     _check_finite(
         "valence, arousal or confidence", message.valence, message.arousal, message.confidence
     )
@@ -166,7 +166,7 @@ def seen_expression(message: Any) -> str:
 
 
 def speech(message: Any) -> tuple[str, str]:
-    """The finished text of `LiveSpeech`, if any, and its locale (in Humble, its language)."""
+    """Read a `LiveSpeech`'s final text, if any, and its locale (in Humble, its language)."""
     _check_finite("confidence", message.confidence)
     doubtful = 0 < message.confidence < _LEAST_CONFIDENCE
     locale = getattr(message, "locale", "") or getattr(message, "language", "")

@@ -64,7 +64,7 @@ class Roster:
         self._guessed: dict[str, str] = {}  # persons by face
 
     def known(self, kind: Kind) -> list[str]:
-        """The ids of a kind, those that are tracked now first."""
+        """List the known ids of a kind, starting with those that are tracked now."""
         tracked = self._lists[kind]
         return list(dict.fromkeys((*tracked.ids, *tracked.known)))
 

@@ -77,7 +77,7 @@ class Drive:
             )
 
     def offsets(self, signals: Floats, displacements: Floats) -> Floats:
-        """The offsets (joints,) for `CHANNELS` and `MOOD_AXES`, and flat displacements."""
+        """Return the offsets (joints,) for `CHANNELS` and `MOOD_AXES`, and flat displacements."""
         if self._uses_units:
             signals = np.concatenate([signals, facs.to_action_units(signals[: arkit.COUNT])])
         sums: Floats = self.gains[:, : len(signals)] @ signals

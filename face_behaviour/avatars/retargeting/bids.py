@@ -12,7 +12,7 @@ from face_behaviour.avatars.retargeting.bezier import BezierSurface
 from face_behaviour.core.arrays import Floats, Indices, Mask, smoothstep
 from face_behaviour.face import anatomy, ibug
 from face_behaviour.face.meshes.features import CHIN, NOSE_BASE, UPPER_SEAM
-from face_behaviour.face.meshes.placement import above_mouth, facing
+from face_behaviour.face.meshes.placement import above_mouth, modelling_axes
 from face_behaviour.face.meshes.rbf import Warp
 from face_behaviour.face.meshes.surface import Surface
 
@@ -48,7 +48,7 @@ class Bids:
 
     def __init__(self, surface: Surface, places: Indices, markers: Indices) -> None:
         face = surface.vertices[places]
-        points = (surface.vertices - face[UPPER_SEAM]) @ facing(face).T
+        points = (surface.vertices - face[UPPER_SEAM]) @ modelling_axes(face).T
         points = points / Warp(anatomy.NEUTRAL, face).scale + [RADIUS, 0.0, 0.0]
         chart = _chart(points)
         skin = np.isin(surface.pieces, surface.pieces[[*places, *markers]])

@@ -12,7 +12,7 @@ from face_behaviour.face import anatomy
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.face.meshes.landmark_file import load_places
 from face_behaviour.face.meshes.mesh import Mesh
-from face_behaviour.face.meshes.placement import dropped, facing, place_landmarks
+from face_behaviour.face.meshes.placement import modelling_axes, place_landmarks, project_on_skin
 from face_behaviour.face.meshes.rbf import Warp
 from face_behaviour.face.meshes.surface import Surface
 from face_behaviour.files.text import PathLike
@@ -78,6 +78,6 @@ class MarkerFit:
     def _on_skin(self, points: Floats) -> Indices:
         surface = self.surface
         skin = np.isin(surface.pieces, surface.pieces[self.places])
-        if (facing(surface.vertices[self.places]) == np.eye(3)).all():
-            points = dropped(surface, points, skin, MARKER_DROP * self.scale)
+        if (modelling_axes(surface.vertices[self.places]) == np.eye(3)).all():
+            points = project_on_skin(surface, points, skin, MARKER_DROP * self.scale)
         return surface.nearest(points, skin)

@@ -28,7 +28,7 @@ _LID_EDGE = 0.8  # of a blink's largest movement: what moves more is the edge of
 
 
 def find_features(mesh: Mesh, surface: Surface) -> dict[int, Floats]:
-    """Positions (3,) for a few iBUG landmarks, from the profile and from any ARKit shapes."""
+    """Find positions (3,) for a few iBUG landmarks, from the profile and any ARKit shapes."""
     head = _head(mesh.vertices)
     line = _profile(surface, head)
     tip = int(line[:, 0].argmax()) if len(line) else 0
@@ -88,7 +88,7 @@ def _dips(line: Floats) -> Floats:
 def _mouth(
     mesh: Mesh, surface: Surface, line: Floats, band: Indices, nose: float
 ) -> tuple[int, Floats]:
-    """Where the lips meet: where `jawOpen` parts the profile, or else its sharpest crease."""
+    """Find where the lips meet: where `jawOpen` parts the profile, or else its sharpest crease."""
     down, reach = -line[:, 2], _CREASE * nose
     beside = np.interp(down[band] + [[-reach], [reach]], down, line[:, 0]).mean(axis=0)
     score = beside - line[band, 0]
@@ -105,7 +105,7 @@ def _mouth(
 def _seam(
     mesh: Mesh, surface: Surface, middle: Floats, lips: Floats, nose: float, size: float
 ) -> dict[int, Floats]:
-    """Where the lips meet to either side, by profiles beside the middle one."""
+    """Find where the lips meet to either side, by profiles beside the middle one."""
     found: dict[int, Floats] = {}
     for pair in _SEAM:
         line = middle[np.abs(middle[:, 2] - lips[2]) < (_SEAM_BAND + _CREASE) * nose]
@@ -119,7 +119,7 @@ def _seam(
 
 
 def _eyes(mesh: Mesh, size: float) -> dict[int, Floats]:
-    """The upper lids, where the blinks move the mesh most."""
+    """Find the upper lids, where the blinks move the mesh most."""
     found: dict[int, Floats] = {}
     for name, lid in (("eyeBlinkRight", [37, 38]), ("eyeBlinkLeft", [43, 44])):
         moved = np.linalg.norm(mesh.shape(arkit.INDEX[name]), axis=1)

@@ -96,7 +96,7 @@ class Mesh:
             raise FileError(self.source, f"{problem}; move it with `face-behaviour retarget`")
 
     def shape(self, index: int) -> Floats:
-        """How an ARKit shape moves each vertex (n, 3); not at all, if the head lacks it."""
+        """Return how far an ARKit shape moves each vertex (n, 3): 0, if the head lacks it."""
         moved = np.zeros_like(self.vertices)
         with self.gltf.checking():
             for part in self.parts:
@@ -107,7 +107,7 @@ class Mesh:
         return moved
 
     def carried_by(self, node: int, children: bool = True) -> Floats:
-        """The share (n,) of a node's movement that each vertex makes; also through children."""
+        """Return the share (n,) by which each vertex follows a node, or its children too."""
         family = self.gltf.family(node) if children else [node]
         return np.concatenate([(p.shares * np.isin(p.joints, family)).sum(1) for p in self.parts])
 

@@ -49,8 +49,9 @@ def place_landmarks(mesh: Mesh, surface: Surface, given: Mapping[int, int]) -> I
     skin = np.isin(surface.pieces, surface.pieces[[*nose, *given.values()]])
     # The jaw's outline is seen edge on, and lids and inner lips border on openings.
     fronting = [*ibug.BROWS, *ibug.NOSE, *range(49, 54), *range(55, 60)]
-    if (facing(points) == np.eye(3)).all():
-        points[fronting] = dropped(surface, points[fronting], skin, LONGEST_DROP * warp.scale)
+    if (modelling_axes(points) == np.eye(3)).all():
+        reach = LONGEST_DROP * warp.scale
+        points[fronting] = project_on_skin(surface, points[fronting], skin, reach)
     places = surface.nearest(points, skin)
     places[list(given)] = list(given.values())
     upper = above_mouth(surface, places)
@@ -61,7 +62,7 @@ def place_landmarks(mesh: Mesh, surface: Surface, given: Mapping[int, int]) -> I
     return places
 
 
-def facing(landmarks: Floats) -> Floats:
+def modelling_axes(landmarks: Floats) -> Floats:
     """Find the axes (3, 3), as rows, along which a head with landmarks (68, 3) was modelled.
 
     They are the scene's own unless it lies on its back, or looks aside or backwards.
@@ -76,7 +77,7 @@ def above_mouth(surface: Surface, places: Indices) -> Mask:
     return surface.nearer(places[_UPPER_MIDDLE], places[_LOWER_MIDDLE])
 
 
-def dropped(surface: Surface, points: Floats, skin: Mask, reach: float) -> Floats:
+def project_on_skin(surface: Surface, points: Floats, skin: Mask, reach: float) -> Floats:
     """Move points (k, 3) forward or back on to the skin, where it is within reach."""
     depths = surface.front(points, skin)
     reached = np.abs(depths - points[:, 0]) < reach

@@ -36,7 +36,7 @@ class Warp:
         self._weights = np.linalg.lstsq(system, rest, rcond=None)[0]
 
     def __call__(self, points: Floats) -> Floats:
-        """Where points (k, 3) go."""
+        """Map points (k, 3) through the warp."""
         bent = self._kernel(points) @ self._weights[:-1] + self._weights[-1]
         moved: Floats = (points - self._centre) @ self._linear + bent
         return moved

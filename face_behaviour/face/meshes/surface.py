@@ -30,12 +30,12 @@ class Surface:
         self.pieces: Indices = pieces[: len(vertices)]
 
     def nearest(self, points: Floats, among: Mask) -> Indices:
-        """The nearest (k,) to each point (k, 3) of the vertices that are `among` (n,)."""
+        """Find the nearest vertex (k,) to each point (k, 3), of those that `among` (n,) marks."""
         found: Indices = np.flatnonzero(among)[KDTree(self.vertices[among]).query(points)[1]]
         return found
 
     def nearer(self, these: Indices, those: Indices) -> Mask:
-        """Which vertices (n,) are nearer to these than to those, along the surface.
+        """Mark the vertices (n,) that are nearer to `these` than to `those`, along the surface.
 
         Lips that touch are far apart this way. If they are not, their edges may share a place and
         so look like a seam, and then seams are made costly to cross.
@@ -52,7 +52,7 @@ class Surface:
         return np.asarray(one < other)
 
     def front(self, points: Floats, among: Mask) -> Floats:
-        """The foremost x (k,) of the surface at the y and z of points (k, 3); NaN beside it."""
+        """Cast a ray along x through each point (k, 3), and return the foremost x (k,), or NaN."""
         corners = self.vertices[self.triangles[among[self.triangles].all(axis=1)]]
         low, high = corners.min(axis=1)[:, 1:], corners.max(axis=1)[:, 1:]
         near = ((low <= points[:, 1:].max(axis=0)) & (high >= points[:, 1:].min(axis=0))).all(1)
@@ -69,7 +69,7 @@ class Surface:
         return depths
 
     def normals(self, vertices: Floats) -> Floats:
-        """Unit normals (n, 3), with the vertices in those places (n, 3)."""
+        """Return the unit normals (n, 3) of the surface, with its vertices at positions (n, 3)."""
         a, b, c = vertices[self.triangles].swapaxes(0, 1)
         facing, at = np.repeat(np.cross(b - a, c - a), 3, axis=0), self.welded[self.triangles]
         sums = np.column_stack([np.bincount(at.ravel(), f, len(vertices)) for f in facing.T])

@@ -61,7 +61,7 @@ _SIDE = np.array([name.endswith("Left") - name.endswith("Right") for name in ark
 
 
 def examples(rng: np.random.Generator, people: int = 400) -> list[Example]:
-    """Each emotion as shown by each person, unless they are turned too far away."""
+    """Make an example of each emotion by each person, unless they are turned too far away."""
     made = []
     for person in range(people):
         face, turn = _person(rng), rng.normal(0.0, _TURN)
