@@ -28,7 +28,7 @@ from std_msgs.msg import Bool
 from std_srvs.srv import SetBool
 
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.conversions import to_header
+from face_behaviour.nodes.host import to_header
 from face_behaviour.servos import load_head
 from face_behaviour.servos.head import Head
 

@@ -31,11 +31,11 @@ def main() -> None:
         story, destination = Path(folder, "story.yaml"), Destination(Path(folder, "frames.csv"))
         story.write_text(json.dumps({"duration": DURATION, "events": events}))
         scenario = Scenario(story)
-        casts = [scenario.cast(character.animator.graph, seed=1) for _ in range(2)]
+        runs = [scenario.characters(character.animator.graph, seed=1) for _ in range(2)]
         whole, _ = harness.timed(
-            lambda: destination.write(frame for (frame,) in scenario.play(casts[0], FPS))
+            lambda: destination.write(frame for (frame,) in scenario.play(runs[0], FPS))
         )
-        frames = [frame for (frame,) in scenario.play(casts[1], FPS)]
+        frames = [frame for (frame,) in scenario.play(runs[1], FPS)]
         writing, _ = harness.timed(lambda: destination.write(frames))
     harness.machine()
     harness.row("writing the CSV alone", f"{DURATION / writing:.0f} times real time")

@@ -50,7 +50,7 @@ def _warnings(kind: str, path: Path, graph: _LazyGraph, character: Path | None) 
             repertoire = Repertoire(graph().labels, mind_map.expressions)
             yield from filter(None, [unplayable_warning(mind_map, repertoire), *review(mind_map)])
         case "scenario":
-            Scenario(path).cast(graph(), default=character)
+            Scenario(path).characters(graph(), default=character)
         case "rules":
             yield from _rule_warnings(path, character)
         case "servos" if importlib.util.find_spec("rclpy"):

@@ -20,11 +20,10 @@ from face_behaviour.core.errors import FileError
 from face_behaviour.files.atomic import check_writable, replacing
 from face_behaviour.files.text import expanded
 from face_behaviour.mind.events import Event
-from face_behaviour.studies.replay.cast import Cast, Choices
 from face_behaviour.studies.replay.inputs import Inputs, Source, parse_remappings, time_span
+from face_behaviour.studies.replay.player import BagPlayer
 from face_behaviour.studies.replay.recorded import Recorded
-from face_behaviour.studies.replay.rerun import Rerun
-from face_behaviour.studies.replay.take import Take
+from face_behaviour.studies.replay.setup import Overrides, ReplaySetup
 
 _SECONDS = options.Number(0, 1e10)
 _OFFLINE = ("output", "events", "page", "character", "seed", "graph", "servos", "recogniser", "fps")
@@ -71,21 +70,21 @@ def replay(
     The character, its rules and its seed are those that the bag recorded, unless others are given.
     """
     _refuse_misplaced(given, _OFFLINE if live else ("rate", "loop"), live)
-    choices = Choices(
+    overrides = Overrides(
         **{name: given[name] for name in ("rules", "recogniser", "graph", "servos", "fps")}
     )
     source: Source | None = given["source"] or (
-        "raw" if choices.rules or choices.recogniser else None
+        "raw" if overrides.rules or overrides.recogniser else None
     )
     with Bag(bag, remap=parse_remappings(remap)) as opened:
         span = time_span(opened, given["start"], given["end"])
         recorded = Recorded.read(opened, namespace, span[0])
-        casts = _casts(recorded, choices, given["character"], given["seed"])
-        inputs = Inputs(opened, recorded, next(iter(casts.values())).rule_set(), source, span)
+        setups = _setups(recorded, overrides, given["character"], given["seed"])
+        inputs = Inputs(opened, recorded, next(iter(setups.values())).rule_set(), source, span)
         if live:
             _publish(inputs, given["rate"] or 1.0, given["loop"], given["as_json"])
         else:
-            _write(inputs, casts, given)
+            _write(inputs, setups, given)
 
 
 def _refuse_misplaced(given: dict[str, Any], names: Sequence[str], live: bool) -> None:
@@ -98,28 +97,28 @@ def _refuse_misplaced(given: dict[str, Any], names: Sequence[str], live: bool) -
         raise click.UsageError("name the new bag with -o, or give --live")
 
 
-def _casts(
-    recorded: Recorded, choices: Choices, characters: Sequence[Path], seeds: Sequence[int]
-) -> dict[str, Cast]:
+def _setups(
+    recorded: Recorded, overrides: Overrides, characters: Sequence[Path], seeds: Sequence[int]
+) -> dict[str, ReplaySetup]:
     """By what goes before the suffix of each one's files."""
-    casts: dict[str, Cast] = {}
+    setups: dict[str, ReplaySetup] = {}
     files: Sequence[Path | None] = characters
     numbers: Sequence[int | None] = list(dict.fromkeys(seeds))
     for character, seed in product(files or [None], numbers or [None]):
         name = f".{character.stem}" if character and len(characters) > 1 else ""
         name += f".seed{seed}" if len(seeds) > 1 else ""
-        if name in casts:
+        if name in setups:
             raise click.UsageError(f"two characters are called {name.split('.')[1]}; rename one")
         # Characters that are compared share a seed, also one that had to be drawn.
-        shared = next((cast.seeds[0] for cast in casts.values()), None)
+        shared = next((setup.seeds[0] for setup in setups.values()), None)
         chosen = shared if seed is None and recorded.of("mind").seed is None else seed
-        casts[name] = Cast(recorded, replace(choices, character=character, seed=chosen))
-    return casts
+        setups[name] = ReplaySetup(recorded, replace(overrides, character=character, seed=chosen))
+    return setups
 
 
-def _write(inputs: Inputs, casts: dict[str, Cast], given: dict[str, Any]) -> None:
+def _write(inputs: Inputs, setups: dict[str, ReplaySetup], given: dict[str, Any]) -> None:
     def named(path: Path) -> list[Path]:
-        return [path.parent / f"{path.stem}{name}{path.suffix}" for name in casts]
+        return [path.parent / f"{path.stem}{name}{path.suffix}" for name in setups]
 
     bags, page, force = named(given["output"]), given["page"], given["force"]
     events = [given["events"] and path for path in named(given["events"] or given["output"])]
@@ -135,9 +134,9 @@ def _write(inputs: Inputs, casts: dict[str, Cast], given: dict[str, Any]) -> Non
         check_file(page, REPORT_SUFFIXES, force)
     with ExitStack() as stack:  # all of them, or none
         runs = [
-            _run(inputs, cast, stack.enter_context(BagWriter(path, force)), lines, stack)
+            _run(inputs, setup, stack.enter_context(BagWriter(path, force)), lines, stack)
             | {"output": str(path)}
-            for cast, path, lines in zip(casts.values(), bags, events, strict=True)
+            for setup, path, lines in zip(setups.values(), bags, events, strict=True)
         ]
     if page:
         from face_behaviour.studies.reports import run_report  # noqa: PLC0415 - slow to import
@@ -152,7 +151,7 @@ def _write(inputs: Inputs, casts: dict[str, Cast], given: dict[str, Any]) -> Non
 
 
 def _run(
-    inputs: Inputs, cast: Cast, bag: BagWriter, events: Path | None, stack: ExitStack
+    inputs: Inputs, setup: ReplaySetup, bag: BagWriter, events: Path | None, stack: ExitStack
 ) -> dict[str, Any]:
     lines = stack.enter_context(replacing(events)) if events else None
 
@@ -160,18 +159,18 @@ def _run(
         if lines:
             lines.write(json.dumps(event.plain()).encode() + b"\n")
 
-    rerun = Rerun(inputs, cast, Take(bag, cast.recorded.namespace, cast.head, inputs.epoch), note)
-    rerun.run()
+    player = BagPlayer(inputs, setup, bag, note)
+    player.run()
     return {
-        "character": cast.mind_map.name,
-        "seed": cast.seeds[0],
+        "character": setup.mind_map.name,
+        "seed": setup.seeds[0],
         "from": inputs.source,
         "seconds": inputs.duration,
-        "frames": rerun.counts["frame"],
-        "stimuli": rerun.counts["stimulus"],
-        "reactions": rerun.counts["reaction"],
-        "insights": rerun.counts["insight"],
-        "dropped": dict(rerun.dropped),
+        "frames": player.counts["frame"],
+        "stimuli": player.counts["stimulus"],
+        "reactions": player.counts["reaction"],
+        "insights": player.counts["insight"],
+        "dropped": dict(player.dropped),
     }
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from face_behaviour.avatars.spool import Spool
+from face_behaviour.bags.writer import BagWriter
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import (
     Destination,
@@ -28,6 +29,7 @@ from face_behaviour.servos import load_head
 from face_behaviour.speech.agenda import NO_VOICE, choose_voice
 from face_behaviour.speech.voice import open_voice
 from face_behaviour.studies.history import History
+from face_behaviour.studies.replay.recorder import record_simulation
 
 
 @click.command()
@@ -69,8 +71,10 @@ def simulate(
 ) -> None:
     """Play the events of SCENARIO to a whole character, or several, offline."""
     story = Scenario(scenario)
-    cast = story.cast(MotionGraph.load(graph), seed, character)
-    paths = [output.with_suffix(f".{name}{output.suffix}") if name else output for name in cast]
+    characters = story.characters(MotionGraph.load(graph), seed, character)
+    paths = [
+        output.with_suffix(f".{name}{output.suffix}") if name else output for name in characters
+    ]
     as_bag = output.suffix.lower() in (".mcap", ".db3")
     if as_bag and (to or head or looks):
         raise click.UsageError("a bag takes neither --to nor --head nor --looks")
@@ -83,12 +87,12 @@ def simulate(
         check_file(plot, (".png", ".svg", ".pdf"))
 
     speech = open_voice(choose_voice(voice or NO_VOICE)[0], language, speaker)
-    histories = {name: History(actor, moods=bool(plot)) for name, actor in cast.items()}
-    moments = _noted(story.play(cast, fps, speech), list(histories.values()))
+    histories = {name: History(actor, moods=bool(plot)) for name, actor in characters.items()}
+    moments = _noted(story.play(characters, fps, speech), list(histories.values()))
     if as_bag:
-        from face_behaviour.studies.replay.simulation import write_bag  # noqa: PLC0415 - only a bag needs it
-
-        written = write_bag(moments, cast, output, force, load_head(servos), fps, graph)
+        joints = load_head(servos)
+        with BagWriter(output, force) as bag:
+            written = record_simulation(moments, characters, bag, joints, fps, graph)
     else:
         written = _write(moments, destinations, list(histories.values()))
     paths += filter(None, [write_sound(story.said, story.duration, output)])
@@ -107,7 +111,7 @@ def simulate(
         mood_plot.write_plot(histories, plot)
     for event, name in happened if explain else ():
         click.echo(event.sentence(name), err=as_json)
-    used = next(iter(cast.values())).seed
+    used = next(iter(characters.values())).seed
     result = {
         "outputs": list(map(str, paths)),
         "frames": written,

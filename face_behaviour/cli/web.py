@@ -11,9 +11,9 @@ import click
 from face_behaviour.cli import options
 from face_behaviour.nodes.stopping import stop_on_signal
 from face_behaviour.runtime.character import Character
-from face_behaviour.servos import Servos, load_head
+from face_behaviour.servos import load_head
 from face_behaviour.speech.voices.synthesist import Synthesist
-from face_behaviour.web.local import LocalStage
+from face_behaviour.web.local import LocalBackend
 from face_behaviour.web.server import serve
 from face_behaviour.web.site import HOST, PORT, TOKEN_VARIABLE, Site, checked_head, editable
 
@@ -53,8 +53,8 @@ def web(**given: Any) -> None:
         given["looks"],
     )
     voice = Synthesist(given["voice"] or "", given["language"], given["speaker"] or "")
-    servos, stopped = Servos(load_head(given["servos"])), stop_on_signal().is_set
-    stage = LocalStage(character, servos, voice, given["fps"], stopped)
+    joints, stopped = load_head(given["servos"]), stop_on_signal().is_set
+    backend = LocalBackend(character, joints, voice, given["fps"], stopped)
     if new:
         click.echo(f"{file} is new: the built-in character runs until the editor applies another.")
-    asyncio.run(serve(stage, site, lambda link: click.echo(f"Open {link}")))
+    asyncio.run(serve(backend, site, lambda link: click.echo(f"Open {link}")))

@@ -6,6 +6,8 @@ import math
 
 from face_behaviour.core.errors import InputError
 
+RESOLUTION = 1e-6  # seconds; Unix time in a float is no finer, so closer times count as one
+
 
 class Timeline:
     """Turns a caller's seconds into seconds since the first call, closing any jump back.

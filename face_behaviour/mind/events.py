@@ -44,6 +44,8 @@ class Stimulus:
         hops: How many characters' reactions in a row it follows.
         anonymous: The source is a temporary id. It is known until it has `left`, and never stored.
         formerly: The temporary id that the source had until now. What they did under it counts.
+        time: When it happened, in the host's seconds. None is when it arrives.
+        origin: The node that sent it.
     """
 
     label: str
@@ -54,6 +56,8 @@ class Stimulus:
     hops: int = 0
     anonymous: bool = False
     formerly: str = ""
+    time: float | None = None
+    origin: str = ""
 
     def __post_init__(self) -> None:
         check_name("a stimulus's label", self.label)
@@ -106,6 +110,7 @@ class Reaction:
         explanation: Why it was chosen, in a sentence.
         seed: Makes its motion repeatable. At 0 the animator draws one.
         hops: How many characters' reactions in a row it follows.
+        origin: The node that sent it.
     """
 
     name: str
@@ -119,6 +124,7 @@ class Reaction:
     id: str = ""
     stimulus_id: str = ""
     hops: int = 0
+    origin: str = ""
 
     def __post_init__(self) -> None:
         check_name("a reaction's name", self.name, required=False)

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate, count
 from math import inf
 
 import numpy as np
 
-from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.names import find, fold, require
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, stream
-from face_behaviour.core.timeline import Timeline
+from face_behaviour.core.timeline import RESOLUTION, Timeline
 from face_behaviour.mind import choice
 from face_behaviour.mind.appraisal import Appraiser, teaching
 from face_behaviour.mind.biases import BiasedMood
@@ -43,6 +43,7 @@ class Mind:
 
     Attributes:
         listeners: Functions that are called with every `Event`.
+        origin: What its reactions name as their sender.
     """
 
     _last: Stimulus  # the one that the mood is decaying from
@@ -59,7 +60,8 @@ class Mind:
         self.memory = memory or Memory()
         self.listeners: list[Callable[[Event], None]] = []
         self.state = self.context = ""
-        self._seed, self._namespace = seed, namespace
+        self.namespace, self.origin = namespace, f"{namespace.rstrip('/')}/mind"
+        self._seed = seed
         self._timeline, self._numbers = Timeline(), count(1)
         self.memory.labels.watchers.append(
             lambda label, kept: None if kept else self._habits.drop(label)
@@ -68,6 +70,12 @@ class Mind:
             lambda name, kept: None if kept else self._appraiser.part(name)
         )
         self.adopt(mind_map)
+
+    @property
+    def due(self) -> float:
+        """When `tick` next has something to do, in the caller's seconds."""
+        noticing = self._overheard[0] if self._overheard else inf
+        return self._timeline.clock(min(noticing, self._next_insight))
 
     def adopt(self, mind_map: MindMap) -> None:
         """Become another character, in its resting mood. The memory stays."""
@@ -102,10 +110,6 @@ class Mind:
         """The mood. Asking changes nothing."""
         return self._mood_at(self._timeline.peek(now))
 
-    def pad(self, now: float) -> Floats:
-        """Only the pleasure, arousal and dominance of `mood`."""
-        return self._mood.pad(self._timeline.peek(now))
-
     def perceive(self, stimulus: Stimulus, now: float) -> list[Reaction]:
         """Let a stimulus move the mood, and return the answer.
 
@@ -127,6 +131,9 @@ class Mind:
             return
         if self._overheard and self._overheard[1].hops <= reaction.hops + 1:
             return
+        # Those who answer one thing together do not hear each other, whichever of them is first.
+        if abs(self._timeline.peek(now) - self._noticed) < RESOLUTION:
+            return
         weights = (
             teaching(teacher, reaction.name) if teacher and not self.knows(reaction.name) else {}
         )
@@ -144,12 +151,13 @@ class Mind:
 
     def tick(self, now: float) -> list[Reaction]:
         """The insights and answers that have fallen due. Each bears its own time, not `now`."""
-        until = self._timeline.read(now)
+        until = self._timeline.read(now) + RESOLUTION
         due: list[Reaction] = []
         while True:
             insight = self._next_insight
             if self._overheard and self._overheard[0] <= min(insight, until):
                 (time, stimulus), self._overheard = self._overheard, None
+                self._noticed = time
                 due += self._feel(stimulus, self._timeline.place(self._timeline.clock(time)))
             elif insight <= until:
                 self._next_insight = next(self._insights, inf)
@@ -163,6 +171,11 @@ class Mind:
         return self._issue(
             steps[0].expression, steps, Stimulus("express"), self._timeline.place(now), "asked for"
         )
+
+    def report(self, reaction: Reaction) -> None:
+        """Tell the listeners of a reaction, once it is clear that no flood holds it back."""
+        kind, time = "insight" if reaction.insight else "reaction", reaction.time
+        self._tell(kind, reaction.name, reaction.source, time, reaction.explanation)
 
     def hold_state(self, name: str) -> None:
         """Enter a state, or release it with an empty name."""
@@ -178,13 +191,13 @@ class Mind:
         )
         self._habits = Habits(self.map.habituation)
         self._choosing, self._hinting, self._seeding = (
-            stream(self._seed, purpose, self._namespace)
+            stream(self._seed, purpose, self.namespace)
             for purpose in ("choice", "insight", "reactions")
         )
         self._last = _NOTHING
         self._insights: Iterator[float] = iter(())
         self._next_insight = inf
-        self._overheard = None
+        self._overheard, self._noticed = None, -inf
 
     @property
     def _ignoring(self) -> bool:
@@ -196,13 +209,14 @@ class Mind:
 
     def _feel(self, stimulus: Stimulus, time: float) -> list[Reaction]:
         mind_map, label = self.map, stimulus.label
+        tell = partial(self._tell, "stimulus", label, stimulus.source, self._timeline.clock(time))
         if self._ignoring:
-            self._tell("stimulus", label, stimulus, time, f"ignored while {self.state}")
+            tell(f"ignored while {self.state}")
             return []
         appraisal = self._appraiser.appraise(stimulus, self._timeline.clock(time))
         freshness = self._habits.expose(label, stimulus.intensity, time)
         if appraisal.intensity * freshness <= 0 or not appraisal.felt.any():
-            self._tell("stimulus", label, stimulus, time, "too weak to move the mood")
+            tell("too weak to move the mood")
             return []
         before = self._mood.at(time)
         background = traits(mind_map.personality, mind_map.contexts.get(self.context))
@@ -217,7 +231,7 @@ class Mind:
         why = choice.explanation(
             mind_map, stimulus, freshness, before, mood, index, options, action
         )
-        self._tell("stimulus", label, stimulus, time, "" if action else why)
+        tell("" if action else why)
         return self._perform(action, freshness, time, why) if action else []
 
     def _hint(self, time: float) -> list[Reaction]:
@@ -264,7 +278,6 @@ class Mind:
         why: str,
         insight: bool = False,
     ) -> Reaction:
-        self._tell("insight" if insight else "reaction", name, cause, time, why)
         return Reaction(
             name=name,
             steps=steps,
@@ -277,12 +290,9 @@ class Mind:
             id=f"reaction-{next(self._numbers)}",
             stimulus_id=cause.id,
             hops=cause.hops,
+            origin=self.origin,
         )
 
-    def _tell(self, kind: str, name: str, cause: Stimulus, time: float, why: str) -> None:
+    def _tell(self, kind: str, name: str, source: str, now: float, why: str) -> None:
         for listener in self.listeners:
-            listener(
-                Event(
-                    self._timeline.clock(time), kind, name, cause.source, self._mood_at(time), why
-                )
-            )
+            listener(Event(now, kind, name, source, self.mood(now), why))

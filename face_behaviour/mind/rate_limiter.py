@@ -10,6 +10,7 @@ from face_behaviour.core.arrays import within
 CLOSE = 0.05  # seconds; events that follow each other sooner are of one burst
 LONGEST_BURST = 12  # events; more are a flood
 SPACING = 1.0  # seconds between those that are let through in a flood: time to reach an apex
+_DIGITS = 5  # of a time in seconds, so that a tie is the same tie on any clock
 
 Item = TypeVar("Item")
 
@@ -37,11 +38,15 @@ class RateLimiter(Generic[Item]):
 
     def admit(self, item: Item, time: float) -> bool:
         """Whether an item may pass now. Either way, the one that was `waiting` is dropped."""
-        pause = time - self._arrived if time >= self._arrived else math.inf
+        pause = self._pause(time)
         # A leaky bucket, so that a hitch in a flood does not start the count anew.
         self._burst = within(self._burst - pause / CLOSE, 0, 2 * LONGEST_BURST) + 1
         self._arrived, self.waiting = time, None
-        if self._burst > LONGEST_BURST and pause < CLOSE and time - self._passed < SPACING:
+        if (
+            self._burst > LONGEST_BURST
+            and pause < CLOSE
+            and round(time - self._passed, _DIGITS) < SPACING
+        ):
             self.waiting, self.held_back = item, self.held_back + 1
             return False
         self._passed = time
@@ -49,7 +54,12 @@ class RateLimiter(Generic[Item]):
 
     def release(self, time: float) -> Item | None:
         """Hand over the item that is waiting, if the flood is over."""
-        if self.waiting is None or self._arrived <= time < self.due:
+        if self.waiting is None or self._pause(time) < CLOSE:
             return None
         item, self.waiting, self._passed = self.waiting, None, time
         return item
+
+    def _pause(self, time: float) -> float:
+        """The seconds since the last item came. A clock that has jumped back ends a flood."""
+        pause = round(time - self._arrived, _DIGITS)
+        return pause if pause >= 0 else math.inf

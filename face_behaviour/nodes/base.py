@@ -12,19 +12,21 @@ from dataclasses import replace
 from typing import Any
 
 from rclpy.node import Node
-from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.qos import HistoryPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import String
 
 from face_behaviour.core.errors import FaceBehaviourError, InputError
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.health import Health
+from face_behaviour.nodes.inbox import Inbox
 from face_behaviour.nodes.parameters import Parameters
 from face_behaviour.runtime.conditions import TOPIC, Conditions
 
 _QUIET_FOR = 5.0  # seconds between warnings of one kind
 _PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|[-+]?\d[\d.e+-]*|\(did you.*|;.*")
 _MOST_KINDS = 100
+_MOST_WAITING = 2000  # events of one topic
 
 
 class FaceNode(Node):
@@ -33,6 +35,7 @@ class FaceNode(Node):
     Attributes:
         dropped: How many messages were refused, by topic.
         health: What it reports on `/diagnostics`.
+        inbox: Hands out the messages of `listen`, in the order in which they were sent.
         parameters: Declares them.
         topics_read: Those that `conditions` tells of, if they are remapped.
     """
@@ -46,7 +49,7 @@ class FaceNode(Node):
         self.conditions = Conditions(self.origin, name, run=secrets.token_hex(4))
         self._announced = ""
         self._conditions_out = self.create_publisher(String, TOPIC, qos.LATCHED)
-        self.health = Health(self)
+        self.health, self.inbox = Health(self), Inbox(self)
         self._parameter_set = self.create_guard_condition(self.announce)
         self.parameters = Parameters(self, self._announce_soon)
 
@@ -99,12 +102,26 @@ class FaceNode(Node):
                 callback(message)
             self.health.heard(message)
 
-        self.topics_read.append(topic)
+        def overflowed() -> None:
+            self.drop(topic, InputError(f"{_MOST_WAITING} newer ones are waiting"))
+
+        if topic not in self.topics_read:
+            self.topics_read.append(topic)
         matches_any = profile.reliability == ReliabilityPolicy.BEST_EFFORT
         events = qos.quiet() if matches_any else None
-        return self.create_subscription(
-            message_type, topic, guarded, profile, event_callbacks=events
+        subscription = self.create_subscription(
+            message_type,
+            topic,
+            guarded,
+            profile,
+            event_callbacks=events,
+            callback_group=self.inbox.group,
         )
+        if profile.history == HistoryPolicy.KEEP_ALL:
+            self.inbox.add(subscription, _MOST_WAITING, overflowed)
+        else:
+            self.inbox.add(subscription, profile.depth)
+        return subscription
 
     @contextmanager
     def refusing(self, topic: str) -> Iterator[None]:
@@ -112,11 +129,13 @@ class FaceNode(Node):
         try:
             yield
         except FaceBehaviourError as error:
-            self.dropped[topic] += 1
-            self.health.dropped += 1
-            self.warn(
-                topic, f"dropped a message on {topic} ({self.dropped[topic]} so far): {error}"
-            )
+            self.drop(topic, error)
+
+    def drop(self, topic: str, error: Exception) -> None:
+        """Count a message that was not used, and say why."""
+        self.dropped[topic] += 1
+        self.health.dropped += 1
+        self.warn(topic, f"dropped a message on {topic} ({self.dropped[topic]} so far): {error}")
 
     def warn(self, topic: str, text: str) -> None:
         """Warn, unless the same kind of thing was said of that topic a moment ago."""

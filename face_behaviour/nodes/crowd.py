@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -13,10 +11,11 @@ from face_behaviour.face import arkit
 from face_behaviour.mind.events import Reaction
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.beat import Beat
-from face_behaviour.nodes.conversions import MESSAGES, to_float32, to_header
+from face_behaviour.nodes.frame_timer import FrameTimer
+from face_behaviour.nodes.host import WRITER, to_array, to_header
 from face_behaviour.runtime.crowd import MOST_MEMBERS, Crowd
-from face_behaviour.runtime.messages import from_stimulus
+from face_behaviour.runtime.messages import read_message
+from face_behaviour.runtime.topics import TOPICS
 
 
 class CrowdNode(FaceNode):
@@ -34,36 +33,36 @@ class CrowdNode(FaceNode):
             namespace=self.get_namespace(),
         )
         for member in crowd.members.values():
-            member.watchers.append(partial(self._watch, member.namespace))
-        self._numbers = count(1)
+            member.mind.origin = member.namespace
+            member.host.watch(["reaction"], self._publish_reaction)
         layout = member.animator.graph.space.rig.layout.name
         self._frame = msg.CrowdFrame(members=list(crowd.members), names=arkit.NAMES, layout=layout)
         self._frames = self.create_publisher(msg.CrowdFrame, "frames", qos.FRAMES)
         self._reactions = self.create_publisher(msg.Reaction, "reaction", qos.EVENTS)
-        self.listen(msg.Stimulus, "stimulus", self._on_stimulus, qos.EVENTS)
+        self.listen(msg.Stimulus, "stimulus", self._on_stimulus, qos.EVERY_EVENT)
         self.listen(
             msg.CrowdStimulus,
             "stimulus_to",
             lambda message: self._on_stimulus(message.stimulus, message.members or None),
-            qos.EVENTS,
+            qos.EVERY_EVENT,
         )
         self.health.limits_touched = lambda: {"unheard": crowd.dropped}
-        Beat(self, self._tick, default=30.0)
+        FrameTimer(self, self._tick, default=30.0)
         self.announce(seed=crowd.seed)
         self.get_logger().info(f"{len(crowd.members)} members; seed {crowd.seed}")
 
     def _on_stimulus(self, message: msg.Stimulus, to: list[str] | None = None) -> None:
-        self._crowd.feel(from_stimulus(message, f"stimulus-{next(self._numbers)}"), to)
+        self._crowd.feel(read_message(TOPICS["stimulus"], message), to)
 
-    def _watch(self, namespace: str, _topic: str, value: object, _now: float) -> None:
-        if isinstance(value, Reaction) and self._reactions.get_subscription_count():
-            self._reactions.publish(MESSAGES.reaction(value, namespace))
+    def _publish_reaction(self, topic: str, reaction: Reaction, now: float) -> None:
+        if self._reactions.get_subscription_count():
+            self._reactions.publish(WRITER.write(TOPICS[topic], reaction, now))
 
     def _tick(self) -> None:
         now, message = self.now(), self._frame
         frames = self._crowd.frames(now).values()
         message.header = to_header(now)
-        message.weights = to_float32(np.concatenate([frame.weights for frame in frames]))
-        message.angles = to_float32(np.concatenate([frame.angles for frame in frames]))
-        message.xyz = to_float32(np.concatenate([frame.landmarks for frame in frames]))
+        message.weights = to_array(np.concatenate([frame.weights for frame in frames]))
+        message.angles = to_array(np.concatenate([frame.angles for frame in frames]))
+        message.xyz = to_array(np.concatenate([frame.landmarks for frame in frames]))
         self._frames.publish(message)

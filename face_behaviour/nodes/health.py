@@ -9,8 +9,8 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
-from face_behaviour.mind import pacing
 from face_behaviour.runtime.messages import to_seconds
+from face_behaviour.runtime.stamps import event_time
 
 TOPIC = "/diagnostics"
 _PERIOD = 1.0  # seconds of the wall's clock, so that it reports while a simulation is paused
@@ -25,6 +25,7 @@ class Health:
         dropped: How many inputs were refused since the start.
         limits_touched: Gives how often each limit has held the node back since the start.
         trouble: Gives what keeps the node from a part of its job just now, if anything.
+        checks: Are called before each report.
     """
 
     def __init__(self, node: Node) -> None:
@@ -32,6 +33,7 @@ class Health:
         self.dropped = 0
         self.limits_touched: Callable[[], dict[str, int]] = dict
         self.trouble: Callable[[], str] = str
+        self.checks: list[Callable[[], None]] = []
         self._wanted = self._least_wanted = 0.0  # Hz: now, and since the last report
         self._node, self._clock = node, node.get_clock()
         self._ticks = self._inputs = self._dropped_before = 0
@@ -53,12 +55,15 @@ class Health:
         """Count an input that has been dealt with, and how long after its stamp that is."""
         self._inputs += 1
         if stamp := getattr(getattr(message, "header", None), "stamp", None):
-            self._latency = max(self._latency, pacing.age(to_seconds(stamp), self._now()))
+            now = self._now()
+            self._latency = max(self._latency, now - event_time(to_seconds(stamp), now))
 
     def _now(self) -> float:
         return float(self._clock.now().nanoseconds / 1e9)
 
     def _report(self) -> None:
+        for check in self.checks:
+            check()
         now = self._now()
         if self._since is not None:
             report = DiagnosticArray(status=[self._status(now - self._since)])

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from geometry_msgs.msg import Point, Pose, Quaternion, Vector3
 from rclpy.node import Node
-from std_msgs.msg import ColorRGBA, Header
+from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
 from face_behaviour.animation.target import FACE_FRAME
@@ -16,6 +16,7 @@ from face_behaviour.core.arrays import Floats
 from face_behaviour.face import ibug
 from face_behaviour.face.frame import Frame, quaternion
 from face_behaviour.nodes import qos
+from face_behaviour.nodes.host import to_header
 
 _PERIOD = 1 / 31  # seconds; RViz draws 30 times a second
 _EYEBALL = 0.012  # metres of radius
@@ -36,14 +37,14 @@ class FaceMarkers:
         self._publisher = node.create_publisher(MarkerArray, "markers", qos.FRAMES)
         self._last = -np.inf
 
-    def show(self, frame: Frame, stamp: Any) -> None:
+    def show(self, frame: Frame) -> None:
         """Publish a frame, unless nobody looks or the last is still fresh."""
         if 0 <= frame.time - self._last < _PERIOD or not self._publisher.get_subscription_count():
             return
         self._last = frame.time
         x, y, z, w = quaternion(frame.head)
         place = {
-            "header": Header(stamp=stamp, frame_id=FACE_FRAME),
+            "header": to_header(frame.time, FACE_FRAME),
             "pose": Pose(orientation=Quaternion(x=x, y=y, z=z, w=w)),
         }
         if len(frame.landmarks) == ibug.COUNT:

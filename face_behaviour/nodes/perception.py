@@ -7,58 +7,44 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-from geometry_msgs.msg import PointStamped
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
-from std_msgs.msg import Bool, String
 
-from face_behaviour import msg
 from face_behaviour.core.errors import InputError, MissingExtraError
-from face_behaviour.face import arkit
 from face_behaviour.files.shipped import shipped
-from face_behaviour.mind.events import Stimulus
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.conversions import MESSAGES, to_float32, to_header
+from face_behaviour.nodes.host import RosHost
 from face_behaviour.nodes.message_types import check_field, load_type
-from face_behaviour.perception.perceiver import TICK, Perceiver
-from face_behaviour.perception.percept import Percept, Place
+from face_behaviour.nodes.speaker_watch import SpeakerWatch
+from face_behaviour.perception.perceiver import TICK
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.ros4hri import Input
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.runtime.conditions import File
+from face_behaviour.runtime.parts.perception import PerceptionPart
+from face_behaviour.runtime.plugins import load_plugins
 
 
 class PerceptionNode(FaceNode):
-    """Runs a `Perceiver`, and keeps its subscriptions to what that asks for."""
+    """Hosts a `PerceptionPart`, and keeps its subscriptions to what the perceiver asks for."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__("perception", **options)
-        rules = self.parameters.text("rules", "The perception rules.")
-        model = self.parameters.text("recogniser", "The emotion recogniser.")
+        declare, log = self.parameters, self.get_logger()
+        rules = declare.text("rules", "The perception rules.")
+        model = declare.text("recogniser", "The emotion recogniser.")
+        name = declare.text("appraiser", "Another package's appraiser of what is said.") or ""
         rule_set, recogniser = load_rules(rules, check_field), Recogniser.load(model)
-        log = self.get_logger()
+        appraisers = load_plugins("appraiser", name, log.warning)
         if rule_set.people.ros4hri and importlib.util.find_spec("hri_msgs") is None:
             log.info("hri_msgs is not installed, so ROS4HRI is not followed")
             rule_set = replace(rule_set, people=replace(rule_set.people, ros4hri=False))
-        if rule_set.words.lacks_library:
+        if not appraisers and rule_set.words.lacks_library:
             log.info(f"sentiment is off: {MissingExtraError('sentiment', 'vaderSentiment')}")
-        self._perceiver = Perceiver(rule_set, recogniser, self.refusing)
+        self._part = PerceptionPart(rule_set, recogniser, self.origin, *appraisers)
+        self._host = RosHost(self, self._part)
+        SpeakerWatch(self, self._host, [r.topic for r in rule_set.rules if r.output == "speaking"])
         self._followed: dict[str, list[Any]] = {}
-        self._mirrored = msg.Blendshapes(names=arkit.NAMES)
-        kinds: dict[str, tuple[Any, Any]] = {
-            "stimulus": (msg.Stimulus, qos.EVENTS),
-            "attention": (String, qos.LATCHED),
-            "mirror": (msg.Blendshapes, qos.FRAMES),
-            "attended_at": (PointStamped, qos.FRAMES),
-            "express": (String, qos.EVENTS),
-            **{r.output: (String, qos.EVENTS) for r in rule_set.rules if r.output == "state"},
-            **{r.output: (Bool, qos.EVENTS) for r in rule_set.rules if r.output == "speaking"},
-        }
-        self._outputs = {
-            topic: self.create_publisher(kind, topic, profile)
-            for topic, (kind, profile) in kinds.items()
-        }
         self._follow()
         self.create_timer(TICK, self._tick)
         self.topics_read += self._followed
@@ -71,17 +57,16 @@ class PerceptionNode(FaceNode):
         log.info(f"{len(rule_set.rules)} rules on {', '.join(topics) or 'no topics'}")
 
     def _on_message(self, topic: str, message: Any) -> None:
-        now = self.now()
-        self._publish(self._perceiver.feed(topic, message, now), now)
+        with self._host.at(now := self.now()):
+            self._part.feed(topic, message, now)
         self.health.heard(message)
 
     def _tick(self) -> None:
-        now = self.now()
-        self._publish(self._perceiver.tick(now), now)
+        self._host.sample(self._part, self.now())
         self._follow()
 
     def _follow(self) -> None:
-        inputs = self._perceiver.inputs()
+        inputs = self._part.perceiver.inputs()
         for topic in self._followed.keys() - inputs.keys():
             for subscription in self._followed.pop(topic):
                 self.destroy_subscription(subscription)
@@ -101,16 +86,3 @@ class PerceptionNode(FaceNode):
             raise InputError(
                 f"a rule cannot read {topic} as {wanted.message_type}: it has another type"
             ) from None
-
-    def _publish(self, percepts: list[Percept], now: float) -> None:
-        for topic, value in percepts:
-            if isinstance(value, Stimulus):
-                message = MESSAGES.stimulus(value, now, self.origin)
-            elif isinstance(value, Place):
-                message = MESSAGES.point(value.point, now, value.frame)
-            elif isinstance(value, np.ndarray):
-                message = self._mirrored
-                message.header, message.weights = to_header(now), to_float32(value)
-            else:
-                message = self._outputs[topic].msg_type(data=value)
-            self._outputs[topic].publish(message)

@@ -24,6 +24,7 @@ from face_behaviour.nodes import qos
 from face_behaviour.nodes.message_types import load_type
 from face_behaviour.nodes.running import running
 from face_behaviour.nodes.stopping import stop_on_signal
+from face_behaviour.runtime.topics import TOPICS
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,8 @@ CLOCK = "/clock"
 DEPTH = 1000  # messages of one topic that can wait; also how many latched ones can arrive at once
 
 _ALWAYS = ("/humans", "/robot_face", CLOCK, "/joint_states")
-_NEVER = ("markers", "sound", "rosout", "parameter_events")  # last parts of names
+_ON_DEMAND = [topic.name for topic in TOPICS.values() if topic.on_demand]
+_NEVER = (*_ON_DEMAND, "markers", "rosout", "parameter_events")  # last parts of names
 _IMAGES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _LISTENERS = ("perception", "mind", "animator", "voice")  # whatever these subscribe to is an input
 _DISCOVERY = 3.5  # seconds; Fast DDS may find a running node only at its next call, 3 s later

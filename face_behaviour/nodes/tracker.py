@@ -19,10 +19,11 @@ from face_behaviour.face.frame import ANGLES
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.camera_feed import CameraFeed, RawImage
-from face_behaviour.nodes.conversions import to_float32, to_header
+from face_behaviour.nodes.host import to_array, to_header
 from face_behaviour.nodes.main import NotAskedForError
 from face_behaviour.runtime.conditions import File
-from face_behaviour.runtime.messages import ordered, paired, to_seconds
+from face_behaviour.runtime.messages import read_message, to_seconds
+from face_behaviour.runtime.topics import TOPICS
 from face_behaviour.tracking.aim import MOUNTS, NUMBERS, Aim, Camera, parse_position
 from face_behaviour.tracking.detector import FACE_COUNTS, MOST_FACES, open_detector
 from face_behaviour.tracking.mesh import SKIN_POINTS
@@ -108,12 +109,12 @@ class TrackerNode(FaceNode):
         self._attended = message.data
 
     def _on_head(self, message: JointState) -> None:
-        angles = paired(message.name, message.position, "name and position")
-        if angles.keys().isdisjoint(ANGLES):
+        sample = read_message(TOPICS["head"], message)
+        if set(message.name).isdisjoint(ANGLES):
             raise InputError(f"it has none of the joints {', '.join(ANGLES)}")
-        time = _trusted_time(to_seconds(message.header.stamp), self.now())
+        time = _trusted_time(sample.time, self.now())
         with self._aiming:
-            self._aim.turned(time, ordered(angles, ANGLES).tolist())
+            self._aim.turned(time, sample.values.tolist())
 
     def _on_failure(self) -> None:
         if self._failure:
@@ -153,7 +154,7 @@ class TrackerNode(FaceNode):
             self._spare.append(msg.Face(extra_names=self._skin_names))
         for face, message in zip(faces, self._spare, strict=False):
             message.id, message.bridged = face.id, face.bridged
-            message.xyz, message.extra_xy = to_float32(face.landmarks), to_float32(face.skin)
+            message.xyz, message.extra_xy = to_array(face.landmarks), to_array(face.skin)
         return self._spare[: len(faces)]
 
 

@@ -7,77 +7,48 @@ import os
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
+from itertools import count
 from threading import Thread
 from typing import Any
 
-import numpy as np
-from rclpy.qos import DurabilityPolicy, QoSProfile
-from sensor_msgs.msg import JointState
-from std_msgs.msg import String
-
-from face_behaviour import msg
-from face_behaviour.face import arkit
-from face_behaviour.face.frame import ANGLES
+from face_behaviour import srv
+from face_behaviour.core.errors import InputError
 from face_behaviour.files.text import expanded
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
-from face_behaviour.nodes import qos
+from face_behaviour.mind.character_file import load_mind_map
+from face_behaviour.mind.events import Reaction, Stimulus
+from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.remote_stage import RemoteStage
-from face_behaviour.runtime import conditions
-from face_behaviour.runtime.messages import (
-    from_reaction,
-    from_stimulus,
-    ordered,
-    paired,
-    to_seconds,
-)
-from face_behaviour.web import events
+from face_behaviour.nodes.host import RosHost
+from face_behaviour.web.backend import Backend
+from face_behaviour.web.commands import Command
+from face_behaviour.web.relay import PageRelay
 from face_behaviour.web.server import serve
 from face_behaviour.web.site import HOST, PORT, TOKEN_VARIABLE, Site, checked_head, editable
-from face_behaviour.web.stage import JOINTS_EVERY
 
-_EVERY_NODE = QoSProfile(depth=20, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-_PARTS = 3  # topics of a frame
-_MOST_PARTIAL = 8  # frames of which some part is yet to come
+_PATIENCE, _POLL = 5.0, 0.02  # seconds for the mind to answer, and between looks
 
 
 class WebNode(FaceNode):
-    """The server has a thread of its own, to which the callbacks hand what they get."""
+    """The server has a thread of its own, to which the node's part hands what it gets."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__("web", **options)
         character = self.parameters.text("character", "The character file, which the editor saves.")
         graph = MotionGraph.load(self.parameters.text("graph", "The motion graph."))
-        site = self._site_parameters(character)
-        self._stage = RemoteStage(self, graph, load_mind_map(character), self.parameters.rate())
-        self._partial: dict[float, dict[str, Any]] = {}
-        self._joints_told = 0.0
+        site, rate = self._site_parameters(character), self.parameters.rate()
         self._loop = asyncio.new_event_loop()
+        self._backend = _RemoteBackend(self, graph, load_mind_map(character), rate, self._on_loop)
         link: Future[str] = Future()
         self._server = Thread(target=self._serve, args=(site, link), name="server", daemon=True)
         self._server.start()
         print(f"Open {link.result()}", flush=True)  # not to /rosout, as it may have the token
-        for kind, topic, callback, profile in (
-            (msg.Blendshapes, "blendshapes", self._on_blendshapes, qos.EVENTS),
-            (msg.Landmarks, "landmarks", self._on_landmarks, qos.EVENTS),
-            (JointState, "head", self._on_head, qos.EVENTS),
-            (JointState, "joint_commands", self._on_joints, qos.FRAMES),
-            (msg.Mood, "mood", self._on_mood, qos.LATCHED),
-            (msg.Stimulus, "stimulus", self._on_stimulus, qos.EVENTS),
-            (msg.Reaction, "reaction", self._on_reaction, qos.EVENTS),
-            (msg.Sound, "sound", self._on_sound, qos.EVENTS),
-            (String, "held_state", lambda m: self._send(events.state(m.data)), qos.LATCHED),
-            (String, "context", self._on_context, qos.EVENTS),
-            (String, "character", self._on_character, qos.LATCHED),
-            (String, conditions.TOPIC, self._on_conditions, _EVERY_NODE),
-        ):
-            self.listen(kind, topic, callback, profile)
         self.announce()
 
     def destroy_node(self) -> None:
         """Stop the server first."""
-        self._later(self._stage.stop)
+        self._on_loop(self._backend.stopped.set)
         self._server.join()
         super().destroy_node()
 
@@ -101,7 +72,7 @@ class WebNode(FaceNode):
 
     def _serve(self, site: Site, link: Future[str]) -> None:
         try:
-            self._loop.run_until_complete(serve(self._stage, site, link.set_result))
+            self._loop.run_until_complete(serve(self._backend, site, link.set_result))
         except Exception as error:
             if link.done():
                 raise
@@ -109,58 +80,52 @@ class WebNode(FaceNode):
         finally:
             self._loop.close()
 
-    def _later(self, act: Callable[..., None], *arguments: Any) -> None:
+    def _on_loop(self, act: Callable[..., None], *arguments: Any) -> None:
         with suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(act, *arguments)
 
-    def _send(self, event: events.Event | bytes) -> None:
-        self._later(self._stage.hub.send, event)
 
-    def _on_blendshapes(self, message: msg.Blendshapes) -> None:
-        weights = paired(message.names, message.weights, "names and weights")
-        self._join(message, weights=ordered(weights, arkit.NAMES))
+class _RemoteBackend(Backend):
+    """Commands go out on the usual topics, so a bag of a study has all that the operator did."""
 
-    def _on_landmarks(self, message: msg.Landmarks) -> None:
-        self._join(message, landmarks=np.nan_to_num(np.asarray(message.xyz), posinf=0, neginf=0))
+    def __init__(
+        self,
+        node: FaceNode,
+        graph: MotionGraph,
+        mind_map: MindMap,
+        rate: float,
+        on_loop: Callable[..., None],
+    ) -> None:
+        super().__init__(graph, mind_map, rate)
+        self._node, self._numbers, self.stopped = node, count(1), asyncio.Event()
+        self._host = RosHost(node, PageRelay(self, on_loop))
+        self._loader = node.create_client(srv.LoadCharacter, "load_character")
 
-    def _on_head(self, message: JointState) -> None:
-        angles = paired(message.name, message.position, "name and position")
-        self._join(message, angles=ordered(angles, ANGLES))
+    def obey(self, command: Command) -> None:
+        """Publish a checked command."""
+        (topic, value), node, now = command, self._node, self._node.now()
+        if isinstance(value, Stimulus | Reaction):
+            name = f"web-{node.conditions.run}-{next(self._numbers)}"
+            value = replace(value, id=name, time=now, origin=node.origin)
+        if not (publisher := self._host.publishers[topic]).get_subscription_count():
+            raise InputError(f"no node is listening to {publisher.topic_name}")
+        self._host.transmit(topic, value, now)
 
-    def _join(self, message: Any, **part: Any) -> None:
-        """The parts of a frame share a stamp."""
-        stamp = to_seconds(message.header.stamp)
-        parts = self._partial.setdefault(stamp, {})
-        parts.update(part)
-        if len(parts) == _PARTS:
-            self._send(events.frame(stamp, **self._partial.pop(stamp)))
-        elif len(self._partial) > _MOST_PARTIAL:
-            del self._partial[next(iter(self._partial))]
+    async def apply(self, text: str) -> None:
+        """Have the mind load a character. The pages hear of it from the `character` topic."""
+        if not self._loader.service_is_ready():
+            raise InputError("the mind is not running")
+        answer = self._loader.call_async(srv.LoadCharacter.Request(yaml=text))
+        for _ in range(round(_PATIENCE / _POLL)):
+            await asyncio.sleep(_POLL)
+            if answer.done():
+                break
+        else:
+            self._loader.remove_pending_request(answer)
+            raise InputError("the mind does not answer")
+        if not answer.result().success:
+            raise InputError(answer.result().message)
 
-    def _on_joints(self, message: JointState) -> None:
-        if not 0 <= self.now() - self._joints_told < JOINTS_EVERY:
-            self._joints_told = self.now()
-            self._send(events.joints(paired(message.name, message.position, "name and position")))
-
-    def _on_mood(self, message: msg.Mood) -> None:
-        self._send(events.mood(paired(message.emotions, message.weights, "emotions and weights")))
-
-    def _on_stimulus(self, message: msg.Stimulus) -> None:
-        self._send(events.stimulus(from_stimulus(message, "")))
-
-    def _on_reaction(self, message: msg.Reaction) -> None:
-        self._send(events.reaction(from_reaction(message, "")))
-
-    def _on_sound(self, message: msg.Sound) -> None:
-        start = to_seconds(message.header.stamp)
-        self._send(events.sound(message.id, start, message.rate, message.samples.tobytes()))
-
-    def _on_context(self, message: String) -> None:
-        self._later(self._stage.show_context, message.data)
-
-    def _on_character(self, message: String) -> None:
-        self._later(self._stage.show, parse_mind_map(message.data, "the character topic"))
-
-    def _on_conditions(self, message: String) -> None:
-        if (node := conditions.Conditions.parse(message.data)).role == "servos":
-            self._send(events.limits(node.limits))
+    async def run(self) -> None:
+        """Wait for the end, as the nodes keep the character going."""
+        await self.stopped.wait()

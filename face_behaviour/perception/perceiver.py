@@ -1,4 +1,4 @@
-"""Messages in, percepts out: all of the `perception` node but its subscriptions."""
+"""Messages in, percepts out: the rules, ROS4HRI and the tracker's faces together."""
 
 from __future__ import annotations
 
@@ -61,15 +61,15 @@ class Perceiver:
             **dict(ros4hri.topics(self.people.roster.known) if self._set.people.ros4hri else ()),
         }
 
-    def feed(self, topic: str, message: Any, now: float) -> list[Percept]:
-        """What a message makes."""
+    def feed(self, topic: str, message: Any, now: float, source: str = "") -> list[Percept]:
+        """What a message makes. `source` is who caused it, for the rules that name nobody."""
         time, percepts = self._timeline.read(now), list[Percept]()
         with self._guard(topic):
             percepts += self._watch(topic, message, time)
         for rule in self._set.rules:
             if rule.topic == topic:
                 with self._guard(topic):
-                    percepts += rule.feed(message, time)
+                    percepts += rule.feed(message, time, source)
         return self._finished(percepts, time)
 
     def tick(self, now: float) -> list[Percept]:
@@ -91,7 +91,8 @@ class Perceiver:
             percepts = [percept for percept in percepts if percept.topic != "attended_at"]
 
         def finish(stimulus: Stimulus) -> Stimulus:
-            weights = self._set.weights.get(loose(stimulus.label), {})
+            label = loose(stimulus.label)
+            weights = self._set.words.appraised.get(label) or self._set.weights.get(label, {})
             return replace(stimulus, weights=weights, id=f"perception-{next(self._numbers)}")
 
         return [

@@ -72,10 +72,10 @@ class Rule:
             return list(filter(None, self.label.renamed.values()))
         return [self.label] if isinstance(self.label, str) else self.label.labels
 
-    def feed(self, message: Any, now: float) -> list[Percept]:
+    def feed(self, message: Any, now: float, source: str = "") -> list[Percept]:
         """Return the percepts for a message. One with a NaN is refused, and changes nothing."""
         try:
-            seen, percepts = self._interpret(message)
+            seen, percepts = self._interpret(message, source)
         except KeyError:  # JSON about something else
             return []
         if self.debouncer is None:
@@ -88,7 +88,7 @@ class Rule:
         due = self.debouncer.due(now) if self.debouncer else []
         return self._fire([percept for percepts in due for percept in percepts], now) if due else []
 
-    def _interpret(self, message: Any) -> tuple[Hashable, list[Percept]]:
+    def _interpret(self, message: Any, sender: str) -> tuple[Hashable, list[Percept]]:
         """Return the value that the debouncer compares, and the percepts that would be sent."""
         value = self._read(self.field, message) if self.field else True
         who = self._take(self.source, message)
@@ -105,7 +105,7 @@ class Rule:
             return speaks, [Percept("speaking", speaks)]
         if not passes:
             return None, []
-        source = "" if who is None else _text(self.source, who)
+        source = ("" if who is None else _text(self.source, who)) or sender
         if isinstance(self.label, Words):
             labels = self.label.read(str(value))
         else:

@@ -1,16 +1,17 @@
-"""A mind and an animator together: the Python API."""
+"""A whole character in one process: the Python API."""
 
 from __future__ import annotations
 
-import logging
 import math
-from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from itertools import count
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from face_behaviour.animation.animator import Animator
+from face_behaviour.animation.layers import Layer
+from face_behaviour.core.errors import InputError
 from face_behaviour.core.names import require
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, settle_seed
 from face_behaviour.face import arkit
@@ -22,15 +23,26 @@ from face_behaviour.mind.database import Database
 from face_behaviour.mind.events import Event, Mood, Reaction, Stimulus, check_range
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
-from face_behaviour.speech.agenda import AHEAD, LEAD, sentences
+from face_behaviour.perception.recognition import Recogniser
+from face_behaviour.perception.rules_file import load_rules
+from face_behaviour.perception.words import TextAppraiser
+from face_behaviour.runtime.character_host import CharacterHost
+from face_behaviour.runtime.host import Watcher
+from face_behaviour.runtime.messages import Sample, TimedUtterance
+from face_behaviour.runtime.parts.animator import AnimatorPart
+from face_behaviour.runtime.parts.mind import MindPart
+from face_behaviour.runtime.parts.perception import PerceptionPart
+from face_behaviour.runtime.plugins import GuardedLayer
+from face_behaviour.runtime.topics import ECHOED
+from face_behaviour.speech.agenda import sentences
 from face_behaviour.speech.utterance import Utterance
 from face_behaviour.speech.voice import Spoken, Voice, open_voice
 
-log = logging.getLogger(__name__)
+_WATCHED = (*ECHOED, "express", "state", "context", "utterance", "look_at")
 
 
 class Character:
-    """A face with a mind, without ROS. It runs the same code as the nodes.
+    """A face with a mind, without ROS. It runs the same parts as the nodes.
 
     Every method takes `now` in seconds, on any clock. The same seed and the same calls give the
     same frames. One with a `memory` file is to be closed, or used in a `with` block.
@@ -45,6 +57,8 @@ class Character:
         seed: The one in use, also when none was given.
         onlookers: Other characters, to whom this one's reactions are stimuli.
         watchers: Are told the topic, the value and the time of each input and reaction.
+        listeners: Are told of every `Event`.
+        host: Runs the parts. Any topic can be sent to it, or watched on it.
     """
 
     def __init__(
@@ -54,20 +68,21 @@ class Character:
         seed: int | None = None,
         namespace: str = DEFAULT_NAMESPACE,
         memory: PathLike | None = None,
+        layers: Sequence[Layer] = (),
+        appraiser: TextAppraiser | None = None,
     ) -> None:
-        self.seed, self.namespace = settle_seed(seed), namespace
-        self.animator = Animator(graph, mind_map, self.seed, namespace)
-        self._database = Database(memory) if memory else None
-        self.mind = Mind(
-            mind_map, self.seed, namespace, self._database.memory if self._database else None
-        )
+        self.seed, self.namespace, self._appraiser = settle_seed(seed), namespace, appraiser
         self.onlookers: list[Character] = []
-        self.watchers: list[Callable[[str, object, float], None]] = []
-        self._numbers = count(1)
-        self._unsaid: deque[tuple[float, Utterance]] = deque()
-        self._silent = -math.inf  # from when on
-        if self.animator.warning:
-            log.warning("%s", self.animator.warning)
+        self.watchers: list[Watcher] = []
+        guarded = [GuardedLayer(one, lambda text: self.host.warn("layer", text)) for one in layers]
+        self.animator = Animator(graph, mind_map, self.seed, namespace, guarded)
+        self._database = Database(memory) if memory else None
+        remembered = self._database.memory if self._database else None
+        self.mind = Mind(mind_map, self.seed, namespace, remembered)
+        self.listeners: list[Callable[[Event], None]] = self.mind.listeners
+        self.host = CharacterHost(MindPart(self.mind), AnimatorPart(self.animator))
+        self.host.watch(_WATCHED, self._tell_watchers)
+        self.host.watch(["reaction"], self._tell_onlookers)
 
     @classmethod
     def load(
@@ -78,24 +93,28 @@ class Character:
         seed: int | None = None,
         namespace: str = DEFAULT_NAMESPACE,
         memory: PathLike | None = None,
+        layers: Sequence[Layer] = (),
+        appraiser: TextAppraiser | None = None,
     ) -> Character:
         """Read a character file. Without `path` or `graph`, the built-in ones are used.
 
-        Characters with one seed and different namespaces move differently.
+        Args:
+            path: A character file, or the name of a shipped one.
+            graph: A motion graph, or its file.
+            seed: Characters with one seed and different namespaces move differently.
+            namespace: Its name among other characters.
+            memory: An SQLite file in which it remembers people.
+            layers: Objects with `apply(time, face)`, which change each frame in this order.
+            appraiser: A function from a text to `{emotion: weight}`, for `hear`.
         """
         loaded = graph if isinstance(graph, MotionGraph) else MotionGraph.load(graph)
-        return cls(load_mind_map(path), loaded, seed, namespace, memory)
+        return cls(load_mind_map(path), loaded, seed, namespace, memory, layers, appraiser)
 
     def __enter__(self) -> Character:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    @property
-    def listeners(self) -> list[Callable[[Event], None]]:
-        """Functions that are called with every `Event`."""
-        return self.mind.listeners
 
     def perceive(
         self,
@@ -106,43 +125,40 @@ class Character:
         weights: Mapping[str, float] | None = None,
         anonymous: bool = False,
     ) -> Reaction | None:
-        """Let a stimulus happen, and return the reaction, if any.
+        """Let a stimulus happen, and return the reaction that the mind chooses, if any.
 
-        `weights` teach a new label. An `anonymous` source is never stored.
+        `weights` teach a new label. An `anonymous` source is never stored. In a flood, a newer
+        reaction may take this one's place before it is shown.
         """
-        number = f"stimulus-{next(self._numbers)}"
-        stimulus = Stimulus(label, source, intensity, weights or {}, number, anonymous=anonymous)
-        return self.feel(stimulus, now)
+        stimulus = Stimulus(label, source, intensity, weights or {}, anonymous=anonymous)
+        self.send("stimulus", stimulus, now)
+        return next(iter(self.host.mind.answer), None)
 
-    def feel(self, stimulus: Stimulus, now: float) -> Reaction | None:
-        """`perceive`, for a whole `Stimulus`."""
-        self.advance(now)
-        self._tell("stimulus", stimulus, now)
-        reactions = self.mind.perceive(stimulus, now)
-        self._play(reactions)
-        return reactions[0] if reactions else None
+    def hear(self, text: str, now: float, source: str = "") -> Reaction | None:
+        """Let it hear a sentence, and return its first reaction, if any."""
+        self._advance_together(now)
+        answers: list[Reaction] = []
+        for stimulus in self._perception.hear(text, source, now):
+            try:
+                self.host.send("stimulus", stimulus, now)
+                answers += self.host.mind.answer
+            except InputError as error:  # as on the node, a label that it lacks is only warned of
+                self.host.refuse("stimulus", error)
+        return next(iter(answers), None)
 
     def express(self, expression: str, now: float) -> Reaction:
         """Show an expression, whatever the mood, and without moving it."""
         self.animator.repertoire.resolve(expression)
-        self.advance(now)
-        self._tell("express", expression, now)
-        reaction = self.mind.express(expression, now)
-        self._play([reaction])
-        return reaction
+        self.send("express", expression, now)
+        return self.host.mind.answer[0]
 
     def hold_state(self, name: str, now: float) -> None:
         """Rest on a state such as `asleep` until an empty name releases it."""
-        self.advance(now)
-        self.mind.hold_state(name)
-        self.animator.hold_state(name, now)
-        self._tell("state", name, now)
+        self.send("state", name, now)
 
     def set_context(self, name: str, now: float) -> None:
         """Enter a background context, or leave it with an empty name."""
-        self.advance(now)
-        self.mind.set_context(name)
-        self._tell("context", name, now)
+        self.send("context", name, now)
 
     def say(
         self, text: str, now: float, voice: Voice | None = None, speed: float = 1.0
@@ -151,36 +167,25 @@ class Character:
 
         Returns each sentence's start, and what was made of it. Without a voice there is no sound.
         """
-        name = f"say-{next(self._numbers)}"
-        spoken = list(sentences(text, voice or open_voice(), name, speed))
-        for one in spoken:
-            self.animator.check(one.utterance)
-        timed, start = [], max(now + LEAD, self._silent)
-        for one in spoken:
-            if one.utterance.symbols or one.utterance.cues:
-                self._unsaid.append((start, one.utterance))
-            timed.append((start, one))
-            self._silent = start = start + one.duration
-        self.advance(now)
+        spoken = list(sentences(text, voice or open_voice(), self.host.voice.new_name(), speed))
+        for sentence in spoken:
+            self.animator.check(sentence.utterance)
+        self._advance_together(now)
+        timed = self.host.voice.queue(spoken, now)
+        self.host.advance(now)
         return timed
 
     def utter(self, utterance: Utterance, now: float, start: float | None = None) -> None:
         """Move the mouth by timed sounds, from `start` or else from now."""
-        start = now if start is None else start
-        self.animator.say(utterance, now, start - now)
-        self._tell("utterance", (utterance, start), now)
+        self.send("utterance", TimedUtterance(utterance, now if start is None else start), now)
 
     def hush(self, now: float) -> None:
         """Stop speaking, and drop what is waiting."""
-        self._unsaid.clear()
-        self._silent = -math.inf
-        self.utter(Utterance(), now)
+        self.send("hush", None, now)
 
     def look_at(self, point: Sequence[float] | None, now: float) -> None:
         """Look at a point, in metres from the base of the neck, until another or None."""
-        self.advance(now)
-        self.animator.look_at(point, now)
-        self._tell("look_at", (0.0, 0.0, 0.0) if point is None else point, now)
+        self.send("look_at", (0.0, 0.0, 0.0) if point is None else point, now)
 
     def mirror(self, blendshapes: Mapping[str, float], now: float) -> None:
         """Show it a face to follow, if its file asks for `mirror`."""
@@ -188,26 +193,22 @@ class Character:
         for name, weight in blendshapes.items():
             check_range(name, weight)
             weights[arkit.INDEX[require("blendshape", name, arkit.NAMES)]] = weight
-        self.advance(now)
-        self.animator.mirror(weights, now)
+        self.send("mirror", Sample(now, weights, arkit.NAMES), now)
+
+    def send(self, topic: str, value: Any, now: float) -> None:
+        """Give it a value of one of its input topics, such as a whole `Stimulus`."""
+        self._advance_together(now)
+        self.host.send(topic, value, now)
 
     def mood(self, now: float) -> Mood:
-        """The mood."""
+        """The mood: each emotion's weight, and the same on three axes. Asking changes nothing."""
         return self.mind.mood(now)
 
     def frame(self, now: float) -> Frame:
-        """The face."""
-        self.advance(now)
-        self.animator.feel(self.mind.pad(now))
-        return self.animator.frame(now)
-
-    def advance(self, now: float) -> None:
-        """Do what has fallen due. The other methods do this first."""
-        if due := self.mind.tick(now):
-            self._play(due)
-        while self._unsaid and self._unsaid[0][0] - now < AHEAD:
-            start, utterance = self._unsaid.popleft()
-            self.utter(utterance, now, start)
+        """The face at a time, after all that has fallen due by then."""
+        if self.onlookers:
+            self._advance_together(now)
+        return self.host.frame(now)
 
     def forget(self, source: str) -> bool:
         """Erase a person, from the file too, and say whether they were remembered."""
@@ -218,22 +219,35 @@ class Character:
 
     def reset(self) -> None:
         """Return mood, habits and choices to the start, and unlearn labels. People stay."""
-        self.mind.reset()
+        self.host.mind.reset()
 
     def close(self) -> None:
         """Write the last of the memory, and let go of its file."""
         if self._database:
             self._database.close()
 
-    def _tell(self, topic: str, value: object, now: float) -> None:
-        for watcher in self.watchers:
-            watcher(topic, value, now)
+    @cached_property
+    def _perception(self) -> PerceptionPart:
+        """It is made when first needed, since most characters never `hear`."""
+        part = PerceptionPart(load_rules(), Recogniser.load(), appraiser=self._appraiser)
+        self.host.add(part)
+        return part
 
-    def _play(self, reactions: list[Reaction]) -> None:
-        for reaction in reactions:
-            self._tell("reaction", reaction, reaction.time)
-            self.animator.play(reaction, reaction.time)
-            for other in self.onlookers:
-                other.mind.overhear(
-                    reaction, self.namespace.strip("/"), self.mind.map, reaction.time
-                )
+    def _advance_together(self, now: float) -> None:
+        """Run the ticks of characters who see each other in the order of their times."""
+        hosts = [one.host for one in (self, *self.onlookers)]
+        while (
+            self.onlookers
+            and (first := min(hosts, key=lambda host: host.due)).due <= now < math.inf
+        ):
+            first.advance(max(first.due, first.time))
+        self.host.advance(now)
+
+    def _tell_watchers(self, topic: str, value: Any, now: float) -> None:
+        for watcher in self.watchers:
+            watcher(ECHOED.get(topic, topic), value[:2] if topic == "utterance" else value, now)
+
+    def _tell_onlookers(self, _topic: str, reaction: Reaction, now: float) -> None:
+        for other in self.onlookers:
+            other.host.mind.peers.watch(self.namespace, self.mind.map)
+            other.host.deliver(f"{self.namespace}/reaction", reaction, now)

@@ -6,6 +6,7 @@ import math
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count, cycle
 
 from face_behaviour.core.errors import InputError
@@ -74,7 +75,7 @@ class Crowd:
         self, label: str, source: str = "", intensity: float = 1.0, to: Iterable[str] | None = None
     ) -> None:
         """Let a stimulus happen to the named members, or to all, from the next frame on."""
-        self.feel(Stimulus(label, source, intensity, id=f"stimulus-{next(self._numbers)}"), to)
+        self.feel(Stimulus(label, source, intensity), to)
 
     def feel(self, stimulus: Stimulus, to: Iterable[str] | None = None) -> None:
         """`perceive`, for a whole `Stimulus`. It is an error if none of them knows its label."""
@@ -84,18 +85,21 @@ class Crowd:
             minds = (self.members[name].mind for name in names)
             if not any(mind.knows(stimulus.label) for mind in minds):
                 require("stimulus", stimulus.label, self.members[names[0]].mind.map.stimuli)
+        # It happens to each member in that one's turn, and has one id for all.
+        name = stimulus.id or f"stimulus-{next(self._numbers)}"
+        stimulus = replace(stimulus, id=name, time=None)
         for index in self._order.permutation(len(names)).tolist():
             unheard = self._unheard.setdefault(names[index], deque(maxlen=MOST_UNHEARD))
             self.dropped += len(unheard) == MOST_UNHEARD
             unheard.append(stimulus)
 
     def frames(self, now: float) -> dict[str, Frame]:
-        """Every member's face."""
+        """Every member's face, by name, after those whose turn it is have taken a stimulus."""
         for _ in range(min(self.turns, len(self._unheard))):
             name = next(iter(self._unheard))
             unheard = self._unheard.pop(name)
             with suppress(InputError):  # a label that only others know
-                self.members[name].feel(unheard.popleft(), now)
+                self.members[name].send("stimulus", unheard.popleft(), now)
             if unheard:
                 self._unheard[name] = unheard
         return {name: member.frame(now) for name, member in self.members.items()}

@@ -1,25 +1,64 @@
-"""Between messages and the core's own types, for rclpy's classes and a bag's alike.
+"""Between messages and the values that parts exchange, for rclpy's classes and a bag's alike.
 
-A message is any object with the right fields. What comes in is checked by the core's types.
+A message is any object with the right fields. What comes in is checked by the core's own types.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from array import array
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from face_behaviour.animation.player import Playback
-from face_behaviour.core.arrays import Floats
+from face_behaviour.core.arrays import Floats, finite
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.names import fold
+from face_behaviour.face.frame import MOOD_AXES
 from face_behaviour.mind.events import Mood, Reaction, Step, Stimulus
+from face_behaviour.perception.percept import Place
+from face_behaviour.runtime import topics
+from face_behaviour.runtime.topics import OWN, Topic
+from face_behaviour.speech.sound import Sound
 from face_behaviour.speech.utterance import Cue, Utterance
 
-OWN = "face_behaviour/msg/"
+# The fields of a `Sample`'s message that hold its labels and its values.
+ARRAY_FIELDS = {
+    topics.BLENDSHAPES: ("names", "weights"),
+    topics.JOINT_STATE: ("name", "position"),
+    topics.LANDMARKS: ("layout", "xyz"),
+}
+
 _REACTION, _INSIGHT, _DRAWN = 0, 1, -1.0  # the constants of Reaction.msg and Step.msg
-_OTHER_CLOCK = 600.0  # seconds; an utterance that is further from now has its stamp from one
+_LAST_STAMP = 2**31 * 10**9 - 1  # nanoseconds
+
+
+class Sample(NamedTuple):
+    """A flat array at a time. `labels` are its values' names, or the landmarks' layout."""
+
+    time: float
+    values: Floats
+    labels: Any
+
+
+class TimedUtterance(NamedTuple):
+    """An utterance and its start; None is on arrival.
+
+    `origin` is the node whose clock gave the start. It is None where that is the host's own clock.
+    """
+
+    utterance: Utterance
+    start: float | None = None
+    origin: str | None = None
+
+
+class TimedSound(NamedTuple):
+    """The sound of the utterance with an id, and its start. With no sound, that id is to stop."""
+
+    id: str
+    start: float
+    sound: Sound | None = None
 
 
 def to_seconds(stamp: Any) -> float:
@@ -31,31 +70,48 @@ def paired(names: Sequence[str], values: Sequence[float], fields: str) -> dict[s
     """Two arrays of a message, which must be equally long and hold finite values, as a mapping."""
     if len(names) != len(values):
         raise InputError(f"{fields} must be equally long, not {len(names)} and {len(values)}")
-    if not np.isfinite(values).all():
+    if not finite(np.asarray(values)):
         raise InputError(f"{fields} hold a value that is not finite")
     return dict(zip(names, values, strict=True))
 
 
-def ordered(values: Mapping[str, float], names: Sequence[str]) -> Floats:
-    """Values by name as an array, with 0 for a name that is missing."""
-    return np.array([values.get(name, 0.0) for name in names])
+def read_message(topic: Topic, message: Any, shift: float = 0.0) -> Any:
+    """The value of a topic's message. `shift` is the seconds to add to its stamp."""
+    if topic.type not in _READERS and topic.type not in ARRAY_FIELDS:
+        return None if topic.type == topics.EMPTY else message.data
+    stamp = to_seconds(message.header.stamp)
+    time = stamp + shift if stamp else None
+    if topic.type in ARRAY_FIELDS:
+        return _read_sample(topic, message, time or 0.0)
+    return _READERS[topic.type](message, time)
 
 
-def from_stimulus(message: Any, spare_id: str) -> Stimulus:
-    """The stimulus of a message. It gets `spare_id` if it has no id."""
+def _read_sample(topic: Topic, message: Any, time: float) -> Sample:
+    labels, values = (getattr(message, field) for field in ARRAY_FIELDS[topic.type])
+    if topic.type == topics.LANDMARKS:
+        if not finite(xyz := np.asarray(values, dtype=float)):
+            raise InputError("xyz holds a value that is not finite")
+        return Sample(time, xyz, labels)
+    named = paired(labels, values, " and ".join(ARRAY_FIELDS[topic.type]))
+    names = topic.channels or list(named)
+    return Sample(time, np.array([named.get(name, 0.0) for name in names]), names)
+
+
+def _read_stimulus(message: Any, time: float | None) -> Stimulus:
     return Stimulus(
         label=message.label,
         source=message.source,
         intensity=message.intensity,
         weights=paired(message.emotions, message.weights, "emotions and weights"),
-        id=message.id or spare_id,
+        id=message.id,
         anonymous=message.anonymous,
         formerly=message.formerly,
+        time=time,
+        origin=message.origin,
     )
 
 
-def from_reaction(message: Any, spare_id: str) -> Reaction:
-    """The reaction of a message. It gets `spare_id` if it has no id."""
+def _read_reaction(message: Any, time: float | None) -> Reaction:
     if message.kind not in (_REACTION, _INSIGHT):
         raise InputError(f"kind must be REACTION (0) or INSIGHT (1), not {message.kind}")
     return Reaction(
@@ -65,19 +121,24 @@ def from_reaction(message: Any, spare_id: str) -> Reaction:
             for s in message.steps
         ),
         insight=message.kind == _INSIGHT,
-        time=to_seconds(message.header.stamp),
+        time=time or 0.0,
         cause=message.cause,
         source=message.source,
         explanation=message.explanation,
         seed=message.seed,
-        id=message.id or spare_id,
+        id=message.id,
         stimulus_id=message.stimulus_id,
         hops=message.hops,
+        origin=message.origin,
     )
 
 
-def from_utterance(message: Any, now: float) -> tuple[Utterance, float]:
-    """The utterance of a message, and the seconds from `now` to its start."""
+def _read_mood(message: Any, _time: float | None) -> Mood:
+    axes = paired(MOOD_AXES, [getattr(message, axis) for axis in MOOD_AXES], "the mood's axes")
+    return Mood(paired(message.emotions, message.weights, "emotions and weights"), **axes)
+
+
+def _read_utterance(message: Any, time: float | None) -> TimedUtterance:
     utterance = Utterance(
         symbols=tuple(message.symbols),
         starts=tuple(message.starts.tolist()),
@@ -89,12 +150,32 @@ def from_utterance(message: Any, now: float) -> tuple[Utterance, float]:
         text=message.text,
         id=message.id,
     )
-    stamp = to_seconds(message.header.stamp)
-    return utterance, stamp - now if stamp and abs(stamp - now) < _OTHER_CLOCK else 0.0
+    return TimedUtterance(utterance, time, message.origin)
 
 
-class Messages:
-    """Makes messages.
+def _read_sound(message: Any, time: float | None) -> TimedSound:
+    samples = np.asarray(message.samples, dtype=np.int16)
+    return TimedSound(
+        message.id, time or 0.0, Sound(samples, message.rate) if samples.size else None
+    )
+
+
+def _read_point(message: Any, _time: float | None) -> Place:
+    return Place((message.point.x, message.point.y, message.point.z), message.header.frame_id)
+
+
+_READERS: dict[str, Callable[[Any, float | None], Any]] = {
+    topics.STIMULUS: _read_stimulus,
+    topics.REACTION: _read_reaction,
+    topics.MOOD: _read_mood,
+    topics.UTTERANCE: _read_utterance,
+    topics.SOUND: _read_sound,
+    topics.POINT: _read_point,
+}
+
+
+class MessageWriter:
+    """Makes the message of a topic's value.
 
     Args:
         make: Gives a message of a type, such as `std_msgs/msg/Header`, with the given fields.
@@ -103,48 +184,42 @@ class Messages:
 
     def __init__(self, make: Callable[..., Any], epoch: int = 0) -> None:
         self._make, self._epoch = make, epoch
+        self._fields: dict[str, Callable[[Any, float], dict[str, Any]]] = {
+            topics.STIMULUS: self._stimulus,
+            topics.REACTION: self._reaction,
+            topics.MOOD: self._mood,
+            topics.UTTERANCE: self._utterance,
+            topics.SOUND: self._sound,
+            topics.POINT: self._point,
+            topics.PLAYBACK: self._playback,
+            topics.EMPTY: lambda _value, _now: {},
+        }
 
     def nanoseconds(self, seconds: float) -> int:
         """The stamp of a time."""
-        return max(self._epoch + round(seconds * 1e9), 0)
+        return min(max(self._epoch + round(seconds * 1e9), 0), _LAST_STAMP)
 
-    def header(self, seconds: float) -> Any:
+    def header(self, seconds: float, frame: str = "") -> Any:
         """A header with the stamp of a time."""
         whole, rest = divmod(self.nanoseconds(seconds), 10**9)
         stamp = self._make("builtin_interfaces/msg/Time", sec=whole, nanosec=rest)
-        return self._make("std_msgs/msg/Header", stamp=stamp)
+        return self._make("std_msgs/msg/Header", stamp=stamp, frame_id=frame)
 
-    def stimulus(self, stimulus: Stimulus, now: float, origin: str) -> Any:
-        """The message of a stimulus."""
-        return self._make(
-            OWN + "Stimulus",
-            header=self.header(now),
-            id=stimulus.id,
-            origin=origin,
-            label=stimulus.label,
-            source=stimulus.source,
-            anonymous=stimulus.anonymous,
-            formerly=stimulus.formerly,
-            intensity=float(stimulus.intensity),
-            emotions=list(stimulus.weights),
-            weights=[float(weight) for weight in stimulus.weights.values()],
-        )
+    def write(self, topic: Topic, value: Any, now: float) -> Any:
+        """The message of any value but a `Sample`, whose message a host makes once and refills."""
+        fields = self._fields.get(topic.type)
+        return self._make(topic.type, **(fields(value, now) if fields else {"data": value}))
 
-    def mood(self, mood: Mood, now: float) -> Any:
-        """The message of a mood."""
-        return self._make(
-            OWN + "Mood",
-            header=self.header(now),
-            emotions=list(mood.weights),
-            weights=list(mood.weights.values()),
-            dominant=mood.dominant,
-            pleasure=mood.pleasure,
-            arousal=mood.arousal,
-            dominance=mood.dominance,
-        )
+    def _stimulus(self, stimulus: Stimulus, now: float) -> dict[str, Any]:
+        return {
+            "header": self.header(now if stimulus.time is None else stimulus.time),
+            **_copied(stimulus, "id", "origin", "label", "source", "anonymous", "formerly"),
+            "intensity": float(stimulus.intensity),
+            "emotions": list(stimulus.weights),
+            "weights": [float(weight) for weight in stimulus.weights.values()],
+        }
 
-    def reaction(self, reaction: Reaction, origin: str) -> Any:
-        """The message of a reaction."""
+    def _reaction(self, reaction: Reaction, _now: float) -> dict[str, Any]:
         steps = [
             self._make(
                 OWN + "Step",
@@ -155,62 +230,70 @@ class Messages:
             )
             for step in reaction.steps
         ]
-        return self._make(
-            OWN + "Reaction",
-            header=self.header(reaction.time),
-            id=reaction.id,
-            stimulus_id=reaction.stimulus_id,
-            origin=origin,
-            kind=_INSIGHT if reaction.insight else _REACTION,
-            name=reaction.name,
-            cause=reaction.cause,
-            source=reaction.source,
-            explanation=reaction.explanation,
-            seed=reaction.seed,
-            hops=reaction.hops,
-            steps=steps,
-        )
+        return {
+            "header": self.header(reaction.time),
+            **_copied(reaction, "id", "stimulus_id", "origin", "name", "cause", "source"),
+            **_copied(reaction, "explanation", "seed", "hops"),
+            "kind": _INSIGHT if reaction.insight else _REACTION,
+            "steps": steps,
+        }
 
-    def utterance(self, utterance: Utterance, start: float, origin: str) -> Any:
-        """The message of an utterance."""
-        return self._make(
-            OWN + "Utterance",
-            header=self.header(start),
-            id=utterance.id,
-            origin=origin,
-            text=utterance.text,
-            alphabet=utterance.alphabet,
-            symbols=list(utterance.symbols),
-            starts=list(map(float, utterance.starts)),
-            ends=list(map(float, utterance.ends)),
-            cues=[
-                self._make(
-                    OWN + "Cue",
-                    kind=cue.kind,
-                    start=float(cue.start),
-                    end=float(cue.end),
-                    value=cue.value,
-                    intensity=float(cue.intensity),
-                )
-                for cue in utterance.cues
-            ],
-        )
+    def _mood(self, mood: Mood, now: float) -> dict[str, Any]:
+        return {
+            "header": self.header(now),
+            "emotions": list(mood.weights),
+            "weights": list(mood.weights.values()),
+            **_copied(mood, "dominant", *MOOD_AXES),
+        }
 
-    def point(self, point: Sequence[float], now: float, frame: str = "") -> Any:
-        """The message of a point to look at."""
-        header, (x, y, z) = self.header(now), map(float, point)
-        header.frame_id = frame
+    def _utterance(self, timed: TimedUtterance, now: float) -> dict[str, Any]:
+        utterance = timed.utterance
+        cues = [
+            self._make(
+                OWN + "Cue",
+                kind=cue.kind,
+                start=float(cue.start),
+                end=float(cue.end),
+                value=cue.value,
+                intensity=float(cue.intensity),
+            )
+            for cue in utterance.cues
+        ]
+        return {
+            "header": self.header(now if timed.start is None else timed.start),
+            **_copied(utterance, "id", "text", "alphabet"),
+            "origin": timed.origin or "",
+            "symbols": list(utterance.symbols),
+            "starts": list(map(float, utterance.starts)),
+            "ends": list(map(float, utterance.ends)),
+            "cues": cues,
+        }
+
+    def _sound(self, timed: TimedSound, _now: float) -> dict[str, Any]:
+        fields = {"header": self.header(timed.start), "id": timed.id}
+        if timed.sound:
+            fields |= {
+                "rate": timed.sound.rate,
+                "samples": array("h", timed.sound.samples.tobytes()),
+            }
+        return fields
+
+    def _point(self, value: Place | Sequence[float], now: float) -> dict[str, Any]:
+        point, frame = value if isinstance(value, Place) else (value, "")
+        x, y, z = map(float, point)
         place = self._make("geometry_msgs/msg/Point", x=x, y=y, z=z)
-        return self._make("geometry_msgs/msg/PointStamped", header=header, point=place)
+        return {"header": self.header(now, frame), "point": place}
 
-    def playback(self, playback: Playback, now: float) -> Any:
-        """The message of a change of phase, with the time of the first frame that shows it."""
-        return self._make(
-            OWN + "Playback",
-            header=self.header(now),
-            reaction_id=playback.reaction.id,
-            stimulus_id=playback.reaction.stimulus_id,
-            name=playback.reaction.name,
-            expression=playback.expression,
-            phase=playback.phase.value,
-        )
+    def _playback(self, playback: Playback, now: float) -> dict[str, Any]:
+        """A change of phase bears the time of the first frame that shows it."""
+        return {
+            "header": self.header(now),
+            "reaction_id": playback.reaction.id,
+            **_copied(playback.reaction, "stimulus_id", "name"),
+            "expression": playback.expression,
+            "phase": playback.phase.value,
+        }
+
+
+def _copied(value: object, *fields: str) -> dict[str, Any]:
+    return {field: getattr(value, field) for field in fields}

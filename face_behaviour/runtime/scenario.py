@@ -4,46 +4,49 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from face_behaviour.core.names import find, require
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, settle_seed
 from face_behaviour.core.ros_names import token
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.document import Document
 from face_behaviour.files.text import PathLike
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.mind.appraisal import teaching
 from face_behaviour.mind.character_file import locate_character
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.mind import Mind
 from face_behaviour.runtime.character import Character
+from face_behaviour.runtime.host import Host
+from face_behaviour.runtime.parts.mind import MindPart
 from face_behaviour.speech.agenda import sentences
 from face_behaviour.speech.sound import Sound
 from face_behaviour.speech.voice import Voice, open_voice
 
-KINDS = ("stimulus", "express", "state", "context", "say", "look_at")
+KINDS = ("stimulus", "express", "state", "context", "say", "look_at")  # each is a topic
 _AFTERMATH = 10.0  # seconds after its last event that a scenario without a duration goes on
 
-Cast = Mapping[str, Character]  # by name; the name of a scenario's only character is empty
+Characters = Mapping[str, Character]  # by name; the name of a scenario's only character is empty
 
 
 @dataclass(frozen=True)
-class Cue:
-    """One event: its place in the file, one of `KINDS`, what it names, and whom it is for."""
+class ScenarioEvent:
+    """A value for a topic, with its place in the file and the characters that it is for."""
 
     time: float
     index: int
-    kind: str
-    name: str
-    stimulus: Stimulus | None
+    topic: str
+    value: Any
     to: tuple[str, ...]
-    point: tuple[float, ...] | None = None
 
 
 class Scenario:
-    """A checked scenario file."""
+    """A checked scenario file.
+
+    Attributes:
+        said: The start and the sound of each sentence that `play` has come to.
+    """
 
     def __init__(self, path: PathLike) -> None:
         self._document = document = Document.load("scenario", path)
@@ -55,24 +58,24 @@ class Scenario:
                     locate_character(file, Path(path).parent) if file else None
                 )
         self._files = self._files or {"": None}
-        cues = [self._cue(index) for index in range(len(document.data["events"]))]
-        self.cues = sorted(cues, key=lambda cue: cue.time)
-        last = max((cue.time for cue in cues), default=0.0)
+        events = [self._event(index) for index in range(len(document.data["events"]))]
+        self.events = sorted(events, key=lambda event: event.time)
+        last = max((event.time for event in events), default=0.0)
         self.duration: float = document.data.get("duration", last + _AFTERMATH)
-        for cue in cues:
-            if cue.time > self.duration:
+        for event in events:
+            if event.time > self.duration:
                 problem = f"is after the scenario's duration, {self.duration:g} s"
-                raise document.error(("events", cue.index, "time"), problem)
+                raise document.error(("events", event.index, "time"), problem)
 
-    def cast(
+    def characters(
         self, graph: MotionGraph, seed: int | None = None, default: PathLike | None = None
-    ) -> Cast:
+    ) -> Characters:
         """Its characters, who all see each other, checked against its events.
 
         `default` is the character file of those for whom it names none.
         """
         seed = settle_seed(seed)
-        cast = {
+        characters = {
             name: Character.load(
                 file or default,
                 graph=graph,
@@ -81,98 +84,67 @@ class Scenario:
             )
             for name, file in self._files.items()
         }
-        for character in cast.values():
-            character.onlookers = [other for other in cast.values() if other is not character]
-        self._check(cast)
-        return cast
+        for name, character in characters.items():
+            character.onlookers = [one for one in characters.values() if one is not character]
+            for other in character.onlookers:
+                character.host.mind.peers.watch(other.namespace, other.mind.map)
+            self._check(name, character)
+        return characters
 
-    def play(self, cast: Cast, fps: float, voice: Voice | None = None) -> Iterator[list[Frame]]:
+    def play(
+        self, characters: Characters, fps: float, voice: Voice | None = None
+    ) -> Iterator[list[Frame]]:
         """Everyone's frame, at each time from 0 to the duration. Any sound goes to `said`."""
-        waiting, self.said = deque(self.cues), []
+        waiting, self.said = deque(self.events), []
 
         def until(now: float) -> None:
             while waiting and waiting[0].time <= now:
-                cue = waiting.popleft()
-                for name in cue.to:
-                    if cue.kind == "say":
-                        timed = cast[name].say(cue.name, cue.time, voice)
+                event = waiting.popleft()
+                for name in event.to:
+                    if event.topic == "say":
+                        timed = characters[name].say(event.value, event.time, voice)
                         self.said += [(start, one.sound) for start, one in timed if one.sound]
                     else:
-                        _happen(cue, cast[name], cast)
+                        characters[name].send(event.topic, event.value, event.time)
 
         for number in range(int(self.duration * fps + 1e-9) + 1):
             until(number / fps)
-            yield [character.frame(number / fps) for character in cast.values()]
+            yield [character.frame(number / fps) for character in characters.values()]
         until(self.duration)
+        for character in characters.values():
+            with character.host.at(character.host.time):
+                character.host.mind.finish()
 
-    def _check(self, cast: Cast) -> None:
-        """Rehearse, so that an unknown name is refused before any work is done."""
-        understudies = {name: Mind(character.mind.map, 0) for name, character in cast.items()}
-        for cue in self.cues:
-            with self._document.blame(("events", cue.index, cue.kind)):
-                for name in cue.to:
-                    mind = understudies[name]
-                    if cue.stimulus:
-                        mind.perceive(_taught(cue.stimulus, mind, cast), cue.time)
-                    elif cue.kind == "express":
-                        cast[name].animator.repertoire.resolve(cue.name)
-                    elif cue.kind == "say":
-                        for spoken in sentences(cue.name, open_voice()):
-                            cast[name].animator.check(spoken.utterance)
-                    elif cue.kind != "look_at" and cue.name:
-                        require(
-                            cue.kind,
-                            cue.name,
-                            mind.map.states if cue.kind == "state" else mind.map.contexts,
-                        )
+    def _check(self, name: str, character: Character) -> None:
+        """Play the events to a spare mind, so that a wrong name is refused before any work."""
+        host, spare = Host(), MindPart(Mind(character.mind.map, 0, character.namespace))
+        spare.peers.maps = character.host.mind.peers.maps
+        host.add(spare)
+        for event in (event for event in self.events if name in event.to):
+            with self._document.blame(("events", event.index, event.topic)):
+                if event.topic == "express":
+                    character.animator.repertoire.resolve(event.value)
+                elif event.topic == "say":
+                    for spoken in sentences(event.value, open_voice()):
+                        character.animator.check(spoken.utterance)
+                else:
+                    host.deliver(event.topic, event.value, event.time)
 
-    def _cue(self, index: int) -> Cue:
-        keys = ("events", index)
-        row = self._document.at(keys)
+    def _event(self, index: int) -> ScenarioEvent:
+        document, keys = self._document, ("events", index)
+        row = document.at(keys)
         kinds = [kind for kind in KINDS if kind in row]
         if len(kinds) != 1:
-            raise self._document.error(keys, f"needs exactly one of: {', '.join(KINDS)}")
+            raise document.error(keys, f"needs exactly one of: {', '.join(KINDS)}")
         extras = {key: row[key] for key in ("source", "intensity", "weights") if key in row}
         if extras and kinds != ["stimulus"]:
-            raise self._document.error((*keys, next(iter(extras))), "belongs only to a stimulus")
-        stimulus = Stimulus(row["stimulus"], **extras) if "stimulus" in row else None
-        to = (
-            [self._document.choose((*keys, "to"), "character", row["to"], self._files)]
-            if "to" in row
-            else self._files
-        )
-        if "look_at" in row:
-            return Cue(
-                row["time"],
-                index,
-                "look_at",
-                "",
-                None,
-                tuple(to),
-                tuple(row["look_at"] or ()) or None,
-            )
-        return Cue(row["time"], index, kinds[0], row[kinds[0]] or "", stimulus, tuple(to))
-
-
-def _taught(stimulus: Stimulus, mind: Mind, cast: Cast) -> Stimulus:
-    """An unknown stimulus from one of the cast, with the weights in that one's mind map."""
-    sender = find(stimulus.source, cast) if stimulus.source else None
-    if sender is None or stimulus.weights or mind.knows(stimulus.label):
-        return stimulus
-    return replace(stimulus, weights=teaching(cast[sender].mind.map, stimulus.label))
-
-
-def _happen(cue: Cue, character: Character, cast: Cast) -> None:
-    if cue.stimulus:
-        stimulus = _taught(cue.stimulus, character.mind, cast)
-        character.perceive(
-            cue.name, cue.time, stimulus.source, stimulus.intensity, stimulus.weights
-        )
-    elif cue.kind == "express":
-        character.express(cue.name, cue.time)
-    elif cue.kind == "state":
-        character.hold_state(cue.name, cue.time)
-    elif cue.kind == "context":
-        character.set_context(cue.name, cue.time)
-    elif cue.kind == "look_at":
-        character.look_at(cue.point, cue.time)
+            raise document.error((*keys, next(iter(extras))), "belongs only to a stimulus")
+        to = tuple(self._files)
+        if "to" in row:
+            to = (document.choose((*keys, "to"), "character", row["to"], self._files),)
+        value = row[topic := kinds[0]] or ""
+        if topic == "stimulus":
+            value = Stimulus(value, **extras)
+        elif topic == "look_at":
+            value = tuple(value or (0.0, 0.0, 0.0))
+        return ScenarioEvent(row["time"], index, topic, value, to)

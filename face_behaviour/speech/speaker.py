@@ -15,6 +15,7 @@ from face_behaviour.speech.voices.spoken import Spoken
 from face_behaviour.speech.voices.synthesist import Reply, Synthesist
 
 MOST_WAITING = 50  # texts
+INTERRUPTED, CANCELLED = "interrupted", "cancelled"  # why a text ended early, through no fault
 
 _NOTICE = LEAD + 0.1  # seconds from sending a sentence to its start, for the lips and the network
 _STOCK = 6.0  # seconds of speech in hand, below which the next sentence is made
@@ -53,6 +54,8 @@ class Speaker:
         synthesist: Makes the sentences.
         send: Takes each, and the time at which it is to start.
         stop: Is told the name of a text whose sentences are to stop at once.
+
+    Attributes:
         offset: Seconds by which the sound comes after the mouth. A text lasts until both end.
     """
 
@@ -61,10 +64,9 @@ class Speaker:
         synthesist: Synthesist,
         send: Callable[[Spoken, float], None],
         stop: Callable[[str], None],
-        offset: float = 0.0,
     ) -> None:
         self._synthesist, self._send, self._stop = synthesist, send, stop
-        self.set_offset(offset)
+        self.offset = 0.0
         self._timeline = Timeline()
         self._waiting: deque[Line] = deque()
         self._current: _Progress | None = None
@@ -75,10 +77,6 @@ class Speaker:
     def busy(self) -> bool:
         """Whether it has anything to say."""
         return bool(self._current or self._waiting)
-
-    def set_offset(self, offset: float) -> None:
-        """Change `offset` for the sentences that are still to be sent."""
-        self._notice, self._trail = _NOTICE + max(-offset, 0.0), max(offset, 0.0)
 
     def add(self, line: Line, interrupt: bool = False) -> None:
         """Say a text after the others, or in their place."""
@@ -93,9 +91,9 @@ class Speaker:
     def hush(self) -> None:
         """Stop, and drop all that is waiting."""
         for line in (*self._waiting, *([self._current.line] if self._current else [])):
-            self.cancel(line, "interrupted")
+            self.cancel(line, INTERRUPTED)
 
-    def cancel(self, line: Line, why: str = "cancelled") -> None:
+    def cancel(self, line: Line, why: str = CANCELLED) -> None:
         """Stop or drop a text, unless it is over."""
         if self._current and self._current.line is line:
             self._current = None
@@ -121,7 +119,7 @@ class Speaker:
             while current.words and current.words[0][0] <= time:
                 current.line.on_word(current.words.popleft()[1], current.told)
                 current.told += 1
-            if current.complete and time >= current.until + self._trail:
+            if current.complete and time >= current.until + max(self.offset, 0.0):
                 self._current = None
                 current.line.on_end("" if current.until > -math.inf else NOTHING_TO_SAY)
             elif not current.complete and synthesist.free and current.until - time < _STOCK:
@@ -149,7 +147,8 @@ class Speaker:
         elif reply.problem and self._waiting and not self._synthesist.free:
             self.cancel(self._waiting[0], reply.problem)  # the process did not even start
         elif current and reply.spoken:
-            start, cues = max(time + self._notice, current.until), reply.spoken.utterance.cues
+            notice = _NOTICE + max(-self.offset, 0.0)
+            start, cues = max(time + notice, current.until), reply.spoken.utterance.cues
             current.until = start + reply.spoken.duration
             current.words += sorted((start + c.start, c.value) for c in cues if c.kind == "word")
             self._send(reply.spoken, self._timeline.clock(start))

@@ -12,9 +12,9 @@ KINDS = ("stimulus", "express", "state", "context", "say", "hush", "preview", "l
 
 
 class Command(NamedTuple):
-    """One of `KINDS`, and what it is about."""
+    """A value for one of the character's topics; or `listen`, which asks for its sound."""
 
-    kind: str
+    topic: str
     value: Stimulus | Reaction | str = ""
 
 
@@ -25,7 +25,7 @@ def parse_command(text: str) -> Command:
         kind = fields["type"]
         if kind not in KINDS:
             raise UnknownNameError("command", str(kind), KINDS)
-        return Command(kind, _value(kind, fields))
+        return Command("reaction" if kind == "preview" else kind, _value(kind, fields))
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):

@@ -11,16 +11,18 @@ import numpy as np
 
 from face_behaviour.animation.repertoire import Repertoire
 from face_behaviour.core.arrays import Floats
+from face_behaviour.face.frame import Frame
 from face_behaviour.mind.events import Reaction, Stimulus
 from face_behaviour.mind.mind_map import MindMap
+from face_behaviour.runtime.messages import TimedSound
 
 Event = dict[str, Any]
 
 
-def frame(time: float, weights: Floats, angles: Floats, landmarks: Floats) -> bytes:
+def frame(face: Frame) -> bytes:
     """The time as a float64, and the rest as float32, all little-endian."""
-    values: Floats = np.concatenate([weights, angles, landmarks.ravel()])
-    return struct.pack("<d", time) + values.astype("<f4").tobytes()
+    values: Floats = np.concatenate([face.weights, face.angles, face.landmarks.ravel()])
+    return struct.pack("<d", face.time) + values.astype("<f4").tobytes()
 
 
 def character(mind_map: MindMap, repertoire: Repertoire) -> Event:
@@ -79,10 +81,11 @@ def joints(positions: Mapping[str, float]) -> Event:
     return {"type": "joints", "positions": {name: round(p, 4) for name, p in positions.items()}}
 
 
-def sound(name: str, start: float = 0.0, rate: int = 0, samples: bytes = b"") -> Event:
-    """A sentence's 16-bit samples; or none, to stop those of that name."""
+def sound(timed: TimedSound) -> Event:
+    """A sentence's 16-bit samples; or none, to stop those of that id."""
+    rate, samples = (timed.sound.rate, timed.sound.samples.tobytes()) if timed.sound else (0, b"")
     encoded = base64.b64encode(samples).decode()
-    return {"type": "sound", "id": name, "start": start, "rate": rate, "samples": encoded}
+    return {"type": "sound", "id": timed.id, "start": timed.start, "rate": rate, "samples": encoded}
 
 
 def notice(text: str) -> Event:

@@ -17,12 +17,12 @@ from face_behaviour.core.errors import FaceBehaviourError, InputError
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import ANGLES
 from face_behaviour.web import events
+from face_behaviour.web.backend import Backend
 from face_behaviour.web.commands import parse_command
 from face_behaviour.web.editor.routes import add_routes
 from face_behaviour.web.guard import Guard, Handler
 from face_behaviour.web.hub import Viewer
 from face_behaviour.web.site import Site
-from face_behaviour.web.stage import Stage
 
 LARGEST_REQUEST = 4 * 2**20  # bytes
 LARGEST_MESSAGE = 2**15  # bytes
@@ -41,7 +41,7 @@ _HEARTBEAT = 10.0  # seconds
 _COMMAND_PAUSE = 0.005  # seconds after each, so that no page can crowd out the frames
 
 
-def make_app(stage: Stage, site: Site, guard: Guard) -> web.Application:
+def make_app(backend: Backend, site: Site, guard: Guard) -> web.Application:
     """Each file has a route of its own, so no path in a request ever names one."""
     looks = load_looks(site.looks)
 
@@ -54,15 +54,15 @@ def make_app(stage: Stage, site: Site, guard: Guard) -> web.Application:
             return web.json_response({"error": str(error)}, status=400)
 
     async def talk(request: web.Request) -> web.StreamResponse:
-        return await _talk(request, stage)
+        return await _talk(request, backend)
 
     async def drawing(request: web.Request) -> web.StreamResponse:
         chosen = replace(looks, style=request.query.get("style") or looks.style)
         # Resolving takes longer than a frame lasts.
-        return web.json_response(await asyncio.to_thread(describe, chosen, stage.graph.space.rig))
+        return web.json_response(await asyncio.to_thread(describe, chosen, backend.graph.space.rig))
 
     async def cut_off(_: web.Application) -> None:
-        for viewer in list(stage.hub.viewers):
+        for viewer in list(backend.hub.viewers):
             viewer.cut_off()
 
     app = web.Application(middlewares=[guarded], client_max_size=LARGEST_REQUEST)
@@ -76,16 +76,16 @@ def make_app(stage: Stage, site: Site, guard: Guard) -> web.Application:
         app.router.add_get(route, _file(file))
     app.router.add_get("/ws", talk)
     app.router.add_get("/api/looks", drawing)
-    add_routes(app, stage, site.character)
-    about = {"names": arkit.NAMES, "angles": ANGLES, "layout": stage.graph.space.rig.layout.name}
-    stage.hub.send({"type": "hello", **about, "rate": stage.rate, "head": site.head and _HEAD})
+    add_routes(app, backend, site.character)
+    about = {"names": arkit.NAMES, "angles": ANGLES, "layout": backend.graph.space.rig.layout.name}
+    backend.hub.send({"type": "hello", **about, "rate": backend.rate, "head": site.head and _HEAD})
     return app
 
 
-async def serve(stage: Stage, site: Site, ready: Callable[[str], None]) -> None:
-    """Serve for as long as the stage runs. `ready` is told the link to open."""
+async def serve(backend: Backend, site: Site, ready: Callable[[str], None]) -> None:
+    """Serve for as long as the backend runs. `ready` is told the link to open."""
     guard = Guard(site.host, site.token, site.names)
-    runner = web.AppRunner(make_app(stage, site, guard), access_log=None)
+    runner = web.AppRunner(make_app(backend, site, guard), access_log=None)
     await runner.setup()
     try:
         try:
@@ -96,7 +96,7 @@ async def serve(stage: Stage, site: Site, ready: Callable[[str], None]) -> None:
                 f"cannot listen on {site.host}, port {site.port}: {why}; choose another"
             ) from None
         ready(guard.link(runner.addresses[0][1]))
-        await stage.run()
+        await backend.run()
     finally:
         await runner.cleanup()
 
@@ -110,8 +110,8 @@ def _file(path: Path) -> Handler:
     return send
 
 
-async def _talk(request: web.Request, stage: Stage) -> web.StreamResponse:
-    if len(stage.hub.viewers) >= MOST_VIEWERS:
+async def _talk(request: web.Request, backend: Backend) -> web.StreamResponse:
+    if len(backend.hub.viewers) >= MOST_VIEWERS:
         raise web.HTTPServiceUnavailable(text=f"There are {MOST_VIEWERS} viewers already.")
     socket = web.WebSocketResponse(
         heartbeat=_HEARTBEAT, compress=False, max_msg_size=LARGEST_MESSAGE
@@ -119,15 +119,15 @@ async def _talk(request: web.Request, stage: Stage) -> web.StreamResponse:
     await socket.prepare(request)
     transport = request.transport
     viewer = Viewer(lambda: transport.abort() if transport else None)
-    stage.hub.join(viewer)
+    backend.hub.join(viewer)
     sending = asyncio.create_task(_send(viewer, socket))
     try:
         async for message in socket:
             if message.type is WSMsgType.TEXT:
-                _obey(message.data, viewer, stage)
+                _obey(message.data, viewer, backend)
             await asyncio.sleep(_COMMAND_PAUSE)
     finally:
-        stage.hub.viewers.discard(viewer)
+        backend.hub.viewers.discard(viewer)
         sending.cancel()
     return socket
 
@@ -141,13 +141,13 @@ async def _send(viewer: Viewer, socket: web.WebSocketResponse) -> None:
             )
 
 
-def _obey(text: str, viewer: Viewer, stage: Stage) -> None:
+def _obey(text: str, viewer: Viewer, backend: Backend) -> None:
     try:
         command = parse_command(text)
-        if command.kind == "listen":
+        if command.topic == "listen":
             viewer.listens = True
         else:
-            stage.check(command)
-            stage.obey(command)
+            backend.check(command)
+            backend.obey(command)
     except FaceBehaviourError as error:
         viewer.put(json.dumps(events.notice(str(error))))

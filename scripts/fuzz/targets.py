@@ -121,7 +121,7 @@ def targets(folder: Path) -> dict[str, Target]:
             files("config/character.yaml", "config/characters/*", "test/stored/character*"),
         ),
         "scenario": Target(
-            lambda path: Scenario(path).cast(_graph(), 1),
+            lambda path: Scenario(path).characters(_graph(), 1),
             yaml_text,
             [*files("config/scenario.yaml"), samples.SCENARIO],
         ),

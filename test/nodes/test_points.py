@@ -13,7 +13,7 @@ from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Header
 
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.conversions import to_header
+from face_behaviour.nodes.host import to_header
 
 DOUBLES = Path(__file__).parents[1] / "kit" / "doubles"
 STILL = ada_text(life={"gaze": 0, "glances": 0, "sway": 0, "idle": False})

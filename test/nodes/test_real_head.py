@@ -14,7 +14,7 @@ from std_srvs.srv import SetBool
 
 from face_behaviour import msg
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.conversions import to_header
+from face_behaviour.nodes.host import to_header
 
 HEAD = """
 feedback: {feedback}

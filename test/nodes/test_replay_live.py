@@ -20,7 +20,7 @@ from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.types import make
 from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.conversions import to_header
+from face_behaviour.nodes.host import to_header
 from face_behaviour.nodes.launching.replay import ReplaySettings
 from face_behaviour.nodes.launching.scope import LaunchScope
 from face_behaviour.nodes.message_types import load_type

@@ -16,10 +16,10 @@ TOUCHY = ada_text(stimuli={"snarl": {"fear": 1}}, reactions=SNARL)
 
 def happenings(path, graph):
     scenario, events = Scenario(path), []
-    cast = scenario.cast(graph, seed=1)
-    for name, character in cast.items():
+    characters = scenario.characters(graph, seed=1)
+    for name, character in characters.items():
         character.listeners.append(lambda event, name=name: events.append((name, event)))
-    for _ in scenario.play(cast, fps=5):
+    for _ in scenario.play(characters, fps=5):
         pass
     return events
 

@@ -20,12 +20,11 @@ def kill(synthesist):
     os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
 
 
-def say(synthesist, offset=0.0, retuned=None):
+def say(synthesist, offset=0.0):
     """How a text ended, and the seconds from its only sentence's end until then."""
     sent, ended, now = [], [], 0.0
-    speaker = Speaker(synthesist, lambda one, at: sent.append(at + one.duration), print, offset)
-    if retuned is not None:
-        speaker.set_offset(retuned)
+    speaker = Speaker(synthesist, lambda one, at: sent.append(at + one.duration), print)
+    speaker.offset = offset
     speaker.add(Line("a", "Hello.", on_end=ended.append))
     deadline = time.monotonic() + 40
     while not ended:
@@ -39,7 +38,6 @@ def say(synthesist, offset=0.0, retuned=None):
 @pytest.mark.parametrize(("offset", "later"), [(1.0, 1.0), (-1.0, 0.0)])
 def test_a_text_lasts_until_both_its_mouth_and_its_sound_have_ended(synthesist, offset, later):
     assert say(synthesist, offset) == ("", pytest.approx(later, abs=0.05))
-    assert say(synthesist, -offset, retuned=offset) == ("", pytest.approx(later, abs=0.05))
 
 
 def test_a_process_that_ends_between_two_texts_costs_neither(synthesist):

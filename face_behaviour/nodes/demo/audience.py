@@ -2,82 +2,48 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from functools import partial
-from typing import Any
-
-import numpy as np
-from sensor_msgs.msg import JointState
-
-from face_behaviour import msg
 from face_behaviour.avatars.captions import Captions
-from face_behaviour.face import arkit
-from face_behaviour.face.frame import ANGLES, Frame
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.runtime.messages import ordered, paired, to_seconds
+from face_behaviour.face.frame import Frame
+from face_behaviour.mind.events import Mood, Reaction, Stimulus
+from face_behaviour.runtime.parts.viewer import ViewerPart
+from face_behaviour.runtime.topics import TOPICS
 
-_FRAME_TOPICS = {"landmarks": msg.Landmarks, "blendshapes": msg.Blendshapes, "head": JointState}
+_WATCHED = ("stimulus", "reaction", "mood", "landmarks", "blendshapes", "head")
 _MOOD_CHANGE = 0.15  # in any emotion, since the last line, that is worth another
 _BAR = 10  # characters for a weight of 1
 
 
-class Audience(FaceNode):
+class Audience(ViewerPart):
     """An ordinary subscriber: all that it knows, it has from the topics."""
 
     def __init__(self) -> None:
-        super().__init__("audience")
+        super().__init__()
+        self.subscriptions, self.publications = {name: TOPICS[name] for name in _WATCHED}, {}
         self.captions = Captions()
-        self._parts: defaultdict[float, dict[str, Any]] = defaultdict(dict)
-        self._mood: dict[str, float] = {}
-        self.listen(msg.Stimulus, "stimulus", self._on_stimulus, qos.EVENTS)
-        self.listen(msg.Reaction, "reaction", self._on_reaction, qos.EVENTS)
-        self.listen(msg.Mood, "mood", self._on_mood, qos.LATCHED)
-        for topic, message_type in _FRAME_TOPICS.items():
-            self.listen(message_type, topic, partial(self._on_part, topic), qos.EVENTS)
+        self.frames: list[Frame] = []
+        self.mood: dict[str, float] = {}
 
-    @property
-    def ready(self) -> bool:
-        """Whether every node is up, and listening to the one before it."""
-        wanted = {"stimulus": 2, "reaction": 2, "blendshapes": 2}
-        linked = all(self.count_subscribers(topic) >= least for topic, least in wanted.items())
-        return linked and bool(self._mood and self._parts and self.count_publishers("stimulus"))
+    def show(self, frame: Frame) -> None:
+        """Keep a frame."""
+        self.frames.append(frame)
 
-    def frames(self, since: float) -> list[Frame]:
-        """The frames from a time on, put together from their three topics by stamp."""
-        return [
-            Frame(
-                time,
-                np.array(parts["landmarks"].xyz, dtype=float).reshape(-1, 3),
-                ordered(
-                    paired(parts["blendshapes"].names, parts["blendshapes"].weights, "shapes"),
-                    arkit.NAMES,
-                ),
-                ordered(paired(parts["head"].name, parts["head"].position, "angles"), ANGLES),
-            )
-            for time, parts in sorted(self._parts.items())
-            if time >= since and len(parts) == len(_FRAME_TOPICS)
-        ]
+    def on_stimulus(self, stimulus: Stimulus, now: float) -> None:
+        """Print a stimulus."""
+        self.captions.add(stimulus.time or now, "stimulus", stimulus.label)
+        print(f"  stimulus  {stimulus.label}, intensity {stimulus.intensity:.2f}", flush=True)
 
-    def _on_part(self, topic: str, message: Any) -> None:
-        self._parts[to_seconds(message.header.stamp)][topic] = message
+    def on_reaction(self, reaction: Reaction, _now: float) -> None:
+        """Print a reaction."""
+        kind = "insight" if reaction.insight else "reaction"
+        self.captions.add(reaction.time, kind, reaction.name)
+        steps = ", then ".join(step.expression for step in reaction.steps) or "not facial"
+        print(f"  {kind:9} {reaction.name} ({steps})", flush=True)
 
-    def _on_stimulus(self, message: msg.Stimulus) -> None:
-        self.captions.add(to_seconds(message.header.stamp), "stimulus", message.label)
-        print(f"  stimulus  {message.label}, intensity {message.intensity:.2f}", flush=True)
-
-    def _on_reaction(self, message: msg.Reaction) -> None:
-        kind = "insight" if message.kind == msg.Reaction.INSIGHT else "reaction"
-        self.captions.add(to_seconds(message.header.stamp), kind, message.name)
-        steps = ", then ".join(step.expression for step in message.steps) or "not facial"
-        print(f"  {kind:9} {message.name} ({steps})", flush=True)
-
-    def _on_mood(self, message: msg.Mood) -> None:
-        mood = paired(message.emotions, message.weights, "emotions and weights")
-        if any(
-            abs(weight - self._mood.get(name, -1.0)) > _MOOD_CHANGE for name, weight in mood.items()
-        ):
-            self._mood = mood
-            strongest = sorted(mood.items(), key=lambda item: -item[1])[:3]
+    def on_mood(self, mood: Mood, _now: float) -> None:
+        """Print the mood, if it has changed enough."""
+        changes = (abs(w - self.mood.get(name, -1.0)) for name, w in mood.weights.items())
+        if max(changes, default=0.0) > _MOOD_CHANGE:
+            self.mood = mood.weights
+            strongest = sorted(mood.weights.items(), key=lambda item: -item[1])[:3]
             bars = (f"{name} {'█' * round(w * _BAR)} {w:.2f}" for name, w in strongest if w >= 0.05)
             print(f"  mood      {'   '.join(bars)}", flush=True)

@@ -19,7 +19,9 @@ from ament_index_python import get_package_prefix
 from face_behaviour.avatars.captions import Captions
 from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.face.frame import Frame
+from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.demo.audience import Audience
+from face_behaviour.nodes.host import RosHost
 from face_behaviour.nodes.running import running
 from face_behaviour.nodes.stopping import stop_on_signal
 
@@ -36,8 +38,16 @@ def run_show(parameters: Mapping[str, str]) -> tuple[list[Frame], Captions]:
         flush=True,
     )
     with running() as executor, _process(command) as nodes:
-        audience = Audience()
-        executor.add_node(audience)
+        node, audience = FaceNode("audience"), Audience()
+        RosHost(node, audience)
+        executor.add_node(node)
+
+        def ready() -> bool:
+            """Whether every node is up, and listening to the one before it."""
+            chain = ("stimulus", "reaction", "blendshapes")
+            linked = all(node.count_subscribers(topic) > 1 for topic in chain)
+            heard = audience.mood and audience.frames and node.count_publishers("stimulus")
+            return linked and bool(heard)
 
         def watch_until(done: Callable[[], bool]) -> None:
             deadline = time.monotonic() + _PATIENCE
@@ -48,16 +58,16 @@ def run_show(parameters: Mapping[str, str]) -> tuple[list[Frame], Captions]:
                 if nodes.poll() is not None or time.monotonic() > deadline:
                     raise FaceBehaviourError("the nodes stopped, or did not answer; see above")
 
-        watch_until(lambda: audience.ready)
+        watch_until(ready)
         with _process(
             [sys.executable, "-m", "face_behaviour.nodes.demo.storyteller"]
         ) as storyteller:
-            watch_until(lambda: audience.count_publishers("heard") > 0)
-            since = audience.now()
+            watch_until(lambda: node.count_publishers("heard") > 0)
+            since = node.now()
             watch_until(lambda: storyteller.poll() is not None)
         if storyteller.returncode:
             raise FaceBehaviourError("the perception node did not hear the story; see above")
-        frames = audience.frames(since)
+        frames = [frame for frame in audience.frames if frame.time >= since]
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     return frames, audience.captions

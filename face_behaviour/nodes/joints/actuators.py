@@ -16,7 +16,7 @@ from trajectory_msgs.msg import JointTrajectory
 
 from face_behaviour.core.arrays import Floats, Mask
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.conversions import to_header
+from face_behaviour.nodes.host import to_header
 from face_behaviour.nodes.joints.listeners import Listeners
 from face_behaviour.nodes.joints.messages import Compose, Move, controller_message, own_message
 from face_behaviour.nodes.message_types import load_type

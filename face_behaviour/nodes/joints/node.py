@@ -15,7 +15,7 @@ from std_srvs.srv import SetBool
 from face_behaviour.core.errors import InputError
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.beat import Beat
+from face_behaviour.nodes.frame_timer import FrameTimer
 from face_behaviour.nodes.joints.actuators import Actuators
 from face_behaviour.nodes.joints.messages import check_output
 from face_behaviour.nodes.joints.ownership import Ownership
@@ -41,7 +41,7 @@ class JointsNode(FaceNode, ABC):
         path = self.parameters.text("servos", "A servo file, or the name of a shipped head.")
         description = self.parameters.text("urdf", f"A URDF file, or {DESCRIPTION} for that topic.")
         self.head = load_head(path, check_output, description)
-        self._beat = Beat(self, self._tick)
+        self._timer = FrameTimer(self, self._tick)
         self._steady = Clock(clock_type=ClockType.STEADY_TIME)
         self._feedback = Feedback(self.head.joints)
         self._actuators = Actuators(self, self.head)
@@ -75,8 +75,8 @@ class JointsNode(FaceNode, ABC):
         """Glide to rest, or only brake. That goes by the steady clock, as ROS's may have ended."""
         if self._supervisor and self._actuators.driving:
             self._last_busy = time.monotonic()
-            self._beat.cancel()
-            self.create_timer(1 / self._beat.rate, self._tick, clock=self._steady)
+            self._timer.cancel()
+            self.create_timer(1 / self._timer.rate, self._tick, clock=self._steady)
             self._deadline = self._last_busy + _PARKING
             self._supervisor.park(self._deadline, glide)
 
@@ -85,7 +85,7 @@ class JointsNode(FaceNode, ABC):
         """Whether the joints have come to a stop, and their drivers have been told."""
         if self._deadline is None:
             return True
-        linger = _LINGER + 1 / self._beat.rate
+        linger = _LINGER + 1 / self._timer.rate
         return time.monotonic() > min(self._last_busy + linger, self._deadline + _LINGER)
 
     def destroy_node(self) -> None:
@@ -158,7 +158,7 @@ class JointsNode(FaceNode, ABC):
             # A stranger may have been held, or have left the head anywhere.
             if self.ownership.met_stranger:
                 self._handover.hold(True)
-            servos = self.make_servos(1 / self._beat.rate)
+            servos = self.make_servos(1 / self._timer.rate)
             self._supervisor = Supervisor(self.head, self._feedback, servos)
         if self._tick_owed and self.get_clock().ros_time_is_active:
             self._tick()
@@ -181,7 +181,7 @@ class JointsNode(FaceNode, ABC):
         supervisor, actuators, self._tick_owed = self._supervisor, self._actuators, True
         if supervisor is None or self._handover is None:
             return False
-        now, steady, rate = self.now(), time.monotonic(), self._beat.rate
+        now, steady, rate = self.now(), time.monotonic(), self._timer.rate
         if self._deadline is None:
             self.aim(supervisor, now)
         supervisor.held, actuators.may_drive = self._handover.held, self.ownership.confirmed

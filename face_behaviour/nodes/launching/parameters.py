@@ -20,6 +20,7 @@ from face_behaviour.nodes.message_types import check_field
 from face_behaviour.nodes.parameters import LARGEST_SEED, RATES
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import load_rules
+from face_behaviour.runtime.plugins import Kind, find_plugins
 from face_behaviour.servos.head import DESCRIPTION
 from face_behaviour.speech.agenda import LONGEST_OFFSET
 from face_behaviour.tracking.aim import MOUNTS, NUMBERS, parse_position
@@ -29,9 +30,9 @@ from face_behaviour.web.site import checked_head
 Value = str | float | bool
 
 NODE_PARAMETERS = {
-    "perception": ("rules", "recogniser"),
+    "perception": ("rules", "recogniser", "appraiser"),
     "mind": ("character", "seed", "peers", "memory"),
-    "animator": ("character", "graph", "seed", "rate", "frame"),
+    "animator": ("character", "graph", "seed", "rate", "frame", "layers", "outputs"),
     "servos": ("servos", "urdf", "graph", "rate"),
     "voice": ("voice", "language", "speaker", "sound_device", "sound_offset"),
     "avatar": ("live_link", "vmc", "vmc_names"),
@@ -47,7 +48,13 @@ NODE_PARAMETERS = {
     "web": ("character", "graph", "rate", "web_host", "web_port", "web_names", "head", "looks"),
 }
 RCLPY_PARAMETERS = ("use_sim_time", "start_type_description_service")  # every node has these
-LISTS = ("peers", "camera_position", "web_names")  # their items have commas between
+LISTS = (
+    "peers",
+    "camera_position",
+    "web_names",
+    "layers",
+    "outputs",
+)  # their items have commas between
 
 
 def flag(name: str, text: str) -> bool:
@@ -106,6 +113,10 @@ def _address(name: str, port: int, text: str) -> str:
     return str(parse_address(name, text, port) or "")
 
 
+def _plugins(kind: Kind, names: str) -> str:
+    return ",".join(point.name for point in find_plugins(kind, names))
+
+
 def _vmc_names(naming: str) -> str:
     vmc.VmcEncoder(naming)  # refuses wrong names, or a missing library
     return naming
@@ -126,6 +137,9 @@ _TEXTS: dict[str, Callable[[str], str]] = {
     "rules": partial(_file, partial(load_rules, inspect=check_field)),
     "recogniser": partial(_file, Recogniser.load),
     "model": partial(_file, read_model),
+    "layers": partial(_plugins, "layer"),
+    "appraiser": partial(_plugins, "appraiser"),
+    "outputs": partial(_plugins, "output"),
     "memory": _absolute,
     "looks": _absolute,
     "head": lambda name: str(checked_head(name)),

@@ -16,10 +16,10 @@ from face_behaviour.nodes.launching.parameters import flag, number
 from face_behaviour.nodes.launching.scope import LaunchScope
 from face_behaviour.nodes.launching.settings import ARGUMENTS, Settings
 from face_behaviour.nodes.replay.last_reaction import LONGEST_WAIT
-from face_behaviour.studies.replay.cast import Cast, Choices
 from face_behaviour.studies.replay.excerpt import write_excerpt
 from face_behaviour.studies.replay.inputs import Inputs, Source, time_span
 from face_behaviour.studies.replay.recorded import Recorded
+from face_behaviour.studies.replay.setup import Overrides, ReplaySetup
 
 # Each file that a bag tells of, and a node that reads it.
 _FILES = {
@@ -76,11 +76,11 @@ class ReplaySettings:
                 for name, node in _FILES.items()
                 if (path := str(asked[node][name]))
             }
-            cast = Cast(recorded, Choices(**files))
+            setup = ReplaySetup(recorded, Overrides(**files))
             source = _source(own["from"] or ("raw" if files.keys() & _PERCEPTION_FILES else ""))
-            inputs = Inputs(bag, recorded, cast.rule_set(), source, time_span(bag))
+            inputs = Inputs(bag, recorded, setup.rule_set(), source, time_span(bag))
             write_excerpt(inputs, folder / "inputs", speed, 0 if loop else LONGEST_WAIT)
-        self.face = Settings(arguments, scope, _recorded_arguments(cast, folder))
+        self.face = Settings(arguments, scope, _recorded_arguments(setup, folder))
         scope.check_unused([recorded.namespace])
         self.play = ["ros2", "bag", "play", str(folder / "inputs"), "--clock", str(_CLOCK_RATE)]
         self.play += ["--rate", str(speed), "--delay", str(_DISCOVERY), *["--loop"] * loop]
@@ -110,10 +110,11 @@ def _source(wanted: str) -> Source | None:
     return sources[require("value of from", wanted, sources)] if wanted else None
 
 
-def _recorded_arguments(cast: Cast, folder: Path) -> dict[str, str]:
-    """The bag's seed and files. A file whose text is in the bag is written into `folder`."""
-    arguments = {"seed": str(cast.seeds[0])}
-    for name, file in cast.files.items():
+def _recorded_arguments(setup: ReplaySetup, folder: Path) -> dict[str, str]:
+    """The bag's seed, plug-ins and files. A file whose text it has is written into `folder`."""
+    arguments = {"seed": str(setup.seeds[0])}
+    arguments |= {"layers": setup.plugins["layer"], "appraiser": setup.plugins["appraiser"]}
+    for name, file in setup.files.items():
         arguments[name] = file.path
         if file.text is not None:
             arguments[name] = str(folder / f"{name}.yaml")

@@ -14,7 +14,9 @@ from std_msgs.msg import String
 from face_behaviour import msg
 from face_behaviour.core.errors import InputError
 from face_behaviour.mind.mind import NOTICING
-from face_behaviour.runtime.messages import from_utterance
+from face_behaviour.runtime.messages import read_message
+from face_behaviour.runtime.stamps import UtteranceClock
+from face_behaviour.runtime.topics import TOPICS
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +44,7 @@ class LastReaction:
         self._under_way: set[str] = set()  # ids of reactions
         self._awaited: set[str] = set()
         self._speech_ends: dict[str, float] = {}  # by the id of an utterance
+        self._utterances = UtteranceClock()
         self._synthesis_ends = 0.0  # by the steady clock
         for kind, topic, callback in (
             (msg.Playback, "playback", self._on_playback),
@@ -105,10 +108,11 @@ class LastReaction:
     def _on_utterance(self, message: msg.Utterance) -> None:
         now, self._synthesis_ends = self._now(), 0.0
         with suppress(InputError):  # the animator drops it too, and says why
-            utterance, delay = from_utterance(message, now)
+            utterance, stamp, sender = read_message(TOPICS["utterance"], message)
             ends = {name: end for name, end in self._speech_ends.items() if end > now}
             if utterance.symbols or utterance.cues:
-                ends[utterance.id] = now + delay + utterance.duration
+                start = self._utterances.start(utterance, stamp, sender, now)
+                ends[utterance.id] = start + utterance.duration
             else:  # it cancels those of its id, or all if it has none
                 ends = {name: end for name, end in ends.items() if utterance.id not in ("", name)}
             self._speech_ends = ends

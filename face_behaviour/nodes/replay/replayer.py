@@ -13,7 +13,7 @@ from rosgraph_msgs.msg import Clock
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.ros_names import topic_name
 from face_behaviour.nodes import qos
-from face_behaviour.nodes.conversions import to_header
+from face_behaviour.nodes.host import to_header
 from face_behaviour.nodes.message_types import load_type
 from face_behaviour.nodes.replay.last_reaction import LINGER, LastReaction
 from face_behaviour.nodes.running import running

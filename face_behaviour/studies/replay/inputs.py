@@ -17,10 +17,11 @@ from face_behaviour.perception import ros4hri
 from face_behaviour.perception.perceiver import FACES, TRACKER_PRIORITY
 from face_behaviour.perception.rules_file import RuleSet
 from face_behaviour.runtime import conditions
-from face_behaviour.runtime.messages import OWN, to_seconds
+from face_behaviour.runtime.messages import to_seconds
+from face_behaviour.runtime.topics import INPUTS, OWN, STRING
 from face_behaviour.studies.replay import transforms
 from face_behaviour.studies.replay.echoes import NEAR, recorded_rules, without_echoes
-from face_behaviour.studies.replay.recorded import STRING, Recorded
+from face_behaviour.studies.replay.recorded import Recorded
 
 log = logging.getLogger(__name__)
 
@@ -30,21 +31,6 @@ CLOCK = "/clock"
 LONGEST_REPLAY = 7 * 86400.0  # seconds
 _LONGEST_TICK = 3600.0  # seconds; a simulated clock that skips more has been set, and has not run
 
-# The topics of the character's own namespace that anyone may publish.
-INPUTS = {
-    "stimulus": OWN + "Stimulus",
-    "express": STRING,
-    "state": STRING,
-    "context": STRING,
-    "reaction": OWN + "Reaction",
-    "mirror": OWN + "Blendshapes",
-    "look_at": "geometry_msgs/msg/PointStamped",
-    "attended_at": "geometry_msgs/msg/PointStamped",
-    "say": STRING,
-    "utterance": OWN + "Utterance",
-    "speaking": "std_msgs/msg/Bool",
-    "speech_level": "std_msgs/msg/Float32",
-}
 _TIMINGS = ("utterance", "speaking", "speech_level")
 _POINTS = ("look_at", "attended_at")
 _LASTING = ("state", "context", "speaking", conditions.TOPIC, "character", "tracked")
@@ -114,13 +100,12 @@ class Inputs:
     ) -> None:
         self.bag, self._recorded, self._span = bag, recorded, span
         self.namespace = recorded.namespace
-        wanted = {**INPUTS, conditions.TOPIC: STRING}
+        wanted = {name: row.type for name, row in INPUTS.items()} | {conditions.TOPIC: STRING}
         self.own = self._present({recorded.remapped(n): (n, kind) for n, kind in wanted.items()})
         heard = [t for name in _TIMINGS for t in self._topics(name) if bag.topics[t].count]
-        if heard or (
-            recorded.nodes and "voice" not in recorded.nodes
-        ):  # it was said, or was not ours
-            self.own = {topic: name for topic, name in self.own.items() if name != "say"}
+        # A text is said again only if it was for this package's voice, and left no timings.
+        if heard or (recorded.nodes and "voice" not in recorded.nodes):
+            self.own = {t: name for t, name in self.own.items() if name not in ("say", "hush")}
         self._perceived = any(self._derived(e) for e in bag.messages(self._topics("stimulus")))
         self.source: Source = source or ("stimuli" if self._perceived else "raw")
         self._perceived |= "perception" in recorded.nodes
@@ -128,8 +113,9 @@ class Inputs:
         read = [name for topic, name in self.raw.items() if bag.topics[topic].count]
         self._locating = self._perceived and any(name.startswith("/humans/") for name in read)
         self._watching = self._locating or (self._perceived and FACES in read)
-        self._held = self._held_before()
-        self.own |= {entry.topic: "state" for entry in self._held}
+        held = {name: entry for name in ("state", "context") if (entry := self._held_before(name))}
+        self._held = list(held.values())
+        self.own |= {entry.topic: name for name, entry in held.items()}
         kinds = {t: (t, transforms.MESSAGE) for t in (transforms.MOVING, transforms.STATIC)}
         located = self._locating and rule_set.people.locate == "tf"
         self.tf = list(self._present(kinds)) if located or self._has_framed_points() else []
@@ -221,12 +207,12 @@ class Inputs:
             )
             yield last
 
-    def _held_before(self) -> list[Entry]:
-        """A state that was entered before the recording began is only in `held_state`."""
-        topics = self._present({self._recorded.remapped("held_state"): ("", STRING)})
+    def _held_before(self, name: str) -> Entry | None:
+        """A state from before the recording began is only in `held_state`; a context likewise."""
+        topics = self._present({self._recorded.remapped(f"held_{name}"): ("", STRING)})
         held = next(self.bag.messages(topics), None)
-        said = next(self.bag.messages(self._topics("state")), None)
-        return [held] if held and (not said or said.time - held.time > NEAR * 1e9) else []
+        said = next(self.bag.messages(self._topics(name)), None)
+        return held if held and (not said or said.time - held.time > NEAR * 1e9) else None
 
     def _has_framed_points(self) -> bool:
         topics = [topic for name in _POINTS for topic in self._topics(name)]

@@ -13,17 +13,16 @@ from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
 from face_behaviour.core.ros_names import namespaces, topic_name
 from face_behaviour.runtime import conditions
 from face_behaviour.runtime.conditions import Conditions
-from face_behaviour.runtime.messages import OWN
+from face_behaviour.runtime.topics import STRING, TOPICS
 
 log = logging.getLogger(__name__)
 
-STRING = "std_msgs/msg/String"
-_TELLING = {"stimulus": OWN + "Stimulus", "reaction": OWN + "Reaction", conditions.TOPIC: STRING}
+_TELLING = {name: TOPICS[name].type for name in ("stimulus", "reaction", conditions.TOPIC)}
 
 
 @dataclass
 class Recorded:
-    """One character's.
+    """What the `conditions` in a bag say of one character's nodes.
 
     Attributes:
         renamed: Gives a name of the run as it is after the bag's remapping.

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from face_behaviour.animation.target import FACE_FRAME, from_neck
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import InputError, quote
 
@@ -17,8 +16,8 @@ MOVING, STATIC, MESSAGE = "/tf", "/tf_static", "tf2_msgs/msg/TFMessage"
 _ROUNDING = 1e-3  # seconds by which the clock and the replay's time may part without a jump
 
 
-class Transforms:
-    """It goes by the transform of each frame that came last, whatever its stamp."""
+class BagTransforms:
+    """Goes by the transform of each frame that came last, whatever its stamp."""
 
     def __init__(self, own: str) -> None:
         self._own = own
@@ -47,19 +46,17 @@ class Transforms:
     def can_transform(self, frame: str) -> bool:
         """Whether the transforms that have come so far connect a frame to the face's."""
         try:
-            self.located((0.0, 0.0, 0.0), frame)
+            self.transform((0.0, 0.0, 0.0), frame)
         except InputError:
             return False
         return True
 
-    def located(self, point: Sequence[float], frame: str) -> tuple[float, ...]:
-        """A point of a frame, as from the base of the neck."""
-        if frame not in ("", self._own):
-            (root, pose), (own_root, own_pose) = self._pose(frame), self._pose(self._own)
-            if root != own_root:
-                raise InputError(f"the bag's tf does not take {quote(frame)} to {self._own}")
-            point = np.linalg.solve(own_pose, pose @ (*point, 1.0))[:3].tolist()
-        return from_neck(point, frame and FACE_FRAME)
+    def transform(self, point: Sequence[float], frame: str) -> list[float]:
+        """A point (3,) of a frame, in the face's frame."""
+        (root, pose), (own_root, own_pose) = self._pose(frame), self._pose(self._own)
+        if root != own_root:
+            raise InputError(f"the bag's tf does not take {quote(frame)} to {self._own}")
+        return list(np.linalg.solve(own_pose, pose @ (*point, 1.0))[:3].tolist())
 
     def _pose(self, frame: str) -> tuple[str, Floats]:
         """The root of a frame's tree, and the matrix (4, 4) that takes points there."""

@@ -11,18 +11,18 @@ from aiohttp import web
 
 from face_behaviour.core.errors import InputError
 from face_behaviour.files.yaml_tree import too_large
+from face_behaviour.web.backend import Backend
 from face_behaviour.web.editor.edits import BLANK, edited
 from face_behaviour.web.editor.outline import SOURCE, Outline
 from face_behaviour.web.editor.problems import examine
 from face_behaviour.web.editor.storage import ChangedOnDiskError, CharacterFile
-from face_behaviour.web.stage import Stage
 
 ROOT = "/api/character"
 
 
-def add_routes(app: web.Application, stage: Stage, path: Path | None) -> None:
+def add_routes(app: web.Application, backend: Backend, path: Path | None) -> None:
     """Serve the editor's requests. With no `path`, nothing is read or written."""
-    routes = _Routes(stage, CharacterFile(path) if path else None)
+    routes = _Routes(backend, CharacterFile(path) if path else None)
     app.router.add_get(ROOT, routes.open)
     app.router.add_get(f"{ROOT}/blank", routes.blank)
     app.router.add_get(f"{ROOT}/running", routes.running)
@@ -33,20 +33,20 @@ def add_routes(app: web.Application, stage: Stage, path: Path | None) -> None:
 
 
 class _Routes:
-    def __init__(self, stage: Stage, file: CharacterFile | None) -> None:
-        self._stage, self._file = stage, file
+    def __init__(self, backend: Backend, file: CharacterFile | None) -> None:
+        self._backend, self._file = backend, file
 
     async def open(self, _: web.Request) -> web.Response:
         text, revision = await asyncio.to_thread(self._file.read) if self._file else (None, "")
         name = self._file.path.name if self._file else None
-        text = self._stage.text if text is None else text if text.strip() else BLANK
+        text = self._backend.text if text is None else text if text.strip() else BLANK
         return web.json_response({"file": name, "revision": revision, "text": text})
 
     async def blank(self, _: web.Request) -> web.Response:
         return web.json_response({"text": BLANK})
 
     async def running(self, _: web.Request) -> web.Response:
-        return web.json_response({"text": self._stage.text})
+        return web.json_response({"text": self._backend.text})
 
     async def view(self, request: web.Request) -> web.Response:
         body = await _body(request, text=str)
@@ -58,7 +58,7 @@ class _Routes:
         return web.json_response(await asyncio.to_thread(self._describe, text))
 
     async def apply(self, request: web.Request) -> web.Response:
-        await self._stage.apply((await _body(request, text=str))["text"])
+        await self._backend.apply((await _body(request, text=str))["text"])
         return web.json_response({})
 
     async def save(self, request: web.Request) -> web.Response:
@@ -74,7 +74,7 @@ class _Routes:
 
     def _describe(self, text: str) -> dict[str, Any]:
         outline = Outline(text)
-        problems, expressions = examine(outline, self._stage.graph.labels)
+        problems, expressions = examine(outline, self._backend.graph.labels)
         return {
             "text": text,
             "map": outline.drawing(),

@@ -7,11 +7,13 @@ from collections.abc import Callable
 
 from face_behaviour.nodes.base import FaceNode
 
-_UPBEAT = 0.003  # seconds from a tick to its beat, in which nearly every frame is ready
+_LEAD = (
+    0.003  # seconds from a tick to the sending of its frame, in which nearly every frame is ready
+)
 _MOST_SHARE = 0.2  # of the period, so that a high rate is not spent in waiting
 
 
-class Beat:
+class FrameTimer:
     """Declares `rate`, and calls `tick` that often.
 
     Args:
@@ -44,11 +46,11 @@ class Beat:
         if self._clock.ros_time_is_active:
             return self._now()
         since_due = 1 / self.rate - float(self._timer.time_until_next_call()) / 1e9
-        return self._now() + self._within_upbeat(self._upbeat - since_due)
+        return self._now() + self._within_lead(self._lead - since_due)
 
     def wait_for(self, moment: float) -> None:
         """Sleep until then, but never for long, as the clock may be set back."""
-        if left := self._within_upbeat(moment - self._now()):
+        if left := self._within_lead(moment - self._now()):
             time.sleep(left)
 
     def cancel(self) -> None:
@@ -56,11 +58,11 @@ class Beat:
         self._timer.cancel()
 
     @property
-    def _upbeat(self) -> float:
-        return min(_UPBEAT, _MOST_SHARE / self.rate)
+    def _lead(self) -> float:
+        return min(_LEAD, _MOST_SHARE / self.rate)
 
-    def _within_upbeat(self, seconds: float) -> float:
-        return min(max(seconds, 0.0), self._upbeat)
+    def _within_lead(self, seconds: float) -> float:
+        return min(max(seconds, 0.0), self._lead)
 
     def _count(self) -> None:
         if self._tick() is not False:

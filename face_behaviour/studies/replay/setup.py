@@ -1,4 +1,4 @@
-"""Who plays a replay: as the user says, else as the bag says, else what is built in."""
+"""What plays a replay: as the user says, else as the bag says, else what is built in."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from face_behaviour.core.errors import FileError
+from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.core.random_streams import settle_seed
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import shipped
@@ -19,6 +19,7 @@ from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import RuleSet, read_rules
 from face_behaviour.runtime.conditions import File
+from face_behaviour.runtime.plugins import Kind, find_plugins
 from face_behaviour.servos import load_head
 from face_behaviour.servos.head import DESCRIPTION, LIMITS, Head
 from face_behaviour.servos.head_file import read_head
@@ -31,7 +32,7 @@ _FPS = (1.0, 1000.0)
 
 
 @dataclass(frozen=True)
-class Choices:
+class Overrides:
     """What the user asks for. None leaves it to the bag."""
 
     character: Path | None = None
@@ -43,31 +44,38 @@ class Choices:
     fps: float | None = None
 
 
-class Cast:
+class ReplaySetup:
     """Everything that a replay needs besides its inputs, loaded and checked.
 
     Attributes:
         seeds: Of the mind and of the animator.
         files: By the parameter that would name each.
+        plugins: By kind, the names of the run's that are installed here, with commas between.
     """
 
-    def __init__(self, recorded: Recorded, choices: Choices) -> None:
-        self.recorded, self.choices = recorded, choices
+    def __init__(self, recorded: Recorded, overrides: Overrides) -> None:
+        self.recorded, self.overrides = recorded, overrides
         mind, animator = recorded.of("mind"), recorded.of("animator")
-        seed = settle_seed(_first(choices.seed, mind.seed, animator.seed))
-        self.seeds = seed, settle_seed(_first(choices.seed, animator.seed, seed))
+        seed = settle_seed(_first(overrides.seed, mind.seed, animator.seed))
+        self.seeds = seed, settle_seed(_first(overrides.seed, animator.seed, seed))
         rate = animator.parameters.get("rate")
         usable = isinstance(rate, int | float) and _FPS[0] <= rate <= _FPS[1]
-        self.fps: float = choices.fps or (float(rate or 0) if usable else USUAL_FPS)
+        self.fps: float = overrides.fps or (float(rate or 0) if usable else USUAL_FPS)
         self.files: dict[str, File] = {}
         self.mind_map = self._mind_map()
         self._rules = self._rules_document()
         self.rule_set()
-        self.graph = MotionGraph.load(self._hashed("animator", "graph", choices.graph))
+        self.graph = MotionGraph.load(self._hashed("animator", "graph", overrides.graph))
         self.recogniser = Recogniser.load(
-            self._hashed("perception", "recogniser", choices.recogniser)
+            self._hashed("perception", "recogniser", overrides.recogniser)
         )
         self.head = self._head()
+        self.plugins: dict[Kind, str] = {
+            "layer": _installed("layer", animator.parameters.get("layers")),
+            "appraiser": _installed(
+                "appraiser", recorded.of("perception").parameters.get("appraiser")
+            ),
+        }
         if mind.parameters.get("memory"):
             log.warning("the recorded mind had a memory file, and this one starts with none")
 
@@ -76,7 +84,7 @@ class Cast:
         return read_rules(self._rules)
 
     def _mind_map(self) -> MindMap:
-        given, own = self.choices.character, self._text("mind", "character")
+        given, own = self.overrides.character, self._text("mind", "character")
         if own and not given:
             mind_map = parse_mind_map(own.text or "", "the bag's character")
         else:
@@ -86,7 +94,7 @@ class Cast:
         return mind_map
 
     def _rules_document(self) -> Document:
-        given, own = self.choices.rules, self._text("perception", "rules")
+        given, own = self.overrides.rules, self._text("perception", "rules")
         if own and not given:
             self.files["rules"] = own
             return Document("rules", own.text or "", "the bag's rules")
@@ -96,7 +104,7 @@ class Cast:
 
     def _head(self) -> Head:
         """The recorded limits stand in for a URDF, which the bag does not have."""
-        given, own = self.choices.servos, self._text("servos", "servos")
+        given, own = self.overrides.servos, self._text("servos", "servos")
         if given or not own:
             return load_head(given)
         document = Document("servos", own.text or "", "the bag's servo file")
@@ -131,6 +139,14 @@ class Cast:
                 "the run used %s, which is not here as it was; give it with --%s", was, name
             )
         return given or built_in
+
+
+def _installed(kind: Kind, names: object) -> str:
+    try:
+        return ",".join(point.name for point in find_plugins(kind, str(names or "")))
+    except InputError as error:
+        log.warning("the replay has none of the run's %ss: %s", kind, error)
+        return ""
 
 
 def _first(*seeds: int | None) -> int | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 
 from face_behaviour.animation.repertoire import Repertoire
-from face_behaviour.core.names import find, require
+from face_behaviour.core.names import require
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.events import Reaction
 from face_behaviour.mind.mind_map import MindMap
@@ -14,11 +14,9 @@ from face_behaviour.web import events
 from face_behaviour.web.commands import Command
 from face_behaviour.web.hub import Hub
 
-JOINTS_EVERY = 0.06  # seconds between the joints' positions, which only move a few bars
 
-
-class Stage(ABC):
-    """Is used only on the server's event loop.
+class Backend(ABC):
+    """What the server needs of a running character. It is used only on the server's event loop.
 
     Attributes:
         rate: Frames a second.
@@ -26,7 +24,7 @@ class Stage(ABC):
 
     def __init__(self, graph: MotionGraph, mind_map: MindMap, rate: float) -> None:
         self.graph, self.rate, self.hub = graph, rate, Hub()
-        self._context = ""
+        self._context: str | None = None  # until the mind has said
         self.show(mind_map)
 
     @property
@@ -38,18 +36,17 @@ class Stage(ABC):
         """Tell the pages which character is running."""
         self._map, self._repertoire = mind_map, Repertoire(self.graph.labels, mind_map.expressions)
         self.hub.send(events.character(mind_map, self._repertoire))
-        self.show_context(find(self._context, mind_map.contexts) or mind_map.context)
+        if self._context is None:
+            self.hub.send(events.context(mind_map.context))
 
     def show_context(self, name: str) -> None:
-        """Tell the pages of a new context, unless the character would refuse it."""
-        known = find(name, self._map.contexts)
-        if known or not name.strip():
-            self._context = known or ""
-            self.hub.send(events.context(self._context))
+        """Tell the pages of the context that the mind holds."""
+        self._context = name
+        self.hub.send(events.context(name))
 
     def check(self, command: Command) -> None:
         """Refuse what the character would, so that it is the operator who hears of it."""
-        kind, value = command
+        kind, value = command.topic, command.value
         if isinstance(value, Reaction):
             for step in value.steps:
                 self._repertoire.resolve(step.expression)

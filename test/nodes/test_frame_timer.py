@@ -8,7 +8,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 
 from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.beat import Beat
+from face_behaviour.nodes.frame_timer import FrameTimer
 
 ROUNDING = 1e-5  # of Unix time in a float
 
@@ -38,11 +38,11 @@ def test_a_frame_is_not_for_the_past_and_does_not_leave_before_its_moment(make_n
     node, ticks = make_node(), []
 
     def tick():
-        began, moment, then = node.now(), beat.moment(), node.now()
-        beat.wait_for(moment)
+        began, moment, then = node.now(), timer.moment(), node.now()
+        timer.wait_for(moment)
         ticks.append((began, moment, then, node.now()))
 
-    beat, executor = Beat(node, tick), SingleThreadedExecutor(context=node.context)
+    timer, executor = FrameTimer(node, tick), SingleThreadedExecutor(context=node.context)
     executor.add_node(node)
     while len(ticks) < 30:
         executor.spin_once()
@@ -54,15 +54,15 @@ def test_a_frame_is_not_for_the_past_and_does_not_leave_before_its_moment(make_n
 @pytest.mark.parametrize(("rate", "longest"), [(60.0, 0.003), (200.0, 0.001)])
 def test_a_clock_that_is_set_back_does_not_stop_the_face(make_node, sleeps, rate, longest):
     node = make_node(rate=rate)
-    beat = Beat(node, lambda: None)
-    beat.wait_for(node.now() - 1)
-    beat.wait_for(node.now() + 3600)
+    timer = FrameTimer(node, lambda: None)
+    timer.wait_for(node.now() - 1)
+    timer.wait_for(node.now() + 3600)
     assert sleeps == [pytest.approx(longest)]
 
 
 def test_on_a_simulated_clock_nothing_waits(make_node, sleeps):
     node = make_node(use_sim_time=True)
-    beat = Beat(node, lambda: None)
-    assert beat.moment() == node.now() == 0
-    beat.wait_for(beat.moment())
+    timer = FrameTimer(node, lambda: None)
+    assert timer.moment() == node.now() == 0
+    timer.wait_for(timer.moment())
     assert sleeps == []

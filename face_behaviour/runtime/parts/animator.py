@@ -1,0 +1,195 @@
+"""The animator's part: reactions, speech and points to look at in, frames out."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from face_behaviour.animation.animator import Animator
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.names import find, require
+from face_behaviour.face import arkit
+from face_behaviour.face.frame import ANGLES, Frame
+from face_behaviour.mind.character_file import parse_mind_map
+from face_behaviour.mind.events import Mood, Reaction
+from face_behaviour.perception.percept import Place
+from face_behaviour.runtime.host import Part
+from face_behaviour.runtime.messages import Sample, TimedUtterance
+from face_behaviour.runtime.parts.points import PendingPoints
+from face_behaviour.runtime.stamps import UtteranceClock, event_time
+from face_behaviour.runtime.topics import TOPICS, subscribed_by
+
+LONGEST_SPEAKING = 60.0  # seconds after its last `true` at which `speaking` ends by itself
+
+
+class AnimatorPart(Part):
+    """Runs an `Animator`. It starts with a character of its own, and then follows the mind's.
+
+    Args:
+        animator: Makes the frames.
+        points: Places the points that come in frames of tf2. Without it, none may.
+    """
+
+    role = "animator"
+
+    def __init__(self, animator: Animator, points: PendingPoints | None = None) -> None:
+        super().__init__()
+        self.animator, self._points = animator, points
+        self._numbers, self._utterances = count(1), UtteranceClock()
+        self._state = ""  # as the mind holds it; its character may come later
+        self.stand_in(True)
+
+    @property
+    def busy(self) -> bool:
+        """Whether a reaction or speech is under way, or a point waits for its transform."""
+        return self.animator.busy or bool(self._points and self._points.waiting)
+
+    def start(self) -> None:
+        """Warn of the reactions that the graph cannot show."""
+        if self.animator.warning:
+            self.host.warn("character", self.animator.warning)
+
+    def stand_in(self, alone: bool) -> None:
+        """Take `state` directly while there is no mind to own it."""
+        if alone != ("state" in self.subscriptions):
+            direct = {"state": TOPICS["state"]} if alone else {}
+            self.subscriptions = subscribed_by(self.role) | direct
+
+    def on_character(self, text: str, now: float) -> None:
+        """Take the expressions, the states and the settings of the mind's character."""
+        self.stand_in(False)
+        if text != self.animator.map.text:
+            warned = self.animator.warning
+            self.animator.adopt(parse_mind_map(text, "the character topic"))
+            self.animator.hold_state(find(self._state, self.animator.map.states) or "", now)
+            if self.animator.warning != warned:
+                self.start()
+
+    def on_state(self, name: str, now: float) -> None:
+        """Hold a state in the absence of a mind."""
+        states = self.animator.map.states
+        self.on_held_state(require("state", name, states) if name.strip() else "", now)
+
+    def on_held_state(self, name: str, now: float) -> None:
+        """Rest on the mind's state, and keep it for a mind that is started again."""
+        self._state = name
+        self.animator.hold_state(find(name, self.animator.map.states) or "", now)
+        self.host.publish("kept_state", name)
+
+    def on_held_context(self, name: str, _now: float) -> None:
+        """Keep the mind's context for a mind that is started again."""
+        self.host.publish("kept_context", name)
+
+    def on_mood(self, mood: Mood, _now: float) -> None:
+        """Let the mood show."""
+        self.animator.feel(np.array([mood.pleasure, mood.arousal, mood.dominance]))
+
+    def on_reaction(self, reaction: Reaction, now: float) -> None:
+        """Start a reaction."""
+        time = event_time(reaction.time, now)
+        if not reaction.id or time != reaction.time:
+            name = reaction.id or f"animator-{next(self._numbers)}"
+            reaction = replace(reaction, id=name, time=time)
+        self.host.publish("played", reaction)
+        self.animator.play(reaction, now)
+
+    def on_utterance(self, timed: TimedUtterance, now: float) -> None:
+        """Speak from the utterance's start, or cancel what has its id if it is empty."""
+        utterance, start, sender = timed
+        if not (utterance.symbols or utterance.cues):
+            start, self._utterances.silent_from = None, min(self._utterances.silent_from, now)
+        elif sender is not None:
+            start = self._believed_start(timed, sender, now)
+        self.animator.say(utterance, now, 0.0 if start is None else start - now)
+        try:
+            self.animator.check(utterance)
+        except InputError as error:
+            self.host.warn("utterance", f"a cue of an utterance is passed over: {error}")
+
+    def on_speaking(self, speaking: bool, now: float) -> None:
+        """Move the mouth for a voice that gives no timings, but not for ever."""
+        self.animator.set_speaking(speaking, now)
+        self.due = now + LONGEST_SPEAKING if speaking else math.inf
+
+    def on_speech_level(self, level: float, now: float) -> None:
+        """Follow the loudness of such a voice."""
+        self.animator.set_speech_level(level, now)
+
+    def on_mirror(self, face: Sample, now: float) -> None:
+        """Follow someone else's blendshapes."""
+        self.animator.mirror(face.values, now)
+
+    def on_look_at(self, point: Place | Sequence[float], now: float) -> None:
+        """Look at a point."""
+        if isinstance(point, Place):
+            self._locate("look_at", point, now)
+        else:
+            self.animator.look_at(point, now)
+
+    def on_attended_at(self, point: Place | Sequence[float], now: float) -> None:
+        """Learn where the attended person is."""
+        if isinstance(point, Place):
+            self._locate("attended_at", point, now)
+        else:
+            self.animator.attend(point, now)
+
+    def tick(self, now: float) -> None:
+        """End a `speaking` that nobody has ended."""
+        self.on_speaking(False, now)
+        self.host.warn(
+            "speaking",
+            f"the mouth stops, as speaking has been true for {LONGEST_SPEAKING:g} s; "
+            "for a longer speech, send true again",
+        )
+
+    def sample(self, now: float) -> Frame:
+        """Publish a frame, and the changes of phase that it is the first to show."""
+        host = self.host
+        if self._points and self._points.waiting:
+            self._pass_on(self._points, now)
+            host.flush(now)
+        frame = self.animator.frame(now)
+        if host.wants("head"):
+            layout = self.animator.graph.space.rig.layout.name
+            host.publish("landmarks", Sample(now, frame.landmarks.ravel(), layout))
+            host.publish("blendshapes", Sample(now, frame.weights, arkit.NAMES))
+            host.publish("head", Sample(now, frame.angles, ANGLES))
+        for change in self.animator.playback():
+            host.publish("playback", change)
+        return frame
+
+    def rewind(self, seconds: float, now: float) -> None:
+        """Move every deadline."""
+        super().rewind(seconds, now)
+        self._utterances.silent_from -= seconds
+        if self._points:
+            self._points.rewind(seconds)
+
+    def _believed_start(self, timed: TimedUtterance, sender: str, now: float) -> float:
+        clock, before = self._utterances, self._utterances.correction
+        start = clock.start(timed.utterance, timed.start, sender, now)
+        if clock.correction not in (0.0, before):
+            side = "behind" if clock.correction > 0 else "ahead of"
+            self.host.warn(
+                "utterance",
+                f"an utterance plays from its arrival, as its stamp is {abs(clock.correction):.1f} "
+                f"s {side} this node's clock; synchronise the clocks, or leave the stamp at zero",
+            )
+        return start
+
+    def _locate(self, topic: str, place: Place, now: float) -> None:
+        assert self._points is not None  # whoever sends a `Place` has given the part its transforms
+        self._points.add(topic, place, now)
+        self._pass_on(self._points, now)
+
+    def _pass_on(self, points: PendingPoints, now: float) -> None:
+        """A located point comes back on its topic, where a bag's recorder sees it too."""
+        for topic in points.ready(now):
+            try:
+                self.host.publish(topic, points.pop(topic))
+            except InputError as error:
+                self.host.refuse(topic, error)

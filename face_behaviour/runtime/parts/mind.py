@@ -1,0 +1,156 @@
+"""The mind's part: stimuli and commands in; reactions, the mood, the state and the context out."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from face_behaviour.core.errors import InputError
+from face_behaviour.core.names import find
+from face_behaviour.mind.events import Mood, Reaction, Stimulus
+from face_behaviour.mind.mind import Mind
+from face_behaviour.mind.mind_map import MindMap
+from face_behaviour.mind.rate_limiter import RateLimiter
+from face_behaviour.runtime.host import Part
+from face_behaviour.runtime.parts.peers import Peers
+from face_behaviour.runtime.stamps import event_time
+
+MOOD_PERIOD = 0.1  # seconds between samples of the mood
+_HEARTBEAT = 1.0  # seconds between messages of a mood that does not change
+
+
+class MindPart(Part):
+    """Runs a `Mind`, holds back a flood of its reactions, and owns the state and the context.
+
+    Attributes:
+        peers: The other characters that it knows of.
+        answer: The reactions that it chose for the last stimulus or `express`, shown or not.
+    """
+
+    role = "mind"
+
+    def __init__(self, mind: Mind) -> None:
+        super().__init__()
+        self.mind, self.peers = mind, Peers(self, mind.namespace)
+        self.rate_limiter = RateLimiter[list[Reaction]]()
+        self.answer: list[Reaction] = []
+        self._numbers = count(1)
+        self._held: set[str] = set()  # which of `held_state` and `held_context` it has published
+        self._told: tuple[float, Mood | None] = -math.inf, None
+
+    def start(self) -> None:
+        """Publish the character."""
+        self.host.publish("character", self.mind.map.text)
+
+    def receive(self, topic: str, value: Any, now: float) -> None:
+        """Take a value of the character's own topics, or of a peer's."""
+        if "/" in topic:
+            self.peers.receive(topic, value, now)
+        else:
+            super().receive(topic, value, now)
+        self._schedule()
+
+    def on_stimulus(self, stimulus: Stimulus, now: float) -> None:
+        """Perceive a stimulus, unless it must first be learned from the character that sent it."""
+        if not stimulus.id:
+            stimulus = replace(stimulus, id=f"stimulus-{next(self._numbers)}")
+        self.host.publish("perceived", stimulus)
+        self.answer = []
+        if taught := self.peers.teach(stimulus, now):
+            self._perceive(taught, now)
+
+    def on_express(self, expression: str, now: float) -> None:
+        """Show an expression, whatever the mood."""
+        self._admit([self.mind.express(expression, now)], now)
+
+    def on_state(self, name: str, _now: float) -> None:
+        """Hold a state, or release it with an empty name."""
+        self.mind.hold_state(name)
+        self._hold("held_state", self.mind.state)
+
+    def on_context(self, name: str, _now: float) -> None:
+        """Enter a background context, or leave it with an empty name."""
+        self.mind.set_context(name)
+        self._hold("held_context", self.mind.context)
+
+    def on_kept_state(self, name: str, now: float) -> None:
+        """Take up the state from before a restart, unless a newer one has come."""
+        if "held_state" not in self._held:
+            self.on_state(find(name, self.mind.map.states) or "", now)
+
+    def on_kept_context(self, name: str, now: float) -> None:
+        """Take up the context from before a restart, unless a newer one has come."""
+        if "held_context" not in self._held:
+            known = find(name, self.mind.map.contexts) or self.mind.map.context
+            self.on_context(known if name else "", now)
+
+    def adopt(self, mind_map: MindMap) -> None:
+        """Become another character."""
+        self._change(lambda: self.mind.adopt(mind_map))
+
+    def reset(self) -> None:
+        """Return the mood, the context, the habits and the random streams to the start."""
+        self._change(self.mind.reset)
+
+    def tick(self, now: float) -> None:
+        """Publish insights, answers to peers, and the newest reaction of a flood that has ended."""
+        self._publish(self.rate_limiter.release(now) or [])
+        self._publish(self.mind.tick(now))
+        for stimulus in self.peers.release(now):
+            try:
+                self._perceive(stimulus, now)
+            except InputError as error:
+                self.host.refuse("stimulus", error)
+        self._schedule()
+
+    def sample(self, now: float) -> None:
+        """Publish the mood if it has changed, and else once a second."""
+        mood, (then, told) = self.mind.mood(now), self._told
+        if mood != told or not 0 <= now - then < _HEARTBEAT:
+            self._told = now, mood
+            self.host.publish("mood", mood)
+
+    def rewind(self, seconds: float, now: float) -> None:
+        """The mind's own timeline closes the gap between two readings of the clock."""
+        self._publish(self.mind.tick(now + seconds))
+        self.tick(now)
+
+    def finish(self) -> None:
+        """End a run: publish what a flood still holds back, and start nothing new."""
+        self._publish(self.rate_limiter.release(math.inf) or [])
+        self.due = math.inf
+
+    def _perceive(self, stimulus: Stimulus, now: float) -> None:
+        self._admit(self.mind.perceive(stimulus, event_time(stimulus.time, now)), now)
+
+    def _admit(self, reactions: list[Reaction], now: float) -> None:
+        self.answer = reactions
+        if reactions and self.rate_limiter.admit(reactions, now):
+            self._publish(reactions)
+            self.sample(now)
+
+    def _publish(self, reactions: list[Reaction]) -> None:
+        for reaction in reactions:
+            self.mind.report(reaction)
+            self.host.publish("reaction", reaction)
+
+    def _hold(self, topic: str, name: str) -> None:
+        self._held.add(topic)
+        self.host.publish(topic, name)
+
+    def _change(self, change: Callable[[], None]) -> None:
+        """Change the mind, and publish the character with whatever else has changed."""
+        state, context = self.mind.state, self.mind.context
+        change()
+        self.start()
+        if self.mind.state != state:
+            self._hold("held_state", self.mind.state)
+        if self.mind.context != context:
+            self._hold("held_context", self.mind.context)
+        self._schedule()
+
+    def _schedule(self) -> None:
+        self.due = min(self.mind.due, self.rate_limiter.due, self.peers.due)

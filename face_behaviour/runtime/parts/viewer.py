@@ -1,0 +1,50 @@
+"""The part of anything that shows whole frames, which come as three topics with one stamp."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import InputError
+from face_behaviour.face.frame import Frame
+from face_behaviour.runtime.host import Part
+from face_behaviour.runtime.messages import Sample
+
+_FIELDS = 3  # of a frame, each from one topic
+_MOST_PARTIAL = 8  # frames of which some topic is yet to come
+
+
+class ViewerPart(Part, ABC):
+    """Puts each frame together again, and gives it to `show`."""
+
+    role = "web"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._partial: dict[float, dict[str, Floats]] = {}
+
+    @abstractmethod
+    def show(self, frame: Frame) -> None:
+        """Take a whole frame."""
+
+    def on_landmarks(self, sample: Sample, _now: float) -> None:
+        """Take a frame's landmarks."""
+        if len(sample.values) % 3:
+            raise InputError(f"xyz must have 3 numbers a landmark, not {len(sample.values)} in all")
+        self._join(sample.time, landmarks=sample.values.reshape(-1, 3))
+
+    def on_blendshapes(self, sample: Sample, _now: float) -> None:
+        """Take a frame's weights."""
+        self._join(sample.time, weights=sample.values)
+
+    def on_head(self, sample: Sample, _now: float) -> None:
+        """Take a frame's angles."""
+        self._join(sample.time, angles=sample.values)
+
+    def _join(self, time: float, **field: Floats) -> None:
+        fields = self._partial.setdefault(time, {})
+        fields.update(field)
+        if len(fields) == _FIELDS:
+            self.show(Frame(time, **self._partial.pop(time)))
+        elif len(self._partial) > _MOST_PARTIAL:
+            del self._partial[next(iter(self._partial))]
