@@ -6,29 +6,25 @@ from face_behaviour.mind import rate_limiter
 LABELS = ("gift", "bang", "insult", "bad_news", "bad_smell")
 
 
-def onsets(character):
-    changes = character.animator.playback()
+def onsets(changes):
     return [p for p in changes if p.phase == "onset" and not p.reaction.insight]
 
 
 def test_in_a_flood_the_face_makes_whole_expressions_and_then_answers_the_newest(built_in):
-    milo, rng, begun, weights = (
-        Character.load(graph=built_in, seed=1),
-        np.random.default_rng(0),
-        [],
-        [],
-    )
+    milo, rng = Character.load(graph=built_in, seed=1), np.random.default_rng(0)
+    changes, weights = [], []
+    milo.host.watch(["playback"], lambda _topic, change, _now: changes.append(change))
     for tick in range(5000):
         last = milo.perceive(LABELS[rng.integers(len(LABELS))], tick / 1000)
         if tick % 20 == 0:
             weights.append(milo.frame(tick / 1000).weights)
-            begun += onsets(milo)
-    later = [onset.time for onset in begun if onset.time > 0.1]
+    later = [onset.time for onset in onsets(changes) if onset.time > 0.1]
     assert 3 <= len(later) <= 6
     assert np.diff(later).min() > 0.5
     assert np.ptp(weights, axis=0).max() > 0.3
+    changes.clear()
     milo.frame(5.1)
-    assert [onset.reaction.id for onset in onsets(milo)] == [last.id]
+    assert [onset.reaction.id for onset in onsets(changes)] == [last.id]
 
 
 def test_a_burst_and_a_brisk_stream_are_no_flood():

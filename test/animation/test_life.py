@@ -205,6 +205,8 @@ def test_sadness_lowers_the_gaze_and_slows_the_head_and_arousal_quickens_the_bli
 @pytest.mark.parametrize(("name", "axis"), [("nod", 1), ("Shake", 0)])
 def test_a_gesture_comes_back_and_interrupts_no_expression(built_in, name, axis):
     character = Character(ada(life=False, hold=9), built_in, seed=0)
+    changes = []
+    character.host.watch(["playback"], lambda _topic, change, _now: changes.append(change))
     character.express("happiness", 0.0)
     character.express(name, 3.0)
     weights, head, sight = film(character, 2, start=3.0)
@@ -212,7 +214,7 @@ def test_a_gesture_comes_back_and_interrupts_no_expression(built_in, name, axis)
     assert not head[-1].any()
     assert np.abs(sight).max() < 1e-9
     assert weights[:, arkit.INDEX["mouthSmileLeft"]].min() > 0.5
-    phases = [p.phase.value for p in character.animator.playback() if p.expression == name]
+    phases = [p.phase.value for p in changes if p.expression == name]
     assert phases == ["onset", "idle"]
 
 

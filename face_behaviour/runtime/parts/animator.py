@@ -84,9 +84,9 @@ class AnimatorPart(Part):
         """Keep the mind's context for a mind that is started again."""
         self.host.publish("kept_context", name)
 
-    def on_mood(self, mood: Mood, _now: float) -> None:
+    def on_mood(self, mood: Mood, now: float) -> None:
         """Let the mood show."""
-        self.animator.feel(np.array([mood.pleasure, mood.arousal, mood.dominance]))
+        self.animator.feel(np.array([mood.pleasure, mood.arousal, mood.dominance]), now)
 
     def on_reaction(self, reaction: Reaction, now: float) -> None:
         """Start a reaction."""
