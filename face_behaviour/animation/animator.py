@@ -129,13 +129,9 @@ class Animator:
         if state != self.state:
             self._enter(state, time)
 
-    def feel(self, mood: Floats, now: float | None = None) -> None:
-        """Take the pleasure, arousal and dominance (3,) that are to show in blinks and gaze.
-
-        The mood holds from `now`, or else from the latest frame or input.
-        """
-        if now is not None:
-            self._event_time(now)
+    def feel(self, mood: Floats, now: float) -> None:
+        """Take the pleasure, arousal and dominance (3,) that are to show in blinks and gaze."""
+        self._event_time(now)
         self._inputs.mood = mood
 
     def mirror(self, weights: Floats, now: float) -> None:

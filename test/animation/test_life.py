@@ -190,7 +190,7 @@ def test_the_lids_follow_the_eyes(animator):
 def test_sadness_lowers_the_gaze_and_slows_the_head_and_arousal_quickens_the_blinks(animator):
     def manner(emotion, **life):
         face = animator(idle=False, **life)
-        face.feel(np.array(pad.POINTS[emotion]))
+        face.feel(np.array(pad.POINTS[emotion]), 0.0)
         weights, head, sight = film(face, 300, fps=10)
         speed = np.percentile(np.abs(np.diff(head[:, 0])), 95)
         return sight[:, 1].mean(), speed, len(onsets(weights[:, BLINK] > 0.5))
