@@ -3,6 +3,7 @@
 The cost is the CPU time of a whole process, all threads, for each frame that it looked at. The
 node's includes DDS, rclpy, decoding and publishing. The two take turns, a second at a time.
 Both get their frames at a camera's pace, and both have room for the same number of faces.
+With --skin-points, the node also follows those, by optical flow.
 """
 
 from __future__ import annotations
@@ -37,6 +38,7 @@ from face_behaviour.tracking.libraries import hushed, mediapipe, opencv
 
 WIDTH, HEIGHT, FPS, ROUNDS = 640, 480, 30, 6
 TARGET = 1.25
+SKIN_POINTS = "--skin-points" in sys.argv
 
 
 def node_seconds(pid: int) -> float:
@@ -67,9 +69,7 @@ def bare_round(mesh: Any, frames: list[Any], messages: list[Any]) -> float:
     return (time.process_time() - start) / len(frames)
 
 
-def compare(
-    name: str, frames: list[Any], jpeg: bool, most_faces: int = MOST_FACES, skin: bool = False
-) -> None:
+def compare(name: str, frames: list[Any], jpeg: bool, most_faces: int = MOST_FACES) -> None:
     """Print the cost of each, as the median of the rounds."""
     messages = [as_message(frame, jpeg) for frame in frames]
     node = rclpy.create_node("camera", namespace="/face")
@@ -80,7 +80,7 @@ def compare(
     camera = node.create_publisher(type(messages[0]), "camera", qos.SENSORS)
     executable = Path(get_package_prefix("face_behaviour"), "lib", "face_behaviour", "tracker")
     command = [str(executable), "--ros-args", "-p", f"most_faces:={most_faces}"]
-    command += ["-p", f"skin_points:={str(skin).lower()}"]
+    command += ["-p", f"skin_points:={str(SKIN_POINTS).lower()}"]
 
     def node_round(pid: int) -> float:
         heard.clear()
@@ -131,7 +131,7 @@ def filmed(company: bool) -> list[Any]:
 
 
 def main() -> None:
-    """With the default settings, with skin points, and where the node can save no search."""
+    """With the default settings, and then where the node cannot save MediaPipe's search."""
     harness.machine()
     alone, pair = filmed(company=False), filmed(company=True)
     rclpy.init()
@@ -139,8 +139,6 @@ def main() -> None:
     compare("one face, JPEG", alone, jpeg=True)
     compare("two faces, rgb8", pair, jpeg=False)
     compare("two faces, JPEG", pair, jpeg=True)
-    compare("skin points, rgb8", alone, jpeg=False, skin=True)
-    compare("skin points, JPEG", alone, jpeg=True, skin=True)
     compare("most_faces 1, rgb8", alone, jpeg=False, most_faces=1)
     compare("most_faces 1, JPEG", alone, jpeg=True, most_faces=1)
     rclpy.shutdown()
