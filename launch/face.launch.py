@@ -3,7 +3,8 @@
 from launch import LaunchDescription
 
 from face_behaviour.nodes.launching.actions import describe, nodes
-from face_behaviour.nodes.launching.settings import ARGUMENTS, face
+from face_behaviour.nodes.launching.settings import face
+from face_behaviour.nodes.parameters import ARGUMENTS
 
 
 def generate_launch_description() -> LaunchDescription:

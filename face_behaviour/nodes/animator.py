@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from face_behaviour.animation.animator import Animator
-from face_behaviour.animation.target import FACE_FRAME
 from face_behaviour.files.shipped import shipped
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
@@ -26,18 +25,12 @@ class AnimatorNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("animator", **options)
-        declare, log = self.parameters, self.get_logger()
-        graph_file = declare.text("graph", "The motion graph.")
-        graph = MotionGraph.load(graph_file)
-        mind_map = load_mind_map(declare.text("character", "The character file."))
-        meaning = f"The frame of tf2 at the sellion of the head at rest. Empty: {FACE_FRAME}."
-        frame, seed = declare.text("frame", meaning) or FACE_FRAME, declare.seed()
-        names = declare.text("layers", "Other packages' layers, with commas between.") or ""
-        layers = [
-            GuardedLayer(one, log.warning) for one in load_plugins("layer", names, log.warning)
-        ]
-        names = declare.text("outputs", "Other packages' outputs, with commas between.") or ""
-        outputs = load_plugins("output", names, log.warning)
+        declare, log = self.parameters.declare, self.get_logger()
+        graph_file, frame, seed = declare("graph"), declare("frame"), self.parameters.seed()
+        graph, mind_map = MotionGraph.load(graph_file), load_mind_map(declare("character"))
+        plugins = load_plugins("layer", declare("layers"), log.warning)
+        layers = [GuardedLayer(layer, log.warning) for layer in plugins]
+        outputs = load_plugins("output", declare("outputs"), log.warning)
         self._outputs = [guarded_output(output, log.warning) for output in outputs]
         self._animator = animator = Animator(graph, mind_map, seed, self.get_namespace(), layers)
         self._part = part = AnimatorPart(animator, PendingPoints(frame, Tf2Transforms(self, frame)))

@@ -20,7 +20,7 @@ from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.health import Health
 from face_behaviour.nodes.inbox import Inbox
-from face_behaviour.nodes.parameters import Parameters
+from face_behaviour.nodes.node_parameters import NodeParameters
 from face_behaviour.runtime.conditions import TOPIC, Conditions
 
 _QUIET_FOR = 5.0  # seconds between warnings of one kind
@@ -36,7 +36,7 @@ class FaceNode(Node):
         dropped: How many messages were refused, by topic.
         health: What it reports on `/diagnostics`.
         inbox: Hands out the messages of `listen`, in the order in which they were sent.
-        parameters: Declares them.
+        parameters: Declares those that the table in `nodes.parameters` gives it.
         topics_read: Those that `conditions` tells of, if they are remapped.
     """
 
@@ -51,7 +51,7 @@ class FaceNode(Node):
         self._conditions_out = self.create_publisher(String, TOPIC, qos.LATCHED)
         self.health, self.inbox = Health(self), Inbox(self)
         self._parameter_set = self.create_guard_condition(self.announce)
-        self.parameters = Parameters(self, self._announce_soon)
+        self.parameters = NodeParameters(self, name, self._announce_soon)
 
     def announce(self, **changes: Any) -> None:
         """Publish `conditions` with those changes, if they differ from what was last published."""

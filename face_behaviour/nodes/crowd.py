@@ -13,7 +13,7 @@ from face_behaviour.nodes import qos
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.frame_timer import FrameTimer
 from face_behaviour.nodes.host import WRITER, to_array, to_header
-from face_behaviour.runtime.crowd import MOST_MEMBERS, Crowd
+from face_behaviour.runtime.crowd import Crowd
 from face_behaviour.runtime.messages import read_message
 from face_behaviour.runtime.topics import TOPICS
 
@@ -23,13 +23,12 @@ class CrowdNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("crowd", **{"namespace": "/crowd", **options})
-        declare = self.parameters
-        files = declare.text("characters", "Files or shipped names, with commas between.") or ""
+        declare = self.parameters.declare
         self._crowd = crowd = Crowd.load(
-            declare.whole("size", 20, (1, MOST_MEMBERS), "How many members it has."),
-            [file.strip() or None for file in files.split(",")],
-            graph=declare.text("graph", "The motion graph."),
-            seed=declare.seed(),
+            declare("size"),
+            [file.strip() or None for file in declare("characters").split(",")],
+            graph=declare("graph"),
+            seed=self.parameters.seed(),
             namespace=self.get_namespace(),
         )
         for member in crowd.members.values():
@@ -47,7 +46,7 @@ class CrowdNode(FaceNode):
             qos.EVERY_EVENT,
         )
         self.health.limits_touched = lambda: {"unheard": crowd.dropped}
-        FrameTimer(self, self._tick, default=30.0)
+        FrameTimer(self, self._tick)
         self.announce(seed=crowd.seed)
         self.get_logger().info(f"{len(crowd.members)} members; seed {crowd.seed}")
 

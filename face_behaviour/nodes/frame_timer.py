@@ -19,21 +19,15 @@ class FrameTimer:
     Args:
         node: Gets the parameter and the timer.
         tick: Returns False if it has sent nothing, and then does not count towards the rate.
-        default: The parameter's, in Hz.
 
     Attributes:
         rate: In Hz.
     """
 
-    def __init__(
-        self,
-        node: FaceNode,
-        tick: Callable[[], bool | None],
-        default: float = 60.0,
-    ) -> None:
+    def __init__(self, node: FaceNode, tick: Callable[[], bool | None]) -> None:
         self._tick = tick
         self._health, self._clock, self._now = node.health, node.get_clock(), node.now
-        self.rate = node.parameters.rate(self._change, default)
+        self.rate: float = node.parameters.declare("rate", self._change)
         self._health.want(self.rate)
         self._timer = node.create_timer(1 / self.rate, self._count)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -20,7 +19,6 @@ from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.host import RosHost
-from face_behaviour.nodes.parameters import Change
 from face_behaviour.runtime.conditions import File
 from face_behaviour.runtime.parts.mind import MOOD_PERIOD, MindPart
 from face_behaviour.runtime.stamps import STALE
@@ -38,18 +36,15 @@ class MindNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("mind", **options)
-        declare, log = self.parameters, self.get_logger()
-        path = declare.text("character", "The character file.", self._retune_character)
-        mind_map, seed = load_mind_map(path), declare.seed()
-        peers = declare.text("peers", "Namespaces to react to, with commas between.") or ""
-        self._database, self._fault = self._open(
-            declare.text("memory", "The memory's SQLite file.")
-        )
+        declare, log = self.parameters.declare, self.get_logger()
+        path = declare("character", lambda path: self._adopt(load_mind_map_at_once(path), path))
+        mind_map, seed = load_mind_map(path), self.parameters.seed()
+        self._database, self._fault = self._open(declare("memory"))
         memory = self._database.memory if self._database else None
         self._part = part = MindPart(Mind(mind_map, seed, self.get_namespace(), memory))
         part.mind.origin, part.peers.is_published = self.origin, self.count_publishers
         part.mind.listeners.append(self._log)
-        for namespace in namespaces(peers):
+        for namespace in namespaces(declare("peers")):
             if namespace != self.get_namespace():
                 part.peers.watch(namespace)
         self._host = _MindHost(self, part)
@@ -63,7 +58,7 @@ class MindNode(FaceNode):
         )
         self.create_service(Trigger, "reset", self._reset)
         self.create_service(srv.LoadCharacter, "load_character", self._load_character)
-        self.announce(seed=seed, files={"character": File.of(mind_map.text, path or "")})
+        self.announce(seed=seed, files={"character": File.of(mind_map.text, path)})
         log.info(f"{mind_map.name} knows {len(mind_map.stimuli)} stimuli; seed {seed}")
 
     def destroy_node(self) -> None:
@@ -72,7 +67,7 @@ class MindNode(FaceNode):
             self._database.close()
         super().destroy_node()
 
-    def _open(self, path: str | None) -> tuple[Database | None, str]:
+    def _open(self, path: str) -> tuple[Database | None, str]:
         """The memory's database, or why it cannot be used."""
         try:
             return Database(path, self.get_logger().warning) if path else None, ""
@@ -115,9 +110,6 @@ class MindNode(FaceNode):
             return _answer(response, False, str(error))
         self._adopt(mind_map, request.path)
         return _answer(response, True, f"now {mind_map.name}")
-
-    def _retune_character(self, path: str) -> Change:
-        return partial(self._adopt, load_mind_map_at_once(path), path)
 
     def _adopt(self, mind_map: MindMap, path: str) -> None:
         with self._host.at(now := self.now()):

@@ -1,126 +1,153 @@
-"""Declaring a node's parameters, and changing the tunable ones while it runs."""
+"""The parameters of the nodes. Nodes declare theirs from this table, and launch files offer them.
+
+Every node imports the table, so it imports neither ROS nor the code that a parameter sets.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
-from rcl_interfaces.msg import (
-    FloatingPointRange,
-    IntegerRange,
-    ParameterDescriptor,
-    SetParametersResult,
-)
-from rclpy.exceptions import ParameterException
-from rclpy.node import Node
-
-from face_behaviour.core.errors import FaceBehaviourError, InputError
+from face_behaviour.core.errors import InputError, UnknownNameError, quote
+from face_behaviour.core.names import fold
 from face_behaviour.core.random_streams import settle_seed
+from face_behaviour.files.yaml_tree import BOOLEANS
 
-LARGEST_SEED = 2**63 - 1
-RATES = (1.0, 500.0)
-
-DRAWN_SEED = settle_seed(None)  # one for all the nodes of a process or a launch, to be given again
-
-Change = Callable[[], None]
-Retune = Callable[[Any], Change]  # checks a new value, and returns what puts it into effect
+DRAWN_SEED = settle_seed(
+    None
+)  # for `seed: -1`, in all the nodes of a process or a launch
 
 
-class Parameters:
-    """One that is declared with no way to change it is read-only.
+@dataclass(frozen=True)
+class Parameter:
+    """One row of the table.
 
-    Args:
-        node: Theirs.
-        changed: Is called while any parameter is being set.
+    Attributes:
+        name: It is also the name of the launch argument.
+        nodes: The nodes that declare it, with spaces between. With none, only a launch reads it.
+        description: For `ros2 param describe` and `ros2 launch --show-args`.
+        default: Its type is the parameter's type. An empty text stands for the default.
+        limits: The least and the greatest value of a number.
+        unit: Of a number.
+        is_list: It is a text with commas between its items, or a list in a parameter file.
+        any_type: It is a text that may look like `true` or a number, so any type is taken.
     """
 
-    def __init__(self, node: Node, changed: Change) -> None:
-        self._node, self._changed = node, changed
-        self._tunable: dict[str, Retune] = {}
-        node.add_on_set_parameters_callback(self._on_set)
+    name: str
+    nodes: str
+    description: str
+    default: str | float | bool = ""
+    limits: tuple[float, float] | None = None
+    unit: str = ""
+    is_list: bool = False
+    any_type: bool = False
 
-    def text(self, name: str, description: str, retune: Retune | None = None) -> str | None:
-        """A text, such as a path. Empty, its default, is None here."""
-        return str(self._declare(name, "", "text", description, retune)) or None
+    @property
+    def default_text(self) -> str:
+        """The default, as a command line would give it."""
+        return str(self.default).lower() if isinstance(self.default, bool) else str(self.default)
 
-    def word(self, name: str, default: str, description: str) -> str:
-        """A text that may be `true` or a number, which a command line gives as other types."""
-        return str(self._declare(name, default, "text", description, dynamic_typing=True))
+    @property
+    def help(self) -> str:
+        """The description, with the limits and the unit of a number."""
+        return f"{self.description} It is {self.valid}." if self.unit else self.description
 
-    def flag(self, name: str, description: str) -> bool:
-        """A switch, which is off by default."""
-        return bool(self._declare(name, False, "true or false", description))
+    @property
+    def valid(self) -> str:
+        """The values that it takes, in words that can follow "must be"."""
+        if self.limits is None:
+            return "true or false" if isinstance(self.default, bool) else "text"
+        kind = "whole number" if isinstance(self.default, int) else "number"
+        return f"a {kind} from {self.limits[0]} to {self.limits[1]} {self.unit}".rstrip()
 
-    def whole(self, name: str, default: int, ends: tuple[int, int], description: str) -> int:
-        """A whole number within its ends."""
-        low, high = ends
-        valid = f"a whole number from {low} to {high}"
-        limits = [IntegerRange(from_value=low, to_value=high)]
-        return int(self._declare(name, default, valid, description, integer_range=limits))
+    def parse(self, text: str) -> Any:
+        """Convert a text to the parameter's type, and check a number against its limits."""
+        text = text or self.default_text
+        if isinstance(self.default, bool):
+            if (flag := {**BOOLEANS, "1": True, "0": False}.get(fold(text))) is None:
+                raise UnknownNameError(f"value of {self.name}", text, ("true", "false"))
+            return flag
+        if self.limits is None:
+            return text
+        with suppress(ValueError):
+            number: Any = type(self.default)(text)
+            if self.limits[0] <= number <= self.limits[1]:
+                return number
+        raise InputError(f"{self.name} must be {self.valid}, not {quote(text)}")
 
-    def number(
-        self,
-        name: str,
-        default: float,
-        ends: tuple[float, float],
-        description: str,
-        change: Callable[[float], None] | None = None,
-        *,
-        unit: str,
-    ) -> float:
-        """A number within its ends. It takes `30` as well as `30.0`."""
-        low, high = ends
-        valid = f"a number from {low:g} to {high:g} {unit}"
 
-        def checked(value: Any) -> float:
-            if type(value) not in (int, float) or not low <= value <= high:
-                raise self._refusal(name, valid)
-            return float(value)
+_ADDRESS = "true for this machine, or HOST[:PORT]. Empty: off."
+_ROWS = (
+    Parameter("params_file", "", "A ROS 2 parameter file. An argument that is given wins over it."),
+    Parameter("character", "mind animator web", "A character's file or name. Empty: built in."),
+    Parameter("graph", "animator servos web crowd", "A trained motion graph. Empty: built in."),
+    Parameter("servos", "servos sweep", "A servo file or a shipped head. Empty: a generic head."),
+    Parameter("urdf", "servos sweep", "A URDF, or robot_description. Empty: the servo file's."),
+    Parameter("rules", "perception", "The perception rules. Empty: the shipped ones."),
+    Parameter("recogniser", "perception", "A trained emotion recogniser. Empty: the shipped one."),
+    Parameter("appraiser", "perception", "Another package's appraiser of what is said."),
+    Parameter("layers", "animator", "Other packages' layers, with commas between.", is_list=True),
+    Parameter("outputs", "animator", "Other packages' outputs, with commas between.", is_list=True),
+    Parameter("memory", "mind", "An SQLite file in which to remember people. Empty: none."),
+    Parameter("peers", "mind", "Namespaces to react to, with commas between.", is_list=True),
+    Parameter(
+        "voice",
+        "voice",
+        "A Piper voice, espeak-ng, or none; false if another node speaks.",
+        "true",
+        any_type=True,
+    ),
+    Parameter("language", "voice", "Of the texts, unless Piper speaks.", "en", any_type=True),
+    Parameter("speaker", "voice", "Which of a Piper voice's speakers.", any_type=True),
+    Parameter("sound_device", "voice", "Part of the device's name, or none.", any_type=True),
+    Parameter("sound_offset", "voice", "The sound's delay after the mouth.", 0.0, (-2, 2), "s"),
+    Parameter("frame", "animator", "The tf2 frame at the sellion of the head at rest.", "face"),
+    Parameter("live_link", "avatar", f"Send to Unreal: {_ADDRESS}", any_type=True),
+    Parameter("vmc", "avatar", f"Send to a VMC renderer: {_ADDRESS}", any_type=True),
+    Parameter(
+        "vmc_names", "avatar", "VMC shape names: arkit, capitalised, vrm0.", "arkit"
+    ),
+    Parameter("camera", "tracker", "An Image or CompressedImage topic in which to find faces."),
+    Parameter("mount", "tracker", "What the camera turns with: fixed, head or eyes.", "fixed"),
+    Parameter(
+        "camera_position",
+        "tracker",
+        "x,y,z in metres from the base of the neck. Empty: between the eyes.",
+        is_list=True,
+    ),
+    Parameter("field_of_view", "tracker", "The angle across the image.", 1.05, (0.1, 3), "rad"),
+    Parameter("camera_tilt", "tracker", "How far the camera points down.", 0.0, (-1.5, 1.5), "rad"),
+    Parameter("servo_lag", "tracker", "The camera's longest lag behind `head`.", 0.5, (0, 3), "s"),
+    Parameter("most_faces", "tracker", "How many faces the tracker follows at once.", 4, (1, 16)),
+    Parameter("skin_points", "tracker", "Also follow the cheeks and the forehead.", False),
+    Parameter("model", "tracker", "A face_landmarker.task. Empty: the model inside MediaPipe."),
+    Parameter("web", "", "Serve the face, the console and the editor.", False),
+    Parameter(
+        "web_host",
+        "web",
+        "Any other address needs a token: set FACE_BEHAVIOUR_TOKEN, or one is drawn.",
+        "127.0.0.1",
+    ),
+    Parameter("web_port", "web", "The port to listen on; 0 takes a free one.", 8642, (0, 65535)),
+    Parameter("web_names", "web", "More names to answer to, with commas between.", is_list=True),
+    Parameter("head", "web", "A glTF or VRM head with ARKit shapes. Empty: the drawn face."),
+    Parameter("looks", "web", "The drawn face's colours and proportions."),
+    Parameter("seed", "mind animator crowd", "Repeats a run; -1 draws one.", -1, (-1, 2**63 - 1)),
+    Parameter("rate", "animator servos web sweep", "Frames a second.", 60.0, (1, 500), "Hz"),
+    Parameter("use_sim_time", "", "Follow /clock.", False),  # rclpy declares it for every node
+    Parameter("namespace", "", "The character's. A relative one goes under a pushed one.", "face"),
+    Parameter("composed", "", "Run a character's nodes in one process.", False),
+    Parameter("respawn", "", "Start a node again if it dies.", True),
+)
+_CROWD_ROWS = (  # no launch file starts the `crowd` node
+    Parameter("characters", "crowd", "Files or shipped names, with commas between."),
+    Parameter("size", "crowd", "How many members the crowd has.", 20, (1, 10_000)),
+    Parameter("rate", "crowd", "Frames a second.", 30.0, (1, 500), "Hz"),
+)
+ARGUMENTS = {row.name: row for row in _ROWS}  # of face.launch.py
 
-        retune = None if change is None else lambda value: partial(change, checked(value))
-        limits = [FloatingPointRange(from_value=low, to_value=high)]
-        options = {"floating_point_range": limits, "dynamic_typing": True}
-        return checked(self._declare(name, default, valid, description, retune, **options))
 
-    def seed(self) -> int:
-        """Declare `seed`, and return the one to use."""
-        description = "Makes the behaviour repeatable; -1 draws a seed."
-        given = self.whole("seed", -1, (-1, LARGEST_SEED), description)
-        return DRAWN_SEED if given < 0 else given
-
-    def rate(self, change: Callable[[float], None] | None = None, default: float = 60.0) -> float:
-        """Declare `rate`."""
-        return self.number("rate", default, RATES, "Frames a second.", change, unit="Hz")
-
-    def _declare(
-        self,
-        name: str,
-        default: Any,
-        valid: str,
-        description: str,
-        retune: Retune | None = None,
-        **more: Any,
-    ) -> Any:
-        descriptor = ParameterDescriptor(description=description, read_only=not retune, **more)
-        try:
-            value = self._node.declare_parameter(name, default, descriptor).value
-        except ParameterException:
-            raise self._refusal(name, valid) from None
-        if retune:
-            self._tunable[name] = retune
-        return value
-
-    def _refusal(self, name: str, valid: str) -> InputError:
-        return InputError(f"{self._node.get_name()}: the parameter {name} must be {valid}")
-
-    def _on_set(self, asked: list[Any]) -> SetParametersResult:
-        """Of several that are set together, all take effect or none does."""
-        try:
-            changes = [self._tunable[p.name](p.value) for p in asked if p.name in self._tunable]
-        except FaceBehaviourError as error:
-            return SetParametersResult(successful=False, reason=str(error))
-        for change in changes:
-            change()
-        self._changed()
-        return SetParametersResult(successful=True)
+def parameters_of(node: str) -> dict[str, Parameter]:
+    """The parameters that a node, such as `mind`, declares."""
+    return {row.name: row for row in (*_ROWS, *_CROWD_ROWS) if node in row.nodes.split()}

@@ -30,12 +30,10 @@ class PerceptionNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("perception", **options)
-        declare, log = self.parameters, self.get_logger()
-        rules = declare.text("rules", "The perception rules.")
-        model = declare.text("recogniser", "The emotion recogniser.")
-        name = declare.text("appraiser", "Another package's appraiser of what is said.") or ""
+        declare, log = self.parameters.declare, self.get_logger()
+        rules, model = declare("rules"), declare("recogniser") or None
         rule_set, recogniser = load_rules(rules, check_field), Recogniser.load(model)
-        appraisers = load_plugins("appraiser", name, log.warning)
+        appraisers = load_plugins("appraiser", declare("appraiser"), log.warning)
         if rule_set.people.ros4hri and importlib.util.find_spec("hri_msgs") is None:
             log.info("hri_msgs is not installed, so ROS4HRI is not followed")
             rule_set = replace(rule_set, people=replace(rule_set.people, ros4hri=False))
@@ -49,7 +47,7 @@ class PerceptionNode(FaceNode):
         self.create_timer(TICK, self._tick)
         self.topics_read += self._followed
         files = {
-            "rules": File.of(rule_set.text, rules or ""),
+            "rules": File.of(rule_set.text, rules),
             "recogniser": File.hashed(model, shipped("synthetic_recogniser.npz")),
         }
         self.announce(files=files)

@@ -16,8 +16,7 @@ class ServosNode(JointsNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("servos", **options)
-        meaning = "The motion graph, whose resting face landmarks count from."
-        graph = self.parameters.text("graph", meaning)
+        graph = self.parameters.declare("graph")  # landmarks count from its resting face
         uses_landmarks = self.head.drive.landmark_gains.size
         resting = MotionGraph.load(graph).space.rig.neutral if uses_landmarks else None
         self._part = ServosPart(self.head, resting)

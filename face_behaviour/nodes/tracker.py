@@ -24,11 +24,12 @@ from face_behaviour.nodes.main import NotAskedForError
 from face_behaviour.runtime.conditions import File
 from face_behaviour.runtime.messages import read_message, to_seconds
 from face_behaviour.runtime.topics import TOPICS
-from face_behaviour.tracking.aim import MOUNTS, NUMBERS, Aim, Camera, parse_position
-from face_behaviour.tracking.detector import FACE_COUNTS, MOST_FACES, open_detector
+from face_behaviour.tracking.aim import Aim, Camera, parse_position
+from face_behaviour.tracking.detector import open_detector
 from face_behaviour.tracking.mesh import SKIN_POINTS
 from face_behaviour.tracking.tracker import Face, Tracker
 
+_TUNABLE = ("field_of_view", "camera_tilt", "servo_lag")
 _OTHER_CLOCK = 2.0  # seconds; a stamp that is further from the node's clock is not on that clock
 
 
@@ -42,14 +43,15 @@ class TrackerNode(FaceNode):
     def __init__(self, topic: str | None = "camera", **options: Any) -> None:
         super().__init__("tracker", **options)
         self._worker: Thread | None = None
-        topic = self.parameters.text("camera", "An Image or CompressedImage topic.") or topic
+        declare = self.parameters.declare
+        topic = declare("camera") or topic
         if topic is None:
             self.destroy_node()
             raise NotAskedForError("tracker: has no camera")
-        camera, topic = self._camera_parameters(), topic_name(topic)
-        model = self.parameters.text("model", "A face_landmarker.task. Empty: MediaPipe's own.")
-        most = self.parameters.whole("most_faces", MOST_FACES, FACE_COUNTS, "How many to follow.")
-        skin = self.parameters.flag("skin_points", "Also follow the cheeks and the forehead.")
+        numbers = {name: declare(name, partial(self._set_camera, name)) for name in _TUNABLE}
+        camera = Camera(declare("mount"), parse_position(declare("camera_position")), **numbers)
+        model, most, skin = declare("model") or None, declare("most_faces"), declare("skin_points")
+        topic = topic_name(topic)
         self._detector, self._skin_names = open_detector(model, most), SKIN_POINTS if skin else ()
         self._tracker = Tracker(self._detector, f"face_{uuid4().hex[:8]}_", skin)  # new ids
         self._aim, self._attended = Aim(camera), ""
@@ -84,22 +86,6 @@ class TrackerNode(FaceNode):
             self._feed.close()
             self._worker.join()
         super().destroy_node()
-
-    def _camera_parameters(self) -> Camera:
-        mount = self.parameters.text("mount", f"What the camera turns with: {', '.join(MOUNTS)}.")
-        position = self.parameters.text("camera_position", "x,y,z from the base of the neck.")
-        numbers = {
-            name: self.parameters.number(
-                name,
-                getattr(Camera, name),
-                (low, high),
-                f"{meaning}, in {unit}.",
-                partial(self._set_camera, name),
-                unit=unit,
-            )
-            for name, (low, high, unit, meaning) in NUMBERS.items()
-        }
-        return Camera(mount or Camera.mount, parse_position(position), **numbers)
 
     def _set_camera(self, name: str, value: float) -> None:
         with self._aiming:

@@ -16,7 +16,7 @@ from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.host import RosHost
 from face_behaviour.nodes.main import NotAskedForError
 from face_behaviour.runtime.parts.voice import LiveVoicePart
-from face_behaviour.speech.agenda import LONGEST_OFFSET, NO_VOICE
+from face_behaviour.speech.agenda import NO_VOICE
 from face_behaviour.speech.speaker import CANCELLED, INTERRUPTED, Line
 from face_behaviour.speech.voices.loudspeaker import Loudspeaker
 from face_behaviour.speech.voices.synthesist import Synthesist
@@ -29,21 +29,14 @@ class VoiceNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("voice", **options)
-        meaning = "A Piper voice, espeak-ng, or none. True is espeak-ng, where it is installed."
-        voice = self.parameters.word("voice", "true", meaning)
+        declare = self.parameters.declare
+        voice = declare("voice")
         if BOOLEANS.get(fold(voice)) is False:
             self.destroy_node()
             raise NotAskedForError("voice: is switched off")
         voice = "" if BOOLEANS.get(fold(voice)) else voice
-        language = self.parameters.word("language", "en", "Of the texts, such as de.")
-        speaker = self.parameters.word("speaker", "", "Which of a Piper voice's speakers.")
-        device = self.parameters.word("sound_device", "", "Part of its name, or none.")
-        meaning = "Seconds by which the sound comes after the mouth."
-        ends = -LONGEST_OFFSET, LONGEST_OFFSET
-        offset = self.parameters.number(
-            "sound_offset", 0.0, ends, meaning, self._set_offset, unit="seconds"
-        )
-        synthesist = Synthesist(voice, language, speaker)
+        device, offset = declare("sound_device"), declare("sound_offset", self._set_offset)
+        synthesist = Synthesist(voice, declare("language"), declare("speaker"))
         loudspeaker = None if NO_VOICE in (fold(device), fold(voice)) else Loudspeaker(device)
         self._part = LiveVoicePart(
             synthesist, loudspeaker, self.origin, f"say-{self.conditions.run}"

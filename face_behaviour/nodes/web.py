@@ -25,7 +25,7 @@ from face_behaviour.web.backend import Backend
 from face_behaviour.web.commands import Command
 from face_behaviour.web.relay import PageRelay
 from face_behaviour.web.server import serve
-from face_behaviour.web.site import HOST, PORT, TOKEN_VARIABLE, Site, checked_head, editable
+from face_behaviour.web.site import TOKEN_VARIABLE, Site, checked_head, editable
 
 _PATIENCE, _POLL = 5.0, 0.02  # seconds for the mind to answer, and between looks
 
@@ -35,9 +35,18 @@ class WebNode(FaceNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("web", **options)
-        character = self.parameters.text("character", "The character file, which the editor saves.")
-        graph = MotionGraph.load(self.parameters.text("graph", "The motion graph."))
-        site, rate = self._site_parameters(character), self.parameters.rate()
+        declare = self.parameters.declare
+        character, graph = declare("character"), MotionGraph.load(declare("graph"))
+        site = Site(
+            declare("web_host"),
+            declare("web_port"),
+            os.environ.get(TOKEN_VARIABLE),  # any node can read a parameter, and bags keep them
+            [name.strip() for name in declare("web_names").split(",") if name.strip()],
+            editable(character),
+            checked_head(declare("head")),
+            expanded(looks) if (looks := declare("looks")) else None,
+        )
+        rate = declare("rate")
         self._loop = asyncio.new_event_loop()
         self._backend = _RemoteBackend(self, graph, load_mind_map(character), rate, self._on_loop)
         link: Future[str] = Future()
@@ -51,24 +60,6 @@ class WebNode(FaceNode):
         self._on_loop(self._backend.stopped.set)
         self._server.join()
         super().destroy_node()
-
-    def _site_parameters(self, character: str | None) -> Site:
-        host = self.parameters.text("web_host", f"The address to listen on. Empty: {HOST}.")
-        port = self.parameters.whole("web_port", PORT, (0, 65535), "0 takes a free one.")
-        names = self.parameters.text(
-            "web_names", "Further names to answer to, with commas between."
-        )
-        head = self.parameters.text("head", "A glTF or VRM head with ARKit shapes.")
-        looks = self.parameters.text("looks", "The drawn face's colours and proportions.")
-        return Site(
-            host or HOST,
-            port,
-            os.environ.get(TOKEN_VARIABLE),  # any node can read a parameter, and bags keep them
-            [name.strip() for name in (names or "").split(",") if name.strip()],
-            editable(character),
-            checked_head(head),
-            expanded(looks) if looks else None,
-        )
 
     def _serve(self, site: Site, link: Future[str]) -> None:
         try:

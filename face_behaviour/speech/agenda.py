@@ -17,7 +17,6 @@ from face_behaviour.speech.voices.spoken import Spoken, Voice
 __all__ = ["LEAD"]
 
 AHEAD = 1.0  # seconds before its start at which a sentence is handed to the animator
-LONGEST_OFFSET = 2.0  # seconds between the mouth and the sound
 NO_VOICE = "none"
 NOTHING_TO_SAY = "the text has nothing that can be spoken"
 

@@ -22,13 +22,6 @@ from face_behaviour.tracking.tracker import Face
 MOUNTS = ("fixed", "head", "eyes")
 EYE_SPAN = 0.09  # metres between an adult's outer eye corners, as in MediaPipe's canonical face
 
-# The range, the unit and the meaning of each of the tracker's parameters that is a camera's number.
-NUMBERS = {
-    "field_of_view": (0.1, 3.0, "radians", "The camera's field of view across the image"),
-    "camera_tilt": (-1.5, 1.5, "radians", "How far the camera points down"),
-    "servo_lag": (0.0, 3.0, "seconds", "The longest that the camera takes to follow `head`"),
-}
-
 _HISTORY = 2.0  # seconds by which an image may be older than the newest pose
 _MOST_POSES = 2500
 _LARGER = 1.3  # the factor by which a face must be larger to take the gaze from another
@@ -37,11 +30,14 @@ _PATIENCE = 0.5  # seconds for which the gaze waits for a face that is lost
 
 @dataclass(frozen=True)
 class Camera:
-    """A pinhole camera, and where it is. `NUMBERS` describes its numbers.
+    """A pinhole camera, and where it is.
 
     Attributes:
         mount: What it turns with: one of `MOUNTS`.
         position: With the head at rest. The default is between the eyes of a head of human size.
+        field_of_view: Across the image, in radians.
+        camera_tilt: How far it points down, in radians.
+        servo_lag: The longest that it takes to follow a command, in seconds.
     """
 
     mount: str = "fixed"
@@ -102,7 +98,7 @@ class Aim:
         self._target: Floats = np.zeros(3)
 
     def retune(self, name: str, value: float) -> None:
-        """Change one of the camera's `NUMBERS`. Its poses do not depend on them, so they stay."""
+        """Change one of the camera's numbers. Its poses do not depend on them, so they stay."""
         changes: dict[str, Any] = {name: value}
         self._camera = replace(self._camera, **changes)
 

@@ -18,7 +18,6 @@ from face_behaviour.tracking.libraries import MODEL_URL, comes_with_model, media
 from face_behaviour.tracking.mesh import VERTICES
 
 MOST_FACES = 4
-FACE_COUNTS = (1, 16)  # what a user may ask for instead
 LARGEST_MODEL = 64 * 2**20  # bytes; MediaPipe's own has under 4 MiB
 
 _NOT_A_MODEL = "is not a model that MediaPipe's Face Landmarker can load (face_landmarker.task)"

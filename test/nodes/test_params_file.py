@@ -8,9 +8,9 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
 
 from face_behaviour.core.errors import FaceBehaviourError
-from face_behaviour.nodes.launching.parameters import NODE_PARAMETERS, RCLPY_PARAMETERS
-from face_behaviour.nodes.launching.scope import LaunchScope
-from face_behaviour.nodes.launching.settings import ARGUMENTS, crowd, face
+from face_behaviour.nodes.launching.scope import LAUNCHED_NODES, RCLPY_PARAMETERS, LaunchScope
+from face_behaviour.nodes.launching.settings import crowd, face
+from face_behaviour.nodes.parameters import ARGUMENTS, parameters_of
 from face_behaviour.runtime.conditions import Conditions
 
 
@@ -167,7 +167,7 @@ def test_a_crowd_is_nested_and_each_member_takes_its_own_sections(scope, caplog)
 
 
 def test_every_argument_is_a_parameter_or_concerns_only_the_launch():
-    parameters = {name for names in NODE_PARAMETERS.values() for name in names}
+    parameters = {name for node in LAUNCHED_NODES for name in parameters_of(node)}
     others = {"params_file", "namespace", "composed", "respawn", "web", "use_sim_time"}
     assert ARGUMENTS.keys() == parameters | others
 
@@ -192,8 +192,8 @@ def test_composed_nodes_each_get_exactly_their_parameters(ros, settings, write, 
     def nodes():
         return {(c := Conditions.parse(m.data)).role: c.parameters for m in ros.heard[topic]}
 
-    ros.until(lambda: nodes().keys() == NODE_PARAMETERS.keys() - {"tracker", "web"})
+    ros.until(lambda: nodes().keys() == set(LAUNCHED_NODES) - {"tracker", "web"})
     for role, declared in nodes().items():
-        assert declared.keys() - set(RCLPY_PARAMETERS) == set(NODE_PARAMETERS[role])
+        assert declared.keys() - set(RCLPY_PARAMETERS) == set(parameters_of(role))
         assert result.parameters[role].items() <= declared.items()
     assert (nodes()["servos"]["rate"], nodes()["animator"]["frame"]) == (50, "1e3")

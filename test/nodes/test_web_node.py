@@ -10,7 +10,8 @@ from kit.live import weight
 from kit.screen import changed, expect, painted, picture
 from kit.web import link_in, tell
 
-from face_behaviour.nodes.launching.settings import ARGUMENTS, Settings
+from face_behaviour.nodes.launching.settings import Settings
+from face_behaviour.nodes.parameters import ARGUMENTS
 
 
 def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(ros, page, write):
@@ -65,6 +66,6 @@ def test_the_demo_serves_until_it_is_stopped(ros):
 
 
 def test_launch_gives_the_server_a_process_of_its_own():
-    given = {name: default for name, (default, _) in ARGUMENTS.items()}
+    given = {name: row.default_text for name, row in ARGUMENTS.items()}
     assert "web" not in Settings(given).executables
     assert Settings(given | {"web": "true", "composed": "true"}).executables == ("composed", "web")

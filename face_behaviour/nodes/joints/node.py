@@ -38,9 +38,8 @@ class JointsNode(FaceNode, ABC):
 
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, **options)
-        path = self.parameters.text("servos", "A servo file, or the name of a shipped head.")
-        description = self.parameters.text("urdf", f"A URDF file, or {DESCRIPTION} for that topic.")
-        self.head = load_head(path, check_output, description)
+        path = self.parameters.declare("servos")
+        self.head = load_head(path, check_output, self.parameters.declare("urdf") or None)
         self._timer = FrameTimer(self, self._tick)
         self._steady = Clock(clock_type=ClockType.STEADY_TIME)
         self._feedback = Feedback(self.head.joints)
@@ -60,7 +59,7 @@ class JointsNode(FaceNode, ABC):
         self.health.limits_touched = self._limits_touched
         self.health.trouble = self.trouble
         self.announce(
-            files={"servos": File.of(self.head.text, path or "")}, limits=self.head.limits_by_joint
+            files={"servos": File.of(self.head.text, path)}, limits=self.head.limits_by_joint
         )
 
     @abstractmethod

@@ -17,12 +17,13 @@ from face_behaviour.core.errors import InputError
 from face_behaviour.nodes.launching.scope import LaunchScope
 from face_behaviour.nodes.launching.settings import Settings
 from face_behaviour.nodes.main import WRONG_INPUT
+from face_behaviour.nodes.parameters import Parameter
 
 _RESPAWN_DELAY = 1.0  # seconds, in which a launch that is stopping can stop
 
 
 def describe(
-    arguments: Mapping[str, tuple[str, str]],
+    arguments: Mapping[str, Parameter],
     start: Callable[[dict[str, str], LaunchScope], list[Action]],
 ) -> LaunchDescription:
     """Declare the arguments, and call `start` with those that were given."""
@@ -38,8 +39,8 @@ def describe(
         return start(given, scope)
 
     declared = [
-        DeclareLaunchArgument(name, default_value=default, description=description)
-        for name, (default, description) in arguments.items()
+        DeclareLaunchArgument(name, default_value=row.default_text, description=row.help)
+        for name, row in arguments.items()
     ]
     # The defaults stay inside the group. Outside it they would pass for given arguments, both in
     # `begin` and in whatever a parent includes next.

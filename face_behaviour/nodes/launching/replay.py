@@ -12,9 +12,9 @@ from face_behaviour.bags.reader import Bag
 from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.core.names import require
 from face_behaviour.files.text import expanded
-from face_behaviour.nodes.launching.parameters import flag, number
 from face_behaviour.nodes.launching.scope import LaunchScope
-from face_behaviour.nodes.launching.settings import ARGUMENTS, Settings
+from face_behaviour.nodes.launching.settings import Settings
+from face_behaviour.nodes.parameters import ARGUMENTS, Parameter
 from face_behaviour.nodes.replay.last_reaction import LONGEST_WAIT
 from face_behaviour.studies.replay.excerpt import write_excerpt
 from face_behaviour.studies.replay.inputs import Inputs, Source, time_span
@@ -33,15 +33,16 @@ _WATCHER = "face_behaviour.nodes.replay.watcher"
 _CLOCK_RATE = 250  # Hz, well above the frame rate
 _DISCOVERY = 5  # seconds for the nodes to start and find the player
 
-REPLAY_ARGUMENTS = {
-    "bag": ("", "The bag whose inputs are played."),
-    "output": ("", "A new folder to record the character's topics in. Empty: none."),
-    "from": ("", "raw or stimuli. Empty: the stimuli that were perceived, if any."),
-    "speed": ("1", "Times real time."),
-    "loop": ("false", "Start again at the end."),
-    **{name: ("", f"Another {name}. Empty: the bag's.") for name in (*_FILES, "seed", "namespace")},
-    **{name: ARGUMENTS[name] for name in ("params_file", "servos", "urdf", "rate", "composed")},
-}
+_ROWS = (
+    Parameter("bag", "", "The bag whose inputs are played."),
+    Parameter("output", "", "A new folder to record the character's topics in. Empty: none."),
+    Parameter("from", "", "raw or stimuli. Empty: the stimuli that were perceived, if any."),
+    Parameter("speed", "", "Times real time.", 1.0, (0.01, 100)),
+    Parameter("loop", "", "Start again at the end.", False),
+    *(Parameter(n, "", f"Another {n}. Empty: the bag's.") for n in (*_FILES, "seed", "namespace")),
+    *(ARGUMENTS[name] for name in ("params_file", "servos", "urdf", "rate", "composed")),
+)
+REPLAY_ARGUMENTS = {row.name: row for row in _ROWS}
 
 
 class ReplaySettings:
@@ -60,13 +61,13 @@ class ReplaySettings:
     """
 
     def __init__(self, given: Mapping[str, str], scope: LaunchScope, folder: Path) -> None:
-        own = {name: given.get(name, default) for name, (default, _) in REPLAY_ARGUMENTS.items()}
+        own = {name: row.parse(given.get(name, "")) for name, row in REPLAY_ARGUMENTS.items()}
         if not own["bag"]:
             raise InputError("bag is empty; give one, as in bag:=study_03")
         output = expanded(own["output"]).absolute() if own["output"] else None
         if output and output.exists():
             raise FileError(output, "exists already; name a new folder")
-        speed, loop = number("speed", own["speed"], float, 0.01, 100), flag("loop", own["loop"])
+        speed, loop = own["speed"], own["loop"]
         with Bag(own["bag"]) as bag:
             recorded = Recorded.read(bag, own["namespace"] or None, bag.start)
             arguments = {name: text for name, text in given.items() if text} | _fixed(recorded)

@@ -9,14 +9,18 @@ from typing import Any
 from face_behaviour.core.errors import unknown
 from face_behaviour.core.names import find
 from face_behaviour.core.ros_names import topic_name
-from face_behaviour.nodes.launching.parameters import NODE_PARAMETERS, RCLPY_PARAMETERS
 from face_behaviour.nodes.launching.params_file import EVERY_NODE, Override, read_params_file
+from face_behaviour.nodes.main import NODES, OPTIONAL_NODES
+from face_behaviour.nodes.parameters import parameters_of
 
 log = logging.getLogger(__name__)
 
+LAUNCHED_NODES = (*NODES, *OPTIONAL_NODES, "web")
+RCLPY_PARAMETERS = ("use_sim_time", "start_type_description_service")  # every node has these
+
 # No node declares these, but a file may set them, in a section that applies to that node.
 _SWITCHES = {"web": ("web",), "mind": ("composed", "respawn")}
-_OWN_NAMES = (*NODE_PARAMETERS, "composed", "*", "**")  # a section that ends so may be meant for us
+_OWN_NAMES = (*LAUNCHED_NODES, "composed", "*", "**")  # a section that ends so may be meant for us
 _QOS_OVERRIDES = "qos_overrides."  # `ros2 param dump` may write these
 
 
@@ -64,7 +68,7 @@ class LaunchScope:
         An unknown parameter under a node's full name is an error. Anything else is a warning, as
         the file may serve other nodes too.
         """
-        everyone = [(namespace, node) for namespace in namespaces for node in NODE_PARAMETERS]
+        everyone = [(namespace, node) for namespace in namespaces for node in LAUNCHED_NODES]
         strays: dict[str, None] = {}
         ignored: dict[str, None] = {}
         applies = False
@@ -108,7 +112,7 @@ def full_name(namespace: str, name: str) -> str:
 
 
 def _settable(node: str) -> tuple[str, ...]:
-    return (*NODE_PARAMETERS[node], *_SWITCHES.get(node, ()), *RCLPY_PARAMETERS)
+    return (*parameters_of(node), *_SWITCHES.get(node, ()), *RCLPY_PARAMETERS)
 
 
 def _overrides(item: tuple[str, Any] | str) -> list[Override]:

@@ -1,4 +1,8 @@
-"""Which node has which parameter, and how a launch checks the text of each."""
+"""How a launch checks the parameters that name something, such as a file or an address.
+
+Each check returns the text for the node, in which a path is absolute. It reads a file, so that a
+mistake in it is found before any node starts.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +12,6 @@ from pathlib import Path
 
 from face_behaviour.avatars import live_link, vmc
 from face_behaviour.avatars.udp import parse_address
-from face_behaviour.core.errors import InputError, UnknownNameError, quote
 from face_behaviour.core.names import fold, require
 from face_behaviour.core.ros_names import topic_name
 from face_behaviour.files.shipped import locate
@@ -17,76 +20,13 @@ from face_behaviour.files.yaml_tree import BOOLEANS
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character
 from face_behaviour.nodes.message_types import check_field
-from face_behaviour.nodes.parameters import LARGEST_SEED, RATES
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.runtime.plugins import Kind, find_plugins
 from face_behaviour.servos.head import DESCRIPTION
-from face_behaviour.speech.agenda import LONGEST_OFFSET
-from face_behaviour.tracking.aim import MOUNTS, NUMBERS, parse_position
-from face_behaviour.tracking.detector import FACE_COUNTS, read_model
+from face_behaviour.tracking.aim import MOUNTS, parse_position
+from face_behaviour.tracking.detector import read_model
 from face_behaviour.web.site import checked_head
-
-Value = str | float | bool
-
-NODE_PARAMETERS = {
-    "perception": ("rules", "recogniser", "appraiser"),
-    "mind": ("character", "seed", "peers", "memory"),
-    "animator": ("character", "graph", "seed", "rate", "frame", "layers", "outputs"),
-    "servos": ("servos", "urdf", "graph", "rate"),
-    "voice": ("voice", "language", "speaker", "sound_device", "sound_offset"),
-    "avatar": ("live_link", "vmc", "vmc_names"),
-    "tracker": (
-        "camera",
-        "mount",
-        "camera_position",
-        *NUMBERS,
-        "most_faces",
-        "skin_points",
-        "model",
-    ),
-    "web": ("character", "graph", "rate", "web_host", "web_port", "web_names", "head", "looks"),
-}
-RCLPY_PARAMETERS = ("use_sim_time", "start_type_description_service")  # every node has these
-LISTS = (
-    "peers",
-    "camera_position",
-    "web_names",
-    "layers",
-    "outputs",
-)  # their items have commas between
-
-
-def flag(name: str, text: str) -> bool:
-    """A value that is true or false."""
-    value = {**BOOLEANS, "1": True, "0": False}.get(fold(text))
-    if value is None:
-        raise UnknownNameError(f"value of {name}", text, ("true", "false"))
-    return value
-
-
-def number(
-    name: str, text: str, kind: Callable[[str], float], low: float, high: float, unit: str = ""
-) -> float:
-    """A value that is a number within a range."""
-    try:
-        if low <= (value := kind(text)) <= high:
-            return value
-    except ValueError:
-        pass
-    raise InputError(f"{name} must be a number from {low:g} to {high:g}{unit}, not {quote(text)}")
-
-
-def checked(name: str, text: str) -> Value:
-    """What a node is given for a text: a number, a flag, or a text with its path made absolute.
-
-    A file is read, so that a mistake in it is found before any node starts.
-    """
-    if name in _NUMBERS:
-        return number(name, text, *_NUMBERS[name])
-    if name in _FLAGS:
-        return flag(name, text)
-    return _TEXTS.get(name, str)(text) if text else ""
 
 
 def _absolute(path: str) -> str:
@@ -122,16 +62,7 @@ def _vmc_names(naming: str) -> str:
     return naming
 
 
-_FLAGS = (*RCLPY_PARAMETERS, "web", "composed", "respawn", "skin_points")
-_NUMBERS: dict[str, tuple[Callable[[str], float], float, float, str]] = {
-    "seed": (int, -1, LARGEST_SEED, ""),
-    "rate": (float, *RATES, ""),
-    "sound_offset": (float, -LONGEST_OFFSET, LONGEST_OFFSET, ""),
-    "web_port": (int, 0, 65535, ""),
-    "most_faces": (int, *FACE_COUNTS, ""),
-    **{name: (float, low, high, f" {unit}") for name, (low, high, unit, _) in NUMBERS.items()},
-}
-_TEXTS: dict[str, Callable[[str], str]] = {
+CHECKS: dict[str, Callable[[str], str]] = {
     "character": partial(_file, load_mind_map, find=locate_character),
     "graph": partial(_file, MotionGraph.load),
     "rules": partial(_file, partial(load_rules, inspect=check_field)),
