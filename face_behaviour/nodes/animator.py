@@ -37,18 +37,14 @@ class AnimatorNode(FaceNode):
         self._timer = FrameTimer(self, self._tick)
         self._host, self._markers = RosHost(self, part), FaceMarkers(self)
         SpeakerWatch(self, self._host, ["speaking"])
-        self.health.checks.append(self._look_for_mind)
         self.health.limits_touched = lambda: {"flood": animator.rate_limiter.held_back}
         self.announce(
             seed=seed, files={"graph": File.hashed(graph_file, shipped("synthetic_graph.npz"))}
         )
         log.info(f"{', '.join(graph.labels)} at {self._timer.rate:g} Hz; seed {seed}")
 
-    def _look_for_mind(self) -> None:
-        self._part.stand_in(not self.count_publishers(self.resolve_topic_name("character")))
-
     def _tick(self) -> None:
-        with self._host.at(moment := self._timer.moment()):
+        with self._host.at(moment := self._timer.moment(), sampling=True):
             frame = self._part.sample(moment)
             self._timer.wait_for(moment)
         self._markers.show(frame)

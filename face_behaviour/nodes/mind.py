@@ -91,9 +91,8 @@ class MindNode(FaceNode):
         return _answer(response, True, "erased" if known else "nobody of that name was remembered")
 
     def _reset(self, _request: Any, response: Any) -> Any:
-        with self._host.at(now := self.now()):
+        with self._host.at(self.now()):
             self._part.reset()
-            self._part.sample(now)
             self.announce(resets=self.conditions.resets + 1)
         return _answer(response, True, "as at the start")
 
@@ -112,9 +111,8 @@ class MindNode(FaceNode):
         return _answer(response, True, f"now {mind_map.name}")
 
     def _adopt(self, mind_map: MindMap, path: str) -> None:
-        with self._host.at(now := self.now()):
+        with self._host.at(self.now()):
             self._part.adopt(mind_map)
-            self._part.sample(now)
             files = {"character": File.of(mind_map.text, path)}
             self.announce(files=files, loads=self.conditions.loads + 1)
 

@@ -19,6 +19,7 @@ from face_behaviour.nodes.speaker_watch import SpeakerWatch
 from face_behaviour.perception.perceiver import TICK
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.ros4hri import Input
+from face_behaviour.perception.rules import Rule
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.runtime.conditions import File
 from face_behaviour.runtime.parts.perception import PerceptionPart
@@ -41,7 +42,8 @@ class PerceptionNode(FaceNode):
             log.info(f"sentiment is off: {MissingExtraError('sentiment', 'vaderSentiment')}")
         self._part = PerceptionPart(rule_set, recogniser, self.origin, *appraisers)
         self._host = RosHost(self, self._part)
-        SpeakerWatch(self, self._host, [r.topic for r in rule_set.rules if r.output == "speaking"])
+        speaking = [rule for rule in rule_set.rules if rule.output == "speaking"]
+        SpeakerWatch(self, self._host, [rule.topic for rule in speaking], partial(_reset, speaking))
         self._followed: dict[str, list[Any]] = {}
         self._follow()
         self.create_timer(TICK, self._tick)
@@ -84,3 +86,10 @@ class PerceptionNode(FaceNode):
             raise InputError(
                 f"a rule cannot read {topic} as {wanted.message_type}: it has another type"
             ) from None
+
+
+def _reset(rules: list[Rule]) -> None:
+    """Let the first status of an agent that comes back count as a change."""
+    for rule in rules:
+        if rule.debouncer:
+            rule.debouncer.reset()

@@ -95,7 +95,7 @@ class VoiceNode(FaceNode):
             self._timer.reset()
 
     def _tick(self) -> None:
-        with self._host.at(now := self.now()):
+        with self._host.at(now := self.now(), sampling=True):
             for line, goal in list(self._goals.items()):
                 if goal.is_cancel_requested:
                     self._part.speaker.cancel(line)

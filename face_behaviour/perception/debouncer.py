@@ -57,6 +57,10 @@ class Debouncer(Generic[Payload]):
             run.reported = True
         return [run.payload for run in new]
 
+    def reset(self) -> None:
+        """Forget every value, so that whichever comes next is a change."""
+        self._runs.clear()
+
     def _alone(self, value: Hashable) -> bool:
         return list(self._runs) == [value]
 

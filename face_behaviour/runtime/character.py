@@ -131,17 +131,14 @@ class Character:
         reaction may take this one's place before it is shown.
         """
         stimulus = Stimulus(label, source, intensity, weights or {}, anonymous=anonymous)
-        self.send("stimulus", stimulus, now)
-        return next(iter(self.host.mind.answer), None)
+        return next(iter(self._ask("stimulus", stimulus, now)), None)
 
     def hear(self, text: str, now: float, source: str = "") -> Reaction | None:
         """Let it hear a sentence, and return its first reaction, if any."""
-        self._advance_together(now)
         answers: list[Reaction] = []
         for stimulus in self._perception.hear(text, source, now):
             try:
-                self.host.send("stimulus", stimulus, now)
-                answers += self.host.mind.answer
+                answers += self._ask("stimulus", stimulus, now)
             except InputError as error:  # as on the node, a label that it lacks is only warned of
                 self.host.refuse("stimulus", error)
         return next(iter(answers), None)
@@ -149,8 +146,7 @@ class Character:
     def express(self, expression: str, now: float) -> Reaction:
         """Show an expression, whatever the mood, and without moving it."""
         self.animator.repertoire.resolve(expression)
-        self.send("express", expression, now)
-        return self.host.mind.answer[0]
+        return self._ask("express", expression, now)[0]
 
     def hold_state(self, name: str, now: float) -> None:
         """Rest on a state such as `asleep` until an empty name releases it."""
@@ -171,8 +167,9 @@ class Character:
         for sentence in spoken:
             self.animator.check(sentence.utterance)
         self._advance_together(now)
-        timed = self.host.voice.queue(spoken, now)
-        self.host.advance(now)
+        with self.host.at(now):
+            timed = self.host.voice.queue(spoken, now)
+        self.host.advance(self.host.time)  # the first sentence is due at once
         return timed
 
     def utter(self, utterance: Utterance, now: float, start: float | None = None) -> None:
@@ -233,6 +230,13 @@ class Character:
         self.host.add(part)
         return part
 
+    def _ask(self, topic: str, value: Any, now: float) -> list[Reaction]:
+        """Send a value to the mind, and return its answer before the watchers are told of it."""
+        self._advance_together(now)
+        with self.host.at(now):
+            self.host.deliver(topic, value, now)
+            return self.host.mind.answer
+
     def _advance_together(self, now: float) -> None:
         """Run the ticks of characters who see each other in the order of their times."""
         hosts = [one.host for one in (self, *self.onlookers)]
@@ -241,7 +245,6 @@ class Character:
             and (first := min(hosts, key=lambda host: host.due)).due <= now < math.inf
         ):
             first.advance(max(first.due, first.time))
-        self.host.advance(now)
 
     def _tell_watchers(self, topic: str, value: Any, now: float) -> None:
         for watcher in self.watchers:

@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 
 from face_behaviour.core.errors import FaceBehaviourError, InputError
 from face_behaviour.core.timeline import RESOLUTION
+from face_behaviour.runtime.stamps import STALE
 from face_behaviour.runtime.topics import Qos, Topic, published_by, subscribed_by
 
 log = logging.getLogger(__name__)
@@ -88,7 +89,7 @@ class Host:
         self.flush(now)
 
     def watch(self, topics: Iterable[str], watcher: Watcher) -> None:
-        """Have a function told of each value of some topics, before any part takes it."""
+        """Have a function told of each value of some topics, once the parts have accepted it."""
         for topic in topics:
             self._watchers.setdefault(topic, []).append(watcher)
 
@@ -110,13 +111,16 @@ class Host:
 
     def sample(self, part: Part, now: float) -> None:
         """Have a part publish its periodic output."""
-        with self.at(now):
+        with self.at(now, sampling=True):
             part.sample(now)
 
     @contextmanager
-    def at(self, now: float) -> Iterator[None]:
-        """A block in which a part's methods may be called, as happening at a time."""
-        self.advance(now)
+    def at(self, now: float, sampling: bool = False) -> Iterator[None]:
+        """A block in which a part's methods may be called, as happening at a time.
+
+        An event that is a little before `time` is merely late, and moves no deadline.
+        """
+        self.advance(self.time if not sampling and 0 < self.time - now < STALE else now)
         try:
             yield
         finally:
@@ -144,6 +148,8 @@ class Host:
                 break
             self.time = min(max(due, self.time), now)
             first.tick(self.time)
+            if first.due == due:  # at a huge time, rounding can keep it just short of its deadline
+                first.due = math.nextafter(max(due, self.time), math.inf)
             self.flush(self.time)
         self.time = now
 
@@ -161,10 +167,10 @@ class Host:
         """Send a part's value beyond this host. Only a host on a network has more to do."""
 
     def deliver(self, topic: str, value: Any, now: float) -> None:
-        """Give a value to the watchers and the subscribers, without moving the clock."""
+        """Give a value to the subscribers and the watchers, without moving the clock."""
         self._newest[topic] = value
-        for watcher in self._watchers.get(topic, ()):
-            watcher(topic, value, now)
         for part in self.parts:
             if topic in part.subscriptions:
                 part.receive(topic, value, now)
+        for watcher in self._watchers.get(topic, ()):
+            watcher(topic, value, now)

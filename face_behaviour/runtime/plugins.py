@@ -40,7 +40,7 @@ def load_plugins(kind: Kind, names: str, warn: Callable[[str], object]) -> list[
     for point in find_plugins(kind, names):
         try:
             plugins.append(point.load()())
-        except Exception as error:
+        except BaseException as error:
             warn(_switched_off(kind, point.name, error))
     return plugins
 
@@ -56,9 +56,9 @@ class Guard:
         """What a call returns, or None if the plug-in is off."""
         try:
             return call(*arguments) if self.on else None
-        except Exception as error:
-            self.on = False
-            self._warn(_switched_off(self._kind, self._name, error))
+        except BaseException as error:
+            warning, self.on = _switched_off(self._kind, self._name, error), False
+            self._warn(warning)
             return None
 
 
@@ -97,7 +97,10 @@ def guarded_appraiser(
     return lambda text: guard.run(appraise, text)
 
 
-def _switched_off(kind: Kind, name: str, error: Exception) -> str:
+def _switched_off(kind: Kind, name: str, error: BaseException) -> str:
+    """The warning for any fault of a plug-in, even `sys.exit()`. Ctrl-C is raised again."""
+    if isinstance(error, KeyboardInterrupt):
+        raise error
     place = traceback.extract_tb(error.__traceback__)[-1]
     cause = " ".join(f"{type(error).__name__}: {error}".split())
     return f"the {kind} {name} is switched off: {cause} ({place.filename}:{place.lineno})"

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 
+from face_behaviour.core.arrays import within
 from face_behaviour.speech.utterance import Utterance
 
 STALE = 2.0  # seconds; an event with an older stamp has it from another clock
-LATEST_START = 1.0  # seconds by which an utterance may have started before it arrives
-EARLIEST_START = 3.0  # seconds of silence, after the speech before it, that one may ask for
+_LONGEST_SILENCE = 3.0  # seconds before an utterance, after the speech before it
+_LONGEST_PAUSE = 600.0  # the same, while earlier speech of its sender is still under way
+_LEAST_DELAY = 0.25  # seconds by which even an utterance of no length may come late
 
 
 def event_time(stamp: float | None, now: float) -> float:
@@ -37,11 +39,15 @@ class UtteranceClock:
         if stamp is None:
             self.silent_from = now + utterance.duration
             return now
-        earliest = now - min(LATEST_START, utterance.duration)
-        latest = max(now, self.silent_from) + EARLIEST_START
-        goes_on = sender == self._sender and now < self.silent_from + EARLIEST_START
-        trials = (self.correction, 0.0) if goes_on else (0.0,)
-        fitting = (shift for shift in trials if earliest <= stamp + shift <= latest)
+        earliest = now - within(utterance.duration, _LEAST_DELAY, STALE)
+        free = max(now, self.silent_from)
+        # Each trial is a correction, and the latest start that is believable with it.
+        trials = [(0.0, free + _LONGEST_SILENCE)]
+        if sender == self._sender and now < self.silent_from + _LONGEST_SILENCE:
+            trials.insert(0, (self.correction, free + _LONGEST_SILENCE))
+        if sender == self._sender and now < self.silent_from:
+            trials.append((self.correction, free + _LONGEST_PAUSE))
+        fitting = (shift for shift, latest in trials if earliest <= stamp + shift <= latest)
         self.correction, self._sender = next(fitting, now - stamp), sender
         self.silent_from = stamp + self.correction + utterance.duration
         return stamp + self.correction

@@ -58,7 +58,7 @@ class Topic:
 _ROWS = (
     Topic("stimulus", STIMULUS, Qos.EVENTS, "anyone perception web", "mind"),
     Topic("express", STRING, Qos.EVENTS, "anyone perception web", "mind"),
-    Topic("state", STRING, Qos.EVENTS, "anyone perception web", "mind"),
+    Topic("state", STRING, Qos.EVENTS, "anyone perception web animator", "mind animator"),
     Topic("context", STRING, Qos.EVENTS, "anyone web", "mind"),
     Topic("say", STRING, Qos.EVENTS, "anyone web", "voice"),
     Topic("hush", EMPTY, Qos.EVENTS, "anyone web", "voice"),
@@ -72,7 +72,8 @@ _ROWS = (
     Topic("attention", STRING, Qos.LATCHED, "perception", "tracker"),
     Topic("character", STRING, Qos.LATCHED, "mind", "animator web"),
     Topic("mood", MOOD, Qos.LATCHED, "mind", "animator servos web"),
-    # The mind owns the state and the context. The animator keeps a copy for a restarted mind.
+    # The mind owns the state and the context. The animator keeps a copy for a restarted mind, and
+    # sends a state again if the mind has not confirmed it.
     Topic("held_state", STRING, Qos.LATCHED, "mind", "animator web"),
     Topic("held_context", STRING, Qos.LATCHED, "mind", "animator web"),
     Topic("kept_state", STRING, Qos.LATCHED, "animator", "mind"),

@@ -125,7 +125,7 @@ def test_the_animator_follows_the_minds_state_and_keeps_it_and_the_context_for_i
     ros.start("animator")
     first = ros.start("mind", character=file)
     ros.until(lambda: ros.heard["blendshapes"] and ros.node.count_publishers("held_state"))
-    ros.until(lambda: ros.node.count_subscribers("state") == 1)
+    ros.until(lambda: ros.node.count_subscribers("state") == 2)
     send = match(ros, state=String, context=String)
     for name in ["asleep", "", "thinking"] * 20 + ["asleep"]:
         send["state"](String(data=name))
@@ -175,7 +175,7 @@ def test_what_a_node_cannot_keep_gives_way_to_newer_ones_and_is_counted(ros):
 
 def test_speech_from_a_wrong_clock_plays_and_speaking_ends_when_its_publisher_goes(ros):
     ros.listen("blendshapes")
-    animator = ros.start("animator")
+    animator = ros.start("composed", rules=shipped("rules/dialogue.yaml"), voice=False)
     now = seconds(ros.first("blendshapes"))
     late = msg.Utterance(header=to_header(now - 5), symbols=["AA"], starts=[0.0], ends=[4.0])
     ros.publish("utterance", late)
@@ -194,12 +194,16 @@ def test_speech_from_a_wrong_clock_plays_and_speaking_ends_when_its_publisher_go
 
 def test_speaking_ends_when_the_publisher_of_a_rules_status_goes(ros, write):
     ros.listen("speaking", message_type=Bool)
-    rule = "{topic: status, type: std_msgs/String, to: speaking, field: data, equals: speaking}"
+    rule = "{topic: status, type: std_msgs/String, to: speaking, field: data, equals: speaking, on_change: true}"
     ros.start("perception", rules=write("rules.yaml", f"rules: [{rule}]"))
     ros.publish("status", String(data="speaking"))
     assert ros.first("speaking").data
     ros.node.destroy_publisher(ros.publisher("status", String))
     ros.first("speaking", lambda message: not message.data)
+    restarted = ros.node.create_publisher(String, "status", qos.EVENTS)
+    ros.wait_for_discovery()
+    restarted.publish(String(data="speaking"))
+    ros.until(lambda: [message.data for message in ros.heard["speaking"]] == [True, False, True])
 
 
 def test_with_the_web_node_running_an_input_has_one_subscriber_and_the_pages_see_it(ros):
@@ -209,7 +213,7 @@ def test_with_the_web_node_running_an_input_has_one_subscriber_and_the_pages_see
     ros.listen("playback")
     ros.publish("stimulus", msg.Stimulus(label="gift"))
     ros.first("playback")
-    inputs = ("stimulus", "express", "state", "context", "say", "hush", "reaction")
+    inputs = ("stimulus", "express", "context", "say", "hush", "reaction")
     ros.until(lambda: [ros.node.count_subscribers(topic) for topic in inputs] == [1] * len(inputs))
     seen = tell(url, until=lambda event: event["type"] == "reaction")
     assert [e["label"] for e in seen if e["type"] == "stimulus"] == ["gift"]

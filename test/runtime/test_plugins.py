@@ -1,4 +1,5 @@
 import math
+import sys
 
 import numpy as np
 import pytest
@@ -42,6 +43,7 @@ def crash(time, face):
         (lambda _, face: face.__setitem__("jawOpen", math.nan), "finite"),
         (lambda _, face: face.values.fill(math.inf), "finite"),
         (None, "TypeError"),
+        (lambda *_: sys.exit(3), "SystemExit: 3"),
     ],
 )
 def test_a_faulty_layer_is_switched_off_with_one_message_and_leaves_no_trace(

@@ -21,9 +21,9 @@ from face_behaviour.runtime.host import Part
 from face_behaviour.runtime.messages import Sample, TimedUtterance
 from face_behaviour.runtime.parts.points import PendingPoints
 from face_behaviour.runtime.stamps import UtteranceClock, event_time
-from face_behaviour.runtime.topics import TOPICS, subscribed_by
 
 LONGEST_SPEAKING = 60.0  # seconds after its last `true` at which `speaking` ends by itself
+_PATIENCE = 1.0  # seconds for the mind to confirm a state
 
 
 class AnimatorPart(Part):
@@ -41,7 +41,8 @@ class AnimatorPart(Part):
         self.animator, self._points = animator, points
         self._numbers, self._utterances = count(1), UtteranceClock()
         self._state = ""  # as the mind holds it; its character may come later
-        self.stand_in(True)
+        self._has_mind, self._asked_state = False, ""
+        self._speaking_ends = self._confirmation_due = math.inf
 
     @property
     def busy(self) -> bool:
@@ -53,15 +54,9 @@ class AnimatorPart(Part):
         if self.animator.warning:
             self.host.warn("character", self.animator.warning)
 
-    def stand_in(self, alone: bool) -> None:
-        """Take `state` directly while there is no mind to own it."""
-        if alone != ("state" in self.subscriptions):
-            direct = {"state": TOPICS["state"]} if alone else {}
-            self.subscriptions = subscribed_by(self.role) | direct
-
     def on_character(self, text: str, now: float) -> None:
         """Take the expressions, the states and the settings of the mind's character."""
-        self.stand_in(False)
+        self._has_mind = True
         if text != self.animator.map.text:
             warned = self.animator.warning
             self.animator.adopt(parse_mind_map(text, "the character topic"))
@@ -70,13 +65,22 @@ class AnimatorPart(Part):
                 self.start()
 
     def on_state(self, name: str, now: float) -> None:
-        """Hold a state in the absence of a mind."""
+        """Keep a state that the mind is asked for, and wait for it to confirm that it holds it."""
         states = self.animator.map.states
-        self.on_held_state(require("state", name, states) if name.strip() else "", now)
+        self._asked_state = require("state", name, states) if name.strip() else ""
+        if self._has_mind:
+            self.host.publish("kept_state", self._asked_state)
+            self._confirmation_due = now + _PATIENCE
+            self._schedule()
+        else:
+            self.on_held_state(self._asked_state, now)
 
     def on_held_state(self, name: str, now: float) -> None:
         """Rest on the mind's state, and keep it for a mind that is started again."""
         self._state = name
+        if name == self._asked_state:
+            self._confirmation_due = math.inf
+            self._schedule()
         self.animator.hold_state(find(name, self.animator.map.states) or "", now)
         self.host.publish("kept_state", name)
 
@@ -101,7 +105,9 @@ class AnimatorPart(Part):
         """Speak from the utterance's start, or cancel what has its id if it is empty."""
         utterance, start, sender = timed
         if not (utterance.symbols or utterance.cues):
-            start, self._utterances.silent_from = None, min(self._utterances.silent_from, now)
+            start = None
+            if not utterance.id:
+                self._utterances.silent_from = min(self._utterances.silent_from, now)
         elif sender is not None:
             start = self._believed_start(timed, sender, now)
         self.animator.say(utterance, now, 0.0 if start is None else start - now)
@@ -113,7 +119,8 @@ class AnimatorPart(Part):
     def on_speaking(self, speaking: bool, now: float) -> None:
         """Move the mouth for a voice that gives no timings, but not for ever."""
         self.animator.set_speaking(speaking, now)
-        self.due = now + LONGEST_SPEAKING if speaking else math.inf
+        self._speaking_ends = now + LONGEST_SPEAKING if speaking else math.inf
+        self._schedule()
 
     def on_speech_level(self, level: float, now: float) -> None:
         """Follow the loudness of such a voice."""
@@ -138,13 +145,20 @@ class AnimatorPart(Part):
             self.animator.attend(point, now)
 
     def tick(self, now: float) -> None:
-        """End a `speaking` that nobody has ended."""
-        self.on_speaking(False, now)
-        self.host.warn(
-            "speaking",
-            f"the mouth stops, as speaking has been true for {LONGEST_SPEAKING:g} s; "
-            "for a longer speech, send true again",
-        )
+        """End a `speaking` that nobody has ended, or pass on a state that the mind has missed."""
+        if self.due >= self._speaking_ends:
+            self.on_speaking(False, now)
+            limit = f"speaking has been true for {LONGEST_SPEAKING:g} s"
+            self.host.warn("speaking", f"the mouth stops, as {limit}; to go on, send true again")
+        else:
+            self._confirmation_due = math.inf
+            self._schedule()
+            if self._asked_state != self._state and self._asked_state in (
+                "",
+                *self.animator.map.states,
+            ):
+                self.on_held_state(self._asked_state, now)  # the mind may be dead
+                self.host.publish("state", self._asked_state)
 
     def sample(self, now: float) -> Frame:
         """Publish a frame, and the changes of phase that it is the first to show."""
@@ -164,10 +178,15 @@ class AnimatorPart(Part):
 
     def rewind(self, seconds: float, now: float) -> None:
         """Move every deadline."""
-        super().rewind(seconds, now)
+        self._speaking_ends -= seconds
+        self._confirmation_due -= seconds
+        self._schedule()
         self._utterances.silent_from -= seconds
         if self._points:
             self._points.rewind(seconds)
+
+    def _schedule(self) -> None:
+        self.due = min(self._speaking_ends, self._confirmation_due)
 
     def _believed_start(self, timed: TimedUtterance, sender: str, now: float) -> float:
         clock, before = self._utterances, self._utterances.correction

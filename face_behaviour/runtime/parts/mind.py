@@ -127,10 +127,11 @@ class MindPart(Part):
         self._admit(self.mind.perceive(stimulus, event_time(stimulus.time, now)), now)
 
     def _admit(self, reactions: list[Reaction], now: float) -> None:
-        self.answer = reactions
+        now = max(now, self.host.time)  # a late event cannot end a flood
         if reactions and self.rate_limiter.admit(reactions, now):
             self._publish(reactions)
             self.sample(now)
+        self.answer = reactions
 
     def _publish(self, reactions: list[Reaction]) -> None:
         for reaction in reactions:
@@ -150,6 +151,8 @@ class MindPart(Part):
             self._hold("held_state", self.mind.state)
         if self.mind.context != context:
             self._hold("held_context", self.mind.context)
+        if math.isfinite(self.host.time):
+            self.sample(self.host.time)
         self._schedule()
 
     def _schedule(self) -> None:
