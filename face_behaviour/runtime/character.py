@@ -217,6 +217,7 @@ class Character:
     def reset(self) -> None:
         """Return mood, habits and choices to the start, and unlearn labels. People stay."""
         self.host.mind.reset()
+        self.host.flush(self.host.time)
 
     def close(self) -> None:
         """Write the last of the memory, and let go of its file."""
