@@ -1,1 +1,1 @@
-"""The demo: a storyteller, the nodes and an audience, each in its own process."""
+"""The demo: it starts the nodes, tells them a story, and watches what they publish."""
