@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib.util
 import logging
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,6 @@ import click
 
 from face_behaviour.bags.writer import BagWriter, check_output
 from face_behaviour.cli import options
-from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
 from face_behaviour.core.ros_names import namespaces, topic_name
 
@@ -49,8 +47,7 @@ def record(
     spaces = namespaces(namespace) if namespace.strip("/, ") else ["/"]
     named = {topic_name("/" + topic.lstrip("/")) for topic in topics}
     check_output(output, force)
-    if not importlib.util.find_spec("rclpy"):
-        raise FaceBehaviourError("recording needs ROS 2; source it first")
+    options.require_ros("recording")
 
     from face_behaviour.nodes import recorder  # noqa: PLC0415 - needs ROS
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import importlib.util
 from pathlib import Path
 
 import click
 
 from face_behaviour.cli import options
-from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.core.names import require
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
 from face_behaviour.core.ros_names import topic_name
@@ -33,8 +31,7 @@ def sweep(
     """
     head = load_head(servos, description=urdf)
     index = head.joints.index(require("joint", joint, head.joints))
-    if not importlib.util.find_spec("rclpy"):
-        raise FaceBehaviourError("a sweep needs ROS 2; source it first")
+    options.require_ros("a sweep")
 
     from face_behaviour.nodes.sweep import run_sweep  # noqa: PLC0415 - needs ROS
 

@@ -14,9 +14,7 @@ from face_behaviour.core.names import fold
 from face_behaviour.core.random_streams import settle_seed
 from face_behaviour.files.yaml_tree import BOOLEANS
 
-DRAWN_SEED = settle_seed(
-    None
-)  # for `seed: -1`, in all the nodes of a process or a launch
+DRAWN_SEED = settle_seed(None)  # for `seed: -1`, in all the nodes of a process or a launch
 
 
 @dataclass(frozen=True)
@@ -105,9 +103,7 @@ _ROWS = (
     Parameter("frame", "animator", "The tf2 frame at the sellion of the head at rest.", "face"),
     Parameter("live_link", "avatar", f"Send to Unreal: {_ADDRESS}", any_type=True),
     Parameter("vmc", "avatar", f"Send to a VMC renderer: {_ADDRESS}", any_type=True),
-    Parameter(
-        "vmc_names", "avatar", "VMC shape names: arkit, capitalised, vrm0.", "arkit"
-    ),
+    Parameter("vmc_names", "avatar", "VMC shape names: arkit, capitalised, vrm0.", "arkit"),
     Parameter("camera", "tracker", "An Image or CompressedImage topic in which to find faces."),
     Parameter("mount", "tracker", "What the camera turns with: fixed, head or eyes.", "fixed"),
     Parameter(

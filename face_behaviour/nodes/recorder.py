@@ -5,11 +5,12 @@ from __future__ import annotations
 import logging
 import os
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from rclpy.node import Node
@@ -50,43 +51,46 @@ class _Quality(NamedTuple):
 
 
 @dataclass
-class _Tap:
-    """A recorded topic. `quality` is what its subscription asks of publishers."""
+class _Subscription:
+    """The subscription to a recorded topic.
+
+    Attributes:
+        quality: What it asks of publishers.
+        used: When another node last had the topic, by the steady clock.
+        delivered: Whether it, or one that it replaced, has had a message.
+        handle: rclpy's subscription.
+    """
 
     message_type: str
     quality: _Quality
-    subscription: Any = None
-    heard: bool = False
-    used: float = 0.0
+    used: float
+    delivered: bool
+    handle: Any = None
 
 
-class Recorded(NamedTuple):
-    """A message as it arrived."""
-
-    topic: str
-    message_type: str
-    latched: bool
-    time: int
-    data: bytes
+_Arrival = tuple[str, int, bytes]  # a topic, a time in nanoseconds, and the serialised message
 
 
 class RecorderNode(Node):
-    """Subscribes to a character's topics as they appear, and keeps their bytes until taken."""
+    """Subscribes to a character's topics as they appear, and keeps their bytes until taken.
+
+    Attributes:
+        heard: For each topic that has had a message, its type and whether it is latched.
+    """
 
     def __init__(self, namespaces: Sequence[str], topics: Collection[str], sim_time: bool) -> None:
         super().__init__(f"recorder_{os.getpid()}", start_parameter_services=False)
         self._spaces, self._named, self._sim_time = namespaces, topics, sim_time
         self._inputs: set[str] = set()
-        self._taps: dict[str, _Tap] = {}
-        self._types: dict[str, str] = {}
-        self._latched: dict[str, bool] = {}
+        self._followed: dict[str, _Subscription] = {}
+        self.heard: dict[str, tuple[str, bool]] = {}
         self._refused: set[str] = set()
-        self._arrived: list[Recorded] = []
-        self._early: deque[Recorded] = deque(maxlen=_MOST_EARLY)
+        self._arrived: list[_Arrival] = []
+        self._early: deque[_Arrival] = deque(maxlen=_MOST_EARLY)
         self._clock_time: int | None = None
         self.create_timer(_LOOK_PERIOD, self._look)
 
-    def take(self, last: bool = False) -> list[Recorded]:
+    def take(self, last: bool = False) -> list[_Arrival]:
         """The messages since the last call."""
         if last and self._early:
             log.warning("nothing was published on %s, so every message has the time 0", CLOCK)
@@ -123,62 +127,55 @@ class RecorderNode(Node):
         if not is_topic_name(topic):
             raise InputError("rclpy refuses its name")
         publishers = self.get_publishers_info_by_topic(topic)
-        offered = _offered(publishers)
-        message_type = self._types.get(topic) or (
-            publishers[0].topic_type if publishers else types[0]
-        )
-        tap = self._taps.get(topic)
-        if tap is None:
-            self._subscribe(topic, _Tap(message_type, offered, used=time.monotonic()))
-        elif publishers:
-            # Asking for more again would bring latched messages twice.
-            asked = _Quality(*map(min, offered, tap.quality)) if tap.heard else offered
-            tap.used = time.monotonic()
-            if (message_type, asked) != (tap.message_type, tap.quality):
-                self.destroy_subscription(self._taps.pop(topic).subscription)
-                self._subscribe(topic, _Tap(message_type, asked, heard=tap.heard, used=tap.used))
-        elif topic == CLOCK or self.count_subscribers(topic) > 1:
-            tap.used = time.monotonic()
-        elif time.monotonic() - tap.used > _LINGER:  # such as a face's, which never comes back
-            self.destroy_subscription(self._taps.pop(topic).subscription)
+        message_type = publishers[0].topic_type if publishers else types[0]
+        if topic in self.heard:
+            message_type = self.heard[topic][0]
+        old, now = self._followed.get(topic), time.monotonic()
+        quality, delivered = _offered(publishers), bool(old and old.delivered)
+        if old and delivered:  # asking for more again would bring latched messages twice
+            quality = _Quality(*map(min, quality, old.quality))
+        if not old or (publishers and (message_type, quality) != (old.message_type, old.quality)):
+            self._unsubscribe(topic)
+            self._subscribe(topic, _Subscription(message_type, quality, now, delivered))
+        elif publishers or topic == CLOCK or self.count_subscribers(topic) > 1:
+            old.used = now
+        elif now - old.used > _LINGER:  # such as a face's topic, which never comes back
+            self._unsubscribe(topic)
 
-    def _subscribe(self, topic: str, tap: _Tap) -> None:
-        if "/msg/" not in tap.message_type:
-            raise InputError(f"{tap.message_type} is not a message")
-        reliable, latched = tap.quality
+    def _unsubscribe(self, topic: str) -> None:
+        if old := self._followed.pop(topic, None):
+            self.destroy_subscription(old.handle)
+
+    def _subscribe(self, topic: str, new: _Subscription) -> None:
+        if "/msg/" not in new.message_type:
+            raise InputError(f"{new.message_type} is not a message")
+        reliable, latched = new.quality
         profile = QoSProfile(
             depth=DEPTH,
             reliability=ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT,
             durability=DurabilityPolicy.TRANSIENT_LOCAL if latched else DurabilityPolicy.VOLATILE,
         )
-        tap.subscription = self.create_subscription(
-            load_type(tap.message_type),
-            topic,
-            lambda data: self._keep(topic, tap, data),
-            profile,
-            event_callbacks=qos.quiet(),
-            raw=True,
+        kind, keep = load_type(new.message_type), partial(self._keep, topic, new)
+        new.handle = self.create_subscription(
+            kind, topic, keep, profile, event_callbacks=qos.quiet(), raw=True
         )
-        self._taps[topic] = tap
+        self._followed[topic] = new
 
-    def _keep(self, topic: str, tap: _Tap, data: bytes) -> None:
+    def _keep(self, topic: str, subscription: _Subscription, data: bytes) -> None:
         now = time.time_ns()
-        tap.heard = True
-        if topic not in self._types:
-            self._types[topic] = tap.message_type
+        subscription.delivered = True
+        if topic not in self.heard:
             offered = _offered(self.get_publishers_info_by_topic(topic))
-            self._latched[topic] = tap.quality.latched or offered.latched
+            latched = subscription.quality.latched or offered.latched
+            self.heard[topic] = subscription.message_type, latched
         if self._sim_time and topic == CLOCK:
-            stamp = deserialize_message(data, tap.subscription.msg_type).clock
+            stamp = deserialize_message(data, subscription.handle.msg_type).clock
             if (told := stamp.sec * 10**9 + stamp.nanosec) > 0 or self._clock_time is not None:
                 self._clock_time = max(told, 0)
-                self._arrived += [early._replace(time=told) for early in self._early]
+                self._arrived += [(name, told, early) for name, _, early in self._early]
                 self._early.clear()
-        if self._sim_time:
-            now = self._clock_time or 0
-        waiting = self._sim_time and self._clock_time is None
-        message = Recorded(topic, tap.message_type, self._latched[topic], now, data)
-        (self._early if waiting else self._arrived).append(message)
+        when = self._clock_time if self._sim_time else now
+        (self._early if when is None else self._arrived).append((topic, when or 0, data))
 
 
 def _offered(publishers: Sequence[Any]) -> _Quality:
@@ -198,13 +195,14 @@ def record(
 ) -> dict[str, int]:
     """Record until Ctrl-C, SIGTERM or the end of `duration`, and count each topic's messages."""
     stop = stop_on_signal()
-    counts: dict[str, int] = {}
+    counts: Counter[str] = Counter()
 
-    def save(messages: list[Recorded]) -> None:
-        for topic, message_type, latched, when, data in messages:
+    def save(messages: list[_Arrival]) -> None:
+        for topic, when, data in messages:
             if topic not in counts:
+                message_type, latched = recorder.heard[topic]
                 out.add(topic, message_type, latched, _definition(message_type))
-            counts[topic] = counts.get(topic, 0) + 1
+            counts[topic] += 1
             out.write(topic, when, data)
         out.flush()
 

@@ -21,6 +21,7 @@ from face_behaviour.files.document import Document
 from face_behaviour.mind.character_file import parse_mind_map
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.runtime.conditions import Conditions, File
+from face_behaviour.runtime.topics import OWN, TOPICS
 from face_behaviour.servos.drive import SIGNALS
 from face_behaviour.servos.head import DESCRIPTION, Head
 from face_behaviour.servos.head_file import load_head, read_head
@@ -35,20 +36,11 @@ from face_behaviour.studies.runs.run import (
 )
 from face_behaviour.studies.runs.series import Series
 
-_OWN = "face_behaviour/msg/"
-_TEXT, _JOINTS = "std_msgs/msg/String", "sensor_msgs/msg/JointState"
-_TYPES = {
-    **{
-        topic: _OWN + topic.title()
-        for topic in ("stimulus", "reaction", "playback", "mood", "blendshapes", "landmarks")
-    },
-    "utterance": _OWN + "Utterance",
-    "speaking": "std_msgs/msg/Bool",
-    "speech_level": "std_msgs/msg/Float32",
-    **dict.fromkeys(("head", "joint_commands"), _JOINTS),
-    **dict.fromkeys(("state", "held_state", "character", "conditions"), _TEXT),
-}
+_EVENTS = ("stimulus", "reaction", "playback")
 _VOICE = ("utterance", "speaking", "speech_level")
+_TEXTS = ("state", "held_state", "character", "conditions")
+_SERIES = (*FRAME_TOPICS, "joint_commands", "mood")
+_TYPES = {name: TOPICS[name].type for name in (*_EVENTS, *_VOICE, *_TEXTS, *_SERIES)}
 _STALE, _AHEAD = 2.0, 0.1  # seconds; the mind takes such a stimulus to have happened on arrival
 _INSIGHT = 1  # Reaction.INSIGHT
 
@@ -87,9 +79,8 @@ def _namespace(bag: Bag, path: Path, wanted: str | None) -> str:
     found = set()
     for name, topic in bag.topics.items():
         space, _, last = name.rpartition("/")
-        telling = last not in ("head", *_VOICE) and topic.message_type != _TEXT
-        if telling and _TYPES.get(last) == topic.message_type:
-            found.add((topic.message_type.startswith(_OWN), space or "/"))
+        if last not in ("head", *_VOICE, *_TEXTS) and _TYPES.get(last) == topic.message_type:
+            found.add((topic.message_type.startswith(OWN), space or "/"))
     spaces = sorted({space for own, space in found if own} or {space for _, space in found})
     if not spaces:
         raise FileError(path, f"holds no run, which `replay` would make; it has {bag.listing()}")
@@ -146,8 +137,7 @@ class _RunBuilder:
             series.sort(clock)
         placed = {topic: list(self._placed(topic, clock)) for topic in _TYPES}
         stimuli, reactions, playback = (
-            [replace(event, time=time) for time, event in placed[topic]]
-            for topic in ("stimulus", "reaction", "playback")
+            [replace(event, time=time) for time, event in placed[topic]] for topic in _EVENTS
         )
         linking.link_playback(reactions, playback)
         linking.link_stimuli(stimuli, reactions)
