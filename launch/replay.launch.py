@@ -1,4 +1,4 @@
-"""Play a bag's inputs to a character's nodes with `ros2 bag`, and record what they do."""
+"""Play a bag's inputs to a character's nodes, and record what they do with `ros2 bag`."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ def generate_launch_description() -> LaunchDescription:
 
 def _replay(given: dict[str, str], scope: LaunchScope) -> list[Action]:
     settings = ReplaySettings(given, scope, temporary_folder())
-    commands = {"recorder": settings.record, "watcher": settings.watch, "player": settings.play}
+    commands = {"recorder": settings.record, "player": settings.play}
     return [
         *nodes([settings.face]),
         *(
@@ -33,5 +33,5 @@ def _stop(event: Any, context: Any) -> Shutdown | None:
     if context.is_shutdown:
         return None
     if event.returncode:
-        raise FaceBehaviourError(f"`{' '.join(event.cmd[:3])}` failed; see its error above")
+        raise FaceBehaviourError(f"{event.process_name} failed; see its error above")
     return Shutdown(reason="the replay has ended")

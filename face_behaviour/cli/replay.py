@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -22,10 +21,11 @@ from face_behaviour.files.text import expanded
 from face_behaviour.mind.events import Event
 from face_behaviour.studies.replay.inputs import Inputs, Source, parse_remappings, time_span
 from face_behaviour.studies.replay.player import BagPlayer
-from face_behaviour.studies.replay.recorded import Recorded
+from face_behaviour.studies.replay.recorded import RecordedRun
 from face_behaviour.studies.replay.setup import Overrides, ReplaySetup
 
 _SECONDS = options.Number(0, 1e10)
+_FILES = ("rules", "recogniser", "graph", "servos")
 _OFFLINE = ("output", "events", "page", "character", "seed", "graph", "servos", "recogniser", "fps")
 
 
@@ -70,21 +70,15 @@ def replay(
     The character, its rules and its seed are those that the bag recorded, unless others are given.
     """
     _refuse_misplaced(given, _OFFLINE if live else ("rate", "loop"), live)
-    overrides = Overrides(
-        **{name: given[name] for name in ("rules", "recogniser", "graph", "servos", "fps")}
-    )
-    source: Source | None = given["source"] or (
-        "raw" if overrides.rules or overrides.recogniser else None
-    )
+    raw: Source | None = "raw" if given["rules"] or given["recogniser"] else None
     with Bag(bag, remap=parse_remappings(remap)) as opened:
         span = time_span(opened, given["start"], given["end"])
-        recorded = Recorded.read(opened, namespace, span[0])
-        setups = _setups(recorded, overrides, given["character"], given["seed"])
-        inputs = Inputs(opened, recorded, next(iter(setups.values())).rule_set(), source, span)
+        recorded = RecordedRun.read(opened, namespace, span[0])
+        inputs = Inputs(opened, recorded, given["rules"], given["source"] or raw, span)
         if live:
             _publish(inputs, given["rate"] or 1.0, given["loop"], given["as_json"])
         else:
-            _write(inputs, setups, given)
+            _write(inputs, _setups(recorded, given), given)
 
 
 def _refuse_misplaced(given: dict[str, Any], names: Sequence[str], live: bool) -> None:
@@ -97,14 +91,12 @@ def _refuse_misplaced(given: dict[str, Any], names: Sequence[str], live: bool) -
         raise click.UsageError("name the new bag with -o, or give --live")
 
 
-def _setups(
-    recorded: Recorded, overrides: Overrides, characters: Sequence[Path], seeds: Sequence[int]
-) -> dict[str, ReplaySetup]:
-    """By what goes before the suffix of each one's files."""
+def _setups(recorded: RecordedRun, given: dict[str, Any]) -> dict[str, ReplaySetup]:
+    """One for each character and seed, by what goes before the suffix of its files."""
     setups: dict[str, ReplaySetup] = {}
-    files: Sequence[Path | None] = characters
-    numbers: Sequence[int | None] = list(dict.fromkeys(seeds))
-    for character, seed in product(files or [None], numbers or [None]):
+    characters, seeds = given["character"], given["seed"]
+    others = {name: given[name] for name in (*_FILES, "fps")}
+    for character, seed in product(characters or [None], dict.fromkeys(seeds or [None])):
         name = f".{character.stem}" if character and len(characters) > 1 else ""
         name += f".seed{seed}" if len(seeds) > 1 else ""
         if name in setups:
@@ -112,7 +104,7 @@ def _setups(
         # Characters that are compared share a seed, also one that had to be drawn.
         shared = next((setup.seeds[0] for setup in setups.values()), None)
         chosen = shared if seed is None and recorded.of("mind").seed is None else seed
-        setups[name] = ReplaySetup(recorded, replace(overrides, character=character, seed=chosen))
+        setups[name] = ReplaySetup(recorded, Overrides(character, seed=chosen, **others))
     return setups
 
 
@@ -122,7 +114,7 @@ def _write(inputs: Inputs, setups: dict[str, ReplaySetup], given: dict[str, Any]
 
     bags, page, force = named(given["output"]), given["page"], given["force"]
     events = [given["events"] and path for path in named(given["events"] or given["output"])]
-    files = [given[name] for name in ("rules", "recogniser", "graph", "servos")]
+    files = [given[name] for name in _FILES]
     keep_apart([*bags, *events, page], [*inputs.bag.places, *files, *given["character"]])
     for path in bags:
         check_output(path, force)

@@ -5,9 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import yaml
-
-from face_behaviour.bags.writer import BagWriter
 from face_behaviour.nodes.main import NODES, OPTIONAL_NODES
 
 CHECKOUT = Path(__file__).parents[2]
@@ -47,14 +44,7 @@ def test_another_package_uses_the_messages_from_cpp_and_from_python(tmp_path):
 def test_the_manifest_names_every_library_that_the_core_needs():
     section = (CHECKOUT / "setup.cfg").read_text().partition("install_requires =")[2]
     libraries = re.findall(r"^ +(\w+)>=", section.partition("\n\n")[0], re.MULTILINE)
-    keys = {{"Pillow": "pil", "PyYAML": "yaml"}.get(name, name) for name in libraries}
+    renamed = {"Pillow": "pil", "PyYAML": "yaml", "beautifulsoup4": "bs4"}
+    keys = {renamed.get(name, name) for name in libraries}
     manifest = (CHECKOUT / "package.xml").read_text()
     assert keys == set(re.findall(r"<exec_depend>python3-(\w+)<", manifest))
-
-
-def test_the_manifest_names_the_storage_plugin_of_the_bag_that_a_replay_plays(tmp_path):
-    with BagWriter(tmp_path / "inputs"):
-        pass
-    metadata = yaml.safe_load((tmp_path / "inputs" / "metadata.yaml").read_text())
-    storage = metadata["rosbag2_bagfile_information"]["storage_identifier"]
-    assert f"<exec_depend>rosbag2_storage_{storage}<" in (CHECKOUT / "package.xml").read_text()

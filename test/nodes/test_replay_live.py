@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from kit.bags import EPOCH, reaction, reactions, read, stimulus, text, write_bag
+from kit.bags import reaction, reactions, stimulus, text, write_bag
 from kit.examples import ADA
 from kit.live import PATIENCE, seconds, weight
 from rcl_interfaces.srv import SetParameters
@@ -16,17 +16,16 @@ from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from face_behaviour import __version__, msg
-from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.types import make
+from face_behaviour.cli.replay import replay
 from face_behaviour.core.errors import FaceBehaviourError
+from face_behaviour.files.shipped import shipped
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.host import to_header
 from face_behaviour.nodes.launching.replay import ReplaySettings
 from face_behaviour.nodes.launching.scope import LaunchScope
-from face_behaviour.nodes.message_types import load_type
 from face_behaviour.runtime.conditions import Conditions, File
 from face_behaviour.servos import load_head
-from face_behaviour.studies.replay.excerpt import INPUTS_ENDED
 
 COMMAND = [sys.executable, "-m", "face_behaviour"]
 EVERY_NODE = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -170,10 +169,10 @@ def test_the_nodes_cope_with_a_clock_that_waits_pauses_races_and_jumps_back(ros)
     assert "WARN" not in process.output
 
 
-def test_the_launch_files_watcher_exits_only_after_the_last_reaction_and_speech(ros, tmp_path):
-    """The test plays the excerpt: its messages at their times, and a clock until the last one."""
+def test_the_launch_files_player_exits_only_after_the_last_reaction_and_speech(ros, tmp_path):
     rows = [
         (0, f"{ros.namespace}/reaction", long_reaction()),
+        (0, f"{ros.namespace}/reaction", reaction("fear", origin=f"{ros.namespace}/mind")),
         *[(0, f"{ros.namespace}/say", text("These words take a while to say. " * 4))] * 2,
     ]
     bag = write_bag(tmp_path / "in.mcap", rows)
@@ -181,31 +180,15 @@ def test_the_launch_files_watcher_exits_only_after_the_last_reaction_and_speech(
     ros.listen("playback")
     ros.listen("utterance", message_type=msg.Utterance)
     ros.start("composed", use_sim_time=True, voice="none", rate=10)
-    watcher = ros.run(settings.watch)
-    clock = ros.node.create_publisher(Clock, "/clock", qos.FRAMES)
-    with Bag(settings.play[3]) as excerpt:
-        publishers = {
-            name: ros.node.create_publisher(
-                load_type(topic.message_type), name, qos.LATCHED if topic.latched else qos.EVENTS
-            )
-            for name, topic in excerpt.topics.items()
-        }
-        ros.until(lambda: clock.get_subscription_count() >= 6)
-        ros.until(lambda: all(p.get_subscription_count() for p in publishers.values()))
-        ros.pause(0.5)  # discovery completes at each end separately
-        now = excerpt.start
-        for entry in excerpt.messages(list(publishers)):
-            while now < entry.time and watcher.popen.poll() is None:
-                clock.publish(Clock(clock=to_header(now / 1e9).stamp))
-                ros.pause(0.02)
-                now += 2 * 10**8
-            if watcher.popen.poll() is not None:
-                break
-            publishers[entry.topic].publish(bytes(entry.cdr()))
-    assert (watcher.popen.poll(), phases(ros)) == (0, ["onset", "apex", "offset", "idle"])
+    ros.until(lambda: ros.node.count_publishers("utterance"))
+    ros.listen("/clock", message_type=Clock, profile=qos.FRAMES)
+    player = ros.run(settings.play)
+    ros.until(lambda: player.popen.poll() is not None)
+    assert (player.popen.returncode, player.output) == (0, "published 3 messages\n")
+    assert phases(ros) == ["onset", "apex", "offset", "idle"]
     sentences = ros.heard["utterance"]
     assert len(sentences) == 8
-    assert seconds(sentences[-1]) + sentences[-1].ends[-1] < now / 1e9
+    assert seconds(sentences[-1]) + sentences[-1].ends[-1] < ros.heard["/clock"][-1].clock.sec + 1
 
 
 @pytest.fixture
@@ -219,28 +202,24 @@ def study(tmp_path):
     return {"bag": str(write_bag(tmp_path / "in.mcap", rows))}
 
 
-def test_the_launch_file_plays_only_the_inputs_to_the_bags_character(study, tmp_path):
+def test_the_launch_file_starts_the_bags_character_and_a_recorder(study, tmp_path):
     given = study | {"output": str(tmp_path / "out")}
     settings = ReplaySettings(given, LaunchScope(pushed="/robot1"), tmp_path)
     mind = settings.face.parameters["mind"]
     assert (settings.face.namespace, mind["seed"], mind["use_sim_time"]) == ("/face", 9, True)
     assert (tmp_path / mind["character"]).read_text() == ADA
-    played = settings.play[3]
-    assert [s.label for s in read(played, "stimulus")] == ["gift"]
-    assert read(played, "reaction") == read(played, "conditions") == []
     assert settings.record[-3:] == ["--regex", "^/face/", "--use-sim-time"]
     with pytest.raises(FaceBehaviourError, match="exists already"):
         ReplaySettings(given | {"output": str(tmp_path)}, LaunchScope(), tmp_path)
 
 
-@pytest.mark.parametrize(("loop", "length"), [("false", 3 + 2 * 3600), ("true", 3)])
-def test_the_players_clock_spans_the_bag_and_runs_on_unless_it_loops(study, tmp_path, loop, length):
-    settings = ReplaySettings(study | {"loop": loop, "speed": "2"}, LaunchScope(), tmp_path)
-    with Bag(settings.play[3]) as excerpt:
-        assert (excerpt.start, excerpt.end) == (EPOCH, EPOCH + length * 10**9)
-        ended = next(entry for entry in excerpt.messages([INPUTS_ENDED]) if entry.message.data)
-    assert ended.time == EPOCH + 3 * 10**9
-    assert (settings.watch is None) == (loop == "true")
+def test_the_launch_file_passes_its_arguments_to_the_player(study, tmp_path):
+    rules = shipped("rules.yaml")
+    given = study | {"loop": "true", "speed": "2", "rules": str(rules)}
+    play = ReplaySettings(given, LaunchScope(), tmp_path).play
+    options = replay.make_context("replay", play[len(COMMAND) + 1 :]).params
+    expected = {"live": True, "loop": True, "rate": 2, "source": "raw", "rules": rules}
+    assert expected.items() <= options.items()
 
 
 def test_a_params_file_wins_over_the_bag_but_gives_no_camera_or_memory(study, tmp_path, write):

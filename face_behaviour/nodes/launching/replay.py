@@ -15,10 +15,8 @@ from face_behaviour.files.text import expanded
 from face_behaviour.nodes.launching.scope import LaunchScope
 from face_behaviour.nodes.launching.settings import Settings
 from face_behaviour.nodes.parameters import ARGUMENTS, Parameter
-from face_behaviour.nodes.replay.last_reaction import LONGEST_WAIT
-from face_behaviour.studies.replay.excerpt import write_excerpt
-from face_behaviour.studies.replay.inputs import Inputs, Source, time_span
-from face_behaviour.studies.replay.recorded import Recorded
+from face_behaviour.studies.replay.inputs import Inputs, time_span
+from face_behaviour.studies.replay.recorded import RecordedRun
 from face_behaviour.studies.replay.setup import Overrides, ReplaySetup
 
 # Each file that a bag tells of, and a node that reads it.
@@ -29,9 +27,6 @@ _FILES = {
     "graph": "animator",
 }
 _PERCEPTION_FILES = {"rules", "recogniser"}
-_WATCHER = "face_behaviour.nodes.replay.watcher"
-_CLOCK_RATE = 250  # Hz, well above the frame rate
-_DISCOVERY = 5  # seconds for the nodes to start and find the player
 
 _ROWS = (
     Parameter("bag", "", "The bag whose inputs are played."),
@@ -55,9 +50,8 @@ class ReplaySettings:
 
     Attributes:
         face: The character's nodes.
-        play: The command that plays the inputs.
-        record: The one that records the outputs, if any.
-        watch: The one that exits when the last reaction is over; None for a loop.
+        play: The command that plays the inputs, and exits when the last reaction is over.
+        record: The command that records the outputs, if any.
     """
 
     def __init__(self, given: Mapping[str, str], scope: LaunchScope, folder: Path) -> None:
@@ -67,31 +61,31 @@ class ReplaySettings:
         output = expanded(own["output"]).absolute() if own["output"] else None
         if output and output.exists():
             raise FileError(output, "exists already; name a new folder")
-        speed, loop = own["speed"], own["loop"]
         with Bag(own["bag"]) as bag:
-            recorded = Recorded.read(bag, own["namespace"] or None, bag.start)
+            recorded = RecordedRun.read(bag, own["namespace"] or None, bag.start)
             arguments = {name: text for name, text in given.items() if text} | _fixed(recorded)
             asked = Settings(arguments, scope).parameters
             files: dict[str, Any] = {
-                name: Path(path)
-                for name, node in _FILES.items()
-                if (path := str(asked[node][name]))
+                name: Path(path) for name, node in _FILES.items() if (path := asked[node][name])
             }
-            setup = ReplaySetup(recorded, Overrides(**files))
-            source = _source(own["from"] or ("raw" if files.keys() & _PERCEPTION_FILES else ""))
-            inputs = Inputs(bag, recorded, setup.rule_set(), source, time_span(bag))
-            write_excerpt(inputs, folder / "inputs", speed, 0 if loop else LONGEST_WAIT)
+            source: Any = own["from"] and require("value of from", own["from"], ("raw", "stimuli"))
+            source = source or ("raw" if files.keys() & _PERCEPTION_FILES else None)
+            inputs = Inputs(bag, recorded, files.get("rules"), source, time_span(bag))
+        setup = ReplaySetup(recorded, Overrides(**files))
         self.face = Settings(arguments, scope, _recorded_arguments(setup, folder))
         scope.check_unused([recorded.namespace])
-        self.play = ["ros2", "bag", "play", str(folder / "inputs"), "--clock", str(_CLOCK_RATE)]
-        self.play += ["--rate", str(speed), "--delay", str(_DISCOVERY), *["--loop"] * loop]
+
+        self.play = [sys.executable, "-m", "face_behaviour", "replay", str(bag.path.absolute())]
+        self.play += ["--live", "--from", inputs.source, "--namespace", recorded.namespace]
+        self.play += ["--rate", str(own["speed"]), *["--loop"] * own["loop"]]
+        if "rules" in files:
+            self.play += ["--rules", str(files["rules"])]
         topics = f"^{re.escape(recorded.namespace.rstrip('/'))}/"
         recording = ["--output", str(output), "--regex", topics, "--use-sim-time"]
         self.record = ["ros2", "bag", "record", *recording] if output else None
-        self.watch = None if loop else [sys.executable, "-m", _WATCHER, recorded.namespace]
 
 
-def _fixed(recorded: Recorded) -> dict[str, str]:
+def _fixed(recorded: RecordedRun) -> dict[str, str]:
     """What no parameter file can change.
 
     The robot's own file must not feed its camera to a replay, nor let a replay write its memory.
@@ -104,11 +98,6 @@ def _fixed(recorded: Recorded) -> dict[str, str]:
         "camera": "",
         "memory": "",
     }
-
-
-def _source(wanted: str) -> Source | None:
-    sources: dict[str, Source] = {"raw": "raw", "stimuli": "stimuli"}
-    return sources[require("value of from", wanted, sources)] if wanted else None
 
 
 def _recorded_arguments(setup: ReplaySetup, folder: Path) -> dict[str, str]:

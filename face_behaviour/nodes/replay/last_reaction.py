@@ -8,26 +8,23 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from rclpy.node import Node
-from rclpy.qos import QoSProfile
-from std_msgs.msg import String
 
 from face_behaviour import msg
 from face_behaviour.core.errors import InputError
 from face_behaviour.mind.mind import NOTICING
+from face_behaviour.nodes import qos
+from face_behaviour.nodes.message_types import load_type
 from face_behaviour.runtime.messages import read_message
 from face_behaviour.runtime.stamps import UtteranceClock
 from face_behaviour.runtime.topics import TOPICS
 
 log = logging.getLogger(__name__)
 
-LONGEST_WAIT = 3600  # real seconds
-LINGER = 0.5  # real seconds for the last message to reach a recorder
-
+_LONGEST_WAIT = 3600  # real seconds
 _ANSWER = NOTICING + 0.4  # seconds within which a reaction starts; one to a peer is the latest
 _DELIVERY = 1.0  # real seconds for an input to pass through the nodes, however fast the clock runs
 _SYNTHESIS = 10.0  # real seconds for a voice to load and to time its first sentence
 _SETTLE = 0.5  # seconds for the mouth to close, and for the joints to catch up with the face
-_EVERY_EVENT = QoSProfile(depth=1000)  # a lost `idle` would leave its reaction under way for ever
 
 
 class LastReaction:
@@ -46,12 +43,10 @@ class LastReaction:
         self._speech_ends: dict[str, float] = {}  # by the id of an utterance
         self._utterances = UtteranceClock()
         self._synthesis_ends = 0.0  # by the steady clock
-        for kind, topic, callback in (
-            (msg.Playback, "playback", self._on_playback),
-            (msg.Utterance, "utterance", self._on_utterance),
-            (String, "say", self._on_say),
-        ):
-            node.create_subscription(kind, self._prefix + topic, callback, _EVERY_EVENT)
+        for topic in ("playback", "utterance", "say"):
+            kind, callback = load_type(TOPICS[topic].type), getattr(self, f"_on_{topic}")
+            # A lost `idle` would leave its reaction under way for ever.
+            node.create_subscription(kind, self._prefix + topic, callback, qos.EVERY_EVENT)
 
     def wait(self, step: Callable[[], bool]) -> None:
         """Call this when the inputs have ended. It returns when the face is at rest.
@@ -65,7 +60,7 @@ class LastReaction:
         began = time.monotonic()
 
         def until(condition: Callable[[], bool]) -> None:
-            while not condition() and time.monotonic() < began + LONGEST_WAIT and step():
+            while not condition() and time.monotonic() < began + _LONGEST_WAIT and step():
                 pass
 
         quiet_since = self._now(), began
@@ -82,8 +77,8 @@ class LastReaction:
         until(lambda: not (self._awaited and self._has_publisher("playback")))
         settled = self._now() + _SETTLE
         until(lambda: self._now() > settled)
-        if time.monotonic() > began + LONGEST_WAIT:
-            log.warning("the last reaction is cut short, %d s after the last input", LONGEST_WAIT)
+        if time.monotonic() > began + _LONGEST_WAIT:
+            log.warning("the last reaction is cut short, %d s after the last input", _LONGEST_WAIT)
         self._speech_ends.clear()  # a loop sets the clock back
 
     @property
@@ -101,7 +96,7 @@ class LastReaction:
         else:
             self._under_way.add(message.reaction_id)
 
-    def _on_say(self, _: String) -> None:
+    def _on_say(self, _: object) -> None:
         if self._has_publisher("utterance"):
             self._synthesis_ends = time.monotonic() + _SYNTHESIS
 

@@ -15,7 +15,7 @@ from face_behaviour.core.ros_names import topic_name
 from face_behaviour.nodes import qos
 from face_behaviour.nodes.host import to_header
 from face_behaviour.nodes.message_types import load_type
-from face_behaviour.nodes.replay.last_reaction import LINGER, LastReaction
+from face_behaviour.nodes.replay.last_reaction import LastReaction
 from face_behaviour.nodes.running import running
 from face_behaviour.nodes.stopping import Stop, stop_on_signal
 from face_behaviour.studies.replay.inputs import CLOCK, Inputs
@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 _TICK = 0.004  # real seconds between readings of the clock, well within a frame
 _SETTLED = 3.0  # real seconds without a new subscriber, after which all have been found
 _PATIENCE = 10.0  # real seconds to wait for one that follows the clock
+_LINGER = 0.5  # real seconds for the last message to reach a recorder
 
 
 def publish(inputs: Inputs, rate: float, loop: bool) -> int:
@@ -40,7 +41,7 @@ def publish(inputs: Inputs, rate: float, loop: bool) -> int:
         node.play()
         while loop and not stop.is_set():
             node.play()
-        stop.wait(LINGER)
+        stop.wait(_LINGER)
         return node.sent
 
 
@@ -51,7 +52,7 @@ class _Replayer(Node):
         self._spin_once = executor.spin_once
         self._ticks = self.create_publisher(Clock, CLOCK, qos.FRAMES)
         self._now = 0.0  # the last reading of the clock that was published, in seconds
-        self._last_reaction = LastReaction(self, inputs.namespace, lambda: self._now)
+        self._last_reaction = LastReaction(self, inputs.recorded.namespace, lambda: self._now)
         self._outputs: dict[str, Any] = {}
         self.sent = 0
         for topic in inputs.for_nodes:

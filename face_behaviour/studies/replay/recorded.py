@@ -5,23 +5,27 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from face_behaviour.animation.target import FACE_FRAME
-from face_behaviour.bags.reader import Bag
+from face_behaviour.bags.reader import Bag, Entry
 from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
 from face_behaviour.core.ros_names import namespaces, topic_name
+from face_behaviour.files.document import Document
+from face_behaviour.files.shipped import shipped
 from face_behaviour.runtime import conditions
-from face_behaviour.runtime.conditions import Conditions
+from face_behaviour.runtime.conditions import Conditions, File
 from face_behaviour.runtime.topics import STRING, TOPICS
 
 log = logging.getLogger(__name__)
 
-_TELLING = {name: TOPICS[name].type for name in ("stimulus", "reaction", conditions.TOPIC)}
+# These topics show which namespaces of a bag are characters.
+_CHARACTER_TOPICS = {name: TOPICS[name].type for name in ("stimulus", "reaction", conditions.TOPIC)}
 
 
 @dataclass
-class Recorded:
+class RecordedRun:
     """What the `conditions` in a bag say of one character's nodes.
 
     Attributes:
@@ -36,7 +40,7 @@ class Recorded:
     names: dict[str, set[str]] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, bag: Bag, namespace: str | None, start: int) -> Recorded:
+    def read(cls, bag: Bag, namespace: str | None, start: int) -> RecordedRun:
         """Read a bag's `conditions`, for a replay from a time in nanoseconds."""
         recorded = cls(_namespace(bag) if namespace is None else _absolute(namespace), bag.renamed)
         topic = recorded.full(conditions.TOPIC)
@@ -56,8 +60,22 @@ class Recorded:
         """A node's conditions; empty ones if the bag has none."""
         return self.nodes.get(role) or Conditions(self.full(role), role)
 
-    def made_by(self, role: str, origin: str) -> bool:
-        """Whether a message with that `origin` came from this character's node of that role."""
+    def file(self, role: str, name: str) -> File:
+        """The file that a node's parameter named; an empty entry if the bag does not say."""
+        return self.of(role).files.get(name, File())
+
+    def rules(self, given: Path | None = None) -> Document:
+        """The perception rules: those in the given file, else the run's, else the shipped ones."""
+        if not given and (text := self.file("perception", "rules").text):
+            return Document("rules", text, "the bag's rules")
+        return Document.load("rules", given or shipped("rules.yaml"))
+
+    def made_by(self, role: str, entry: Entry) -> bool:
+        """Whether a stimulus or a reaction came from this character's node of that role."""
+        try:
+            origin = entry.message.origin
+        except InputError:  # whoever takes the message will report it
+            return False
         usual = self.full(role) in (origin, self.renamed(origin))
         return usual or origin in self.names.get(role, ())
 
@@ -68,7 +86,7 @@ class Recorded:
 
     @property
     def frame(self) -> str:
-        """The face's, in tf2."""
+        """The name of the face's frame in tf2."""
         return str(self.of("animator").parameters.get("frame") or FACE_FRAME)
 
     def full(self, name: str) -> str:
@@ -91,7 +109,7 @@ def _namespace(bag: Bag) -> str:
     found = {
         name.rpartition("/")[0] or "/"
         for name, topic in bag.topics.items()
-        if _TELLING.get(name.rpartition("/")[2]) == topic.message_type and topic.count
+        if _CHARACTER_TOPICS.get(name.rpartition("/")[2]) == topic.message_type and topic.count
     }
     if len(found) > 1 and DEFAULT_NAMESPACE not in found:
         listed = ", ".join(sorted(found))

@@ -1,4 +1,4 @@
-"""What plays a replay: as the user says, else as the bag says, else what is built in."""
+"""The files and seeds of a replay: the user's, else the bag's, else the built-in ones."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from face_behaviour.runtime.plugins import Kind, find_plugins
 from face_behaviour.servos import load_head
 from face_behaviour.servos.head import DESCRIPTION, LIMITS, Head
 from face_behaviour.servos.head_file import read_head
-from face_behaviour.studies.replay.recorded import Recorded
+from face_behaviour.studies.replay.recorded import RecordedRun
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ class ReplaySetup:
         plugins: By kind, the names of the run's that are installed here, with commas between.
     """
 
-    def __init__(self, recorded: Recorded, overrides: Overrides) -> None:
+    def __init__(self, recorded: RecordedRun, overrides: Overrides) -> None:
         self.recorded, self.overrides = recorded, overrides
         mind, animator = recorded.of("mind"), recorded.of("animator")
         seed = settle_seed(_first(overrides.seed, mind.seed, animator.seed))
@@ -63,8 +63,9 @@ class ReplaySetup:
         self.fps: float = overrides.fps or (float(rate or 0) if usable else USUAL_FPS)
         self.files: dict[str, File] = {}
         self.mind_map = self._mind_map()
-        self._rules = self._rules_document()
-        self.rule_set()
+        self._rules = recorded.rules(overrides.rules)
+        path = overrides.rules or recorded.file("perception", "rules").path
+        self.files["rules"] = File.of(self._rules.text, str(path))
         self.graph = MotionGraph.load(self._hashed("animator", "graph", overrides.graph))
         self.recogniser = Recogniser.load(
             self._hashed("perception", "recogniser", overrides.recogniser)
@@ -84,30 +85,20 @@ class ReplaySetup:
         return read_rules(self._rules)
 
     def _mind_map(self) -> MindMap:
-        given, own = self.overrides.character, self._text("mind", "character")
-        if own and not given:
-            mind_map = parse_mind_map(own.text or "", "the bag's character")
+        given, own = self.overrides.character, self.recorded.file("mind", "character")
+        if own.text and not given:
+            mind_map, path = parse_mind_map(own.text, "the bag's character"), own.path
         else:
-            mind_map = load_mind_map(given)
-        path = str(locate_character(given)) if given else own.path if own else ""
+            mind_map, path = load_mind_map(given), str(locate_character(given)) if given else ""
         self.files["character"] = File.of(mind_map.text, path)
         return mind_map
 
-    def _rules_document(self) -> Document:
-        given, own = self.overrides.rules, self._text("perception", "rules")
-        if own and not given:
-            self.files["rules"] = own
-            return Document("rules", own.text or "", "the bag's rules")
-        document = Document.load("rules", given or shipped("rules.yaml"))
-        self.files["rules"] = File.of(document.text, str(given or ""))
-        return document
-
     def _head(self) -> Head:
         """The recorded limits stand in for a URDF, which the bag does not have."""
-        given, own = self.overrides.servos, self._text("servos", "servos")
-        if given or not own:
+        given, text = self.overrides.servos, self.recorded.file("servos", "servos").text
+        if given or not text:
             return load_head(given)
-        document = Document("servos", own.text or "", "the bag's servo file")
+        document = Document("servos", text, "the bag's servo file")
         head, rows = read_head(document, Path(), DESCRIPTION), self.recorded.of("servos").limits
         arrays: dict[str, Any] = {
             name: np.array(
@@ -119,10 +110,6 @@ class ReplaySetup:
             for key, name in LIMITS.items()
         }
         return replace(head, limits=replace(head.limits, **arrays), awaits_description=False)
-
-    def _text(self, role: str, name: str) -> File | None:
-        file = self.recorded.of(role).files.get(name)
-        return file if file and file.text else None
 
     def _hashed(self, role: str, name: str, given: Path | None) -> Path:
         """A bag has only the hash of a large file, which is used if it is still where it was."""
