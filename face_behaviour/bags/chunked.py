@@ -9,7 +9,6 @@ from __future__ import annotations
 import struct
 from abc import abstractmethod
 from collections.abc import Collection, Iterator
-from functools import partial
 from io import BufferedReader, BytesIO, FileIO
 from operator import itemgetter
 from pathlib import Path
@@ -57,10 +56,7 @@ class ChunkedStorage(Storage):
         with _LimitedFile(FileIO(path)) as file:
             try:
                 spans = self.read_index(file)
-            except (
-                *self._malformed,
-                OSError,
-            ):  # a seek to a garbled offset
+            except (*self._malformed, OSError):  # a seek to a garbled offset
                 spans, self.damaged = [], True
             self._spans = sorted(spans or self._scan(file, first_record), key=itemgetter(0, 2))
         self.start = min((span.start for span in self._spans), default=LAST_TIME)
@@ -77,15 +73,15 @@ class ChunkedStorage(Storage):
     def rows(self, channels: Collection[int], start: int, stop: int) -> Iterator[Row]:
         """The messages of those channels from `start` to before `stop`, in time order."""
 
-        def load(span: Span) -> list[Row]:
+        def load(span: Span) -> Iterator[Row]:
             file.seek(min(span.offset, self.size))
-            rows = self._read_until(file, span.stop)
+            rows = iter(self._read_until(file, span.stop))  # an iterator lets go of the unwanted
             wanted = (row for row in rows if row[1] in channels and start <= row[0] < stop)
-            return sorted(wanted, key=itemgetter(0))
+            yield from sorted(wanted, key=itemgetter(0))
 
         with _LimitedFile(FileIO(self.path)) as file:
             yield from in_time_order(
-                (span.start, partial(load, span))
+                (span.start, load(span))
                 for span in self._spans
                 if span.start < stop and span.end >= start
                 if not span.channels or any(channel in channels for channel in span.channels)

@@ -7,18 +7,18 @@ import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from face_behaviour.bags import mcap_reader, ros1_reader, sqlite_reader
+from face_behaviour.bags import mcap_storage, ros1_storage, sqlite_storage
 from face_behaviour.bags.decoding import Decoder
 from face_behaviour.bags.layout import files_of, is_bag
 from face_behaviour.bags.libraries import typesys
 from face_behaviour.bags.metadata import METADATA
 from face_behaviour.bags.storage import LAST_TIME, ZSTD_MAGIC, Storage, in_time_order
 from face_behaviour.bags.unpacking import LARGEST_CHUNK, unpack_stream
-from face_behaviour.core.errors import MOST_CHOICES_LISTED, FileError, InputError, quote
+from face_behaviour.core.errors import FileError, InputError, listed, quote
 from face_behaviour.files.scratch import using_scratch
 from face_behaviour.files.text import PathLike, expanded
 
@@ -114,7 +114,7 @@ class Bag:
 
     def listing(self) -> str:
         """One line that names the topics and their types."""
-        return _listed([f"{topic.name} ({topic.message_type})" for topic in self.topics.values()])
+        return listed([f"{topic.name} ({topic.message_type})" for topic in self.topics.values()])
 
     def renamed(self, name: str) -> str:
         """An absolute name after remapping, such as a message's `origin`. Others are unchanged."""
@@ -138,7 +138,7 @@ class Bag:
                 yield time, Entry(name, time, data, decoder)
 
         sources = [
-            (storage.start, partial(entries, storage, channels))
+            (storage.start, entries(storage, channels))
             for storage, routes in self._routes.items()
             if (channels := {channel for channel, (name, _) in routes.items() if name in names})
         ]
@@ -159,12 +159,12 @@ class Bag:
         if _beginning(file).startswith(ZSTD_MAGIC):
             file = self._unpacked(file)
         beginning = _beginning(file)
-        if beginning.startswith(mcap_reader.MAGIC):
-            self._files[mcap_reader.McapStorage(file)] = name
-        elif beginning.startswith(sqlite_reader.MAGIC):
-            self._files[sqlite_reader.SqliteStorage(file, self._scratch_file)] = name
-        elif beginning.startswith(ros1_reader.MAGIC):
-            self._files[ros1_reader.Ros1Storage(file)] = name
+        if beginning.startswith(mcap_storage.MAGIC):
+            self._files[mcap_storage.McapStorage(file)] = name
+        elif beginning.startswith(sqlite_storage.MAGIC):
+            self._files[sqlite_storage.SqliteStorage(file, self._scratch_file)] = name
+        elif beginning.startswith(ros1_storage.MAGIC):
+            self._files[ros1_storage.Ros1Storage(file)] = name
         elif not alone:
             self._faults.append(f"{name} is {'damaged' if beginning else 'empty'}")
         elif beginning:
@@ -199,7 +199,7 @@ class Bag:
         for old in self._remap:
             if not any(_within(name, old) for name in recorded):
                 problem = f"has no topic or namespace {quote(old)} to remap; it has"
-                raise FileError(self.path, f"{problem} {_listed(recorded)}")
+                raise FileError(self.path, f"{problem} {listed(recorded)}")
         decoder = cache(Decoder)
         routes: dict[Storage, dict[int, tuple[str, Decoder]]] = {}
         for storage in sorted(filled, key=lambda storage: storage.start):
@@ -219,7 +219,7 @@ class Bag:
 
     def _damage(self) -> str:
         cut = [f"{name} is cut off or damaged" for s, name in self._files.items() if s.damaged]
-        return _listed(list(dict.fromkeys([*self._faults, *cut])))
+        return listed(list(dict.fromkeys([*self._faults, *cut])))
 
     def _warn(self) -> None:
         if not self._warned and (damage := self._damage()):
@@ -231,7 +231,7 @@ def _beginning(file: Path) -> bytes:
     if not file.is_file():
         raise FileError(file, "is not a regular file")
     with file.open("rb") as stream:
-        return stream.read(len(sqlite_reader.MAGIC))
+        return stream.read(len(sqlite_storage.MAGIC))
 
 
 def _absolute(name: str) -> str:
@@ -240,8 +240,3 @@ def _absolute(name: str) -> str:
 
 def _within(name: str, namespace: str) -> bool:
     return f"{name}/".startswith(namespace.rstrip("/") + "/")
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - MOST_CHOICES_LISTED
-    return ", ".join(names[:MOST_CHOICES_LISTED]) + (f" and {more} more" if more > 0 else "")

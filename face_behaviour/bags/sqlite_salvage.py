@@ -6,13 +6,12 @@ the tree is lost. The leaves hold the rows, though, and a row's shape tells its 
 
 from __future__ import annotations
 
+import sqlite3
 import struct
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
-
-from face_behaviour.bags.storage_writers import create_database
 
 _HEADER_SIZE = 100
 _SMALLEST_PAGE = 512
@@ -29,9 +28,9 @@ def is_cut_short(path: Path) -> bool:
     return page_size < _SMALLEST_PAGE or size % page_size != 0 or size < pages * page_size
 
 
-def salvage(source: Path, target: Path) -> None:
-    """Write a new database with every topic, definition and message that is whole."""
-    with source.open("rb") as file, closing(create_database(target)) as database:
+def salvage(source: Path, database: sqlite3.Connection) -> None:
+    """Fill an empty bag's database with every topic, definition and message that is whole."""
+    with source.open("rb") as file:
         database.execute("PRAGMA synchronous = OFF")
         for key, row in _rows(file, source.stat().st_size):
             match row:

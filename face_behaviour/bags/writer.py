@@ -19,10 +19,10 @@ import numpy as np
 from face_behaviour.bags.definitions import full_text
 from face_behaviour.bags.layout import foreign_files, is_bag
 from face_behaviour.bags.libraries import library, typesys
+from face_behaviour.bags.mcap_storage import McapWriter
 from face_behaviour.bags.metadata import METADATA, describe
-from face_behaviour.bags.sqlite_reader import JOURNALS
+from face_behaviour.bags.sqlite_storage import JOURNALS, SqliteWriter
 from face_behaviour.bags.storage import LAST_TIME, Channel, Schema
-from face_behaviour.bags.storage_writers import McapWriter, SqliteWriter
 from face_behaviour.bags.types import make, serialise
 from face_behaviour.core.errors import FileError, InputError, UnknownNameError, quote
 from face_behaviour.files.atomic import check_writable, replacing

@@ -52,7 +52,10 @@ def unknown(kind: str, name: object, choices: Iterable[str]) -> str:
     names = list(choices)
     close = difflib.get_close_matches(str(name)[:LONGEST_QUOTE], names, n=1, cutoff=0.7)
     hint = f" (did you mean {close[0]!r}?)" if close else ""
-    listed = ", ".join(names[:MOST_CHOICES_LISTED]) or "none"
-    if len(names) > MOST_CHOICES_LISTED:
-        listed += f" and {len(names) - MOST_CHOICES_LISTED} more"
-    return f"unknown {kind} {quote(name)}{hint}; valid choices: {listed}"
+    return f"unknown {kind} {quote(name)}{hint}; valid choices: {listed(names) or 'none'}"
+
+
+def listed(names: list[str]) -> str:
+    """Names as a message lists them: with commas between, and not too many."""
+    more = len(names) - MOST_CHOICES_LISTED
+    return ", ".join(names[:MOST_CHOICES_LISTED]) + (f" and {more} more" if more > 0 else "")

@@ -30,7 +30,7 @@ def noisy(count):
 
 @pytest.mark.parametrize("kind", WRITERS)
 def test_a_bag_that_is_cut_anywhere_is_read_as_far_as_it_is_whole(kind, tmp_path, caplog):
-    content = noisy(800 if kind in ("file zstd", "ours") else 200)  # a block of zstd is 128 KiB
+    content = noisy(800 if kind == "file zstd" else 200)  # a block of zstd is 128 KiB
     path = WRITERS[kind](tmp_path, content)
     whole, counts = path.read_bytes(), []
     cuts = [3, 20, 120, *range(4096, len(whole), len(whole) // 16), 9 * 4096, len(whole) - 1]
@@ -51,7 +51,7 @@ def test_a_bag_that_is_cut_anywhere_is_read_as_far_as_it_is_whole(kind, tmp_path
 
 @pytest.mark.parametrize("kind", ["mcap folder", "mcap zstd", "sqlite3", "ros1", "ours"])
 def test_an_end_that_was_never_written_reads_as_zeros(kind, tmp_path, caplog):
-    content = noisy(800 if kind == "ours" else 200)
+    content = noisy(200)
     path = WRITERS[kind](tmp_path, content)
     whole = path.read_bytes()
     path.write_bytes(whole[: len(whole) // 8192 * 4096].ljust(len(whole), b"\0"))

@@ -15,7 +15,7 @@ from mcap.records import Chunk
 
 from face_behaviour.bags import reader, unpacking
 from face_behaviour.bags.libraries import library
-from face_behaviour.bags.mcap_reader import MAGIC as MCAP_MAGIC
+from face_behaviour.bags.mcap_storage import MAGIC as MCAP_MAGIC
 from face_behaviour.bags.reader import Bag
 from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.face.meshes.mesh import Mesh

@@ -1,4 +1,4 @@
-"""Reads rosbag2's sqlite3 storage, and never writes beside it.
+"""Reads and writes rosbag2's sqlite3 storage. Reading never writes beside the file.
 
 The reader of rosbags is not used: it cannot open a path with a `#` in it, nor a damaged file, and
 it leaves out the messages that are still in a journal.
@@ -12,6 +12,8 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from pathlib import Path
 
+from face_behaviour.bags.libraries import library
+from face_behaviour.bags.metadata import qos_profiles
 from face_behaviour.bags.sqlite_salvage import is_cut_short, salvage
 from face_behaviour.bags.storage import Channel, Row, Schema, Storage, offers_latching
 from face_behaviour.files.scratch import using_scratch
@@ -41,8 +43,8 @@ class SqliteStorage(Storage):
             pass
         self.damaged = True
         source, self._file = self._file, scratch()
-        with using_scratch():
-            salvage(source, self._file)
+        with using_scratch(), closing(_create_database(self._file)) as database:
+            salvage(source, database)
         self._survey()
 
     def rows(self, channels: Collection[int], start: int, stop: int) -> Iterator[Row]:
@@ -104,6 +106,45 @@ class SqliteStorage(Storage):
         for channel, count, first, last in figures:
             self.counts[channel] = count
             self.start, self.end = min(self.start, first), max(self.end, last)
+
+
+class SqliteWriter:
+    """A `.db3` file. The writer of rosbags cannot flush, and names its file after a folder."""
+
+    def __init__(self, path: Path) -> None:
+        self._database = _create_database(path)
+        self._defined: set[str] = set()
+
+    def add(self, channel: Channel) -> int:
+        """Declare a channel, and return its id."""
+        name, definition = channel.schema.message_type, channel.schema.definition
+        if definition and name not in self._defined:
+            self._defined.add(name)
+            query = "INSERT INTO message_definitions VALUES (NULL, ?, 'ros2msg', ?, '')"
+            self._database.execute(query, (name, definition))
+        query = "INSERT INTO topics VALUES (NULL, ?, ?, 'cdr', ?, '')"
+        added = self._database.execute(query, (channel.topic, name, qos_profiles(channel.latched)))
+        return added.lastrowid or 0
+
+    def write(self, channel: int, time: int, data: bytes) -> None:
+        """Add a message."""
+        self._database.execute("INSERT INTO messages VALUES (NULL, ?, ?, ?)", (channel, time, data))
+
+    def flush(self, last: bool = False) -> None:
+        """Put all messages so far on the disk."""
+        self._database.commit()
+
+    def close(self) -> None:
+        """Close the file, finished or not."""
+        self._database.close()
+
+
+def _create_database(path: Path) -> sqlite3.Connection:
+    """A new file with the empty tables of rosbag2's schema 4. Humble ignores the newer ones."""
+    tables = library("rosbags.rosbag2.storage_sqlite3").Sqlite3Writer.SQLITE_SCHEMA
+    database = sqlite3.connect(path, check_same_thread=False)
+    database.executescript(f"BEGIN; {tables} COMMIT;")
+    return database
 
 
 def _has_content(path: Path) -> bool:
