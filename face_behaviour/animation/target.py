@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from face_behaviour.animation.layers.inputs import LayerInputs
 from face_behaviour.animation.moves import Angles
 from face_behaviour.core.errors import InputError
-from face_behaviour.mind.life import Life
+from face_behaviour.mind.mind_map import Life
 from face_behaviour.tracking.aim import Camera
 
 FACE_FRAME = "face"  # at the sellion of the head at rest

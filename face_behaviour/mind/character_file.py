@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -17,15 +17,15 @@ from face_behaviour.files.shipped import locate, shipped
 from face_behaviour.files.text import PathLike
 from face_behaviour.files.yaml_tree import Keys
 from face_behaviour.mind import pad
-from face_behaviour.mind.decay import Decay
 from face_behaviour.mind.expression_file import common, read_expressions, read_states, refuse_loops
 from face_behaviour.mind.habituation import Habituation
-from face_behaviour.mind.life import Life
 from face_behaviour.mind.mind_map import (
     EMOTIONS,
     Action,
+    Decay,
     Insight,
     Interval,
+    Life,
     MindMap,
     Mirroring,
     Update,
@@ -90,7 +90,7 @@ def _mind_map(document: Document) -> MindMap:
         choice=data.get("choice", "stirred"),
         fuzziness=data.get("fuzziness", 0.05),
         hold=_interval(document, ("hold",)),
-        life=Life.of(data.get("life", True)),
+        life=_life(data.get("life", True)),
         mirroring=_switched(data.get("mirror", False), Mirroring),
         expressions=read_expressions(document),
         states=states | {name: s for name, s in common()[1].items() if not find(name, states)},
@@ -117,6 +117,13 @@ def _switched(
 ) -> _Settings | None:
     """`false` is off, `true` is on with the defaults, and a mapping is on with those values."""
     return None if given is False else settings(**({} if given is True else given))
+
+
+def _life(given: bool | dict[str, Any]) -> Life:
+    """`true` and `false` switch every part on or off, and leave the limits as they are."""
+    if isinstance(given, bool):
+        given = {name: given for name in vars(Life()) if not name.endswith("_limits")}
+    return Life(**given | {k: tuple(v) for k, v in given.items() if k.endswith("_limits")})
 
 
 def _emotions(document: Document) -> tuple[str, ...]:

@@ -55,10 +55,8 @@ def explanation(
     chosen: Action | None,
 ) -> str:
     """The stimulus, the mood before and after it, the candidates and the choice, in one line."""
-    name, dulled = (
-        mind_map.emotions[emotion],
-        f", dulled to {freshness:.0%}" if freshness < 1 else "",
-    )
+    name = mind_map.emotions[emotion]
+    dulled = f", dulled to {freshness:.0%}" if freshness < 1 else ""
     moods = zip(mind_map.emotions, before.tolist(), after.tolist(), strict=True)
     moved = ", ".join(
         [f"{each} {old:.2f} > {new:.2f}" for each, old, new in moods if old + new >= 0.005]

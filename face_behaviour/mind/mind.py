@@ -17,12 +17,11 @@ from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, stream
 from face_behaviour.core.timeline import RESOLUTION, Timeline
 from face_behaviour.mind import choice
 from face_behaviour.mind.appraisal import Appraiser, teaching
-from face_behaviour.mind.biases import BiasedMood
 from face_behaviour.mind.events import Event, Mood, Reaction, Step, Stimulus
 from face_behaviour.mind.habituation import Habits
 from face_behaviour.mind.memory import Memory
 from face_behaviour.mind.mind_map import Action, Interval, MindMap, State
-from face_behaviour.mind.mood import WeightedMood, traits
+from face_behaviour.mind.mood import BiasedMood, WeightedMood, traits
 
 # Between characters. Each answer to an answer is weaker, and the last is not answered, so any
 # exchange ends. One thing is noticed at a time, so a crowd cannot multiply it.

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,14 +11,22 @@ import numpy as np
 
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.names import find
-from face_behaviour.mind.decay import Decay
 from face_behaviour.mind.habituation import Habituation
-from face_behaviour.mind.life import Life
 from face_behaviour.mind.person import Person, Relationships
 
 EMOTIONS = ("neutral", "happiness", "sadness", "surprise", "anger", "fear", "disgust", "contempt")
 
 Interval = tuple[float, float]  # seconds, drawn evenly from the first to the second
+
+_STEEPNESS = 10.0  # of the logistic curve: 90% of the decay falls in the middle 56% of its time
+_AT_THE_END = math.tanh(_STEEPNESS / 4)
+
+# The curves of a decay. Each goes from 0 to 1 as the share of the duration does.
+CURVES: dict[str, Callable[[float], float]] = {
+    "linear": lambda share: share,
+    "quadratic": lambda share: share * share,
+    "sigmoid": lambda share: 0.5 + 0.5 * math.tanh(_STEEPNESS * (share - 0.5) / 2) / _AT_THE_END,
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,20 @@ class Update:
     alpha: float = 0.8
     beta: float = 0.7
     affection: float = 0.3
+
+
+@dataclass(frozen=True)
+class Decay:
+    """How a mood returns to the personality (Serra 2017, 4.3.2), however often it is read."""
+
+    duration: float = 20.0  # seconds
+    curve: str = "sigmoid"
+
+    def progress(self, elapsed: float) -> float:
+        """How far the mood has returned, from 0 to 1, `elapsed` seconds after a stimulus."""
+        if elapsed >= self.duration:
+            return 1.0
+        return CURVES[self.curve](elapsed / self.duration if elapsed > 0 else 0.0)
 
 
 @dataclass(frozen=True)
@@ -98,6 +121,37 @@ class State:
     look: Expression = field(default_factory=Expression)
     blinks: bool = True
     ignore_stimuli: bool = False
+
+
+@dataclass(frozen=True)
+class Life:
+    """What the face does by itself. Each amount is 1 for a usual person, and 0 switches it off.
+
+    Attributes:
+        blinks: Scales their rate.
+        gaze: Scales how far the eyes wander. They go to a target even at 0.
+        glances: Scales how often they look away.
+        head: The share of a turn to a target that the head makes, up to 1.
+        sway: Scales the head's own small motion.
+        nods: Scales those on stressed words.
+        brows: Scales their raising on stressed words.
+        mood: Scales how much the mood shows in all of these.
+        idle: Whether the skin moves at rest.
+        head_limits: Radians of yaw and of pitch, either way, beyond which life does not take it.
+        gaze_limits: The same for the eyes in the head.
+    """
+
+    blinks: float = 1.0
+    gaze: float = 1.0
+    glances: float = 1.0
+    head: float = 1.0
+    sway: float = 1.0
+    nods: float = 1.0
+    brows: float = 1.0
+    mood: float = 1.0
+    idle: bool = True
+    head_limits: tuple[float, ...] = (0.8, 0.4)
+    gaze_limits: tuple[float, ...] = (0.6, 0.4)
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from kit.examples import ada
 from face_behaviour import Character
 from face_behaviour.core.errors import FileError
 from face_behaviour.mind import pad
-from face_behaviour.mind.biases import moved
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import Well
+from face_behaviour.mind.mood import moved
 from face_behaviour.mind.review import review
 
 SHIPPED = ("cheerful", "grumpy", "shy", "stoic", "occ", "study")

@@ -8,7 +8,7 @@ import numpy as np
 
 from face_behaviour.core.arrays import Floats, within
 from face_behaviour.mind import pad
-from face_behaviour.mind.life import Life
+from face_behaviour.mind.mind_map import Life
 
 _SADNESS = pad.POINTS["sadness"]
 

@@ -10,7 +10,7 @@ from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
 from face_behaviour.core.arrays import Floats, Mask
 from face_behaviour.face import ibug
-from face_behaviour.mind.life import Life
+from face_behaviour.mind.mind_map import Life
 from face_behaviour.studies.figures.faults import Fault, merged, stretches
 from face_behaviour.studies.runs.run import Run
 from face_behaviour.studies.runs.series import Series, finite

@@ -12,8 +12,8 @@ from face_behaviour.core.errors import InputError, quote
 from face_behaviour.core.names import find, loose, require
 from face_behaviour.files.yaml_tree import Keys
 from face_behaviour.mind import pad
-from face_behaviour.mind.decay import CURVES
 from face_behaviour.mind.events import check_name
+from face_behaviour.mind.mind_map import CURVES
 from face_behaviour.web.editor.editable_yaml import EditableYaml
 from face_behaviour.web.editor.outline import SECTIONS, Outline
 from face_behaviour.web.editor.spans import MERGE

@@ -11,8 +11,7 @@ from face_behaviour.files.document import schema
 from face_behaviour.files.yaml_tree import YamlTree
 from face_behaviour.mind import pad
 from face_behaviour.mind.character_file import EMOTION_SETS, implied_reactions
-from face_behaviour.mind.decay import Decay
-from face_behaviour.mind.mind_map import EMOTIONS, Action
+from face_behaviour.mind.mind_map import EMOTIONS, Action, Decay
 
 SOURCE = "the character"
 SECTIONS = {"stimulus": "stimuli", "reaction": "reactions"}  # of the file, by the kind of node
