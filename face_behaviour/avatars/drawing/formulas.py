@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from face_behaviour.avatars.drawing.curves import CURVES
 from face_behaviour.avatars.drawing.operations import OPERATIONS, READINGS, Pose, Value
+from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import UnknownNameError
 from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.face.frame import ANGLES
@@ -28,6 +28,9 @@ _SIGNS = {
 }
 _SIDEWAYS = ("head_yaw", "head_roll", "gaze_yaw")  # the angles that a mirror reverses
 _DECIMALS = 6  # of a constant, to keep a page's download short
+_CURVES = ("curve", "loop", "bezier", "soften")
+_FINENESS = 12  # points from one knot to the next; no corner shows on a screen 1080 pixels high
+_SOFTNESS = 1.3  # points over which `soften` spreads a corner
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,9 +125,9 @@ class Formulas:
             return self._constant(steps[0].resting)
         if name == "ramp":
             return self._constant(np.linspace([0, 0], [1, 1], int(steps[0].resting)))
-        if name in CURVES:
+        if name in _CURVES:
             knots = self.apply("join", *steps)
-            return self.apply("weigh", self._constant(CURVES[name](len(knots.resting))), knots)
+            return self.apply("weigh", self._constant(_curve(name, len(knots.resting))), knots)
         if name in OPERATIONS:
             return self.apply(name, *steps)
         parameters, formula = self._definitions[name]
@@ -152,3 +155,24 @@ class Formulas:
         if all(step.name == "constant" for step in steps):
             return self._constant(resting)
         return self._steps.setdefault((name, *steps), Step(name, steps, resting))
+
+
+def _curve(kind: str, knots: int) -> Floats:
+    """One of `_CURVES` as a matrix (points, knots), so that an interpreter only has to multiply."""
+    from scipy.interpolate import BPoly, CubicSpline  # noqa: PLC0415 - slow to import
+
+    if kind == "curve":
+        spline = CubicSpline(np.arange(knots), np.eye(knots))
+        return np.asarray(spline(np.linspace(0, knots - 1, (knots - 1) * _FINENESS + 1)))
+    if kind == "loop":
+        closed = np.eye(knots)[[*range(knots), 0]]
+        spline = CubicSpline(np.arange(knots + 1), closed, bc_type="periodic")
+        return np.asarray(spline(np.arange(knots * _FINENESS) / _FINENESS))
+    if kind == "bezier":
+        count = (knots - 1) // 3
+        controls = np.eye(knots)[np.arange(4)[:, None] + 3 * np.arange(count)]
+        chain = BPoly(controls, np.arange(count + 1))
+        return np.asarray(chain(np.linspace(0, count, 2 * count * _FINENESS + 1)))
+    apart = np.abs(np.arange(knots) - np.arange(knots)[:, None])
+    shares = np.exp(-0.5 * (np.minimum(apart, knots - apart) / _SOFTNESS) ** 2).round(3)
+    return np.asarray(shares / shares.sum(axis=1, keepdims=True))

@@ -50,9 +50,7 @@ class _Face:
         return next((self.samples[kind] for kind in _TYPES if self.samples[kind]), [])
 
 
-def recognises(path: PathLike) -> bool:
-    """Whether a file or a folder is a bag."""
-    return is_bag(path)
+recognises = is_bag
 
 
 def read(path: PathLike, options: ReadOptions) -> Recording:
