@@ -9,12 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from face_behaviour.core.names import fold
-from face_behaviour.speech.lips.articulation import LEAD
 from face_behaviour.speech.markup import parse_markup
 from face_behaviour.speech.sound import FULL_SCALE, Sound
 from face_behaviour.speech.voices.spoken import Spoken, Voice
-
-__all__ = ["LEAD"]
 
 AHEAD = 1.0  # seconds before its start at which a sentence is handed to the animator
 NO_VOICE = "none"

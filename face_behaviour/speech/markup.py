@@ -10,7 +10,6 @@ from itertools import groupby, pairwise
 
 from face_behaviour.core.errors import InputError, unknown
 from face_behaviour.mind.events import check_name
-from face_behaviour.speech.text import attributes
 from face_behaviour.speech.text.sentence import FASTEST, SLOWEST, Mark, Sentence, Word
 from face_behaviour.speech.text.splitting import (
     closes,
@@ -127,7 +126,7 @@ class _Reader:
             self._end_sentence()
         if tag.name in _NEED_NO_CLOSING:
             if tag.opens and tag.name != "br":
-                self._add(Word(pause=attributes.seconds(tag.attributes)))
+                self._add(Word(pause=tag.seconds()))
             return
         if tag.opens:
             self._open(tag)
@@ -166,7 +165,7 @@ class _Reader:
         outer, mark = self.scopes[-1], _mark_of(tag, len(self._words))
         if alias := tag.name == "sub" and tag.attributes.get("alias"):
             self.add_text(alias)
-        rate = outer.rate * (attributes.rate(tag.attributes) if tag.name == "prosody" else 1.0)
+        rate = outer.rate * (tag.rate() if tag.name == "prosody" else 1.0)
         spelled = tag.attributes.get("interpret-as") in ("characters", "spell-out", "digits")
         self.scopes.append(
             _Scope(
@@ -223,4 +222,4 @@ def _mark_of(tag: Tag, at: int) -> Mark | None:
         check_name("the expression", value)
     else:
         return None
-    return Mark(kind, at, at, value, attributes.intensity(given))
+    return Mark(kind, at, at, value, tag.intensity())

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.timeline import Timeline
-from face_behaviour.speech.agenda import LEAD, NOTHING_TO_SAY
+from face_behaviour.speech.agenda import NOTHING_TO_SAY
+from face_behaviour.speech.lips.articulation import LEAD
 from face_behaviour.speech.markup import LONGEST_TEXT
 from face_behaviour.speech.voices.spoken import Spoken
 from face_behaviour.speech.voices.synthesist import Reply, Synthesist

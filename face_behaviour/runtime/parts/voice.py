@@ -10,7 +10,8 @@ from itertools import count
 from face_behaviour.core.errors import InputError
 from face_behaviour.runtime.host import Part
 from face_behaviour.runtime.messages import TimedSound, TimedUtterance
-from face_behaviour.speech.agenda import AHEAD, LEAD, sentences
+from face_behaviour.speech.agenda import AHEAD, sentences
+from face_behaviour.speech.lips.articulation import LEAD
 from face_behaviour.speech.speaker import INTERRUPTED, Line, Speaker
 from face_behaviour.speech.utterance import Utterance
 from face_behaviour.speech.voice import open_voice
