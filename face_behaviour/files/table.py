@@ -97,8 +97,8 @@ class Table:
     ) -> Table | None:
         """The table under the first line whose column keys pass `is_header`, if there is one.
 
-        The separator is the one that makes a header of that line. `csv.Sniffer` gives up on rows of
-        uneven length, and on a header alone takes a comma within a name for the separator.
+        The separator is the one that makes a header of that line. `csv.Sniffer` gives up on uneven
+        rows, takes a comma within a name for the separator, and is quadratic in a line's quotes.
         """
         source = os.fspath(path)
         lines = [line + "\n" for line in lines_of(text, source)]
