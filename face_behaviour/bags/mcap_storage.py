@@ -148,6 +148,20 @@ class McapWriter:
         self._file.flush()
         os.fsync(self._file.fileno())
 
+    def statistics(self) -> Any:
+        """Mcap's `Statistics` of the messages that have been flushed."""
+        return self._mcap.Statistics(
+            attachment_count=0,
+            metadata_count=0,
+            schema_count=len(self._schemas),
+            channel_count=len(self._channels),
+            chunk_count=len(self._chunks),
+            message_count=self._counts.total(),
+            channel_message_counts={c.id: self._counts[c.id] for c in self._channels},
+            message_start_time=min((c.message_start_time for c in self._chunks), default=0),
+            message_end_time=max((c.message_end_time for c in self._chunks), default=0),
+        )
+
     def close(self) -> None:
         """Close the file, finished or not."""
         self._file.close()
@@ -184,20 +198,15 @@ class McapWriter:
 
     def _write_summary(self) -> None:
         self._file.write(_serialised(self._mcap.DataEnd(0)))
-        statistics = self._mcap.Statistics(
-            attachment_count=0,
-            metadata_count=0,
-            schema_count=len(self._schemas),
-            channel_count=len(self._channels),
-            chunk_count=len(self._chunks),
-            message_count=self._counts.total(),
-            channel_message_counts={c.id: self._counts[c.id] for c in self._channels},
-            message_start_time=min((c.message_start_time for c in self._chunks), default=0),
-            message_end_time=max((c.message_end_time for c in self._chunks), default=0),
-        )
-        footer = self._mcap.Footer(self._file.tell(), summary_offset_start=0, summary_crc=0)
-        summary = *self._schemas.values(), *self._channels, *self._chunks, statistics, footer
-        self._file.write(b"".join(map(_serialised, summary)) + MAGIC)
+        start, offsets = self._file.tell(), b""
+        groups = [*self._schemas.values()], self._channels, self._chunks, [self.statistics()]
+        for group in filter(None, groups):
+            content = b"".join(map(_serialised, group))  # whose first byte is the group's opcode
+            offset = self._mcap.SummaryOffset(content[0], self._file.tell(), len(content))
+            offsets += _serialised(offset)
+            self._file.write(content)
+        footer = self._mcap.Footer(start, self._file.tell(), summary_crc=0)
+        self._file.write(offsets + _serialised(footer) + MAGIC)
 
 
 def _serialised(record: Any) -> bytes:

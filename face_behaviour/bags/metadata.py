@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 import yaml
 
@@ -31,14 +32,16 @@ def qos_profiles(latched: bool) -> str:
     )
 
 
-def describe(file: str, counts: Mapping[Channel, int], start: int, end: int) -> str:
-    """The text of metadata.yaml for a bag of one MCAP file."""
+def describe(file: str, channels: Mapping[int, Channel], statistics: Any) -> str:
+    """The text of metadata.yaml for a bag of one MCAP file, from mcap's `Statistics` of it."""
 
     def extent() -> dict[str, object]:
         return {
-            "starting_time": {"nanoseconds_since_epoch": start},
-            "duration": {"nanoseconds": end - start},
-            "message_count": sum(counts.values()),
+            "starting_time": {"nanoseconds_since_epoch": statistics.message_start_time},
+            "duration": {
+                "nanoseconds": statistics.message_end_time - statistics.message_start_time
+            },
+            "message_count": statistics.message_count,
         }
 
     topics = [
@@ -49,9 +52,9 @@ def describe(file: str, counts: Mapping[Channel, int], start: int, end: int) -> 
                 "serialization_format": channel.schema.serialisation,
                 "offered_qos_profiles": qos_profiles(channel.latched),
             },
-            "message_count": count,
+            "message_count": statistics.channel_message_counts[key],
         }
-        for channel, count in counts.items()
+        for key, channel in channels.items()
     ]
     information = {
         "version": VERSION,

@@ -8,7 +8,6 @@ import secrets
 import shutil
 import sqlite3
 import struct
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -84,8 +83,6 @@ class BagWriter:
         if not _is_single_file(path):
             self._file = self._draft / f"{self._target.name.lstrip('.')}_0.mcap"
         self._topics: dict[str, tuple[int, Channel]] = {}  # each with its id in the file
-        self._counts: Counter[int] = Counter()
-        self._start, self._end = LAST_TIME, 0
         with _writing(path):
             if live:
                 _remove(self._target)
@@ -142,11 +139,6 @@ class BagWriter:
             raise InputError(f"a bag cannot hold the time {quote(time)} ns")
         if not isinstance(message, (bytes, bytearray, memoryview)):
             message = serialise(message, channel.schema.message_type)
-        self._counts[key] += 1
-        if time < self._start:
-            self._start = int(time)
-        if time > self._end:
-            self._end = int(time)
         try:
             self._storage.write(key, int(time), bytes(message))
         except _FAILURES as error:
@@ -187,9 +179,10 @@ class BagWriter:
     def _finish(self) -> None:
         self._storage.flush(last=True)
         self._storage.close()
-        if self._file != self._draft:
-            counts = {channel: self._counts[key] for key, channel in self._topics.values()}
-            text = describe(self._file.name, counts, min(self._start, self._end), self._end)
+        if self._file != self._draft and isinstance(self._storage, McapWriter):
+            text = describe(
+                self._file.name, dict(self._topics.values()), self._storage.statistics()
+            )
             with replacing(self._draft / METADATA) as stream:
                 stream.write(text.encode())
         if self._live:
