@@ -15,7 +15,7 @@ import yaml
 from face_behaviour.core.errors import FileError, quote
 from face_behaviour.core.names import SURROGATE, find, fold
 from face_behaviour.files.text import PathLike, read_bytes
-from face_behaviour.files.yaml_extent import DEEPEST_YAML, check_yaml, excess
+from face_behaviour.files.yaml_extent import check_yaml
 
 Keys = tuple[str | int, ...]
 Schema = dict[str, Any]
@@ -61,7 +61,6 @@ class YamlTree:
     def __init__(self, text: str, source: str, schema: Schema) -> None:
         self._source = source
         self._definitions = schema.get("definitions", {})
-        self._values = 0
         self.lines: dict[Keys, int] = {}
         root = self._compose(text)
         if root is None:
@@ -84,23 +83,12 @@ class YamlTree:
             problem = f"it has the control character U+{error.character:04X}; remove it"
         except (ValueError, OverflowError):  # PyYAML passes such numbers on unchecked
             line, problem = None, "a \\U escape or the %YAML version is too large"
-        except RecursionError:
-            raise FileError(self._source, f"is nested over {DEEPEST_YAML} deep") from None
         else:
             return root
         raise FileError(self._source, f"is not valid YAML: {problem}", line)
 
     def _error(self, node: yaml.Node, problem: str) -> FileError:
         return FileError(self._source, problem, node.start_mark.line + 1)
-
-    def _count(self, node: yaml.Node, depth: int) -> None:
-        """Apply the limits again, for what `check_yaml` cannot count.
-
-        That is an alias within its own anchor, and text such as `{wave:}`, which libyaml refuses.
-        """
-        self._values += 1
-        if problem := excess(self._values, depth):
-            raise self._error(node, problem)
 
     def _text(self, node: yaml.Node) -> str:
         text: str = node.value.strip()
@@ -110,7 +98,6 @@ class YamlTree:
         return text
 
     def _convert(self, node: yaml.Node, schema: Schema, keys: Keys) -> Any:
-        self._count(node, len(keys))
         self.lines.setdefault(keys, node.start_mark.line + 1)
         if "$ref" in schema:
             schema = self._definitions[schema["$ref"].rpartition("/")[2]]
@@ -125,15 +112,14 @@ class YamlTree:
         known = schema.get("properties", {})
         others = schema.get("additionalProperties") or {}
         mapping = {}
-        for key_node, value in self._entries(node, len(keys)).values():
+        for key_node, value in self._entries(node).values():
             key = find(key_node.value, known) or key_node.value.strip()
             self.lines[(*keys, key)] = key_node.start_mark.line + 1
             mapping[key] = self._convert(value, known.get(key, others), (*keys, key))
         return mapping
 
-    def _entries(self, node: yaml.Node, depth: int) -> dict[str, tuple[yaml.Node, yaml.Node]]:
+    def _entries(self, node: yaml.Node) -> dict[str, tuple[yaml.Node, yaml.Node]]:
         """A mapping's keys and values by folded name, with `<<` merged in."""
-        self._count(node, depth)
         if not isinstance(node, yaml.MappingNode):
             raise self._error(node, "'<<' can only merge a mapping")
         merged: dict[str, tuple[yaml.Node, yaml.Node]] = {}
@@ -141,7 +127,7 @@ class YamlTree:
         for key, value in node.value:
             if key.tag == _MERGE:
                 for other in value.value if isinstance(value, yaml.SequenceNode) else [value]:
-                    merged = self._entries(other, depth + 1) | merged
+                    merged = self._entries(other) | merged
             elif not isinstance(key, yaml.ScalarNode) or not self._text(key):
                 raise self._error(key, "a key must be a name")
             elif node.flow_style and key.value.isdigit() and value.tag == _NULL:

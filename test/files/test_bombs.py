@@ -38,6 +38,7 @@ ALIASES = "a: &a0 [x, x]\n" + "".join(
 MERGES = "a: &a0 {x: 1}\n" + "".join(
     f"a{n}: &a{n} {{<<: [{f'*a{n - 1}, ' * 9}]}}\n" for n in range(1, 12)
 )
+CHAIN = "a: &a0 x\n" + "".join(f"a{n}: &a{n} [[*a{n - 1}], x]\n" for n in range(1, 12))
 
 
 def refused(read, message, room=50 * MIB):
@@ -65,6 +66,9 @@ def field(path):
 TEXTS = {
     "merges": (scenario, lambda: MERGES, "more than 200000 values"),
     "values": (scenario, lambda: f"[&a [{'1,' * 999}]{', *a' * 200}]", "more than 200000 values"),
+    "aliases within aliases": (scenario, lambda: CHAIN, "nested over 20"),
+    "an alias within itself": (scenario, lambda: "&a {<<: *a}", "nested over 20"),
+    "past what libyaml reads": (scenario, lambda: "b: {c:}\n" + ALIASES, "more than 200000 values"),
     "one long alias": (scenario, lambda: f"[&a {'x' * MIB}{', *a' * 999}]", "16777216 characters"),
     "lines": (read_recording, lambda: "jawOpen" + "\n0" * 2_000_001, "2000000 lines"),
     "line": (read_recording, lambda: "jawOpen\n" + "0," * MIB, ":2: the line is longer"),
