@@ -11,10 +11,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from face_behaviour.core.arrays import Floats
-from face_behaviour.core.errors import FileError
-from face_behaviour.face import facs, ibug
+from face_behaviour.face import facs
 from face_behaviour.face.frame import Frame
-from face_behaviour.face.layout import IBUG68
 from face_behaviour.files.table import Table
 from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording, stack_frames
@@ -44,23 +42,16 @@ def read(table: Table, options: ReadOptions) -> Recording:
     rows = columns.one_face(
         table, table.values("timestamp") if frames is None else frames, ids, options.face
     )
-    landmarks = None
-    if "x_0" in table.keys:
-        landmarks = columns.from_image(columns.coordinates(table, range(ibug.COUNT)))
     weights = _action_units(table, options, from_zero=frames is not None and frames[0] == 0)
-    if landmarks is None and weights is None:
-        raise FileError(table.source, "has no landmarks, and no action unit that moves the face")
-    angles = _angles(table)
+    recording = columns.ibug_recording(table, options, rows, weights, _angles(table))
     failed = np.zeros(len(table.lines), dtype=bool)
     for name, least in (("success", 1.0), ("confidence", LEAST_CONFIDENCE)):
         if (values := table.values(name)) is not None:
             failed |= ~(values >= least)
-    for part in (landmarks, weights, angles):
+    for part in (recording.landmarks, recording.weights, recording.angles):
         if part is not None:
-            part[failed] = np.nan
-    points = () if landmarks is None else IBUG68.points
-    whole = Recording(table.source, np.zeros(len(failed)), landmarks, points, weights, angles)
-    return whole.cut(rows, clock.times(table, options, rows))
+            part[failed[rows]] = np.nan
+    return recording
 
 
 def _action_units(table: Table, options: ReadOptions, from_zero: bool) -> Floats | None:

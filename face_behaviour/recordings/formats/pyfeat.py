@@ -7,9 +7,6 @@ import re
 import numpy as np
 
 from face_behaviour.core.arrays import Floats
-from face_behaviour.core.errors import FileError
-from face_behaviour.face import ibug
-from face_behaviour.face.layout import IBUG68
 from face_behaviour.files.table import Table, find_column
 from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording
@@ -27,23 +24,12 @@ def read(table: Table, options: ReadOptions) -> Recording:
     """Read the rows of one face. Faces have no ids, and are numbered from the image's left."""
     frames = clock.frame_numbers(table)
     lefts = table.values("face_rect_x")
-    rows = columns.one_face(
-        table,
-        frames,
-        None if frames is None or lefts is None else _places(frames, lefts),
-        options.face,
-    )
+    places = None if frames is None or lefts is None else _places(frames, lefts)
+    rows = columns.one_face(table, frames, places, options.face)
     units = {int(m[1]): i for i, name in enumerate(table.keys) if (m := _UNIT.fullmatch(name))}
     intensities = table.numbers(list(units.values())).T / (options.au_scale or 1.0)
     weights = columns.from_action_units(dict(zip(units, intensities, strict=True)))
-    landmarks = None
-    if "x_0" in table.keys:
-        landmarks = columns.from_image(columns.coordinates(table, range(ibug.COUNT)))
-    elif weights is None:
-        raise FileError(table.source, "has neither landmarks nor action units")
-    points = () if landmarks is None else IBUG68.points
-    whole = Recording(table.source, np.zeros(len(table.lines)), landmarks, points, weights)
-    return whole.cut(rows, clock.times(table, options, rows))
+    return columns.ibug_recording(table, options, rows, weights, angles=None)
 
 
 def _places(frames: Floats, lefts: Floats) -> Floats:
