@@ -34,13 +34,12 @@ def qos_profiles(latched: bool) -> str:
 
 def describe(file: str, channels: Mapping[int, Channel], statistics: Any) -> str:
     """The text of metadata.yaml for a bag of one MCAP file, from mcap's `Statistics` of it."""
+    start, end = statistics.message_start_time, statistics.message_end_time
 
     def extent() -> dict[str, object]:
         return {
-            "starting_time": {"nanoseconds_since_epoch": statistics.message_start_time},
-            "duration": {
-                "nanoseconds": statistics.message_end_time - statistics.message_start_time
-            },
+            "starting_time": {"nanoseconds_since_epoch": start},
+            "duration": {"nanoseconds": end - start},
             "message_count": statistics.message_count,
         }
 

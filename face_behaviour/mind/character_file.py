@@ -123,7 +123,9 @@ def _life(given: bool | dict[str, Any]) -> Life:
     """`true` and `false` switch every part on or off, and leave the limits as they are."""
     if isinstance(given, bool):
         given = {name: given for name in vars(Life()) if not name.endswith("_limits")}
-    return Life(**given | {k: tuple(v) for k, v in given.items() if k.endswith("_limits")})
+    limits = {name: tuple(value) for name, value in given.items() if name.endswith("_limits")}
+    values: dict[str, Any] = given | limits
+    return Life(**values)
 
 
 def _emotions(document: Document) -> tuple[str, ...]:
