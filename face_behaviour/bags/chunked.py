@@ -9,6 +9,7 @@ from __future__ import annotations
 import struct
 from abc import abstractmethod
 from collections.abc import Collection, Iterator
+from functools import partial
 from io import BufferedReader, BytesIO, FileIO
 from operator import itemgetter
 from pathlib import Path
@@ -73,15 +74,15 @@ class ChunkedStorage(Storage):
     def rows(self, channels: Collection[int], start: int, stop: int) -> Iterator[Row]:
         """The messages of those channels from `start` to before `stop`, in time order."""
 
-        def load(span: Span) -> Iterator[Row]:
+        def load(span: Span) -> list[Row]:
             file.seek(min(span.offset, self.size))
-            rows = iter(self._read_until(file, span.stop))  # an iterator lets go of the unwanted
+            rows = self._read_until(file, span.stop)
             wanted = (row for row in rows if row[1] in channels and start <= row[0] < stop)
-            yield from sorted(wanted, key=itemgetter(0))
+            return sorted(wanted, key=itemgetter(0))
 
         with _LimitedFile(FileIO(self.path)) as file:
             yield from in_time_order(
-                (span.start, load(span))
+                (span.start, partial(load, span))
                 for span in self._spans
                 if span.start < stop and span.end >= start
                 if not span.channels or any(channel in channels for channel in span.channels)

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -138,7 +138,7 @@ class Bag:
                 yield time, Entry(name, time, data, decoder)
 
         sources = [
-            (storage.start, entries(storage, channels))
+            (storage.start, partial(entries, storage, channels))
             for storage, routes in self._routes.items()
             if (channels := {channel for channel, (name, _) in routes.items() if name in names})
         ]

@@ -6,10 +6,8 @@ import heapq
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -68,12 +66,25 @@ def offers_latching(profiles: str) -> bool:
     return bool(_TRANSIENT_LOCAL.search(profiles))
 
 
-def in_time_order(sources: Iterable[tuple[int, Iterable[Timed]]]) -> Iterator[Timed]:
-    """Merge sorted generators, each given with its first time, and start each only when it is due.
+def in_time_order(sources: Iterable[tuple[int, Callable[[], Iterable[Timed]]]]) -> Iterator[Timed]:
+    """Merge sorted sources, given in order of their first times, opening each only when it is due.
 
     Items start with their time. Of two at the same time, that of the earlier source is first.
     """
-    # Until the merge reaches a source's first time, an item of only that time stands in for it.
-    waiting = (chain([(first_time,)], items) for first_time, items in sources)
-    merged: Iterable[Any] = heapq.merge(*waiting, key=itemgetter(0))
-    return (item for item in merged if len(item) > 1)
+    heap: list[tuple[int, int, Timed, Iterator[Timed]]] = []
+
+    def until(limit: float) -> Iterator[Timed]:
+        while heap and heap[0][0] < limit:
+            _, order, item, rest = heap[0]
+            yield item
+            if (following := next(rest, None)) is None:
+                heapq.heappop(heap)
+            else:
+                heapq.heapreplace(heap, (following[0], order, following, rest))
+
+    for order, (first_time, load) in enumerate(sources):
+        yield from until(first_time)
+        items = iter(load())
+        if (first := next(items, None)) is not None:
+            heapq.heappush(heap, (first[0], order, first, items))
+    yield from until(float("inf"))
