@@ -99,7 +99,9 @@ _ROWS = (
     Parameter("language", "voice", "Of the texts, unless Piper speaks.", "en", any_type=True),
     Parameter("speaker", "voice", "Which of a Piper voice's speakers.", any_type=True),
     Parameter("sound_device", "voice", "Part of the device's name, or none.", any_type=True),
-    Parameter("sound_offset", "voice", "The sound's delay after the mouth.", 0.0, (-2, 2), "s"),
+    Parameter(
+        "sound_offset", "voice", "The sound's delay after the mouth.", 0.0, (-2, 2), "seconds"
+    ),
     Parameter("frame", "animator", "The tf2 frame at the sellion of the head at rest.", "face"),
     Parameter("live_link", "avatar", f"Send to Unreal: {_ADDRESS}", any_type=True),
     Parameter("vmc", "avatar", f"Send to a VMC renderer: {_ADDRESS}", any_type=True),
@@ -112,9 +114,11 @@ _ROWS = (
         "x,y,z in metres from the base of the neck. Empty: between the eyes.",
         is_list=True,
     ),
-    Parameter("field_of_view", "tracker", "The angle across the image.", 1.05, (0.1, 3), "rad"),
-    Parameter("camera_tilt", "tracker", "How far the camera points down.", 0.0, (-1.5, 1.5), "rad"),
-    Parameter("servo_lag", "tracker", "The camera's longest lag behind `head`.", 0.5, (0, 3), "s"),
+    Parameter("field_of_view", "tracker", "Across the image.", 1.05, (0.1, 3), "radians"),
+    Parameter("camera_tilt", "tracker", "Positive is downwards.", 0.0, (-1.5, 1.5), "radians"),
+    Parameter(
+        "servo_lag", "tracker", "The camera's longest lag behind `head`.", 0.5, (0, 3), "seconds"
+    ),
     Parameter("most_faces", "tracker", "How many faces the tracker follows at once.", 4, (1, 16)),
     Parameter("skin_points", "tracker", "Also follow the cheeks and the forehead.", False),
     Parameter("model", "tracker", "A face_landmarker.task. Empty: the model inside MediaPipe."),
