@@ -18,6 +18,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
+from rclpy.qos import QoSProfile
 from sensor_msgs.msg import JointState
 
 from face_behaviour import msg
@@ -25,6 +26,8 @@ from face_behaviour.nodes import qos
 from kit.discovery import sitecustomize
 
 PATIENCE = 40.0  # seconds; only a failing test waits this long
+
+_EVERY_MESSAGE = QoSProfile(depth=1000)  # so that a test that is held up misses nothing
 
 TYPES = {
     "stimulus": msg.Stimulus,
@@ -93,7 +96,9 @@ class RosHarness:
         self.heard = defaultdict(list)
 
     def add_node(self, name):
-        node = rclpy.create_node(name, namespace=self.namespace, context=self._context)
+        node = rclpy.create_node(
+            name, namespace=self.namespace, context=self._context, start_parameter_services=False
+        )
         self._executor.add_node(node)
         return node
 
@@ -120,7 +125,7 @@ class RosHarness:
     def listen(self, *topics, message_type=None, profile=None):
         for topic in topics:
             name = topic.rpartition("/")[2]
-            chosen = profile or (qos.LATCHED if name == "mood" else qos.EVENTS)
+            chosen = profile or (qos.LATCHED if name == "mood" else _EVERY_MESSAGE)
             self.node.create_subscription(
                 message_type or TYPES[name], topic, self.heard[topic].append, chosen
             )
@@ -183,15 +188,6 @@ class RosHarness:
         yield
         self.node.destroy_timer(timer)
 
-    def repeat(self, topic, message, condition, every=0.3, **options):
-        """About to be removed: use `publish`, or `stream`."""
-        deadline = time.monotonic() + PATIENCE
-        while not condition():
-            assert time.monotonic() < deadline, self._logs()
-            self.publish(topic, message, **options)
-            again = time.monotonic() + every
-            self.until(lambda again=again: condition() or time.monotonic() > again)
-
     def call(self, service, service_type, request):
         """Ask once, and return the answer."""
         client = self.node.create_client(service_type, service)
@@ -213,6 +209,10 @@ class RosHarness:
             self._executor.spin_once(timeout_sec=0.01)
         return result
 
+    def logged(self, process, text):
+        """Wait until a process has written that text."""
+        self.until(lambda: text in process.output)
+
     def report(self, node, matches=lambda status, values: True):
         """The node's next status on /diagnostics that matches, and its values."""
         if "/diagnostics" not in self.heard:
@@ -226,13 +226,20 @@ class RosHarness:
 
         return self.until(found)
 
-    def pause(self, seconds):
-        """Let simulated time pass at a pace that the nodes can follow."""
-        end = time.monotonic() + seconds
-        self.until(lambda: time.monotonic() > end)
-
     def first(self, topic, matches=lambda message: True):
-        return self.until(lambda: next(filter(matches, self.heard[topic]), None))
+        """Wait until a message has been heard that matches, and return it."""
+        return self.until(self.finder(topic, matches))
+
+    def finder(self, topic, matches):
+        """A condition that gives the first message that matches. It looks at each only once."""
+        heard, seen = self.heard[topic], 0
+
+        def find():
+            nonlocal seen
+            fresh, seen = heard[seen:], len(heard)
+            return next(filter(matches, fresh), None)
+
+        return find
 
     def close(self):
         for process in self.processes:

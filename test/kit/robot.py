@@ -11,9 +11,8 @@ from trajectory_msgs.msg import JointTrajectory
 
 from kit.controllers import TrajectoryController
 
-_NEWEST = QoSProfile(
-    depth=1, reliability=ReliabilityPolicy.BEST_EFFORT
-)  # ros2_control's, on Fast DDS
+# Best-effort, as ros2_control's. It is deep, so that a test that is held up sees no jump.
+_COMMANDS = QoSProfile(depth=1000, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 class Acted(NamedTuple):
@@ -42,7 +41,7 @@ class Robot:
 
     def configure(self):
         self._subscription = self._node.create_subscription(
-            self.message_type, self._topic, self.receive, _NEWEST
+            self.message_type, self._topic, self.receive, _COMMANDS
         )
         return self
 

@@ -4,54 +4,54 @@ import json
 import os
 import re
 import signal
-import time
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from kit.clock import SimulatedClock
 from kit.live import seconds
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
 from face_behaviour import msg, srv
 from face_behaviour.nodes import qos
+from face_behaviour.nodes.host import to_header
 from face_behaviour.servos import load_head
 
 JAW = load_head().joints.index("jaw")
 
 
 def gapes(ros):
-    """Ask for an open jaw, by way of every node after perception, until the servo shows it."""
-    ros.heard["joint_commands"].clear()
+    """Ask for an open jaw, by way of every node after perception, and see the servo show it."""
     commands = ros.heard["joint_commands"]
-    ros.repeat(
-        "express",
-        String(data="surprise"),
-        lambda: commands and commands[-1].position[JAW] > 0.1,
-        every=2.0,
-    )
+    known = len(commands)
+    ros.until(lambda: len(commands) > known)
+    ros.publish("express", String(data="surprise"))
+    ros.until(lambda: commands[-1].position[JAW] > 0.1)
 
 
 def greets(ros, words):
-    """Speak to it until a new reaction begins, which takes perception, mind and animator."""
-    since = time.time()
-
-    def answered():
-        begun = (p for p in ros.heard["playback"] if p.phase == "onset" and seconds(p) > since)
-        return any(p.stimulus_id.startswith("perception") for p in begun)
-
-    ros.repeat("heard", String(data=words), answered, every=1.0)
+    """Speak to it, and see a new reaction begin, which takes perception, mind and animator."""
+    ros.heard["playback"].clear()
+    ros.publish("heard", String(data=words))
+    ros.first("playback", lambda p: p.phase == "onset" and p.stimulus_id.startswith("perception"))
 
 
-def test_each_node_is_killed_and_started_again_and_the_servos_never_jump(ros):
+def test_each_node_is_killed_and_started_again_and_the_servos_never_jump(ros, write):
     ros.listen("joint_commands", "playback")
-    commands = []
-    ros.node.create_subscription(JointState, "joint_commands", commands.append, 500)
-    nodes = {name: ros.start(name) for name in ("servos", "animator", "perception", "mind")}
+    commands = ros.heard["joint_commands"]
+    # Without the cooldown of the shipped rule, every greeting counts.
+    rules = write(
+        "rules.yaml", "rules: [{topic: heard, type: std_msgs/String, field: data, words: true}]"
+    )
+    nodes = {
+        name: ros.start(name, rules=rules, rate=20)
+        for name in ("servos", "animator", "perception", "mind")
+    }
     for name in list(nodes):
         gapes(ros)
         nodes[name].stop(signal.SIGKILL)
         others = [process for other, process in nodes.items() if other != name]
-        nodes[name] = ros.start(name)
+        nodes[name] = ros.start(name, rules=rules, rate=20)
         greets(ros, f"hello {name}")
         assert all(process.popen.poll() is None for process in others)
     gapes(ros)
@@ -62,17 +62,20 @@ def test_each_node_is_killed_and_started_again_and_the_servos_never_jump(ros):
 
 def test_after_a_flood_the_newest_stimulus_is_answered_and_few_before_it(ros):
     ros.listen("playback", "reaction")
-    ros.start("composed")
-    ros.repeat("stimulus", msg.Stimulus(label="gift"), lambda: ros.heard["playback"])
+    face = ros.start("composed", use_sim_time=True)
+    clock = SimulatedClock(ros, ["mind", "animator"])
     for number in range(1000):
         ros.publish("stimulus", msg.Stimulus(label=("bang", "gift")[number % 2], id=str(number)))
-    ros.first("playback", lambda p: (p.stimulus_id, p.phase) == ("999", "apex"))
+    ros.publish("stimulus", msg.Stimulus(label="the_end"))
+    ros.logged(face, "unknown stimulus 'the_end'")
+    clock.first("playback", lambda p: (p.stimulus_id, p.phase) == ("999", "apex"))
     assert len(ros.heard["reaction"]) < 60
 
 
 def test_every_node_reports_its_rate_latency_drops_and_limits(ros):
     ros.listen("/diagnostics", message_type=DiagnosticArray)
-    ros.start("composed", rate=20)
+    ros.start("composed", rate=20, use_sim_time=True)
+    clock = SimulatedClock(ros, ["mind", "animator", "servos"], step=0.05)
 
     def reports(node):
         statuses = (s for array in ros.heard["/diagnostics"] for s in array.status)
@@ -82,22 +85,24 @@ def test_every_node_reports_its_rate_latency_drops_and_limits(ros):
     for node in ("perception", "mind", "animator", "servos", "voice"):
         _, values = ros.until(lambda node=node: reports(node))[0]
         assert {"rate", "latency_ms", "dropped", "limits_touched"} <= values.keys()
-    ros.until(lambda: any(18 < values["rate"] < 22 for _, values in reports("animator")))
-    ros.until(lambda: any(values["latency_ms"] > 0 for _, values in reports("servos")))
-    ros.repeat("stimulus", msg.Stimulus(label="bong"), lambda: reports("mind")[-1][1]["dropped"])
+    clock.run_until(lambda: any(18 < values["rate"] < 22 for _, values in reports("animator")))
+    ros.publish("stimulus", msg.Stimulus(label="bong"))
+    ros.until(lambda: reports("mind")[-1][1]["dropped"])
     warned = next(status for status, values in reports("mind") if values["dropped"])
     assert (warned.level, warned.message[:7]) == (DiagnosticStatus.WARN, "dropped")
-    too_far = JointState(name=["head_yaw"], position=[2.0])
-    ros.repeat(
-        "head", too_far, lambda: "limits_touched/neck_yaw" in reports("servos")[-1][1], every=0.01
-    )
+    late = JointState(header=to_header(clock.time - 0.25), name=["head_yaw"], position=[0.0])
+    ros.publish("head", late)
+    ros.until(lambda: any(values["latency_ms"] == 250 for _, values in reports("servos")))
+    with ros.stream("head", JointState(name=["head_yaw"], position=[2.0]), 100):
+        clock.run_until(lambda: "limits_touched/neck_yaw" in reports("servos")[-1][1])
 
 
 def test_parameters_are_tuned_while_it_runs_and_a_bad_value_changes_nothing(ros):
     ros.listen("head", "joint_commands")
     ros.listen("character", message_type=String, profile=qos.LATCHED)
     ros.listen("conditions", message_type=String)
-    ros.start("composed")
+    ros.start("composed", use_sim_time=True)
+    clock = SimulatedClock(ros, ["animator", "servos"], step=0.02)
     for node, name, value in (
         ("animator", "rate", 0.0),
         ("animator", "rate", 9000),
@@ -114,9 +119,10 @@ def test_parameters_are_tuned_while_it_runs_and_a_bad_value_changes_nothing(ros)
     assert ros.set_parameter("mind", "character", "grumpy").successful
     ros.first("character", lambda message: "name: grumpy" in message.data)
     for node, topic in (("animator", "head"), ("servos", "joint_commands")):
+        ros.first(topic)
         assert ros.set_parameter(node, "rate", 10).successful
         ros.heard[topic].clear()
-        ros.until(lambda topic=topic: len(ros.heard[topic]) > 12)
+        clock.run_until(lambda topic=topic: len(ros.heard[topic]) > 12)
         assert 0.08 < np.median(np.diff([*map(seconds, ros.heard[topic])])) < 0.12
     ros.first("conditions", lambda m: json.loads(m.data)["parameters"].get("rate") == 10)
 
@@ -144,10 +150,8 @@ def test_a_crowd_node_answers_for_all_or_for_some(ros):
     frame, reactions = ros.first("frames"), ros.heard["reaction"]
     assert [len(frame.weights), len(frame.angles), len(frame.xyz)] == [6 * 52, 6 * 5, 6 * 68 * 3]
     some = msg.CrowdStimulus(members=["member_4"], stimulus=msg.Stimulus(label="gift"))
-    ros.repeat("stimulus_to", some, lambda: reactions)
+    ros.publish("stimulus_to", some)
+    ros.first("reaction")
     assert {reaction.origin for reaction in reactions} == {f"{ros.namespace}/member_4"}
-    ros.repeat(
-        "stimulus",
-        msg.Stimulus(label="bang"),
-        lambda: len({r.origin for r in reactions if r.cause == "bang"}) == 6,
-    )
+    ros.publish("stimulus", msg.Stimulus(label="bang"))
+    ros.until(lambda: len({r.origin for r in reactions if r.cause == "bang"}) == 6)

@@ -45,14 +45,16 @@ def test_an_expression_reaches_unreal_and_a_vmc_renderer(ros, unreal, renderer):
             frame.get("mouthSmileLeft", 0) > 0.4 for frame in frames
         )
 
-    ros.repeat("express", String(data="happiness"), smiling, every=3)
+    ros.publish("express", String(data="happiness"))
+    ros.until(smiling)
     assert unreal.packets()[-1].subject == ros.namespace[1:]
 
 
 def test_the_two_halves_of_a_frame_make_one_packet_in_either_order(ros, unreal):
     ros.start("avatar", live_link=unreal.port)
-    ros.repeat("blendshapes", shapes(1, jawOpen=0.5), unreal.packets)
-    ros.repeat("head", head(1, 0.125), lambda: unreal.packets()[-1].values[52])
+    ros.publish("blendshapes", shapes(1, jawOpen=0.5))
+    ros.publish("head", head(1, 0.125))
+    assert ros.until(unreal.packets)[0].values[52]
     for time, order in ((2, 1), (3, -1), (4, 1)):
         halves = [
             ("blendshapes", shapes(time, mouthSmileLeft=time / 8)),
@@ -67,14 +69,12 @@ def test_the_two_halves_of_a_frame_make_one_packet_in_either_order(ros, unreal):
 
 def test_bad_values_are_dropped_or_bounded_and_the_node_goes_on(ros, unreal, renderer):
     process = ros.start("avatar", live_link=unreal.port, vmc=renderer.port, vmc_names="vrm0")
-    ros.repeat("blendshapes", shapes(1, jawOpen=float("nan")), lambda: "dropped" in process.output)
-    ros.repeat("head", head(2, 1e300), unreal.packets)
-    assert unreal.packets()[0].values[52] == pytest.approx(-np.pi)
-    ros.repeat(
-        "blendshapes",
-        shapes(3, jawOpen=7.0, other=1.0),
-        lambda: any(f["A"] == 1 for f in renderer.frames()),
-    )
+    ros.publish("blendshapes", shapes(1, jawOpen=float("nan")))
+    ros.logged(process, "dropped")
+    ros.publish("head", head(2, 1e300))
+    ros.publish("blendshapes", shapes(2, jawOpen=7.0, other=1.0))
+    assert ros.until(unreal.packets)[0].values[52] == pytest.approx(-np.pi)
+    assert ros.until(renderer.frames)[0]["A"] == 1
     assert process.stop() == 0
 
 
@@ -93,7 +93,6 @@ def test_a_node_with_no_right_address_stops_with_one_line(ros, parameters, probl
 
 
 def test_composed_runs_no_avatar_node_unless_asked(ros):
-    ros.listen("joint_commands")
     ros.start("composed")
-    ros.first("joint_commands")
+    ros.wait_for_discovery()
     ros.until(lambda: {"servos", "avatar"} & set(ros.node.get_node_names()) == {"servos"})

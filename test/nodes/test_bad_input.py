@@ -3,6 +3,7 @@ import signal
 
 import numpy as np
 import pytest
+from kit.clock import SimulatedClock
 from kit.examples import ada_text
 from kit.live import PATIENCE
 from sensor_msgs.msg import JointState
@@ -40,9 +41,10 @@ def test_a_wrong_parameter_stops_start_up_with_one_line(ros, parameters):
 
 
 def test_bad_messages_are_dropped_with_few_warnings_and_the_nodes_go_on(ros):
-    ros.listen("reaction", "playback", "joint_commands", "mood")
-    face = ros.start("composed")
-    ros.until(lambda: ros.heard["joint_commands"] and ros.heard["mood"])
+    ros.listen("reaction", "playback", "joint_commands")
+    # The servos keep only the newest frame, so the animator's must not replace the test's.
+    face = ros.start("composed", use_sim_time=True)
+    clock = SimulatedClock(ros, ["mind", "animator", "servos"])
 
     def step(**fields):
         return msg.Reaction(steps=[msg.Step(**{"expression": "fear"} | fields)])
@@ -60,14 +62,16 @@ def test_bad_messages_are_dropped_with_few_warnings_and_the_nodes_go_on(ros):
         ("head", JointState(name=["head_yaw"]), "name and position must be equally long"),
         ("sound_level", Float32(data=math.nan), "data is nan"),
     ):
-        ros.repeat(topic, message, lambda clue=clue: clue in face.output, every=0.1)
+        ros.publish(topic, message)
+        ros.logged(face, clue)
     for number in range(30):
         ros.publish("stimulus", msg.Stimulus(label=f"flood_{number}"))
     ros.publish("stimulus", msg.Stimulus(label="gift", id="good"))
 
-    assert ros.first("playback", lambda p: (p.stimulus_id, p.phase) == ("good", "apex"))
+    assert clock.first("playback", lambda p: (p.stimulus_id, p.phase) == ("good", "apex"))
     assert face.output.count("flood_") <= 1
     assert {r.stimulus_id for r in ros.heard["reaction"] if r.origin} == {"good"}
+    ros.first("joint_commands")
     assert np.isfinite([command.position for command in ros.heard["joint_commands"]]).all()
 
 

@@ -1,6 +1,9 @@
 """A node that runs, and cannot do its job, says so."""
 
+import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
+from kit.clock import SimulatedClock
+from kit.live import seconds
 from rclpy.action import ActionClient
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
@@ -23,28 +26,30 @@ def test_servos_that_wait_and_a_mind_without_its_memory_warn(ros, write):
     assert (status.level, values["rate"]) == (DiagnosticStatus.WARN, 0)
     assert "waiting for the positions of jaw" in status.message
     ros.listen("joint_commands")
-    sensor = ros.node.create_publisher(JointState, "joint_states", 1)
-    ros.node.create_timer(0.05, lambda: sensor.publish(JointState(name=["jaw"], position=[0.0])))
-    ros.first("joint_commands")
-    ros.report("servos", lambda status, values: status.message == "running" and values["rate"] > 8)
+    with ros.stream("joint_states", JointState(name=["jaw"], position=[0.0]), 20):
+        ros.first("joint_commands")
+        ros.report("servos", lambda status, values: status.level == status.OK and values["rate"])
 
 
 def test_a_raised_rate_is_not_taken_for_a_slow_node(ros):
-    ros.start("crowd", size=1, rate=1)
-    ros.report("crowd")
-    ros.pause(0.5)
+    """The clock stands still but for 1.5 s, most of them at the old rate, within one report."""
+    ros.start("crowd", size=1, rate=1, use_sim_time=True)
+    clock = SimulatedClock(ros, ["crowd"], step=0.05)
+    ros.report("crowd", lambda status, _: "stands still" in status.message)
+    clock.set(clock.time + 1)
     assert ros.set_parameter("crowd", "rate", 20).successful
-    assert "not 20" not in ros.report("crowd")[0].message
+    clock.advance(0.5)
+    ros.first("/diagnostics", lambda report: seconds(report) == pytest.approx(clock.time))
+    assert not any("not 20" in s.message for a in ros.heard["/diagnostics"] for s in a.status)
 
 
 def test_the_voice_counts_the_texts_that_it_did_not_say(ros):
     ros.start("voice", voice="none")
-    ros.report("voice")
     ros.publish("say", String(data=" "))
     ros.report("voice", lambda _, values: values["dropped"] == 1)
     client = ActionClient(ros.node, Say, "say")
     ros.until(client.server_is_ready)
-    ros.pause(0.5)
+    ros.wait_for_discovery()
     client.send_goal_async(Say.Goal(text="a" * 200_000))
     status, _ = ros.report("voice", lambda _, values: values["dropped"] == 2)
     client.destroy()

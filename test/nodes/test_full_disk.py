@@ -15,15 +15,13 @@ def test_a_mind_goes_on_with_a_full_disk_and_stores_everyone_when_there_is_room(
     mind = ros.start("mind", memory=file)
 
     def meet(name):
-        def answered():
-            return any(reaction.source == name for reaction in ros.heard["reaction"])
+        ros.publish("stimulus", msg.Stimulus(label="gift", source=name))
+        ros.first("reaction", lambda reaction: reaction.source == name)
 
-        ros.repeat("stimulus", msg.Stimulus(label="gift", source=name), answered)
-
-    ros.until(lambda: "stimuli; seed" in mind.output)
+    ros.logged(mind, "stimuli; seed")
     with full_disk(4000, mind.popen.pid):  # room for its log, and not for a page of the memory
         meet("first")
-        ros.until(lambda: "memory.db: cannot be written" in mind.output)
+        ros.logged(mind, "memory.db: cannot be written")
         meet("second")
         assert "memory.db: cannot be written" in ros.report("mind")[0].message
     ros.report("mind", lambda status, _: status.message == "running")

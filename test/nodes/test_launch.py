@@ -39,10 +39,12 @@ def launch(ros):
 
 @pytest.mark.parametrize("composed", ["false", "true"])
 def test_the_launch_file_starts_a_face_that_answers(ros, launch, write, composed):
-    ros.listen("playback", "joint_commands")
+    ros.listen("playback", "joint_commands", "landmarks", "mood")
     process = launch(f"character:={write('my ada.yaml', ADA)}", "rate:=30", f"composed:={composed}")
-    ros.first("joint_commands")
-    ros.repeat("stimulus", msg.Stimulus(label="gift"), lambda: ros.heard["playback"])
+    for topic in ("joint_commands", "landmarks", "mood"):
+        ros.first(topic)
+    ros.publish("stimulus", msg.Stimulus(label="gift"))
+    ros.first("playback")
     assert "ada knows 2 stimuli" in process.output
     assert process.stop() == 0
 
@@ -199,7 +201,7 @@ def test_a_crowd_gives_each_character_a_namespace_its_peers_and_a_memory(write, 
 
 @pytest.mark.usefixtures("launch")
 def test_the_crowd_launch_file_starts_characters_that_answer_each_other(ros):
-    ros.listen("/sour/reaction")
+    ros.listen("/sour/reaction", "/sour/head", "/sunny/head")
     ros.run(
         [
             "ros2",
@@ -209,6 +211,7 @@ def test_the_crowd_launch_file_starts_characters_that_answer_each_other(ros):
             "characters:=sunny=cheerful,sour=grumpy",
         ]
     )
-    heard = ros.heard["/sour/reaction"]
-    ros.repeat("/sunny/stimulus", msg.Stimulus(label="joke"), lambda: heard, every=2)
-    assert (heard[0].cause, heard[0].source) == ("beam", "sunny")
+    ros.until(lambda: ros.heard["/sour/head"] and ros.heard["/sunny/head"])  # both run
+    ros.publish("/sunny/stimulus", msg.Stimulus(label="joke"))
+    reaction = ros.first("/sour/reaction")
+    assert (reaction.cause, reaction.source) == ("beam", "sunny")

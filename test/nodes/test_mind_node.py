@@ -2,6 +2,7 @@ import signal
 import sqlite3
 from contextlib import closing
 
+from kit.clock import SimulatedClock
 from kit.examples import ADA, ada_text
 from kit.live import seconds, weight
 from std_msgs.msg import String
@@ -13,16 +14,13 @@ from face_behaviour.nodes import qos
 
 def start_mind(ros, **parameters):
     process = ros.start("mind", **parameters)
-    ros.until(lambda: "stimuli; seed" in process.output)
+    ros.logged(process, "stimuli; seed")
     return process
 
 
 def answer(ros, label, source="", prefix="", **fields):
-    """The reaction to a stimulus, from a mind that is first known to be heard."""
-    heard = ros.heard[f"{prefix}reaction"]
-    known = len(heard)
-    ros.repeat(f"{prefix}express", String(data="neutral"), lambda: len(heard) > known)
-    name = f"test-{len(heard)}"
+    """Send a stimulus, and return the mind's reaction to it."""
+    name = f"test-{len(ros.heard[f'{prefix}reaction'])}"
     ros.publish(f"{prefix}stimulus", msg.Stimulus(id=name, label=label, source=source, **fields))
     return ros.first(f"{prefix}reaction", lambda reaction: reaction.stimulus_id == name)
 
@@ -38,12 +36,14 @@ def greetings(ros):
 def test_people_are_remembered_past_a_kill_until_they_are_forgotten(ros, tmp_path):
     file = tmp_path / "memory" / "milo.db"
     file.parent.mkdir()
-    ros.listen("reaction", "mood")
+    ros.listen("reaction")
     first = start_mind(ros, memory=file)
     for _ in range(5):
         answer(ros, "insult", "mallory")
-        last = answer(ros, "gift", "alice")
-    ros.first("mood", lambda mood: seconds(mood) > seconds(last) + 1)
+        answer(ros, "gift", "alice")
+    answer(ros, "gift", "the last")
+    with closing(sqlite3.connect(file)) as stored:
+        ros.until(lambda: len(stored.execute("SELECT * FROM people").fetchall()) == 3)
     first.stop(signal.SIGKILL)
 
     start_mind(ros, memory=file)
@@ -71,8 +71,9 @@ def test_with_a_newer_database_the_node_says_so_and_runs_without_it(ros, tmp_pat
 def test_a_character_is_swapped_while_running_and_a_bad_one_leaves_the_old(ros, write):
     ros.listen("reaction", "blendshapes")
     ros.listen("character", message_type=String, profile=qos.LATCHED)
-    ros.start("animator")
-    start_mind(ros)
+    ros.start("animator", use_sim_time=True)
+    start_mind(ros, use_sim_time=True)
+    clock = SimulatedClock(ros, ["mind", "animator"])
     text = ada_text(
         expressions={"puff": {"pose": {"cheekPuff": 1}}}, contexts={"dark": {"fear": 1}}
     )
@@ -85,29 +86,27 @@ def test_a_character_is_swapped_while_running_and_a_bad_one_leaves_the_old(ros, 
     assert (refusal.success, "decay.curve" in refusal.message) == (False, True)
     assert ros.first("character", lambda message: message.data == text)
     ros.publish("context", String(data="dark"))
-    ros.until(lambda: "fear" in answer(ros, "gift").explanation)
+    clock.advance(0.1)  # the nodes take what has come, as two topics keep no order
+    assert "fear" in answer(ros, "gift").explanation
     assert answer(ros, "bang").steps[1].expression == "sadness"
-    ros.repeat(
-        "express",
-        String(data="puff"),
-        lambda: any(weight(m, "cheekPuff") > 0.5 for m in ros.heard["blendshapes"][-30:]),
-        every=3,
-    )
+    ros.publish("express", String(data="puff"))
+    clock.first("blendshapes", lambda shapes: weight(shapes, "cheekPuff") > 0.5)
 
 
 def test_express_and_states_direct_the_face_over_topics(ros):
     ros.listen("reaction", "blendshapes", "playback")
-    face = ros.start("composed", seed=1)
+    face = ros.start("composed", seed=1, use_sim_time=True)
+    clock = SimulatedClock(ros, ["mind", "animator"])
     frames = ros.heard["blendshapes"]
     assert answer(ros, "joke").steps[0].expression == "happiness"
     ros.publish("express", String(data="sad"))
-    ros.first("blendshapes", lambda m: weight(m, "mouthFrownLeft") > 0.5)
+    clock.first("blendshapes", lambda m: weight(m, "mouthFrownLeft") > 0.5)
 
-    ros.publish("state", String(data="asleep"), subscribers=2)
-    ros.until(lambda: min(weight(m, "eyeBlinkLeft") for m in frames[-30:]) > 0.99)
+    ros.publish("state", String(data="asleep"))
+    clock.run_until(lambda: min(weight(m, "eyeBlinkLeft") for m in frames[-5:]) > 0.99)
     ros.publish("stimulus", msg.Stimulus(label="bang"))
     since = len(frames)
-    ros.until(lambda: len(frames) > since + 90)
+    clock.run_until(lambda: len(frames) > since + 15)
     assert min(weight(m, "eyeBlinkLeft") for m in frames[since:]) > 0.99
     assert "WARN" not in face.output
 
@@ -130,36 +129,26 @@ TOUCHY = ada_text(
 def test_a_stimulus_is_learned_from_the_character_in_another_namespace_that_sent_it(ros, write):
     ros.listen("ada/reaction")
     start_mind(ros, namespace=f"{ros.namespace}/rex", character=write("rex.yaml", TOUCHY))
-    start_mind(ros, namespace=f"{ros.namespace}/ada", character=write("ada.yaml", ADA))
-    heard = ros.heard["ada/reaction"]
-    ros.repeat("ada/stimulus", msg.Stimulus(label="snarl", source="rex"), lambda: heard, every=1)
-    assert (heard[0].name, heard[0].cause) == ("startle", "snarl")
+    start_mind(
+        ros, namespace=f"{ros.namespace}/ada", character=write("ada.yaml", ADA), use_sim_time=True
+    )  # so it waits for the other's character
+    taught = answer(ros, "snarl", "rex", prefix="ada/")
+    assert (taught.name, taught.cause) == ("startle", "snarl")
     assert answer(ros, "snarl", "anyone", prefix="ada/").name == "startle"
 
 
 def test_two_characters_that_provoke_each_other_settle(ros, write):
-    ros.listen("a/reaction", "b/reaction", "a/mood", "b/mood")
+    ros.listen("a/reaction", "b/reaction")
     peers = f"{ros.namespace}/a, {ros.namespace}/b"
+    parameters = {"character": write("t.yaml", TOUCHY), "peers": peers, "use_sim_time": True}
     for name in "ab":
-        start_mind(
-            ros,
-            namespace=f"{ros.namespace}/{name}",
-            character=write("t.yaml", TOUCHY),
-            peers=peers,
-        )
-        ros.first(f"{name}/mood")  # or its first reaction may go out before it finds the test
-
-    def ends():
-        return [reaction for reaction in ros.heard["a/reaction"] if reaction.hops == 4]
-
-    ros.repeat("a/stimulus", msg.Stimulus(label="snarl"), ends, every=8)
-    last = ends()[0]
-    ros.first("a/mood", lambda mood: seconds(mood) > seconds(last) + 2)
+        ros.start("mind", f"{ros.namespace}/{name}", **parameters)
+    clock = SimulatedClock(ros, ["a/mind", "b/mind"])
+    ros.publish("a/stimulus", msg.Stimulus(label="snarl"))
+    last = clock.first("a/reaction", lambda reaction: reaction.hops == 4)
+    clock.advance(2)
     heard = [ros.heard[f"{name}/reaction"] for name in "ab"]
-    hops = [
-        [r.hops for r in own if r.kind == r.REACTION and seconds(r) > seconds(last) - 6]
-        for own in heard
-    ]
+    hops = [[r.hops for r in own if r.kind == r.REACTION] for own in heard]
     assert hops == [[0, 2, 4], [1, 3]]
     assert last.source == f"{ros.namespace}/b".strip("/")
 
@@ -168,10 +157,14 @@ def test_a_restarted_mind_takes_up_the_state_that_is_held(ros):
     ros.listen("reaction")
     ros.listen("held_state", message_type=String, profile=qos.LATCHED)
     ros.start("animator")
-    ros.repeat("state", String(data="asleep"), lambda: ros.heard["held_state"])
+    ros.publish("state", String(data="asleep"))
+    ros.first("held_state")
     said = len(ros.heard["held_state"])
-    start_mind(ros)
+    mind = start_mind(ros)
     ros.until(lambda: len(ros.heard["held_state"]) > said)
     ros.publish("stimulus", msg.Stimulus(label="bang"))
-    ros.repeat("express", String(data="sad"), lambda: len(ros.heard["reaction"]) > 1)
+    ros.publish("stimulus", msg.Stimulus(label="the_end"))
+    ros.logged(mind, "unknown stimulus 'the_end'")
+    ros.publish("express", String(data="sad"))
+    ros.first("reaction", lambda reaction: reaction.name == "sad")
     assert {reaction.name for reaction in ros.heard["reaction"]} == {"sad"}

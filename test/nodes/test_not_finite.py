@@ -24,7 +24,8 @@ def test_on_each_input_of_the_animator_it_is_dropped_and_counted_and_the_next_ac
     }.items():
         counted = f"dropped a message on {topic} (1 so far)"
         profile = qos.LATCHED if topic == "mood" else qos.EVENTS
-        ros.repeat(topic, message, lambda c=counted: c in animator.output, 0.1, profile=profile)
+        ros.publish(topic, message, profile=profile)
+        ros.logged(animator, counted)
     ros.publish("look_at", PointStamped(point=Point(x=1.0, y=0.7)))
     ros.publish("utterance", msg.Utterance(symbols=["AA"], starts=[0.0], ends=[30.0]))
     ros.first("head", lambda head: head.position[0] > 0.45)

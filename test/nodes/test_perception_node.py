@@ -2,14 +2,17 @@
 
 import json
 import sqlite3
-import time
 from contextlib import closing
+from itertools import groupby
 
 import pytest
 from kit import hri_msgs
 from kit.clips import pictures, resting_start
+from kit.clock import SimulatedClock
 from kit.humans import SMILE, landmarks, pixels
 from kit.live import weight
+from rclpy.duration import Duration
+from rclpy.serialization import deserialize_message
 from std_msgs.msg import Bool, String
 
 from face_behaviour.files.shipped import shipped
@@ -17,17 +20,16 @@ from face_behaviour.nodes import qos
 from face_behaviour.nodes.message_types import load_type
 
 TRACKED = "/humans/faces/tracked"
+PERSONS = "/humans/persons/tracked"
 
 
 def start(ros, **parameters):
     ros.listen("stimulus")
-    process = ros.start("perception", **parameters)
-    ros.until(lambda: ros.node.count_publishers("stimulus"))
-    return process
+    return ros.start("perception", **parameters)
 
 
-def told(ros):
-    return [f"{s.label} {s.source}{'?' * s.anonymous}" for s in ros.heard["stimulus"]]
+def told(ros, since=0):
+    return [f"{s.label} {s.source}{'?' * s.anonymous}" for s in ros.heard["stimulus"][since:]]
 
 
 def followed(ros):
@@ -36,31 +38,32 @@ def followed(ros):
     return sorted(topic for topic, _ in pairs if topic.startswith("/humans"))
 
 
+def wait_for_latched(ros, *topics):
+    """Wait until the node has the test's latched messages, which come some time after a match."""
+    publishers = [ros.publisher(topic, None) for topic in topics]
+    ros.until(lambda: all(publisher.get_subscription_count() == 2 for publisher in publishers))
+    ros.until(lambda: all(publisher.wait_for_all_acked(Duration()) for publisher in publishers))
+
+
 def as_message(hri, xy):
     return landmarks(xy, hri.FacialLandmarks, hri.NormalizedPointOfInterest2D)
 
 
-def stream(ros, hri, clips):
-    """Play faces side by side, each a list of times and pixels, at their own pace."""
+def play_faces(ros, clock, hri, clips):
+    """Play faces side by side, each a list of times and pixels, on the simulated clock."""
     topics = {name: f"/humans/faces/{name}/landmarks" for name in clips}
-    publishers = {n: ros.node.create_publisher(hri.FacialLandmarks, topics[n], 10) for n in clips}
-    due = sorted(
-        ((float(t), name, as_message(hri, xy)) for name in clips for t, xy in clips[name]),
-        key=lambda row: row[0],
-    )
-    listed = hri.IdsList(ids=list(clips))
-    ros.repeat(
-        TRACKED, listed, lambda: all(p.get_subscription_count() for p in publishers.values())
-    )
-    began, relisted = time.monotonic(), 0.0
-    for at, name, message in due:
-        ros.until(lambda at=at: time.monotonic() - began >= at)
-        publishers[name].publish(message)
-        if at >= relisted:
-            ros.publish(TRACKED, listed)
-            relisted = at + 0.5
-    for publisher in publishers.values():
-        ros.node.destroy_publisher(publisher)
+    publishers = [ros.publisher(topic, hri.FacialLandmarks) for topic in topics.values()]
+    ros.publish(TRACKED, hri.IdsList(ids=list(clips)))
+    clock.advance(0.1)  # the node subscribes at its next tick
+    ros.until(lambda: all(publisher.get_subscription_count() for publisher in publishers))
+    ros.wait_for_discovery()
+    publishers = dict(zip(clips, publishers, strict=True))
+    began = clock.time
+    frames = [(round(float(t), 2), name, xy) for name in clips for t, xy in clips[name]]
+    for at, due in groupby(sorted(frames, key=lambda frame: frame[0]), lambda frame: frame[0]):
+        clock.set(began + at)
+        for _, name, xy in due:
+            publishers[name].publish(as_message(hri, xy))
 
 
 @pytest.mark.skipif(hri_msgs.INSTALLED, reason="hri_msgs is installed")
@@ -68,10 +71,10 @@ def test_without_hri_msgs_it_says_so_once_and_yaml_alone_connects_a_dialogue_age
     ros.listen("state", "express", message_type=String)
     ros.listen("speaking", message_type=Bool)
     process = start(ros, rules=shipped("rules/dialogue.yaml"))
-    ros.until(lambda: all(map(ros.node.count_publishers, ("state", "express", "speaking"))))
-    ros.repeat("/agent/status", String(data="{oops"), lambda: "is not JSON" in process.output)
-    thinking = String(data=json.dumps({"status": "thinking"}))
-    ros.repeat("/agent/status", thinking, lambda: ros.heard["state"])
+    ros.publish("/agent/status", String(data="{oops"))
+    ros.logged(process, "is not JSON")
+    ros.publish("/agent/status", String(data=json.dumps({"status": "thinking"})))
+    ros.first("state")
     answer = String(data=json.dumps({"status": "speaking", "reply": {"emotion": "happy"}}))
     ros.publish("/agent/status", answer)
     assert ros.first("express").data == "happy"
@@ -83,39 +86,39 @@ def test_without_hri_msgs_it_says_so_once_and_yaml_alone_connects_a_dialogue_age
 @pytest.mark.parametrize("profile", [qos.EVENTS, qos.SENSORS], ids=["reliable", "best-effort"])
 def test_a_face_at_10_hz_arrives_whatever_its_publishers_quality(ros, hri, profile):
     start(ros)
-    ros.repeat(TRACKED, hri.IdsList(ids=["a"]), lambda: told(ros), 0.1, profile=profile)
+    ros.wait_for_discovery()
+    with ros.stream(TRACKED, hri.IdsList(ids=["a"]), 10, profile):
+        ros.first("stimulus")
     assert told(ros) == ["arrived a?"]
 
 
 def test_a_person_who_was_there_first_is_met_heard_and_remembered(ros, hri):
-    for topic, message in (
-        ("tracked", hri.IdsList(ids=["sam"])),
-        ("sam/face_id", String(data="f1")),
-        ("sam/voice_id", String(data="v1")),
-        ("sam/anonymous", Bool(data=False)),
-    ):
-        ros.publish(f"/humans/persons/{topic}", message, 0, qos.LATCHED)
+    links = {"face_id": String(data="f1"), "voice_id": String(data="v1"), "anonymous": Bool()}
+    for part, message in links.items():
+        ros.publish(f"/humans/persons/sam/{part}", message, 0, qos.LATCHED)
+    ros.publish(PERSONS, hri.IdsList(ids=["sam"]), 0, qos.LATCHED)
     ros.listen("express", message_type=String)
     ros.listen("attention", message_type=String, profile=qos.LATCHED)
-    process = start(ros)
-    assert ros.first("attention").data == "sam"
-    ros.repeat(
-        "/humans/voices/tracked",
-        hri.IdsList(ids=["v1"]),
-        lambda: "/humans/voices/v1/speech" in followed(ros),
-    )
-    ros.repeat(TRACKED, hri.IdsList(ids=["f1"]), lambda: "/humans/faces/f1/facs" in followed(ros))
+    process = start(ros, use_sim_time=True)
+    clock = SimulatedClock(ros, ["perception"])
+    wait_for_latched(ros, PERSONS)
+    clock.advance(0.2)  # the node subscribes at its next tick
+    wait_for_latched(ros, *(f"/humans/persons/sam/{part}" for part in links))
+    assert clock.first("attention").data == "sam"
+    ros.publish("/humans/voices/tracked", hri.IdsList(ids=["v1"]))
+    ros.publish(TRACKED, hri.IdsList(ids=["f1"]))
+    clock.advance(0.2)
     for topic, message, label in (
         ("/humans/voices/v1/speech", hri.LiveSpeech(final="well done"), "compliment sam"),
         ("/humans/persons/sam/engagement_status", hri.EngagementLevel(level=3), "engaged sam"),
-        ("/humans/faces/f1/expression", hri.Expression(expression="sad"), "saw_sadness sam"),
     ):
-        ros.repeat(topic, message, lambda label=label: label in told(ros))
+        ros.publish(topic, message)
+        clock.run_until(lambda label=label: label in told(ros))
+    with ros.stream("/humans/faces/f1/expression", hri.Expression(expression="sad"), 30):
+        clock.run_until(lambda: "saw_sadness sam" in told(ros))
     assert told(ros)[-3:] == ["compliment sam", "engaged sam", "saw_sadness sam"]
-    ros.repeat(
-        "/robot_face/expression", hri.Expression(expression="bored"), lambda: ros.heard["express"]
-    )
-    assert ros.heard["express"][0].data == "bored"
+    ros.publish("/robot_face/expression", hri.Expression(expression="bored"))
+    assert ros.first("express").data == "bored"
     assert "WARN" not in process.output
 
 
@@ -129,21 +132,18 @@ def test_the_messages_of_a_real_bag_give_its_one_arrival(ros, hri, data, bag, ar
             "SELECT name, type, timestamp, data FROM messages JOIN topics ON topics.id = topic_id "
             "WHERE name LIKE '/humans/%' ORDER BY timestamp"
         ).fetchall()
-    publishers = {
-        topic: ros.node.create_publisher(
-            load_type(kind), topic, qos.LATCHED if "persons" in topic else qos.EVENTS
-        )
-        for topic, kind in {row[0]: row[1] for row in rows}.items()
-    }
-    process = start(ros)
-    ros.until(
-        lambda: all(p.get_subscription_count() for t, p in publishers.items() if "tracked" in t)
-    )
-    began = time.monotonic()
-    for topic, _, stamp, raw in rows:
-        at = (stamp - rows[0][2]) / 1e9 / 3  # at three times the speed
-        ros.until(lambda at=at: time.monotonic() - began >= at)
-        publishers[topic].publish(raw)
+    process = start(ros, use_sim_time=True)
+    clock = SimulatedClock(ros, ["perception"])
+    began, awaited = clock.time, {TRACKED, PERSONS}
+    for topic, kind, stamp, raw in rows:
+        if (at := began + (stamp - rows[0][2]) / 1e9) > clock.time + 0.06:  # a tick has fallen due
+            clock.set(at)
+        message = deserialize_message(raw, load_type(kind))
+        profile = qos.LATCHED if "persons" in topic else qos.EVENTS
+        ros.publish(topic, message, subscribers=int(topic in awaited), profile=profile)
+        if topic == PERSONS:
+            clock.advance(0.2)  # the node subscribes to each person's topics at its next tick
+            awaited |= {f"/humans/persons/{name}/face_id" for name in message.ids}
     ros.first("stimulus")
     assert told(ros) == [arrival]
     assert "WARN" not in process.output
@@ -151,11 +151,13 @@ def test_the_messages_of_a_real_bag_give_its_one_arrival(ros, hri, data, bag, ar
 
 def test_a_thousand_faces_leave_no_subscription(ros, hri, write):
     start(ros, rules=write("quick.yaml", "people: {arrive_after: 0, leave_after: 0.1}"))
-    ros.repeat(TRACKED, hri.IdsList(ids=["first"]), lambda: told(ros))
+    ros.publish(TRACKED, hri.IdsList(ids=["first"]))
+    ros.first("stimulus")
     for crowd in range(25):
         ids = [f"f{crowd}_{number}" for number in range(40)]
         for listed, last in ((ids, f"arrived {ids[-1]}?"), ([], f"left {ids[-1]}?")):
-            ros.repeat(TRACKED, hri.IdsList(ids=listed), lambda last=last: last in told(ros))
+            ros.publish(TRACKED, hri.IdsList(ids=listed))
+            ros.until(lambda last=last: last in told(ros, -41))
     assert sum(event.startswith("left f") for event in told(ros)) == 1001
     lists = [f"/humans/{kind}/tracked" for kind in ("faces", "persons", "voices")]
     ros.until(lambda: followed(ros) == lists)
@@ -164,10 +166,11 @@ def test_a_thousand_faces_leave_no_subscription(ros, hri, write):
 def test_the_face_mirrors_a_smile_that_its_mind_does_not_answer(ros, hri, write):
     text = "{personality: {neutral: 1}, stimuli: {}, reactions: {}, mirror: {strength: 1}}"
     ros.listen("blendshapes")
-    ros.start("animator", character=write("mime.yaml", text))
-    start(ros)
-    ros.first("blendshapes")
-    stream(ros, hri, {"a": [(n / 30, pixels(SMILE if n > 45 else None)) for n in range(75)]})
+    ros.start("animator", character=write("mime.yaml", text), use_sim_time=True)
+    start(ros, use_sim_time=True)
+    clock = SimulatedClock(ros, ["perception", "animator"])
+    smiling = [(n / 30, pixels(SMILE if n > 45 else None)) for n in range(75)]
+    play_faces(ros, clock, hri, {"a": smiling})
     ros.first("blendshapes", lambda message: weight(message, "mouthSmileLeft") > 0.5)
 
 
@@ -178,23 +181,30 @@ def test_a_real_smile_is_one_stimulus_and_the_character_smiles_back(ros, hri, re
     reserved = (
         shipped("character.yaml").read_text().replace("arrived:    {happiness: 0.6, ", "arrived: {")
     )
-    ros.start("composed", character=write("reserved.yaml", reserved), seed=1)
     ros.listen("stimulus")
-    ros.first("blendshapes")
-    stream(ros, hri, {"a": list(zip(*pictures(clip), strict=True))})
-    assert ros.first("reaction", lambda r: r.cause == "saw_happiness").source == "a"
-    ros.first("blendshapes", lambda message: weight(message, "mouthSmileLeft") > 0.4)
-    ros.repeat(TRACKED, hri.IdsList(), lambda: "left a?" in told(ros))
+    ros.start("composed", character=write("reserved.yaml", reserved), seed=1, use_sim_time=True)
+    clock = SimulatedClock(ros, ["perception", "mind", "animator"])
+    play_faces(ros, clock, hri, {"a": list(zip(*pictures(clip), strict=True))})
+    assert clock.first("reaction", lambda r: r.cause == "saw_happiness").source == "a"
+    clock.first("blendshapes", lambda message: weight(message, "mouthSmileLeft") > 0.4)
+    ros.publish(TRACKED, hri.IdsList())
+    clock.run_until(lambda: "left a?" in told(ros))
     assert told(ros) == ["arrived a?", "saw_happiness a?", "left a?"]
 
 
 def test_the_resting_starts_of_real_clips_give_next_to_no_stimulus(ros, hri, real_clips, write):
-    start(ros, rules=write("quick.yaml", "people: {arrive_after: 0, leave_after: 0.1}"))
+    start(
+        ros,
+        rules=write("quick.yaml", "people: {arrive_after: 0, leave_after: 0.1}"),
+        use_sim_time=True,
+    )
+    clock = SimulatedClock(ros, ["perception"])
     clips = [(f"c{n}", list(zip(*resting_start(c), strict=True))) for n, c in enumerate(real_clips)]
     clips.sort(key=lambda pair: len(pair[1]))
     for first in range(0, len(clips), 10):
-        stream(ros, hri, dict(clips[first : first + 10]))
-    ros.repeat(TRACKED, hri.IdsList(), lambda: f"left {clips[-1][0]}?" in told(ros))
+        play_faces(ros, clock, hri, dict(clips[first : first + 10]))
+    ros.publish(TRACKED, hri.IdsList())
+    clock.run_until(lambda: f"left {clips[-1][0]}?" in told(ros))
     assert sum(event.startswith("arrived") for event in told(ros)) == len(clips)
     false = {s.source for s in ros.heard["stimulus"] if s.label.startswith("saw_")}
     assert len(false) <= 0.05 * len(clips)

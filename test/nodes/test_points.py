@@ -7,12 +7,11 @@ from pathlib import Path
 
 import pytest
 from geometry_msgs.msg import Point, PointStamped, TransformStamped
+from kit.clock import SimulatedClock
 from kit.examples import ada_text
 from rclpy.time import Time
-from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Header
 
-from face_behaviour.nodes import qos
 from face_behaviour.nodes.host import to_header
 
 DOUBLES = Path(__file__).parents[1] / "kit" / "doubles"
@@ -40,49 +39,18 @@ def point(frame, x=0.0, y=0.0):
     return PointStamped(header=Header(frame_id=frame), point=Point(x=x, y=y))
 
 
-class Simulation:
-    """An animator on a simulated clock, which runs only while the test waits for something."""
+def start_animator(ros, write, **parameters):
+    """Its process, and the simulated clock that it follows."""
+    ros.listen("head")
+    still = write("still.yaml", STILL)
+    process = ros.start("animator", character=still, use_sim_time=True, rate=20, **parameters)
+    clock = SimulatedClock(ros, ["animator"], start=1e6, step=0.05)
+    ros.first("head")
+    return process, clock
 
-    def __init__(self, ros, character, **parameters):
-        self._ros, self.time = ros, 1e6
-        self._clock = ros.node.create_publisher(Clock, "clock", qos.FRAMES)
-        self.look_at = ros.node.create_publisher(PointStamped, "look_at", qos.EVENTS).publish
-        ros.listen("head")
-        command = ros.command(
-            "animator", character=character, use_sim_time=True, rate=20, **parameters
-        )
-        self.process = ros.run([*command, "-r", "/clock:=clock"])
-        self.run(lambda: len(ros.heard["head"]) > 10)
 
-    @property
-    def yaw(self):
-        return self._ros.heard["head"][-1].position[0]
-
-    @property
-    def shown_time(self):
-        return Time.from_msg(self._ros.heard["head"][-1].header.stamp).nanoseconds / 1e9
-
-    def run(self, condition, each=lambda: None):
-        def step():
-            self.time += 0.05
-            self._clock.publish(Clock(clock=to_header(self.time).stamp))
-            each()
-            self._ros.pause(0.01)
-            return condition()
-
-        self._ros.until(step)
-
-    def run_for(self, seconds):
-        end = self.time + seconds
-        self.run(lambda: self.shown_time >= end)
-
-    def jump_to(self, time):
-        """Set the clock back, and run it only until a frame shows that the animator knows."""
-        before, self.time = self.time, time
-        self.run(lambda: self.shown_time < (before + time) / 2)
-
-    def turn_to(self, yaw, each=lambda: None):
-        self.run(lambda: self.yaw == pytest.approx(yaw, abs=0.03), each)
+def faces(ros, yaw):
+    return ros.heard["head"][-1].position[0] == pytest.approx(yaw, abs=0.03)
 
 
 def test_tf2_keeps_the_latest_stamp_and_clearing_spares_static_transforms(tf2):
@@ -102,49 +70,49 @@ def test_tf2_keeps_the_latest_stamp_and_clearing_spares_static_transforms(tf2):
 def test_points_follow_their_transforms_through_a_jump_back_of_the_clock(ros, tf2, write):
     moving = tf2.TransformBroadcaster(ros.node)
     static = tf2.StaticTransformBroadcaster(ros.node)
-    simulation = Simulation(ros, write("still.yaml", STILL), frame="skull")
+    animator, clock = start_animator(ros, write, frame="skull")
 
     def follow_cup(left):
-        """The cup is 1 m ahead of the neck. Its transform and its point are both streams."""
-
-        def stream():
-            moving.sendTransform(link("base", "cup", simulation.time, x=left))
-            simulation.look_at(point("cup"))
-
-        simulation.turn_to(math.atan(left), stream)
+        """The cup is 1 m ahead of the neck. Its transform and its point are streams, for 3 s."""
+        for _ in range(60):
+            moving.sendTransform(link("base", "cup", clock.time, x=left))
+            ros.publish("look_at", point("cup"))
+            clock.advance(0.05)
+        ros.until(lambda: faces(ros, math.atan(left)))
 
     # A point that is sent once waits for its transform.
-    simulation.look_at(point("base", x=0.8))
+    ros.publish("look_at", point("base", x=0.8))
     ros.until(lambda: ros.node.count_subscribers("/tf_static"))
+    ros.wait_for_discovery()
     static.sendTransform(link("skull", "base", x=0.92, yaw=math.pi / 2))
-    simulation.turn_to(math.atan(0.8))
+    clock.run_until(lambda: faces(ros, math.atan(0.8)))
     follow_cup(-0.5)
 
     # The clock starts again, and a transform from before the jump arrives just after it.
-    late = link("base", "cup", simulation.time, x=-0.5)
-    simulation.jump_to(10.0)
+    late = link("base", "cup", clock.time, x=-0.5)
+    clock.set(10.0)
     moving.sendTransform(late)
     follow_cup(0.5)
-    assert "dropped" not in simulation.process.output
+    assert "dropped" not in animator.output
 
-    simulation.look_at(point("moon", x=1.0, y=-1.0))
-    simulation.run(lambda: "tf2 cannot take 'moon' to skull" in simulation.process.output)
-    assert simulation.process.stop() == 0
+    ros.publish("look_at", point("moon", x=1.0, y=-1.0))
+    clock.run_until(lambda: "tf2 cannot take 'moon' to skull" in animator.output)
+    assert animator.stop() == 0
 
 
 def test_without_tf2_a_point_in_another_frame_is_dropped(ros, write, monkeypatch):
     absent = write("absent/tf2_ros.py", "raise ModuleNotFoundError('tf2_ros')")
     monkeypatch.setenv("PYTHONPATH", str(absent.parent), prepend=os.pathsep)
-    simulation = Simulation(ros, write("still.yaml", STILL))
-    simulation.look_at(point("", x=1.0, y=-0.5))
-    simulation.turn_to(-math.atan(0.5))
-    simulation.look_at(point("face", x=0.92, y=0.5))
-    simulation.turn_to(math.atan(0.5))
-    assert "WARN" not in simulation.process.output
+    animator, clock = start_animator(ros, write)
+    ros.publish("look_at", point("", x=1.0, y=-0.5))
+    clock.run_until(lambda: faces(ros, -math.atan(0.5)))
+    ros.publish("look_at", point("face", x=0.92, y=0.5))
+    clock.run_until(lambda: faces(ros, math.atan(0.5)))
+    assert "WARN" not in animator.output
 
     # Neither another frame's point nor its origin disturbs the target that holds.
-    simulation.look_at(point("map", x=1.0, y=-1.0))
-    simulation.look_at(point("face_a1"))
-    simulation.run(lambda: "without tf2, a point in 'map'" in simulation.process.output)
-    simulation.run_for(1.5)
-    assert simulation.yaw == pytest.approx(math.atan(0.5), abs=0.03)
+    ros.publish("look_at", point("map", x=1.0, y=-1.0))
+    ros.publish("look_at", point("face_a1"))
+    ros.logged(animator, "without tf2, a point in 'map'")
+    clock.advance(1.5)
+    assert faces(ros, math.atan(0.5))

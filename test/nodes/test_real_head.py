@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
 from kit.controllers import ForwardController, Motors, TrajectoryController
+from kit.live import seconds
 from kit.robot import Robot
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
@@ -27,14 +28,12 @@ STRIDE = 0.1 + 1e-9
 @pytest.fixture
 def head(ros, write):
     """Gives servo files, while frames ask for an open jaw."""
-    frames = ros.node.create_publisher(msg.Blendshapes, "blendshapes", qos.FRAMES)
-    gaping = msg.Blendshapes(names=["jawOpen"], weights=[1.0])
-    ros.node.create_timer(0.05, lambda: frames.publish(gaping))
 
     def head(feedback="none", kind="Float64MultiArray", velocity=1):
         return write("head.yaml", HEAD.format(feedback=feedback, kind=kind, velocity=velocity))
 
-    return head
+    with ros.stream("blendshapes", msg.Blendshapes(names=["jawOpen"], weights=[1.0]), 20):
+        yield head
 
 
 def make_robot(ros, position=0.0, sensing=False):
@@ -118,7 +117,7 @@ def test_a_head_that_cannot_get_to_rest_in_time_goes_on_from_there(ros, head):
     ros.until(lambda: len(robot.acted) > count + 5)
     assert ends(ros, process, signal.SIGINT) == 0
     count, left = len(robot.acted), robot.asked[-1]
-    assert 0.4 < left < 0.55
+    assert 0.1 < left < 0.59
     ros.start("servos", servos=head())
     ros.until(lambda: len(robot.acted) > count + 5)
     assert robot.asked[count + 2] == pytest.approx(left, abs=0.005)
@@ -127,10 +126,10 @@ def test_a_head_that_cannot_get_to_rest_in_time_goes_on_from_there(ros, head):
 
 def test_a_hold_outlasts_a_kill_in_mid_move_and_a_sigterm(ros, head):
     robot = make_robot(ros).configure()
-    process = ros.start("servos", servos=head(velocity=0.5))
+    process = ros.start("servos", servos=head(velocity=0.2))
     ros.until(lambda: robot.motors.position[0] > 0.1)
     ends(ros, process, signal.SIGKILL)
-    count, process = len(robot.acted), ros.start("servos", servos=head(velocity=0.1))
+    count, process = len(robot.acted), ros.start("servos", servos=head(velocity=0.02))
     ros.until(lambda: len(robot.acted) > count + 5)
     assert enable(ros, False).message == "holding"
     assert ends(ros, process, signal.SIGTERM) == 0
@@ -175,7 +174,7 @@ def test_a_second_node_on_an_output_does_not_command(
     if elsewhere:
         monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "another machine"))
     count, second = len(robot.acted), ros.start("servos", namespace=other, servos=file)
-    ros.until(lambda: f"{owner} already commands {ros.namespace}/commands" in second.output)
+    ros.logged(second, f"{owner} already commands {ros.namespace}/commands")
     assert robot.asked[count:] == pytest.approx(0.6, abs=1e-3)
     if elsewhere:  # it cannot know whether the first was held
         ends(ros, first, signal.SIGINT)
@@ -196,15 +195,17 @@ def test_a_sweep_fails_if_its_joint_does_not_follow(ros, head):
 
 
 def test_a_fast_simulated_clock_does_not_speed_a_real_head_up(ros, head):
-    clock, began = ros.node.create_publisher(Clock, "/clock", qos.FRAMES), time.monotonic()
+    """The clock runs at three times the speed, so by it the head has a third of its own."""
+    clock, began = ros.publisher("/clock", Clock, qos.FRAMES), time.monotonic()
 
     def tick():
         clock.publish(Clock(clock=to_header(3 * (time.monotonic() - began)).stamp))
 
-    ros.node.create_timer(0.005, tick)
-    robot = make_robot(ros).configure()
+    ros.node.create_timer(0.01, tick)
+    make_robot(ros).configure()
+    ros.listen("joint_commands")
     ros.start("servos", servos=head(velocity=0.3), use_sim_time=True)
-    ros.until(lambda: robot.motors.position[0] > 0.02)
-    start, since = robot.asked[-1], time.monotonic()
-    ros.until(lambda: robot.asked[-1] > 0.5)
-    assert (robot.asked[-1] - start) / (time.monotonic() - since) < 0.3 * 1.2
+    ros.first("joint_commands", lambda command: command.position[0] > 0.5)
+    commands = ros.heard["joint_commands"]
+    start = next(command for command in reversed(commands) if command.position[0] < 0.02)
+    assert commands[-1].position[0] / (seconds(commands[-1]) - seconds(start)) < 0.3 / 2

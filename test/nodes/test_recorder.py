@@ -16,7 +16,7 @@ from face_behaviour.nodes import qos
 
 def start(ros, path, *words):
     command = ["record", "-o", str(path), "--namespace", ros.namespace, *words]
-    return ros.run([sys.executable, "-m", "face_behaviour", *command])
+    return ros.run([sys.executable, "-m", "face_behaviour", *command], is_node=True)
 
 
 def saved(path, topic):
@@ -45,9 +45,11 @@ def test_it_records_latched_late_and_unreliable_topics_and_closes_whole(ros, tmp
     listener = type(ros.node)("perception", namespace=here, context=ros.node.context)
     listener.create_subscription(String, "/door", print, qos.SENSORS)
     process = start(ros, path)
-    ros.until(lambda: "Recording" in process.output)
-    ros.repeat("stimulus", msg.Stimulus(label="hi"), lambda: saved(path, f"{here}/stimulus"))
-    ros.repeat("/door", String(), lambda: saved(path, "/door"), profile=qos.SENSORS)
+    ros.logged(process, "Recording")
+    ros.publish("stimulus", msg.Stimulus(label="hi"))
+    # The recorder subscribes anew once it sees that the publisher is best-effort.
+    ros.publish("/door", String(), subscribers=2, profile=qos.SENSORS)
+    ros.until(lambda: saved(path, f"{here}/stimulus") and saved(path, "/door"))
     ros.until(lambda: len(saved(path, f"{here}/conditions")) >= 3)
     listener.destroy_node()
     assert process.stop(signal.SIGTERM) == 0
@@ -65,7 +67,8 @@ def test_a_killed_recording_is_readable_and_starts_with_the_simulated_clock(ros,
     clock.clock.sec = 50
     ros.node.create_publisher(String, "conditions", qos.LATCHED).publish(String(data="early"))
     process = start(ros, path, "--use-sim-time")
-    ros.repeat("/clock", clock, lambda: saved(path, f"{ros.namespace}/conditions"))
+    ros.publish("/clock", clock)
+    ros.until(lambda: saved(path, f"{ros.namespace}/conditions"))
     process.stop(signal.SIGKILL)
     with Bag(path) as bag:
         assert bag.start == bag.end == 50 * 10**9

@@ -57,7 +57,8 @@ def test_commands_reach_controllers_and_joints_own_messages(ros, write):
             and [list(m.data) for m in heard["pulse"][-30:]] == [[125, 2000]] * 30
         )
 
-    ros.repeat("blendshapes", OPEN, settled, every=0.05)
+    with ros.stream("blendshapes", OPEN, 20):
+        ros.until(settled)
     assert list(heard["group"][-1].data) == pytest.approx(np.radians([-45, 30]))
     assert heard["degrees"][-1].data == 120
     assert (heard["bus"][-1].id, heard["bus"][-1].intensity) == (7, pytest.approx(2730))
@@ -92,14 +93,15 @@ def test_it_waits_for_the_measured_position_holds_when_disabled_and_rests_when_f
     robot = Robot(ros.node, ["jaw"], ForwardController(Motors([0.5])), sensing=False).configure()
     text = JAW + "controllers: [{topic: commands, type: Float64MultiArray, joints: [jaw]}]"
     process = ros.start("servos", servos=write("head.yaml", text), rate=50)
-    ros.until(lambda: "waiting for the positions of jaw" in process.output)
+    ros.logged(process, "waiting for the positions of jaw")
     assert positions(ros) == []
 
     robot.sensing = True
-    ros.repeat("blendshapes", OPEN, lambda: 0.8 in np.round(positions(ros), 6), every=0.05)
+    with ros.stream("blendshapes", OPEN, 20):
+        ros.until(lambda: 0.8 in np.round(positions(ros), 6))
+        assert ros.call("enable", SetBool, SetBool.Request(data=False)).success
     assert positions(ros)[0] == pytest.approx(0.5, abs=0.02)
 
-    assert ros.call("enable", SetBool, SetBool.Request(data=False)).success
     count = len(positions(ros))
     ros.until(lambda: len(positions(ros)) > count + 75)
     assert np.ptp(positions(ros)[count + 5 :]) == 0
@@ -120,7 +122,8 @@ def test_limits_come_from_the_robot_description_and_an_unknown_joint_stops_the_n
         servos=write("wrong.yaml", text.replace("jaw:", "chin:")),
     )
     ros.publish("/robot_description", String(data=urdf), subscribers=2, profile=qos.LATCHED)
-    ros.repeat("blendshapes", OPEN, lambda: len(positions(ros)) > 120, every=0.05)
+    with ros.stream("blendshapes", OPEN, 20):
+        ros.until(lambda: positions(ros)[-20:] == pytest.approx([0.3] * 20))
     assert max(positions(ros)) == pytest.approx(0.3)
     assert wrong.popen.wait(PATIENCE) == 2
     assert "unknown joint 'chin'; valid choices: jaw" in wrong.output

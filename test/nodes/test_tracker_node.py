@@ -42,15 +42,11 @@ def listen(ros):
 
 
 def show(ros, image, stamp, topic="camera"):
-    """Publish an image, best-effort, until its faces come."""
+    """Publish an image, best-effort, and return its faces."""
     image.header = to_header(stamp)
     image.header.frame_id = "lens"
-
-    def answers():
-        return [faces for faces in ros.heard["faces"] if faces.header == image.header]
-
-    ros.repeat(topic, image, answers, profile=qos.SENSORS)
-    return answers()[0]
+    ros.publish(topic, image, profile=qos.SENSORS)
+    return ros.first("faces", lambda faces: faces.header == image.header)
 
 
 def test_the_node_follows_a_film_survives_bad_images_and_skips_to_the_newest(ros):
@@ -73,14 +69,18 @@ def test_the_node_follows_a_film_survives_bad_images_and_skips_to_the_newest(ros
         (Image(width=64, height=64, encoding="32FC1"), "unknown image encoding"),
         (Image(width=64, height=64, encoding="rgb8", step=192, data=b"short"), "has 5 bytes"),
     ):
-        ros.repeat("camera", bad, lambda warning=warning: warning in process.output)
+        ros.publish("camera", bad)
+        ros.logged(process, warning)
     assert len(show(ros, images[-1], 50).faces) == 1
 
     heard.clear()
     for n in range(100):
         images[-1].header = to_header(100 + n)
         ros.publish("camera", images[-1])
-    show(ros, raw(film.scene(height=300)), 200)
+    empty = raw(film.scene(height=300))
+    empty.header = to_header(200)
+    with ros.stream("camera", empty, 5):  # the burst may have filled the transport's buffers
+        ros.first("faces", lambda faces: seconds(faces) == 200)
     assert len(heard) < 100
     assert [seconds(faces) for faces in heard] == sorted(map(seconds, heard))
     assert heard[-1].faces == []
@@ -90,21 +90,21 @@ def test_the_node_follows_a_film_survives_bad_images_and_skips_to_the_newest(ros
 def test_composed_it_finds_the_topic_s_type_and_looks_at_the_attended_face(ros):
     _, targets = listen(ros)
     process = ros.start("composed", camera="eye", field_of_view=1)
-    ros.until(lambda: "watching" in process.output)
-    ros.repeat("eye", jpeg(PAIR, keep=2000), lambda: "corrupt" in process.output)
+    ros.logged(process, "watching")
+    ros.publish("eye", jpeg(PAIR, keep=2000))
+    ros.logged(process, "corrupt")
     small = max(show(ros, jpeg(PAIR), 1, "eye").faces, key=lambda face: face.xyz[0])
     assert len(small.extra_xy) == len(small.extra_names) == 0
-    ros.repeat("eye", jpeg(PAIR), lambda: targets)
-    assert targets[0].point.y > 0
-    ros.publish("attention", String(data=small.id), profile=qos.LATCHED)
-    ros.repeat("eye", jpeg(PAIR), lambda: targets[-1].point.y < 0, every=0.1)
+    with ros.stream("eye", jpeg(PAIR), 10):
+        assert ros.first("attended_at").point.y > 0
+        ros.publish("attention", String(data=small.id), profile=qos.LATCHED)
+        ros.until(lambda: targets[-1].point.y < 0)
     assert process.stop() == 0
 
 
 def test_look_at_holds_while_the_tracker_sees_a_face_and_then_gives_way_to_it(ros, write):
     _, targets = listen(ros)
     ros.listen("head")
-    look_at = ros.node.create_publisher(PointStamped, "look_at", qos.EVENTS)
     camera = ros.node.create_publisher(CompressedImage, "eye", qos.SENSORS)
     image = jpeg(film.scene((film.portrait(), 0, 40)))
     ros.node.create_timer(0.1, lambda: camera.publish(image))
@@ -117,14 +117,14 @@ def test_look_at_holds_while_the_tracker_sees_a_face_and_then_gives_way_to_it(ro
 
     ros.until(lambda: targets and faces(targets[-1].point))
     assert targets[-1].point.y > 0.15 * targets[-1].point.x
-    look_at.publish(PointStamped(point=(asked := Point(x=1.0, y=-0.5))))
+    ros.publish("look_at", PointStamped(point=(asked := Point(x=1.0, y=-0.5))))
     ros.until(lambda: faces(asked))
     targets.clear()
     ros.until(lambda: len(targets) > 5)
     assert faces(asked)
-    look_at.publish(PointStamped())
+    ros.publish("look_at", PointStamped())
     ros.until(lambda: faces(targets[-1].point))
-    assert ros.node.count_publishers(look_at.topic_name) == 1
+    assert ros.node.count_publishers("look_at") == 1
 
 
 def test_a_camera_in_the_head_adds_its_turn_and_ids_differ_between_runs(ros):
@@ -133,10 +133,12 @@ def test_a_camera_in_the_head_adds_its_turn_and_ids_differ_between_runs(ros):
     ros.start("tracker", f"{ros.namespace}/again", camera=f"{ros.namespace}/eye/compressed")
     ros.listen("again/faces", message_type=msg.Faces)
     broken = JointState(name=ANGLES, position=[np.nan] * 5)
-    ros.repeat("head", broken, lambda: "not finite" in process.output)
+    ros.publish("head", broken)
+    ros.logged(process, "not finite")
     ros.publish("head", JointState(name=ANGLES, position=[0.8, 0.0, 0.0, 0.4, 0.0]))
     image, others = jpeg(film.scene((film.portrait(), 120, 40))), ros.heard["again/faces"]
-    ros.repeat("eye/compressed", image, lambda: len(targets) > 1 and heard and others, every=0.1)
+    with ros.stream("eye/compressed", image, 10):
+        ros.until(lambda: len(targets) > 1 and heard and others)
     assert np.arctan2(targets[-1].point.y, targets[-1].point.x) == pytest.approx(0.8, abs=0.03)
     assert heard[0].faces[0].id != others[0].faces[0].id
 
@@ -158,8 +160,10 @@ def test_it_reports_images_as_its_rate_and_warns_while_none_come(ros):
     listen(ros)
     ros.start("tracker", mount="head")
     ros.start("animator", rate=10)
-    _, values = ros.report("tracker", lambda status, _: "no images come" in status.message)
-    assert (values["rate"], values["input_rate"] > 0) == (0, True)
+    _, values = ros.report(
+        "tracker", lambda s, v: "no images come" in s.message and v["input_rate"]
+    )
+    assert values["rate"] == 0
     show(ros, raw(PAIR), 1)
     ros.report("tracker", lambda status, _: status.message == "running")
 

@@ -26,9 +26,7 @@ class Client:
         self.process = ros.start("voice", **{"voice": "none"} | parameters)
         self._ros, self._client = ros, ActionClient(ros.node, Say, "say")
         ros.until(self._client.server_is_ready)
-        ros.repeat(
-            "say", String(data=""), lambda: "nothing that can be spoken" in self.process.output, 1
-        )
+        ros.wait_for_discovery()
         self.words = []
 
     def say(self, text, **options):
@@ -88,7 +86,8 @@ def test_hush_stops_the_mouth_and_so_does_the_end_of_the_node(ros):
 
     goals = voice.say(LONG), voice.say("Never said.")
     ros.until(lambda: voice.words)
-    ros.repeat("hush", Empty(), cancels, 5)
+    ros.publish("hush", Empty())
+    ros.until(cancels)
     assert {voice.outcome(goal) for goal in goals} == {(GoalStatus.STATUS_ABORTED, "interrupted")}
     voice.say(LONG)
     ros.until(lambda: [f.index for f in voice.words].count(0) == 2)
@@ -115,8 +114,9 @@ def test_sound_and_mouth_share_a_start_and_a_missing_device_or_process_stops_not
 def test_without_its_voice_the_mouth_still_moves_and_it_says_why(ros):
     ros.listen("blendshapes")
     process = ros.start("composed", voice="/no/such/voice.onnx")
-    ros.repeat("say", String(data="Ah ha ha."), lambda: max(jaw(ros), default=0) > 0.2, 1)
-    assert "the mouth moves in silence" in process.output
+    ros.publish("say", String(data="Ah ha ha. " * 20))
+    ros.first("blendshapes", lambda frame: weight(frame, "jawOpen") > 0.2)
+    ros.logged(process, "the mouth moves in silence")
 
 
 def test_another_tts_moves_the_mouth_and_with_no_voice_nothing_is_spoken_twice(ros):
@@ -124,22 +124,26 @@ def test_another_tts_moves_the_mouth_and_with_no_voice_nothing_is_spoken_twice(r
     process = ros.start("composed", voice=False)
     frames = ros.heard["blendshapes"]
 
-    def opens(topic, message, **options):
+    def opens():
         since = len(frames)
-        ros.repeat(topic, message, lambda: max(jaw(ros, since), default=0) > 0.15, **options)
+        ros.until(lambda: max(jaw(ros, since), default=0) > 0.15)
 
     def shuts():
         ros.until(lambda: max(jaw(ros, -20)) < 0.05)
 
-    opens("speaking", Bool(data=True))
+    ros.publish("speaking", Bool(data=True))
+    opens()
     assert ros.node.count_subscribers("say") == 0
     ros.publish("speaking", Bool(data=False))
     shuts()
-    opens("speech_level", Float32(data=0.5), every=0.02, profile=qos.SENSORS)
+    with ros.stream("speech_level", Float32(data=0.5), 50, qos.SENSORS):
+        opens()
     shuts()
     wrong = msg.Utterance(symbols=["AA", "M"], starts=[0.05, 500000.0], ends=[0.1, 500001.0])
-    ros.repeat("utterance", wrong, lambda: "starts[1] must be in seconds" in process.output)
-    opens("utterance", msg.Utterance(id="a", symbols=["AA1"], starts=[0.05], ends=[60.0]))
+    ros.publish("utterance", wrong)
+    ros.logged(process, "starts[1] must be in seconds")
+    ros.publish("utterance", msg.Utterance(id="a", symbols=["AA1"], starts=[0.05], ends=[60.0]))
+    opens()
     ros.publish("utterance", msg.Utterance(id="a"))
     shuts()
 
@@ -151,10 +155,13 @@ def test_look_at_turns_the_head_and_another_frame_gets_a_warning(ros):
     def turned(side):
         return lambda: ros.heard["head"] and side * ros.heard["head"][-1].position[0] > 0.6
 
-    ros.repeat("look_at", PointStamped(point=Point(x=1.0, y=1.0)), turned(1))
+    ros.publish("look_at", PointStamped(point=Point(x=1.0, y=1.0)))
+    ros.until(turned(1))
     right = Point(x=1.0, y=-1.0)
-    ros.repeat("look_at", PointStamped(header=Header(frame_id="face"), point=right), turned(-1))
+    ros.publish("look_at", PointStamped(header=Header(frame_id="face"), point=right))
+    ros.until(turned(-1))
     assert "WARN" not in process.output
     expected = "tf2 cannot take" if importlib.util.find_spec("tf2_ros") else "without tf2"
     foreign = PointStamped(header=Header(frame_id="map"), point=right)
-    ros.repeat("look_at", foreign, lambda: expected in process.output)
+    ros.publish("look_at", foreign)
+    ros.logged(process, expected)

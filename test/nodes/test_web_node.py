@@ -25,13 +25,9 @@ def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(ros, 
     expect(page.get_by_role("meter", name="jaw")).to_have_attribute("aria-valuemax", "0.45")
     ros.first("blendshapes")
     before = painted(page)
-
-    def startled():
-        page.get_by_role("button", name="bang").click()
-        ros.pause(0.5)
-        return weight(ros.heard["blendshapes"][-1], "eyeWideLeft") > 0.3
-
-    ros.until(startled)
+    ros.wait_for_discovery()
+    page.get_by_role("button", name="bang").click()
+    ros.first("blendshapes", lambda shapes: weight(shapes, "eyeWideLeft") > 0.3)
     assert ros.first("stimulus").origin == f"{ros.namespace}/web"
     expect(page.locator("#why")).to_contain_text("bang → startle")
     ros.until(lambda: changed(before, picture(page)) > 0.005)

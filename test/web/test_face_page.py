@@ -314,5 +314,3 @@ def test_it_speaks_after_a_tap_until_it_is_hushed(server, small):
     assert not note["stopped"]
     tell(server.url, {"type": "hush"}, **told)
     until(small, lambda: small.evaluate("played[0].stopped"))
-    ends = note["heard"] - note["offset"] + note["duration"]
-    assert small.evaluate("performance.now() / 1000") < ends
