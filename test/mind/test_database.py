@@ -4,6 +4,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -72,24 +73,24 @@ from face_behaviour.mind.person import Person
 people = Database(sys.argv[1]).memory.people
 for n in itertools.count():
     people.put(str(n), Person({"fear": 1}, 1))
-    print(n, time.monotonic(), flush=True)
     time.sleep(0.001)
 """
 
 
-@pytest.mark.parametrize("lasts", [1.1, 1.26])
-def test_a_kill_loses_at_most_the_last_second(tmp_path, lasts):
-    written = []
-    with subprocess.Popen(
-        [sys.executable, "-c", WRITER, tmp_path / "m.db"], stdout=subprocess.PIPE, text=True
-    ) as writer:
-        while not written or written[-1][1] - written[0][1] < lasts:
-            name, when = writer.stdout.readline().split()
-            written.append((name, float(when)))
+def test_a_kill_in_mid_writing_keeps_all_that_was_stored_unasked(tmp_path):
+    remembered(file := tmp_path / "m.db")  # makes the tables
+    with (
+        subprocess.Popen([sys.executable, "-c", WRITER, file]) as writer,
+        closing(sqlite3.connect(file, timeout=40)) as reader,
+    ):
+        counts = {0}
+        while len(counts) < 3 and writer.poll() is None:  # until it has written twice
+            counts.add(len(reader.execute("SELECT name FROM people").fetchall()))
+            time.sleep(0.02)
         writer.send_signal(signal.SIGKILL)
-    assert {name for name, when in written if when < written[-1][1] - 1} <= set(
-        remembered(tmp_path / "m.db")[0]
-    )
+    people, _ = remembered(file)
+    assert len(people) >= max(counts) > 0
+    assert people.keys() == set(map(str, range(len(people))))
 
 
 def run_sql(path, statement):

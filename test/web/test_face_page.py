@@ -31,6 +31,7 @@ AudioBufferSourceNode.prototype.start = function (when, offset) {
 };
 AudioBufferSourceNode.prototype.stop = function () {
   this.note.stopped = true;
+  this.note.ranOut = new Error().stack.includes("Sound.tick");
   stop.call(this);
 };
 """
@@ -314,3 +315,4 @@ def test_it_speaks_after_a_tap_until_it_is_hushed(server, small):
     assert not note["stopped"]
     tell(server.url, {"type": "hush"}, **told)
     until(small, lambda: small.evaluate("played[0].stopped"))
+    assert not small.evaluate("played[0].ranOut")
