@@ -11,6 +11,7 @@ import importlib.util
 import os
 import platform
 import re
+import shlex
 import shutil
 import sys
 import sysconfig
@@ -20,7 +21,7 @@ from pathlib import Path
 
 import programs
 import venvs
-from steps import CHECKOUT, cache_folder, declared, fail, locked, run, say
+from steps import CHECKOUT, EXTRAS, QUICK_BUILD, cache_folder, declared, fail, locked, run, say
 
 SOURCES = (
     "CMakeLists.txt",
@@ -33,7 +34,6 @@ SOURCES = (
     "srv",
     "resource",
 )
-EXTRAS = ("test", "align", "bags", "gltf", "piper", "sentiment", "speech", "vmc")
 WHEEL_PYTHONS = ((3, 10), (3, 13))
 
 
@@ -130,7 +130,7 @@ def build(workspace: Path, venv: Path, has_ros: bool) -> None:
         shutil.copy2(file, target)  # with its time, so that make sees what is unchanged
 
     options = f"-DBUILD_TESTING=OFF -DPython3_EXECUTABLE={venv}/bin/python"
-    colcon = f"python -m colcon build --cmake-args {options}"
+    colcon = f"python -m colcon build --cmake-args {options} {shlex.quote(QUICK_BUILD)}"
     run(["bash", "-ec", "\n".join([*entry(venv, has_ros), colcon])], cwd=workspace)
     stamp.write_text(state)
 

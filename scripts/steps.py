@@ -16,6 +16,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+# The extras that tests use, but for `tracker`, which only some Pythons can test.
+EXTRAS = ("test", "align", "bags", "gltf", "piper", "sentiment", "speech", "vmc")
+QUICK_BUILD = f"-DCMAKE_PROJECT_INCLUDE={CHECKOUT / 'scripts' / 'unity_build.cmake'}"
 
 _PLAIN_PATH = r"[\w/.@+-]+"  # which neither CMake nor a shell needs quoted
 

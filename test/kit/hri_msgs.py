@@ -75,6 +75,7 @@ def _build(root):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text + "\n")
     options = ["-DBUILD_TESTING=OFF", f"-DPython3_EXECUTABLE={sys.executable}"]
+    options.append(f"-DCMAKE_PROJECT_INCLUDE={Path(__file__).parents[2]}/scripts/unity_build.cmake")
     for command in (
         ["-S", ".", "-B", "build", f"-DCMAKE_INSTALL_PREFIX={root / 'install'}", *options],
         ["--build", "build", "--parallel", str(os.cpu_count()), "--target", "install"],
