@@ -22,6 +22,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The slow files come first, so that no core is left with one of them at the end."""
+    items.sort(key=lambda item: not item.nodeid.startswith(("test/nodes/", "test/web/")))
+
+
 @pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report():
     optional.excuse((yield).get_result())
