@@ -129,10 +129,10 @@ TOUCHY = ada_text(
 def test_a_stimulus_is_learned_from_the_character_in_another_namespace_that_sent_it(ros, write):
     ros.listen("ada/reaction")
     start_mind(ros, namespace=f"{ros.namespace}/rex", character=write("rex.yaml", TOUCHY))
-    start_mind(
-        ros, namespace=f"{ros.namespace}/ada", character=write("ada.yaml", ADA), use_sim_time=True
-    )  # so it waits for the other's character
-    taught = answer(ros, "snarl", "rex", prefix="ada/")
+    ros.start("mind", f"{ros.namespace}/ada", character=write("ada.yaml", ADA), use_sim_time=True)
+    clock = SimulatedClock(ros, ["ada/mind"], step=0.001)  # it waits 2 s for the other's character
+    ros.publish("ada/stimulus", msg.Stimulus(label="snarl", source="rex"))
+    taught = clock.first("ada/reaction")
     assert (taught.name, taught.cause) == ("startle", "snarl")
     assert answer(ros, "snarl", "anyone", prefix="ada/").name == "startle"
 
@@ -155,13 +155,12 @@ def test_two_characters_that_provoke_each_other_settle(ros, write):
 
 def test_a_restarted_mind_takes_up_the_state_that_is_held(ros):
     ros.listen("reaction")
-    ros.listen("held_state", message_type=String, profile=qos.LATCHED)
+    ros.listen("held_state", "kept_state", message_type=String, profile=qos.LATCHED)
     ros.start("animator")
     ros.publish("state", String(data="asleep"))
-    ros.first("held_state")
-    said = len(ros.heard["held_state"])
+    ros.first("kept_state")
     mind = start_mind(ros)
-    ros.until(lambda: len(ros.heard["held_state"]) > said)
+    ros.first("held_state")
     ros.publish("stimulus", msg.Stimulus(label="bang"))
     ros.publish("stimulus", msg.Stimulus(label="the_end"))
     ros.logged(mind, "unknown stimulus 'the_end'")

@@ -49,7 +49,6 @@ def test_a_click_travels_through_the_real_nodes_and_changes_the_drawn_face(ros, 
 def test_a_stimulus_that_no_mind_hears_is_refused(ros):
     server = ros.start("web", web_port=0)
     url = link_in(lambda: server.output).rstrip("/")
-    ros.until(lambda: ros.node.count_subscribers("stimulus"))  # its own
     assert "no node is listening" in tell(url, {"type": "stimulus", "label": "gift"})[-1]["text"]
 
 

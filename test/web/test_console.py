@@ -27,7 +27,7 @@ def test_an_operator_runs_a_study_from_it(serve, page, write):
     until(page, lambda: meter(page, "anger") == pytest.approx(0.42, abs=0.05))
     page.get_by_label("Text to say").fill("Ah ha ha ha ha.")
     page.get_by_role("button", name="Say", exact=True).click()
-    expect(page.get_by_role("alert")).to_contain_text("There was no sound")
+    expect(page.get_by_role("alert")).to_contain_text("moves in silence")
     asleep = page.get_by_role("button", name="asleep")
     for pressed in ("true", "false"):
         asleep.click()
