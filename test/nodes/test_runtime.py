@@ -215,8 +215,8 @@ def test_with_the_web_node_running_an_input_has_one_subscriber_and_the_pages_see
     ros.first("playback")
     inputs = ("stimulus", "express", "context", "say", "hush", "reaction")
     ros.until(lambda: [ros.node.count_subscribers(topic) for topic in inputs] == [1] * len(inputs))
-    seen = tell(url, until=lambda event: event["type"] == "reaction")
-    assert [e["label"] for e in seen if e["type"] == "stimulus"] == ["gift"]
+    bang = {"type": "stimulus", "label": "bang", "source": "sam", "intensity": 1.0}
+    assert tell(url, bang, until=lambda event: event.get("label") == "bang")[-1] == bang
 
 
 def test_another_package_adds_a_layer_an_appraiser_and_an_output(ros, tmp_path, monkeypatch):
