@@ -39,10 +39,10 @@ def _direction(finder: PathFinder, node: int, labels: Labels, rng: np.random.Gen
     that lead away from rest, where every recording begins.
     """
     near = finder.neighbours(node, labels or None)
-    choice = rng.integers(max(len(near), _FEWEST_CHOICES))
+    choice = int(rng.random() * max(len(near), _FEWEST_CHOICES))  # `rng.integers` is far slower
     poses = finder.region.poses
     if choice >= len(near):
         node, near = REST, finder.neighbours(REST)
-        choice = rng.integers(len(near))
+        choice = int(rng.random() * len(near))
     step: Floats = poses[near[choice]] - poses[node]
     return step

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -31,8 +30,6 @@ TRACKER_PRIORITY = 1.5  # seconds after the tracker's last face in which `attend
 _TRACKED = Input("face_behaviour/msg/Faces")
 _REPEAT = 1.0  # seconds within which the same command or sentence is the same one still
 
-Guard = Callable[[str], AbstractContextManager[None]]
-
 
 class Perceiver:
     """Reads no clock: every call is told the time. A message is any object with the right fields.
@@ -40,15 +37,18 @@ class Perceiver:
     Args:
         rule_set: Its rules keep state, so it serves one perceiver.
         recogniser: Reads emotions from landmarks.
-        guard: Is entered, with the topic, around each reading of a message. One that catches the
-            `InputError` of a bad message lets the topic's other rules go on.
+        refuse: Is told the topic and the error of a bad message, after which the topic's other
+            rules go on. Without it, the error is raised.
     """
 
     def __init__(
-        self, rule_set: RuleSet, recogniser: Recogniser, guard: Guard = lambda _: nullcontext()
+        self,
+        rule_set: RuleSet,
+        recogniser: Recogniser,
+        refuse: Callable[[str, Exception], None] | None = None,
     ) -> None:
         self.people = People(rule_set.people, recogniser)
-        self._set, self._guard = rule_set, guard
+        self._set, self._refuse = rule_set, refuse
         self._timeline, self._numbers = Timeline(), count(1)
         self._fixed = {FACES: _TRACKED} | {r.topic: Input(r.message_type) for r in rule_set.rules}
         self._last: dict[str, tuple[object, float]] = {}
@@ -64,12 +64,17 @@ class Perceiver:
     def feed(self, topic: str, message: Any, now: float, source: str = "") -> list[Percept]:
         """What a message makes. `source` is who caused it, for the rules that name nobody."""
         time, percepts = self._timeline.read(now), list[Percept]()
-        with self._guard(topic):
-            percepts += self._watch(topic, message, time)
-        for rule in self._set.rules:
-            if rule.topic == topic:
-                with self._guard(topic):
+        rules = [rule for rule in self._set.rules if rule.topic == topic]
+        for rule in (None, *rules):  # the people's turn comes first
+            try:
+                if rule is None:
+                    percepts += self._watch(topic, message, time)
+                else:
                     percepts += rule.feed(message, time, source)
+            except (InputError, AttributeError) as error:  # an old bag's message may lack a field
+                if self._refuse is None:
+                    raise
+                self._refuse(topic, error)
         return self._finished(percepts, time)
 
     def tick(self, now: float) -> list[Percept]:

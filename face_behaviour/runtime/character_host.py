@@ -36,7 +36,8 @@ class CharacterHost(Host):
             self.mind.sample(now)
             self.flush(now)
         frame = self.animator.sample(now)
-        self.flush(now)
+        if self._queue:
+            self.flush(now)
         return frame
 
     def restart(self, part: MindPart | VoicePart, now: float = 0.0) -> None:

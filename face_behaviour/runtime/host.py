@@ -111,8 +111,9 @@ class Host:
 
     def sample(self, part: Part, now: float) -> None:
         """Have a part publish its periodic output."""
-        with self.at(now, sampling=True):
-            part.sample(now)
+        self.advance(now)
+        part.sample(now)
+        self.flush(now)
 
     @contextmanager
     def at(self, now: float, sampling: bool = False) -> Iterator[None]:

@@ -92,7 +92,8 @@ class Limiter:
         stride = min(1.0, LONGEST_STRIDE / seconds)
         for joint, (low, high, fastest, acceleration, deadband) in enumerate(self._joints):
             position, speed = positions[joint], velocity[joint]
-            if (inside := within(position, lower[joint], upper[joint])) != position:
+            if position < lower[joint] or position > upper[joint]:
+                inside = within(position, lower[joint], upper[joint])
                 change, way = acceleration * seconds, inside - position
                 wanted = min(fastest * stride, _landing_speed(abs(way), change, seconds))
                 velocity[joint] = within(math.copysign(wanted, way), speed - change, speed + change)

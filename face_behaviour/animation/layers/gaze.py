@@ -106,12 +106,12 @@ class Gaze:
         head_yaw = _limited(posed[0], yaw + own[0], life.head_limits[0])
         head_pitch = _limited(posed[1], pitch + own[1], life.head_limits[1])
         eyes = self._eyes.at(time)
-        face[channels.ANGLES] += (
-            head_yaw,
-            head_pitch,
-            own[2],
-            _limited(posed[3], eyes[0] - head_yaw, life.gaze_limits[0]),
-            _limited(posed[4], eyes[1] - head_pitch, life.gaze_limits[1]),
+        face[channels.ANGLES] = (  # `+=` would cost twice as much
+            posed[0] + head_yaw,
+            posed[1] + head_pitch,
+            posed[2] + own[2],
+            posed[3] + _limited(posed[3], eyes[0] - head_yaw, life.gaze_limits[0]),
+            posed[4] + _limited(posed[4], eyes[1] - head_pitch, life.gaze_limits[1]),
         )
 
     def _retarget(self, time: float) -> None:

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from face_behaviour.core.errors import InputError
 from face_behaviour.face import arkit
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.perception.perceiver import Perceiver
@@ -40,7 +37,7 @@ class PerceptionPart(Part):
         appraiser: TextAppraiser | None = None,
     ) -> None:
         super().__init__()
-        self.perceiver, self._origin = Perceiver(rule_set, recogniser, self._refusing), origin
+        self.perceiver, self._origin = Perceiver(rule_set, recogniser, self._refuse), origin
         if appraiser is not None:
             rule_set.words.appraiser = guarded_appraiser(
                 appraiser, lambda text: self.host.warn("appraiser", text)
@@ -70,9 +67,5 @@ class PerceptionPart(Part):
             else:
                 self.host.publish(topic, value)
 
-    @contextmanager
-    def _refusing(self, topic: str) -> Iterator[None]:
-        try:
-            yield
-        except (InputError, AttributeError) as error:  # an old bag's message may lack a field
-            self.host.refuse(topic, error)
+    def _refuse(self, topic: str, error: Exception) -> None:
+        self.host.refuse(topic, error)

@@ -72,7 +72,7 @@ def _without_echoes(
     the same one within `NEAR` of it.
     """
     rule_set = echoing_rules(recorded)
-    perceiver = Perceiver(rule_set, Recogniser.load(), lambda _: suppress(InputError))
+    perceiver = Perceiver(rule_set, Recogniser.load(), lambda _topic, _error: None)
     topics = {
         recorded.remapped(t): t for t in (ros4hri.COMMAND, *(r.topic for r in rule_set.rules))
     }

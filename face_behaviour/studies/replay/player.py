@@ -105,9 +105,9 @@ class BagPlayer:
         """Sample perception and the face, each at its own rate, up to just before a time."""
         while True:
             tick = self._ticks * TICK if self._inputs.raw else until
-            if min(tick, self._next_frame) >= until:
+            if min(tick, frame := self._next_frame) >= until:
                 return
-            if tick <= self._next_frame:
+            if tick <= frame:
                 self._ticks += 1
                 self._host.sample(self._perception, tick)
                 self._follow(tick)
@@ -133,8 +133,9 @@ class BagPlayer:
             self._host.send(name or entry.topic, value, now)
 
     def _perceive(self, name: str, entry: Entry, now: float) -> None:
-        with self._host.at(now):
-            self._perception.feed(name, entry.message, now)
+        self._host.advance(now)
+        self._perception.feed(name, entry.message, now)
+        self._host.flush(now)
 
     def _follow(self, now: float) -> None:
         """A new subscription is given the last message of a latched topic."""

@@ -38,7 +38,7 @@ class BagRecorder:
         self._bag, self._prefix = bag, host.mind.mind.namespace.rstrip("/") + "/"
         self._host, self._head, self._writer = host, head, MessageWriter(make, epoch)
         self._streams: dict[str, Callable[[int, Floats], None]] = {}
-        self._written = 0
+        self._now, self._stamp = 0.0, epoch
         host.add(SimulatedServosPart(head, host.animator.animator.graph.space.rig.neutral))
         host.watch([topic for topic in TOPICS if topic not in _LEFT_OUT], self._write)
         self._write("character", host.mind.mind.map.text, 0.0)
@@ -70,15 +70,17 @@ class BagRecorder:
                 self._write("conditions", node.to_json(), now)
 
     def _write(self, topic: str, value: Any, now: float) -> None:
-        # A tick that was overdue bears an earlier time than the last message, but is stored later.
-        self._written = stamp = max(self._writer.nanoseconds(now), self._written)
+        if now > self._now:  # a late event is stored after the last message
+            self._now, self._stamp = now, self._writer.nanoseconds(now)
         if isinstance(value, Sample):
             stream = self._streams.get(topic) or self._open_stream(TOPICS[topic], value)
-            stream(stamp, value.values)
+            stream(self._stamp, value.values)
         elif not isinstance(value, Place):  # which comes again once it is located, as no tf is kept
             row = TOPICS[ECHOED.get(topic, topic)]
             self._bag.add(self._prefix + row.name, row.type, latched=row.qos is Qos.LATCHED)
-            self._bag.write(self._prefix + row.name, stamp, self._writer.write(row, value, now))
+            self._bag.write(
+                self._prefix + row.name, self._stamp, self._writer.write(row, value, now)
+            )
 
     def _open_stream(self, row: Topic, first: Sample) -> Callable[[int, Floats], None]:
         labels, values = ARRAY_FIELDS[row.type]
