@@ -112,6 +112,7 @@ class Animator:
         self._inputs.life, self._idle.enabled = mind_map.life, mind_map.life.idle
         self._inputs.mood = self._inputs.temperament = mind_map.temperament
         self._enter(find(self.state, mind_map.states) or "", self._scheduler.time)
+        self._scheduler.reschedule()
 
     def play(self, reaction: Reaction, now: float) -> None:
         """Start a reaction, from the pose and the velocity on display.
@@ -131,7 +132,7 @@ class Animator:
 
     def feel(self, mood: Floats, now: float) -> None:
         """Take the pleasure, arousal and dominance (3,) that are to show in blinks and gaze."""
-        self._event_time(now)
+        self._scheduler.advance(self._timeline.place(now))
         self._inputs.mood = mood
 
     def mirror(self, weights: Floats, now: float) -> None:
@@ -229,7 +230,9 @@ class Animator:
 
     def _event_time(self, now: float) -> float:
         """Plan up to an input's time, and return it. It is never before a frame that was shown."""
-        return self._scheduler.advance(self._timeline.place(now))
+        time = self._scheduler.advance(self._timeline.place(now))
+        self._scheduler.reschedule()
+        return time
 
     def _enter(self, state: str, time: float) -> None:
         held = self.map.states.get(state) or State()

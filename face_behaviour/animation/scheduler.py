@@ -39,16 +39,23 @@ class Scheduler:
     def __init__(self, planners: Sequence[Planner]) -> None:
         self.time = 0.0
         self._planners = planners
+        self._next_due = -math.inf  # kept, as most frames have no event
 
     def advance(self, until: float) -> float:
         """Plan up to a time, and return it. An earlier time counts as the one already reached."""
         if until < self.time:
             until = self.time
-        while (planner := min(self._planners, key=_DUE)).due <= until:
-            self.time = max(self.time, planner.due, until - _LONGEST_GAP)
-            planner.plan(self.time)
+        if self._next_due <= until:
+            while (planner := min(self._planners, key=_DUE)).due <= until:
+                self.time = max(self.time, planner.due, until - _LONGEST_GAP)
+                planner.plan(self.time)
+            self._next_due = planner.due
         self.time = until
         return until
+
+    def reschedule(self) -> None:
+        """Look at every planner's `due` again at the next `advance`, as an input may move it."""
+        self._next_due = -math.inf
 
 
 def first_after(time: float, *times: float) -> float:

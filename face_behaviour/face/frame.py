@@ -15,7 +15,7 @@ MOOD_AXES = ("pleasure", "arousal", "dominance")
 CHANNELS = (*arkit.NAMES, *ANGLES)  # all that a pose can set, and that can drive a joint
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # not frozen, which would add a twentieth to the cost of a frame
 class Frame:
     """A face at one time. Axes follow REP-103: x out of the face, y to its own left, z up.
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 from rclpy.node import Node
-from rclpy.qos import HistoryPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import DurabilityPolicy, HistoryPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import String
 
 from face_behaviour.core.errors import FaceBehaviourError, InputError
@@ -105,10 +105,11 @@ class FaceNode(Node):
         def overflowed() -> None:
             self.drop(topic, InputError(f"{_MOST_WAITING} newer ones are waiting"))
 
-        if topic not in self.topics_read:
-            self.topics_read.append(topic)
+        self.topics_read.append(topic)
         matches_any = profile.reliability == ReliabilityPolicy.BEST_EFFORT
-        events = qos.quiet() if matches_any else None
+        # Each event handler slows every turn of the executor, and only the package latches texts.
+        is_own = message_type is String and profile.durability == DurabilityPolicy.TRANSIENT_LOCAL
+        events = qos.quiet() if matches_any or is_own else None
         subscription = self.create_subscription(
             message_type,
             topic,

@@ -44,9 +44,9 @@ class RosHost(Host):
             topic: node.create_publisher(_class_of(row.type), topic, qos.OFFERED[row.qos])
             for topic, row in part.publications.items()
         }
+        self.wanted.update(self.publishers)
         self._arrays: dict[str, Any] = {}
         self._header: tuple[float, Any] = math.nan, None
-        self._subscriptions: dict[str, Any] = {}
         self._followed: dict[str, Topic] = {}
         self.add(part, node.now())
 
@@ -54,21 +54,13 @@ class RosHost(Host):
         """Sample the part that often, which also runs its ticks. Returns the timer."""
         return self._node.create_timer(period, lambda: self.sample(self._part, self._node.now()))
 
-    def wants(self, topic: str) -> bool:
-        """Anyone on the network may."""
-        return True
-
     def flush(self, now: float) -> None:
-        """Publish, and then keep the subscriptions to what the part asks for."""
+        """Publish, and then subscribe to any topic that the part has newly asked for."""
         super().flush(now)
         if (wanted := self._part.subscriptions) is not self._followed:
-            for topic in self._followed.keys() - wanted.keys():
-                self._node.inbox.remove(self._subscriptions.pop(topic))
             for topic in [topic for topic in wanted if topic not in self._followed]:
                 row, callback = wanted[topic], partial(self._on_message, topic, wanted[topic])
-                self._subscriptions[topic] = self._node.listen(
-                    _class_of(row.type), topic, callback, qos.REQUESTED[row.qos]
-                )
+                self._node.listen(_class_of(row.type), topic, callback, qos.REQUESTED[row.qos])
             self._followed = wanted
 
     def transmit(self, topic: str, value: Any, now: float) -> None:

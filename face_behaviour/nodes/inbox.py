@@ -44,7 +44,7 @@ class Inbox(Waitable):
         super().__init__(node.default_callback_group)
         self.group, self._node = _LeftToInbox(), node
         self._queues: list[_Queue] = []
-        self._waited: list[int] = []  # their places in the wait set
+        self._pointers: set[int] = set()  # by which a wait set names the subscriptions
         self._backlog = False
         node.add_waitable(self)
 
@@ -54,11 +54,7 @@ class Inbox(Waitable):
         """Serve a subscription. Past `depth` waiting messages, the oldest gives way."""
         waiting: deque[tuple[int, Any]] = deque(maxlen=depth)
         self._queues.append(_Queue(subscription, waiting, subscription.callback, overflowed))
-
-    def remove(self, subscription: Any) -> None:
-        """Destroy a subscription, with the messages that wait."""
-        self._queues = [queue for queue in self._queues if queue.subscription is not subscription]
-        self._node.destroy_subscription(subscription)
+        self._pointers.add(subscription.handle.pointer)
 
     def get_num_entities(self) -> NumberOfEntities:
         """Tell the executor how much room the inbox needs in its wait set."""
@@ -66,11 +62,13 @@ class Inbox(Waitable):
 
     def add_to_wait_set(self, wait_set: Any) -> None:
         """Have the executor wake for any of the subscriptions."""
-        self._waited = [wait_set.add_subscription(q.subscription.handle) for q in self._queues]
+        for queue in self._queues:
+            wait_set.add_subscription(queue.subscription.handle)
 
     def is_ready(self, wait_set: Any) -> bool:
         """Whether a message has arrived, or is left from the last turn."""
-        return self._backlog or any(wait_set.is_ready("subscription", n) for n in self._waited)
+        ready = wait_set.get_ready_entities("subscription")
+        return self._backlog or not self._pointers.isdisjoint(ready)
 
     def take_data(self) -> None:
         """Take until a whole round finds nothing, so that no earlier message is left behind."""

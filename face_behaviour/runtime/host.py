@@ -27,7 +27,7 @@ class Part:
 
     Attributes:
         host: The one that it was added to.
-        subscriptions: The topics that it takes. To change them, assign a new mapping.
+        subscriptions: The topics that it takes. To take more, assign a new mapping.
         publications: The topics that it gives.
         due: The time at which it next needs a `tick`.
     """
@@ -63,6 +63,7 @@ class Host:
 
     Attributes:
         time: The clock's last reading, in seconds.
+        wanted: The topics that a part or a watcher takes, so that no other need be made.
         warn: Is told a topic, and a warning about it.
         refuse: Is told a topic, and why a value of it was dropped.
     """
@@ -70,6 +71,7 @@ class Host:
     def __init__(self) -> None:
         self.parts: list[Part] = []
         self.time = -math.inf
+        self.wanted: set[str] = set()
         self.warn: Callable[[str, str], None] = lambda _topic, text: log.warning("%s", text)
         self.refuse: Callable[[str, Exception], None] = lambda topic, error: self.warn(
             topic, f"dropped a message on {topic}: {error}"
@@ -82,6 +84,7 @@ class Host:
         """Start a part, and give it the newest value of each latched topic that it takes."""
         part.host = self
         self.parts.append(part)
+        self.wanted.update(part.subscriptions)
         for topic, row in part.subscriptions.items():
             if row.qos is Qos.LATCHED and topic in self._newest:
                 part.receive(topic, self._newest[topic], now)
@@ -92,13 +95,7 @@ class Host:
         """Have a function told of each value of some topics, once the parts have accepted it."""
         for topic in topics:
             self._watchers.setdefault(topic, []).append(watcher)
-
-    def wants(self, topic: str) -> bool:
-        """Whether a value of a topic would go anywhere."""
-        for part in self.parts:
-            if topic in part.subscriptions:
-                return True
-        return topic in self._watchers
+            self.wanted.add(topic)
 
     def publish(self, topic: str, value: Any) -> None:
         """Queue a part's value until the part has returned."""

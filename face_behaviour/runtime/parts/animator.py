@@ -167,7 +167,7 @@ class AnimatorPart(Part):
             self._pass_on(self._points, now)
             host.flush(now)
         frame = self.animator.frame(now)
-        if host.wants("head"):
+        if "head" in host.wanted:
             layout = self.animator.graph.space.rig.layout.name
             host.publish("landmarks", Sample(now, frame.landmarks.ravel(), layout))
             host.publish("blendshapes", Sample(now, frame.weights, arkit.NAMES))
