@@ -235,6 +235,7 @@ def follow(layer, times, level, every=1):
     for n, now in enumerate(times):
         if n % every == 0:
             layer.set_level(level(now), scheduler.advance(now))
+            scheduler.reschedule()
         frames += film(layer, [now])
     return shape(frames), layer.accents
 

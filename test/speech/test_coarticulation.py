@@ -55,6 +55,7 @@ def test_no_change_of_plan_breaks_the_limit_on_acceleration(seed):
             mouth.add(Passage(said, now + rng.uniform(-0.3, 0.4)), now)
         if rng.random() < 0.008:
             mouth.cancel("", now)
+        scheduler.reschedule()
         pose = mouth.pose(scheduler.advance(now))
         poses.append(REST[:, 0] if pose is None else pose)
     strain = np.abs(np.diff(poses, 2, axis=0)) * 120**2 / ACCELERATION
@@ -69,6 +70,7 @@ def test_no_level_breaks_the_limit_on_acceleration(every):
         now = scheduler.advance(number / 120)
         if number % every == 0 and number % 300 < 200:
             mouth.hear(rng.choice([0.0, 1.0, rng.random()]), now)
+            scheduler.reschedule()
         pose = mouth.pose(now)
         poses.append(REST[:, 0] if pose is None else pose)
     strain = np.abs(np.diff(poses, 2, axis=0)) * 120**2 / ACCELERATION
