@@ -27,8 +27,8 @@ from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Bool
 from std_srvs.srv import SetBool
 
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.host import to_header
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.host import to_header
 from face_behaviour.servos import load_head
 from face_behaviour.servos.head import Head
 

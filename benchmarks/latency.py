@@ -19,7 +19,7 @@ from probe import LABELS, Probe, command, probing
 from std_msgs.msg import String
 
 from face_behaviour import msg
-from face_behaviour.nodes import qos
+from face_behaviour.nodes.hosting import qos
 from face_behaviour.nodes.main import NODES
 
 RATE = 60.0

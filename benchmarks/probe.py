@@ -14,9 +14,9 @@ from rclpy.executors import Executor
 from rclpy.node import Node
 from sensor_msgs.msg import JointState
 
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.loopback import LAST_DOMAIN, loopback
-from face_behaviour.nodes.running import running
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.loopback import LAST_DOMAIN, loopback
+from face_behaviour.nodes.hosting.running import running
 from face_behaviour.runtime.messages import to_seconds
 
 LABELS = ("gift", "bang", "insult", "bad_news", "novelty", "bad_smell")

@@ -20,7 +20,7 @@ import harness
 import numpy as np
 from PIL import Image as Picture
 
-from face_behaviour.nodes.loopback import LAST_DOMAIN, loopback
+from face_behaviour.nodes.hosting.loopback import LAST_DOMAIN, loopback
 
 os.environ.update(loopback(1 + os.getpid() % LAST_DOMAIN))
 sys.path.append(str(Path(__file__).resolve().parent.parent / "test"))
@@ -32,7 +32,7 @@ from rclpy.executors import SingleThreadedExecutor
 from sensor_msgs.msg import CompressedImage, Image
 
 from face_behaviour import msg
-from face_behaviour.nodes import qos
+from face_behaviour.nodes.hosting import qos
 from face_behaviour.tracking.detector import MOST_FACES
 from face_behaviour.tracking.libraries import hushed, mediapipe, opencv
 

@@ -74,9 +74,9 @@ def test_the_poses_calibrate_the_head_on_their_page(run, write):
 @pages(lambda page: commands(page, "ros2"))
 def test_the_ros2_commands_name_what_exists(page):
     pytest.importorskip("rclpy")
+    from face_behaviour.nodes.hosting.message_types import load_type  # noqa: PLC0415
     from face_behaviour.nodes.launching.replay import REPLAY_ARGUMENTS  # noqa: PLC0415
     from face_behaviour.nodes.launching.settings import CROWD_ARGUMENTS  # noqa: PLC0415
-    from face_behaviour.nodes.message_types import load_type  # noqa: PLC0415
     from face_behaviour.nodes.parameters import ARGUMENTS  # noqa: PLC0415
 
     declared = {"face": ARGUMENTS, "crowd": CROWD_ARGUMENTS, "replay": REPLAY_ARGUMENTS}

@@ -71,7 +71,7 @@ def _warnings(kind: str, path: Path, graph: _LazyGraph, character: Path | None) 
 
 def _rule_warnings(path: Path, character: Path | None) -> Iterator[str]:
     if importlib.util.find_spec("rclpy"):
-        from face_behaviour.nodes.message_types import check_field  # noqa: PLC0415 - needs ROS
+        from face_behaviour.nodes.hosting.message_types import check_field  # noqa: PLC0415 - needs ROS
 
         rule_set = load_rules(path, check_field)
     else:

@@ -14,7 +14,7 @@ from face_behaviour.core.random_streams import settle_seed
 from face_behaviour.files.text import expanded
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character
-from face_behaviour.nodes.loopback import LAST_DOMAIN, loopback
+from face_behaviour.nodes.hosting.loopback import LAST_DOMAIN, loopback
 from face_behaviour.web.site import PORT
 
 

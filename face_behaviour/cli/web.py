@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from face_behaviour.cli import options
-from face_behaviour.nodes.stopping import stop_on_signal
+from face_behaviour.nodes.hosting.stopping import stop_on_signal
 from face_behaviour.runtime.character import Character
 from face_behaviour.servos import load_head
 from face_behaviour.speech.voices.synthesist import Synthesist

@@ -1,1 +1,1 @@
-"""The ROS 2 nodes: parameters in, messages converted, the core called. Only they import rclpy."""
+"""The ROS 2 nodes, each of which hosts a part of the runtime. Only this folder imports rclpy."""

@@ -8,12 +8,12 @@ from face_behaviour.animation.animator import Animator
 from face_behaviour.files.shipped import shipped
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.frame_timer import FrameTimer
-from face_behaviour.nodes.host import RosHost
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.frame_timer import FrameTimer
+from face_behaviour.nodes.hosting.host import RosHost
+from face_behaviour.nodes.hosting.speaker_watch import SpeakerWatch
+from face_behaviour.nodes.hosting.transforms import Tf2Transforms
 from face_behaviour.nodes.markers import FaceMarkers
-from face_behaviour.nodes.speaker_watch import SpeakerWatch
-from face_behaviour.nodes.transforms import Tf2Transforms
 from face_behaviour.runtime.conditions import File
 from face_behaviour.runtime.parts.animator import AnimatorPart
 from face_behaviour.runtime.parts.points import PendingPoints

@@ -6,8 +6,8 @@ from typing import Any
 
 from face_behaviour.avatars import live_link, vmc
 from face_behaviour.avatars.udp import Sender, parse_address
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.host import RosHost
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.host import RosHost
 from face_behaviour.nodes.main import NotAskedForError
 from face_behaviour.runtime.parts.avatar import AvatarPart, Link
 

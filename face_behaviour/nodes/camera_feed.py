@@ -12,7 +12,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from face_behaviour.core.errors import InputError
-from face_behaviour.nodes.base import FaceNode
+from face_behaviour.nodes.hosting.base import FaceNode
 from face_behaviour.tracking.images import Pixels, decode, decompress
 
 _TYPES = {"sensor_msgs/msg/Image": Image, "sensor_msgs/msg/CompressedImage": CompressedImage}

@@ -9,10 +9,10 @@ import numpy as np
 from face_behaviour import msg
 from face_behaviour.face import arkit
 from face_behaviour.mind.events import Reaction
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.frame_timer import FrameTimer
-from face_behaviour.nodes.host import WRITER, to_array, to_header
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.frame_timer import FrameTimer
+from face_behaviour.nodes.hosting.host import WRITER, to_array, to_header
 from face_behaviour.runtime.crowd import Crowd
 from face_behaviour.runtime.messages import read_message
 from face_behaviour.runtime.topics import TOPICS

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from face_behaviour.core.errors import FaceBehaviourError, InputError
-from face_behaviour.nodes.stopping import Stop, stop_on_signal
+from face_behaviour.nodes.hosting.stopping import Stop, stop_on_signal
 
 NODES = ("perception", "mind", "animator", "servos")
 OPTIONAL_NODES = ("voice", "avatar", "tracker")  # these run only if their parameters let them
@@ -41,7 +41,7 @@ def main(executable: str) -> int:
 
 def _spin(names: Sequence[str], stop: Stop) -> None:
     # Imported here, where Ctrl-C is already quiet and the number of BLAS threads is set.
-    from face_behaviour.nodes.running import running, wind_down  # noqa: PLC0415
+    from face_behaviour.nodes.hosting.running import running, wind_down  # noqa: PLC0415
 
     with running() as executor:
         for name in names:

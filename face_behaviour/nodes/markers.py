@@ -15,8 +15,8 @@ from face_behaviour.animation.target import FACE_FRAME
 from face_behaviour.core.arrays import Floats
 from face_behaviour.face import ibug
 from face_behaviour.face.frame import Frame, quaternion
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.host import to_header
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.host import to_header
 
 _PERIOD = 1 / 31  # seconds; RViz draws 30 times a second
 _EYEBALL = 0.012  # metres of radius

@@ -17,8 +17,8 @@ from face_behaviour.mind.database import Database
 from face_behaviour.mind.events import Event, check_name
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.host import RosHost
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.host import RosHost
 from face_behaviour.runtime.conditions import File
 from face_behaviour.runtime.parts.mind import MOOD_PERIOD, MindPart
 from face_behaviour.runtime.stamps import STALE

@@ -11,11 +11,11 @@ from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 
 from face_behaviour.core.errors import InputError, MissingExtraError
 from face_behaviour.files.shipped import shipped
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.host import RosHost
-from face_behaviour.nodes.message_types import check_field, load_type
-from face_behaviour.nodes.speaker_watch import SpeakerWatch
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.host import RosHost
+from face_behaviour.nodes.hosting.message_types import check_field, load_type
+from face_behaviour.nodes.hosting.speaker_watch import SpeakerWatch
 from face_behaviour.perception.perceiver import TICK
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.ros4hri import Input

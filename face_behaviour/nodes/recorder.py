@@ -21,10 +21,10 @@ from face_behaviour.bags.definitions import full_text
 from face_behaviour.bags.writer import BagWriter
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.ros_names import is_topic_name
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.message_types import load_type
-from face_behaviour.nodes.running import running
-from face_behaviour.nodes.stopping import stop_on_signal
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.message_types import load_type
+from face_behaviour.nodes.hosting.running import running
+from face_behaviour.nodes.hosting.stopping import stop_on_signal
 from face_behaviour.runtime.topics import TOPICS
 
 log = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.nodes.host import RosHost
+from face_behaviour.nodes.hosting.host import RosHost
 from face_behaviour.nodes.joints.node import JointsNode
 from face_behaviour.runtime.parts.servos import ServosPart
 from face_behaviour.servos.supervisor import Supervisor

@@ -9,9 +9,9 @@ from typing import Any
 from rclpy.parameter import Parameter
 
 from face_behaviour.core.errors import FaceBehaviourError
+from face_behaviour.nodes.hosting.running import running, wind_down
+from face_behaviour.nodes.hosting.stopping import stop_on_signal
 from face_behaviour.nodes.joints.node import JointsNode
-from face_behaviour.nodes.running import running, wind_down
-from face_behaviour.nodes.stopping import stop_on_signal
 from face_behaviour.servos import Servos
 from face_behaviour.servos.supervisor import Supervisor
 from face_behaviour.servos.sweep import Sweep, slowed

@@ -16,10 +16,10 @@ from face_behaviour import msg
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.ros_names import topic_name
 from face_behaviour.face.frame import ANGLES
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.camera_feed import CameraFeed, RawImage
-from face_behaviour.nodes.host import to_array, to_header
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.host import to_array, to_header
 from face_behaviour.nodes.main import NotAskedForError
 from face_behaviour.runtime.conditions import File
 from face_behaviour.runtime.messages import read_message, to_seconds

@@ -12,8 +12,8 @@ from face_behaviour.action import Say
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.names import fold
 from face_behaviour.files.yaml_tree import BOOLEANS
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.host import RosHost
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.host import RosHost
 from face_behaviour.nodes.main import NotAskedForError
 from face_behaviour.runtime.parts.voice import LiveVoicePart
 from face_behaviour.speech.agenda import NO_VOICE

@@ -19,8 +19,8 @@ from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.events import Reaction, Stimulus
 from face_behaviour.mind.mind_map import MindMap
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.host import RosHost
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.host import RosHost
 from face_behaviour.web.backend import Backend
 from face_behaviour.web.commands import Command
 from face_behaviour.web.relay import PageRelay

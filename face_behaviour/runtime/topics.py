@@ -19,7 +19,7 @@ JOINT_STATE = "sensor_msgs/msg/JointState"
 
 
 class Qos(Enum):
-    """What a topic promises. `nodes.qos` has the DDS profile of each."""
+    """What a topic promises. `nodes.hosting.qos` has the DDS profile of each."""
 
     EVENTS = auto()  # every message counts
     FRAMES = auto()  # only the newest counts

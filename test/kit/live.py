@@ -22,7 +22,7 @@ from rclpy.qos import QoSProfile
 from sensor_msgs.msg import JointState
 
 from face_behaviour import msg
-from face_behaviour.nodes import qos
+from face_behaviour.nodes.hosting import qos
 from kit.discovery import sitecustomize
 
 PATIENCE = 40.0  # seconds; only a failing test waits this long

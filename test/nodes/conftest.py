@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from face_behaviour.nodes.loopback import LAST_DOMAIN, loopback
+from face_behaviour.nodes.hosting.loopback import LAST_DOMAIN, loopback
 
 if importlib.util.find_spec("rclpy") is None:
     if os.environ.get("CI"):

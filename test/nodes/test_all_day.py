@@ -13,8 +13,8 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
 from face_behaviour import msg, srv
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.host import to_header
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.host import to_header
 from face_behaviour.servos import load_head
 
 JAW = load_head().joints.index("jaw")

@@ -7,7 +7,7 @@ from std_msgs.msg import String
 
 from face_behaviour import msg
 from face_behaviour.face import arkit
-from face_behaviour.nodes.host import to_header
+from face_behaviour.nodes.hosting.host import to_header
 
 SMILE = arkit.INDEX["mouthSmileLeft"]
 

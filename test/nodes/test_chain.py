@@ -11,7 +11,7 @@ from std_msgs.msg import Bool, Float32, String
 from face_behaviour import msg
 from face_behaviour.face import arkit
 from face_behaviour.files.shipped import shipped
-from face_behaviour.nodes import qos
+from face_behaviour.nodes.hosting import qos
 
 
 def start_face(ros, executables=("mind", "animator", "servos"), **parameters):

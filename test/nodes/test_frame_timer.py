@@ -7,8 +7,8 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.frame_timer import FrameTimer
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.frame_timer import FrameTimer
 
 ROUNDING = 1e-5  # of Unix time in a float
 

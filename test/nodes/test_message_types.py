@@ -5,7 +5,7 @@ from sensor_msgs.msg import Imu
 
 from face_behaviour.core.errors import InputError
 from face_behaviour.files.field_path import FieldPath
-from face_behaviour.nodes.message_types import check_field
+from face_behaviour.nodes.hosting.message_types import check_field
 
 
 def test_a_path_reads_nested_fields_and_arrays_of_real_messages():

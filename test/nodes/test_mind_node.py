@@ -9,7 +9,7 @@ from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from face_behaviour import msg, srv
-from face_behaviour.nodes import qos
+from face_behaviour.nodes.hosting import qos
 
 
 def start_mind(ros, **parameters):

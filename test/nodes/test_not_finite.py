@@ -6,7 +6,7 @@ from kit.live import weight
 from std_msgs.msg import Float32
 
 from face_behaviour import msg
-from face_behaviour.nodes import qos
+from face_behaviour.nodes.hosting import qos
 
 
 def test_on_each_input_of_the_animator_it_is_dropped_and_counted_and_the_next_acts(ros):

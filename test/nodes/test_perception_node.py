@@ -16,8 +16,8 @@ from rclpy.serialization import deserialize_message
 from std_msgs.msg import Bool, String
 
 from face_behaviour.files.shipped import shipped
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.message_types import load_type
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.message_types import load_type
 
 TRACKED = "/humans/faces/tracked"
 PERSONS = "/humans/persons/tracked"

@@ -12,7 +12,7 @@ from kit.examples import ada_text
 from rclpy.time import Time
 from std_msgs.msg import Header
 
-from face_behaviour.nodes.host import to_header
+from face_behaviour.nodes.hosting.host import to_header
 
 DOUBLES = Path(__file__).parents[1] / "kit" / "doubles"
 STILL = ada_text(life={"gaze": 0, "glances": 0, "sway": 0, "idle": False})

@@ -14,8 +14,8 @@ from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool
 
 from face_behaviour import msg
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.host import to_header
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.host import to_header
 
 HEAD = """
 feedback: {feedback}

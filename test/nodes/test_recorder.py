@@ -11,7 +11,7 @@ from face_behaviour import msg
 from face_behaviour.bags.reader import Bag
 from face_behaviour.bags.writer import BagWriter
 from face_behaviour.core.errors import FileError
-from face_behaviour.nodes import qos
+from face_behaviour.nodes.hosting import qos
 
 
 def start(ros, path, *words):

@@ -21,7 +21,7 @@ from face_behaviour.bags.types import make
 from face_behaviour.cli.replay import replay
 from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.files.shipped import shipped
-from face_behaviour.nodes import qos
+from face_behaviour.nodes.hosting import qos
 from face_behaviour.nodes.launching.replay import ReplaySettings
 from face_behaviour.nodes.launching.scope import LaunchScope
 from face_behaviour.runtime.conditions import Conditions, File

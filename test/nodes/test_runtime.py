@@ -21,9 +21,9 @@ from std_msgs.msg import Bool, Empty, String
 
 from face_behaviour import Character, msg
 from face_behaviour.files.shipped import shipped
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.host import to_header
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.host import to_header
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "face_plugins"
 DEEP = QoSProfile(depth=5000)

@@ -15,8 +15,8 @@ from visualization_msgs.msg import Marker, MarkerArray
 from face_behaviour import msg
 from face_behaviour.core.errors import InputError
 from face_behaviour.files.field_path import FieldPath
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.message_types import field_writer
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.message_types import field_writer
 
 OPEN = msg.Blendshapes(names=["jawOpen"], weights=[1.0])
 JAW = "feedback: states\njoints: {jaw: {drive: {jawOpen: 0.8}, min: 0, max: 1, max_velocity: 1}}\n"

@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from face_behaviour.nodes.stopping import Stop
+from face_behaviour.nodes.hosting.stopping import Stop
 
 # A signal before each line that runs, in the handler of the first signal or in the waiting.
 PESTERED = """
 import signal, sys
-from face_behaviour.nodes.stopping import stop_on_signal
+from face_behaviour.nodes.hosting.stopping import stop_on_signal
 
 def pester(*_):
     signal.raise_signal(signal.SIGINT)

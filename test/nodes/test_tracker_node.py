@@ -16,9 +16,9 @@ from std_msgs.msg import String
 
 from face_behaviour import msg
 from face_behaviour.face.frame import ANGLES
-from face_behaviour.nodes import qos
 from face_behaviour.nodes.camera_feed import CameraFeed
-from face_behaviour.nodes.host import to_header
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.host import to_header
 
 PAIR = film.scene((film.portrait(), 0, 40), (film.portrait(size=200), 260, 60))
 

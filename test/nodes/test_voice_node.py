@@ -15,7 +15,7 @@ from std_msgs.msg import Bool, Empty, Float32, Header, String
 
 from face_behaviour import msg
 from face_behaviour.action import Say
-from face_behaviour.nodes import qos
+from face_behaviour.nodes.hosting import qos
 
 LONG = "This is a sentence that takes a while. " * 200
 

@@ -18,12 +18,12 @@ from std_msgs.msg import Bool, Float32, String
 from face_behaviour.avatars.captions import Captions
 from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.face.frame import Frame
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.base import FaceNode
 from face_behaviour.nodes.demo.audience import Audience
-from face_behaviour.nodes.host import RosHost
-from face_behaviour.nodes.running import running
-from face_behaviour.nodes.stopping import stop_on_signal
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.host import RosHost
+from face_behaviour.nodes.hosting.running import running
+from face_behaviour.nodes.hosting.stopping import stop_on_signal
 
 # What happens, its topic in the shipped rules, its message, and the seconds until the next thing.
 _STORY = [

@@ -15,11 +15,11 @@ from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
 
 from face_behaviour.core.arrays import Floats, Mask
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.host import to_header
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.host import to_header
+from face_behaviour.nodes.hosting.message_types import load_type
 from face_behaviour.nodes.joints.listeners import Listeners
 from face_behaviour.nodes.joints.messages import Compose, Move, controller_message, own_message
-from face_behaviour.nodes.message_types import load_type
 from face_behaviour.servos.head import Head
 from face_behaviour.servos.supervisor import Command
 

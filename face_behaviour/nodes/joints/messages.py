@@ -12,7 +12,7 @@ from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from face_behaviour.core.arrays import Floats
-from face_behaviour.nodes.message_types import field_writer, load_type
+from face_behaviour.nodes.hosting.message_types import field_writer, load_type
 from face_behaviour.servos.head import Controller, Head, Output
 
 

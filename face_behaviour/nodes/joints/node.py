@@ -13,9 +13,9 @@ from std_msgs.msg import String
 from std_srvs.srv import SetBool
 
 from face_behaviour.core.errors import InputError
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.frame_timer import FrameTimer
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.frame_timer import FrameTimer
 from face_behaviour.nodes.joints.actuators import Actuators
 from face_behaviour.nodes.joints.messages import check_output
 from face_behaviour.nodes.joints.ownership import Ownership

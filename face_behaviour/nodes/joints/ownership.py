@@ -11,7 +11,7 @@ from rclpy.node import Node
 from std_msgs.msg import Empty
 
 from face_behaviour.core.errors import FileError
-from face_behaviour.nodes import qos
+from face_behaviour.nodes.hosting import qos
 from face_behaviour.servos.handover import Handover, digest
 
 _DISCOVERY = 3.2  # seconds in which any other owner is found, as Fast DDS announces itself every 3

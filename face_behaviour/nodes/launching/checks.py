@@ -19,7 +19,7 @@ from face_behaviour.files.text import expanded
 from face_behaviour.files.yaml_tree import BOOLEANS
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character
-from face_behaviour.nodes.message_types import check_field
+from face_behaviour.nodes.hosting.message_types import check_field
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.runtime.plugins import Kind, find_plugins

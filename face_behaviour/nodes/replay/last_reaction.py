@@ -12,8 +12,8 @@ from rclpy.node import Node
 from face_behaviour import msg
 from face_behaviour.core.errors import InputError
 from face_behaviour.mind.mind import NOTICING
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.message_types import load_type
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.message_types import load_type
 from face_behaviour.runtime.messages import read_message
 from face_behaviour.runtime.stamps import UtteranceClock
 from face_behaviour.runtime.topics import TOPICS

@@ -12,12 +12,12 @@ from rosgraph_msgs.msg import Clock
 
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.ros_names import topic_name
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.host import to_header
-from face_behaviour.nodes.message_types import load_type
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.host import to_header
+from face_behaviour.nodes.hosting.message_types import load_type
+from face_behaviour.nodes.hosting.running import running
+from face_behaviour.nodes.hosting.stopping import Stop, stop_on_signal
 from face_behaviour.nodes.replay.last_reaction import LastReaction
-from face_behaviour.nodes.running import running
-from face_behaviour.nodes.stopping import Stop, stop_on_signal
 from face_behaviour.studies.replay.inputs import CLOCK, Inputs
 
 log = logging.getLogger(__name__)

@@ -8,9 +8,9 @@ from functools import cache, partial
 from typing import Any
 
 from face_behaviour.core.arrays import Floats
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.message_types import load_type
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.message_types import load_type
 from face_behaviour.runtime.host import Host, Part
 from face_behaviour.runtime.messages import ARRAY_FIELDS, MessageWriter, Sample, read_message
 from face_behaviour.runtime.topics import JOINT_STATE, Topic

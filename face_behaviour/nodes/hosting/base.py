@@ -17,10 +17,10 @@ from std_msgs.msg import String
 
 from face_behaviour.core.errors import FaceBehaviourError, InputError
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
-from face_behaviour.nodes import qos
-from face_behaviour.nodes.health import Health
-from face_behaviour.nodes.inbox import Inbox
-from face_behaviour.nodes.node_parameters import NodeParameters
+from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.hosting.health import Health
+from face_behaviour.nodes.hosting.inbox import Inbox
+from face_behaviour.nodes.hosting.node_parameters import NodeParameters
 from face_behaviour.runtime.conditions import TOPIC, Conditions
 
 _QUIET_FOR = 5.0  # seconds between warnings of one kind

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
-from face_behaviour.nodes.base import FaceNode
-from face_behaviour.nodes.host import RosHost
+from face_behaviour.nodes.hosting.base import FaceNode
+from face_behaviour.nodes.hosting.host import RosHost
 
 
 class SpeakerWatch:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 
-from face_behaviour.nodes.base import FaceNode
+from face_behaviour.nodes.hosting.base import FaceNode
 
 _LEAD = (
     0.003  # seconds from a tick to the sending of its frame, in which nearly every frame is ready
