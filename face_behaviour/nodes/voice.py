@@ -6,6 +6,7 @@ from typing import Any
 
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.duration import Duration
 from rclpy.task import Future
 
 from face_behaviour.action import Say
@@ -64,6 +65,8 @@ class VoiceNode(FaceNode):
         if hasattr(self, "_action"):
             with self._host.at(self.now()):
                 self._part.close()
+            # What a publisher has not delivered by its end is lost.
+            self._host.publishers["utterance"].wait_for_all_acked(Duration(seconds=1))
             self._action.destroy()
         super().destroy_node()
 

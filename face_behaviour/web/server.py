@@ -38,6 +38,7 @@ _TYPES = {
 }
 _HEAD = "/head.glb"
 _HEARTBEAT = 10.0  # seconds
+_CLOSING = 3.0  # seconds for the connections to end, when the server stops
 _COMMAND_PAUSE = 0.005  # seconds after each, so that no page can crowd out the frames
 
 
@@ -98,7 +99,8 @@ async def serve(backend: Backend, site: Site, ready: Callable[[str], None]) -> N
         ready(guard.link(runner.addresses[0][1]))
         await backend.run()
     finally:
-        await runner.cleanup()
+        with suppress(asyncio.TimeoutError):  # aiohttp would wait a minute for a stuck connection
+            await asyncio.wait_for(runner.cleanup(), _CLOSING)
 
 
 def _file(path: Path) -> Handler:
@@ -129,6 +131,7 @@ async def _talk(request: web.Request, backend: Backend) -> web.StreamResponse:
     finally:
         backend.hub.viewers.discard(viewer)
         sending.cancel()
+        await socket.close()  # or aiohttp 3.8 would still ping a page that has vanished
     return socket
 
 
