@@ -48,8 +48,8 @@ class MindNode(FaceNode):
             if namespace != self.get_namespace():
                 part.peers.watch(namespace)
         self._host = _MindHost(self, part)
-        self._host.every(MOOD_PERIOD)
-        self._host.sample(part, self.now())
+        self.create_timer(MOOD_PERIOD, self._sample)
+        self._sample()
         self.health.limits_touched = lambda: {"flood": part.rate_limiter.held_back}
         self.health.trouble = lambda: self._database.trouble if self._database else self._fault
         # In a group of its own, so that the node goes on while it waits for the disk.
@@ -66,6 +66,9 @@ class MindNode(FaceNode):
         if self._database:
             self._database.close()
         super().destroy_node()
+
+    def _sample(self) -> None:
+        self._host.sample(self._part, self.now())
 
     def _open(self, path: str) -> tuple[Database | None, str]:
         """The memory's database, or why it cannot be used."""

@@ -203,8 +203,7 @@ class Character:
 
     def frame(self, now: float) -> Frame:
         """The face at a time, after all that has fallen due by then."""
-        if self.onlookers:
-            self._advance_together(now)
+        self._advance_together(now)
         return self.host.frame(now)
 
     def forget(self, source: str) -> bool:
@@ -232,7 +231,7 @@ class Character:
         return part
 
     def _ask(self, topic: str, value: Any, now: float) -> list[Reaction]:
-        """Send a value to the mind, and return its answer before the watchers are told of it."""
+        """Send a value to the mind, and take its answer before its reactions are passed on."""
         self._advance_together(now)
         with self.host.at(now):
             self.host.deliver(topic, value, now)
@@ -240,11 +239,10 @@ class Character:
 
     def _advance_together(self, now: float) -> None:
         """Run the ticks of characters who see each other in the order of their times."""
+        if not self.onlookers:
+            return
         hosts = [one.host for one in (self, *self.onlookers)]
-        while (
-            self.onlookers
-            and (first := min(hosts, key=lambda host: host.due)).due <= now < math.inf
-        ):
+        while (first := min(hosts, key=lambda host: host.due)).due <= now < math.inf:
             first.advance(max(first.due, first.time))
 
     def _tell_watchers(self, topic: str, value: Any, now: float) -> None:

@@ -66,7 +66,7 @@ def to_seconds(stamp: Any) -> float:
     return float(stamp.sec + stamp.nanosec / 1e9)
 
 
-def paired(names: Sequence[str], values: Sequence[float], fields: str) -> dict[str, float]:
+def _paired(names: Sequence[str], values: Sequence[float], fields: str) -> dict[str, float]:
     """Two arrays of a message, which must be equally long and hold finite values, as a mapping."""
     if len(names) != len(values):
         raise InputError(f"{fields} must be equally long, not {len(names)} and {len(values)}")
@@ -92,7 +92,7 @@ def _read_sample(topic: Topic, message: Any, time: float) -> Sample:
         if not finite(xyz := np.asarray(values, dtype=float)):
             raise InputError("xyz holds a value that is not finite")
         return Sample(time, xyz, labels)
-    named = paired(labels, values, " and ".join(ARRAY_FIELDS[topic.type]))
+    named = _paired(labels, values, " and ".join(ARRAY_FIELDS[topic.type]))
     names = topic.channels or list(named)
     return Sample(time, np.array([named.get(name, 0.0) for name in names]), names)
 
@@ -102,7 +102,7 @@ def _read_stimulus(message: Any, time: float | None) -> Stimulus:
         label=message.label,
         source=message.source,
         intensity=message.intensity,
-        weights=paired(message.emotions, message.weights, "emotions and weights"),
+        weights=_paired(message.emotions, message.weights, "emotions and weights"),
         id=message.id,
         anonymous=message.anonymous,
         formerly=message.formerly,
@@ -134,8 +134,8 @@ def _read_reaction(message: Any, time: float | None) -> Reaction:
 
 
 def _read_mood(message: Any, _time: float | None) -> Mood:
-    axes = paired(MOOD_AXES, [getattr(message, axis) for axis in MOOD_AXES], "the mood's axes")
-    return Mood(paired(message.emotions, message.weights, "emotions and weights"), **axes)
+    axes = _paired(MOOD_AXES, [getattr(message, axis) for axis in MOOD_AXES], "the mood's axes")
+    return Mood(_paired(message.emotions, message.weights, "emotions and weights"), **axes)
 
 
 def _read_utterance(message: Any, time: float | None) -> TimedUtterance:

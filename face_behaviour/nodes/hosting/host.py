@@ -50,10 +50,6 @@ class RosHost(Host):
         self._followed: dict[str, Topic] = {}
         self.add(part, node.now())
 
-    def every(self, period: float) -> Any:
-        """Sample the part that often, which also runs its ticks. Returns the timer."""
-        return self._node.create_timer(period, lambda: self.sample(self._part, self._node.now()))
-
     def flush(self, now: float) -> None:
         """Publish, and then subscribe to any topic that the part has newly asked for."""
         super().flush(now)
