@@ -37,10 +37,15 @@ def check_xml(text: str, source: str) -> None:
         raise FileError(source, f"has more than {MOST_TAGS} tags")
 
 
+def check_lines(count: int, source: str) -> None:
+    """Refuse a text with too many lines."""
+    if count > MOST_LINES:
+        raise FileError(source, f"has more than {MOST_LINES} lines; split or shorten it")
+
+
 def lines_of(text: str, source: str) -> list[str]:
     """A text's lines, unless they are too many or too long."""
-    if text.count("\n") > MOST_LINES:
-        raise FileError(source, f"has more than {MOST_LINES} lines; split or shorten it")
+    check_lines(text.count("\n"), source)
     lines = text.split("\n")
     if len(longest := max(lines, key=len)) > LONGEST_LINE:
         problem = f"the line is longer than {LONGEST_LINE} characters"

@@ -7,17 +7,18 @@ import logging
 import math
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import FileError, quote
-from face_behaviour.files.extent import lines_of
-from face_behaviour.files.text import PathLike
+from face_behaviour.files.extent import check_lines, lines_of
+from face_behaviour.files.text import PathLike, TextFile
+from face_behaviour.files.units import MISSING, are_units, are_words, is_number
 
 log = logging.getLogger(__name__)
 
@@ -25,16 +26,23 @@ Decimal = Literal["point", "comma"]
 
 DELIMITERS = (",", ";", "\t", "|", " ")
 MOST_COLUMNS = 10_000
+MOST_CELLS = 250_000_000  # 2 GB as numbers: eight hours of this package's frames, at 30 a second
 _MOST_TITLE_LINES = 50
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "null", "none", "-", "?"}
+_MOST_TOTALS = 10  # rows; more that start with `Max` are those of a person of that name
+_AS_NAN = {spell(word): "nan" for word in MISSING for spell in (str.lower, str.upper, str.title)}
 _LARGEST = 1e30  # beyond any measurement; some trackers write the largest float for a lost value
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand and more, or one and a bit
 _MARKED = re.compile(r"[-+]?(?:\d*|\d{1,3}(?:[.,' ]\d{3})+)([.,])\d+(?:[eE][-+]?\d+)?")
 _GROUPS = {
-    ".": re.compile(r"[-+]?\d{1,3}([,' ]\d{3})+(\.\d*)?"),
-    ",": re.compile(r"[-+]?\d{1,3}([.' ]\d{3})+(,\d*)?"),
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}([,' ]\d{3})+(\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}([.' ]\d{3})+(,\d*)?"),
 }
+_CUT = re.compile(r" ?[-+]?[\d.,]+[eE][-+]?")  # a number that ends within its exponent
+_COUNTER = re.compile(r"|t|seconds|index|success|confidence|face(_?id)?|.*(time|frame|count).*")
+_TOTAL = re.compile(
+    r"(grand )?(totals?|summ?e?|mean|average|avg|median|min|max|sd|std|count):?", re.I
+)
 
 
 class Row(NamedTuple):
@@ -42,6 +50,17 @@ class Row(NamedTuple):
 
     line: int
     cells: list[str]
+
+
+class _Text(NamedTuple):
+    lines: Iterable[str]  # can be looped over again
+    ends: int  # how many line ends it has; a line after the last may have been cut short
+
+
+class _Parsed(NamedTuple):
+    lines: list[int]
+    values: Floats  # (rows, columns)
+    words: dict[int, tuple[int, str]]  # by column, the line and text of its first that is no number
 
 
 def column_key(name: str) -> str:
@@ -55,7 +74,7 @@ def find_column(name: str, keys: Sequence[str]) -> int | None:
     return next((i for i, other in enumerate(keys) if other.replace("_", "") == squeezed), None)
 
 
-def split(lines: Sequence[str], delimiter: str, source: str, first: int = 0) -> Iterator[Row]:
+def split(lines: Iterable[str], delimiter: str, source: str, first: int = 0) -> Iterator[Row]:
     """The rows that hold anything, from line index `first`."""
     reader = csv.reader(islice(lines, first, None), delimiter=delimiter, skipinitialspace=True)
     try:
@@ -68,7 +87,7 @@ def split(lines: Sequence[str], delimiter: str, source: str, first: int = 0) -> 
 
 
 class Table:
-    """The rows under a header. Titles, blank rows and comments are passed over.
+    """The rows under a header. Titles, units, blank rows and comments are passed over.
 
     Attributes:
         source: The file, for messages.
@@ -77,21 +96,21 @@ class Table:
     """
 
     def __init__(
-        self, source: str, lines: list[str], header: Row, delimiter: str, decimal: Decimal | None
+        self, source: str, text: _Text, header: Row, delimiter: str, decimal: Decimal | None
     ) -> None:
         self.source = source
         self.names = [cell.strip() for cell in header.cells]
         while self.names and not self.names[-1]:
             self.names.pop()
         self.keys = [column_key(name) for name in self.names]
-        self._lines, self._header, self._delimiter = lines, header, delimiter
+        self._text, self._header, self._delimiter = text, header, delimiter
         self._decimal = decimal
 
     @classmethod
     def find(
         cls,
         path: PathLike,
-        text: str,
+        text: str | TextFile,
         is_header: Callable[[list[str]], object],
         decimal: Decimal | None = None,
     ) -> Table | None:
@@ -100,81 +119,65 @@ class Table:
         The separator is the one that makes a header of that line. `csv.Sniffer` gives up on uneven
         rows, takes a comma within a name for the separator, and is quadratic in a line's quotes.
         """
-        source = os.fspath(path)
-        lines = [line + "\n" for line in lines_of(text, source)]
-        for index, line in enumerate(lines[:_MOST_TITLE_LINES]):
+        source, ends = os.fspath(path), text.count("\n")
+        check_lines(ends, source)
+        lines = [line + "\n" for line in lines_of(text, source)] if isinstance(text, str) else text
+        for index, line in enumerate(islice(lines, _MOST_TITLE_LINES)):
             for delimiter in (*sorted(DELIMITERS[:-1], key=line.count, reverse=True)[:2], " "):
                 for row in split([line], delimiter, source):
                     if len(row.cells) > MOST_COLUMNS:
                         raise FileError(source, f"has more than {MOST_COLUMNS} columns", index + 1)
                     if is_header([column_key(cell) for cell in row.cells]):
-                        return cls(source, lines, Row(index + 1, row.cells), delimiter, decimal)
+                        header = Row(index + 1, row.cells)
+                        return cls(source, _Text(lines, ends), header, delimiter, decimal)
         return None
 
     def column(self, *keys: str) -> int | None:
         """The index of the first of these columns that exists."""
-        return next(
-            (index for name in keys if (index := find_column(name, self.keys)) is not None), None
-        )
+        for name in keys:
+            if (index := find_column(name, self.keys)) is not None:
+                self._refuse_repeated([index])
+                return index
+        return None
 
     def values(self, *keys: str) -> Floats | None:
         """The numbers (rows,) in the first of these columns that exists."""
         column = self.column(*keys)
-        return None if column is None else self.numbers([column])[:, 0]
+        return None if column is None else self.numbers([column], repeated=True)[:, 0]
 
     def rows(self) -> Iterator[Row]:
         """The rows, however many cells each has."""
-        for row in split(self._lines, self._delimiter, self.source, self._header.line):
-            if row.cells != self._header.cells and not row.cells[0].startswith("# "):
-                yield row
+        rows = (
+            row
+            for row in split(self._text.lines, self._delimiter, self.source, self._header.line)
+            if row.cells != self._header.cells and not row.cells[0].startswith("# ")
+        )
+        yield from (first for first in islice(rows, 1) if not are_units(first.cells))
+        yield from rows
 
     def texts(self, column: int) -> list[str]:
         """One column of the whole rows."""
-        return [row.cells[column].strip() for row in self._whole_rows()]
+        whole = set(self.lines)
+        return [_cell(row, column) for row in self.rows() if row.line in whole]
 
-    def numbers(self, columns: Sequence[int]) -> Floats:
-        """Some columns (rows, columns) of the whole rows. An empty or `NA` cell is NaN."""
-        values = np.empty((len(self.lines), len(columns)))
-        plain = self.decimal_mark == "."
-        for index, row in enumerate(self._whole_rows()):
-            cells = [row.cells[column] for column in columns]
-            try:
-                values[index] = [
-                    float(c if plain else c.replace(".", "?").replace(",", ".")) for c in cells
-                ]
-            except ValueError:
-                values[index] = [self.number(row, column) for column in columns]
-        values[np.abs(values) > _LARGEST] = math.nan
-        return values
+    def numbers(self, columns: Sequence[int], repeated: bool = False) -> Floats:
+        """Some columns (rows, columns) of the whole rows. An empty or `NA` cell is NaN.
 
-    def number(self, row: Row, column: int) -> float:
-        """One cell as a number."""
-        text = row.cells[column].strip() if column < len(row.cells) else ""
-        try:
-            return parse_number(text, self.decimal_mark)
-        except ValueError:
-            problem = f"column {self.names[column]!r} has {quote(text)}, which is not a number"
-            raise FileError(self.source, problem, row.line) from None
+        Another column of the same name must be a copy, unless names are known to be `repeated`.
+        """
+        if not repeated:
+            self._refuse_repeated(columns)
+        lines, values, words = self._parsed
+        for column, (line, text) in words.items():
+            if column in columns and line <= lines[-1]:
+                problem = f"column {self.names[column]!r} has {quote(text)}, which is not a number"
+                raise FileError(self.source, problem, line)
+        return values.take(np.array(columns, dtype=int), axis=1)
 
-    @cached_property
+    @property
     def lines(self) -> list[int]:
-        """The line number of each whole row. Only the last rows may be cut short."""
-        width, whole, short = len(self.names), [], None
-        for row in self._measured_rows():
-            if any(cell.strip() for cell in row.cells[width:]):
-                hint = "; if they are decimal commas, save it with semicolons between the columns"
-                raise self._ragged(row, hint if self._delimiter == "," else "")
-            if len(row.cells) < width:
-                short = short or row
-            elif short:
-                raise self._ragged(short, "; mend or remove the row")
-            else:
-                whole.append(row.line)
-        if not whole:
-            raise self._ragged(short, "") if short else FileError(self.source, "has no rows")
-        if short:
-            log.warning("%s:%d: the row is cut short, and is left out", self.source, short.line)
-        return whole
+        """The line number of each whole row."""
+        return self._parsed.lines
 
     @cached_property
     def decimal_mark(self) -> str:
@@ -183,7 +186,7 @@ class Table:
             return "." if self._decimal == "point" else ","
         doubtful = None
         for row in self.rows():
-            for cell in map(str.strip, row.cells):
+            for cell in (cell.strip(" %") for cell in row.cells if "." in cell or "," in cell):
                 if _GROUPED.fullmatch(cell):
                     doubtful = doubtful or (cell, row.line)
                 elif (marked := _MARKED.fullmatch(cell)) and cell.count(marked[1]) == 1:
@@ -193,32 +196,98 @@ class Table:
             raise FileError(self.source, f"{problem}; give --decimal point or comma", doubtful[1])
         return "."
 
-    def _whole_rows(self) -> Iterator[Row]:
-        return islice(self._measured_rows(), len(self.lines))
+    @cached_property
+    def _parsed(self) -> _Parsed:
+        """Read every number once. The text is never in memory, since it is larger than they are."""
+        most, width = self._text.ends + 1 - self._header.line, len(self.names)
+        if most * width > MOST_CELLS:
+            raise FileError(self.source, f"has more than {MOST_CELLS} cells; split or shorten it")
+        lines, values, words = _Parsed([], np.empty((most, width)), {})
+        mark, totals = self.decimal_mark, 0
+        for line, cells in islice(self._whole_rows(), most):
+            totals = totals + 1 if _TOTAL.fullmatch(next(filter(None, cells), "")) else 0
+            row = values[len(lines)]
+            lines.append(line)
+            for column in words:
+                cells[column] = ""
+            try:
+                row[:] = _plain(cells, mark)
+            except ValueError:
+                for column, cell in enumerate(cells):
+                    try:
+                        row[column] = parse_number(cell, mark)
+                    except ValueError:
+                        words[column] = line, cell.strip()
+            row[np.abs(row) > _LARGEST] = math.nan
+        if not lines:
+            raise FileError(self.source, "has no rows")
+        if 0 < totals < min(len(lines), _MOST_TOTALS):
+            log.warning("%s:%d: the totals are left out", self.source, lines[-totals])
+            del lines[-totals:]
+        return _Parsed(lines, values[: len(lines)], words)
 
-    def _measured_rows(self) -> Iterator[Row]:
-        """The rows, less a first one that holds units."""
-        rows = self.rows()
-        yield from (first for first in islice(rows, 1) if not _holds_units(first))
-        yield from rows
+    def _whole_rows(self) -> Iterator[Row]:
+        """The rows of measurements, with a cell for each column. Only the last may be cut short."""
+        width, short, begun = len(self.names), None, False
+        counters = len(list(takewhile(_COUNTER.fullmatch, self.keys)))
+        for number, row in enumerate(self.rows()):
+            cells, ended = row.cells, row.line <= self._text.ends
+            if not number and are_words(cells):
+                log.warning("%s:%d: the row has no number, and is left out", self.source, row.line)
+                continue
+            if any(cell.strip() for cell in cells[width:]):
+                hint = "; if they are decimal commas, save it with semicolons between the columns"
+                raise self._ragged(row, hint if self._delimiter == "," else "")
+            # While it sees no face, a tracker may write only the time and a count of 0.
+            faceless = ended and not any(map(str.strip, cells[counters:])) and is_number(cells[0])
+            if (len(cells) < width and not faceless) or (not ended and _CUT.fullmatch(cells[-1])):
+                if "\n" in cells[-1].strip():
+                    raise self._ragged(row, "; look for an unclosed quote above")
+                if short and is_number(cells[0]):
+                    raise self._ragged(short, "; mend or remove the row")
+                short = short or row
+            elif short:
+                raise self._ragged(short, "; mend or remove the row")
+            else:
+                begun = True
+                yield Row(row.line, cells[:width] + [""] * (width - len(cells)))
+        if short and not begun:
+            raise self._ragged(short, "")
+        if short:
+            log.warning("%s:%d: the row is cut short, and is left out", self.source, short.line)
+
+    def _refuse_repeated(self, columns: Sequence[int]) -> None:
+        """Refuse a column that has a namesake with other values: either may be the one meant."""
+        wanted = {self.keys[column]: column for column in columns}
+        pairs = [(wanted[key], at) for at, key in enumerate(self.keys) if wanted.get(key, at) != at]
+        for row in self.rows() if pairs else ():
+            for one, other in pairs:
+                if _cell(row, one) != _cell(row, other):
+                    problem = f"has the column {self.names[one]!r} twice, with different values"
+                    raise FileError(self.source, f"{problem}; remove or rename one", row.line)
 
     def _ragged(self, row: Row, hint: str) -> FileError:
         problem = f"the row has {len(row.cells)} cells and the header {len(self.names)}{hint}"
         return FileError(self.source, problem, row.line)
 
 
-def _holds_units(row: Row) -> bool:
-    """Whether a row has only dashes, or has words and no cell that starts as a number does."""
-    if words := set(map(column_key, row.cells)) - {*_MISSING, "_"}:
-        return not any(re.match(r"[\W_]*\d", word) for word in words)
-    return set(map(str.strip, row.cells)) - {""} == {"-"}
+def _cell(row: Row, column: int) -> str:
+    return row.cells[column].strip() if column < len(row.cells) else ""
+
+
+def _plain(cells: list[str], mark: str) -> list[str]:
+    """Cells as numpy parses them. It refuses any that needs `parse_number`."""
+    if mark == ",":
+        cells = "\0".join(cells).replace(".", "?").replace(",", ".").split("\0")
+    return list(map(_AS_NAN.get, cells, cells))
 
 
 def parse_number(text: str, mark: str) -> float:
     """A number with the decimal mark `mark` and any grouping, or NaN for an empty or `NA` cell."""
     text = text.strip().lstrip("'").replace("\N{MINUS SIGN}", "-").replace("\u202f", " ")
-    if text.casefold() in _MISSING:
+    if text.casefold() in MISSING:
         return math.nan
     if _GROUPS[mark].fullmatch(text):
         text = re.sub(rf"[^-+\d{mark}]", "", text)
-    return float(text.replace(mark, "."))
+    text = text.replace(mark, ".")
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)

@@ -49,15 +49,18 @@ def coordinates(table: Table, points: Sequence[int]) -> Floats:
             # OpenFace has both x_0 in pixels and X_0 in millimetres, and only the second has a Z.
             options = found[point, axis]
             columns.append(max(options, key=lambda c: (table.names[c][0].isupper() == capitals, c)))
-    values = np.zeros((len(table.lines), len(points), 3))
-    values[..., : len(axes)] = table.numbers(columns).reshape(len(values), len(points), -1)
+    both = axes == "xyz" and len(found[points[0], "x"]) > len(found[points[0], "z"])
+    values = table.numbers(columns, repeated=both).reshape(len(table.lines), len(points), -1)
+    if axes == "xy":
+        values = np.pad(values, [(0, 0), (0, 0), (0, 1)])
     values[(values == values[:, :1]).all(axis=(1, 2))] = np.nan  # all zeros, or all -1: no face
     return values
 
 
 def from_image(points: Floats) -> Floats:
     """Points (..., 3) with x right, y down and z away from the camera, along the face's axes."""
-    turned: Floats = points[..., [2, 0, 1]] * [-1.0, 1.0, -1.0]
+    turned: Floats = points.take([2, 0, 1], axis=-1).astype(float, copy=False)
+    turned *= [-1.0, 1.0, -1.0]
     return turned
 
 
@@ -78,7 +81,8 @@ def by_name(names: Sequence[str], values: Floats, source: str) -> Floats:
     empty = np.isnan(weights).all(axis=0)
     if not np.isnan(values).all():  # a column that this tracker never fills
         weights[:, empty] = 0.0
-    most = np.nan_to_num(weights).max(axis=0)
+    weights[np.isnan(values).all(axis=1)] = np.nan
+    most = np.fmax.reduce(weights, axis=0, initial=0.0)
     if most.max() > _OVERSHOOT:
         if (
             most.max() > 100 * _OVERSHOOT
@@ -88,13 +92,14 @@ def by_name(names: Sequence[str], values: Floats, source: str) -> Floats:
             raise FileError(source, f"{problem}, but weights go from 0 to 1")
         log.warning("%s: its weights pass 1, and are taken as percentages", source)
         weights /= 100
-    return np.clip(weights, 0.0, 1.0)
+    return np.clip(weights, 0.0, 1.0, out=weights)
 
 
 def weights(table: Table) -> Floats:
     """The blendshape columns (rows, 52), matched by name."""
     columns = [i for i, name in enumerate(table.names) if arkit.shape_index(name) is not None]
-    return by_name([table.names[i] for i in columns], table.numbers(columns), table.source)
+    values = table.numbers(columns, repeated=True)  # `by_name` refuses a shape that comes twice
+    return by_name([table.names[i] for i in columns], values, table.source)
 
 
 def from_action_units(intensities: Mapping[int, Floats]) -> Floats | None:

@@ -8,7 +8,8 @@ from pathlib import Path
 from face_behaviour.core.errors import InputError
 from face_behaviour.files.table import Decimal
 
-LARGEST_RECORDING = 256 * 2**20  # bytes: about an hour of a full OpenFace export
+LARGEST_RECORDING = 256 * 2**20  # bytes of a text that is held in memory whole
+LARGEST_TABLE = 4 * 2**30  # bytes of one that is read row by row; its cells have a limit too
 
 
 @dataclass(frozen=True)

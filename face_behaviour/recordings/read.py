@@ -11,10 +11,10 @@ from face_behaviour.core.errors import FileError
 from face_behaviour.core.names import require
 from face_behaviour.face import arkit
 from face_behaviour.files.table import Table
-from face_behaviour.files.text import PathLike, expanded, read_text
+from face_behaviour.files.text import PathLike, TextFile, expanded
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.formats import FORMATS
-from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
+from face_behaviour.recordings.options import LARGEST_RECORDING, LARGEST_TABLE, ReadOptions
 
 _PAIRS = [name.removesuffix("Left") for name in arkit.NAMES if name.endswith("Left")]
 _NOT_A_RECORDING = (
@@ -40,13 +40,13 @@ def _read(path: PathLike, options: ReadOptions) -> Recording:
         return read(path, options)
     if expanded(path).is_dir():
         raise FileError(path, "is a folder, but not of a CK+ sequence or a bag; name a file in it")
-    text = read_text(path, LARGEST_RECORDING)
-    if read := reader_for("text", text):
-        return read(os.fspath(path), text, options)
+    text = TextFile(path, LARGEST_TABLE)
+    if read := reader_for("text", text.start):
+        return read(os.fspath(path), text.read(LARGEST_RECORDING), options)
     table = Table.find(path, text, lambda keys: reader_for("table", keys), options.decimal)
     if table and (read := reader_for("table", table.keys)):
         return read(table, options)
-    raise FileError(path, _NOT_A_RECORDING if text.strip() else "is empty")
+    raise FileError(path, _NOT_A_RECORDING if text.start.strip() else "is empty")
 
 
 def _swap_sides(recording: Recording, stems: tuple[str, ...]) -> Recording:

@@ -73,6 +73,7 @@ TEXTS = {
     "lines": (read_recording, lambda: "jawOpen" + "\n0" * 2_000_001, "2000000 lines"),
     "line": (read_recording, lambda: "jawOpen\n" + "0," * MIB, ":2: the line is longer"),
     "columns": (read_recording, lambda: "a," * 10_000 + "jawOpen", "10000 columns"),
+    "cells": (read_recording, lambda: "a," * 999 + "jawOpen" + "\n0" * 250_001, "250000000 cells"),
     "FAP lines": (read_recording, lambda: "2.1 a 25 1" + "\n" * 2_000_001, "2000000 lines"),
     "JSON values": (read_recording, lambda: '{"a": [' + "[," * 7_500_000, "15000000 values"),
     "JSON depth": (read_recording, lambda: '{"a":' * 101, "nested over 100"),

@@ -9,7 +9,7 @@ from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.face.alignment import stabilise
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.recordings.conversion.frames import as_frames
-from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
+from face_behaviour.recordings.options import LARGEST_TABLE, ReadOptions
 from face_behaviour.recordings.read import read_recording
 from face_behaviour.tracking.mesh import IBUG_VERTICES
 
@@ -228,8 +228,8 @@ def test_a_wrong_recording_is_refused_with_its_cause(read, content, message):
 
 def test_a_recording_past_the_size_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as stream:
-        stream.truncate(LARGEST_RECORDING + 1)
-    with pytest.raises(FileError, match="larger than the limit of 256 MiB"):
+        stream.truncate(LARGEST_TABLE + 1)
+    with pytest.raises(FileError, match="larger than the limit of 4096 MiB"):
         read_recording(tmp_path / "huge.csv")
 
 
