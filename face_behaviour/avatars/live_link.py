@@ -9,7 +9,8 @@ import numpy as np
 
 from face_behaviour.core.arrays import Floats
 from face_behaviour.face import arkit
-from face_behaviour.recordings.formats.live_link import DAY, RATE, ROTATIONS, to_rotations
+from face_behaviour.recordings.formats.live_link import RATE, ROTATIONS, to_rotations
+from face_behaviour.recordings.timecode import DAY
 
 PORT = 11111  # on which Unreal listens
 

@@ -1,28 +1,26 @@
-"""Live Link Face CSV: ARKit weights, head and eyes, by timecode."""
+"""Live Link Face CSV, and any other table of ARKit weights by time code, as Audio2Face-3D's is."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from typing import BinaryIO
 
 import numpy as np
 
 from face_behaviour.core.arrays import Floats
-from face_behaviour.core.errors import FileError, quote
 from face_behaviour.face import arkit
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.table import Table, find_column
-from face_behaviour.recordings import clock, columns
+from face_behaviour.recordings import clock, columns, landmarks
 from face_behaviour.recordings.clip import Recording, stack_frames
 from face_behaviour.recordings.options import ReadOptions
 
-_TIMECODE = re.compile(r"(\d{1,9}):(\d{1,9}):(\d{1,9})[:;](\d{1,9}(?:[.,]\d+)?)")
-_RATES = (24, 25, 30, 50, 60, 120)
-DAY = 86400  # seconds, after which a timecode starts again
 RATE = 60  # at which a written timecode counts frames, however many there are
 _TICKS = 1000  # in a frame of the CSV's timecode
 _TELLING_FRAME = 50  # the first that none of the usual rates below 60 has
+
+# Audio2Face-3D multiplies each weight by its user's gain, and by default does not clamp it.
+_AUDIO2FACE, _MOST_GAIN = "blendshapes.", 5.0
 
 # The app's CSV has these two pairs the other way round than its packets.
 _TWINS = {"jawLeft": "jawRight", "mouthLeft": "mouthRight"}
@@ -53,54 +51,37 @@ def to_rotations(angles: Floats) -> Floats:
 
 
 def recognises(keys: list[str]) -> bool:
-    """Whether a header is Live Link Face's."""
+    """Whether a header has a time code and blendshapes."""
     return find_column("timecode", keys) is not None and columns.has_shapes(keys)
 
 
 def read(table: Table, options: ReadOptions) -> Recording:
-    """Read the weights and the angles, at the times of the timecode."""
-    weights = columns.weights(table)
-    angles = np.zeros((len(weights), len(_ANGLES)))
-    for axis, parts in enumerate(_ANGLES):
-        for name, share in parts.items():
-            if (values := table.values(name)) is not None:
-                angles[:, axis] += share * values
-    times = clock.strictly_rising(_seconds(table, options.fps), table.source, table.lines)
-    return Recording(table.source, times, weights=weights, angles=angles)
+    """Read the weights and any angles, at the times of the time code."""
+    times = clock.times(table, options, column=table.column("timecode"))
+    points, names = landmarks.read(table, options)
+    return Recording(table.source, times, points, names, _weights(table), _angles(table))
 
 
-def _seconds(table: Table, fps: float | None) -> Floats:
-    fields = []
-    for line, text in zip(table.lines, table.texts(table.column("timecode") or 0), strict=True):
-        match = _TIMECODE.fullmatch(text)
-        if match is None:
-            raise FileError(table.source, f"the timecode {quote(text)} is not HH:MM:SS:FF", line)
-        fields.append([float(part.replace(",", ".")) for part in match.groups()])
-    whole, frames = np.array(fields)[:, :3] @ [3600, 60, 1], np.array(fields)[:, 3]
-    whole[1:] += DAY * np.cumsum(np.diff(whole) < -DAY / 2)  # past midnight
-    rate = fps or _timecode_rate(whole, frames, table.source)
-    if (beyond := frames >= np.ceil(rate)).any():
-        problem = f"frame {int(frames[beyond][0])} does not exist at {rate:g} frames a second"
-        raise FileError(
-            table.source,
-            f"{problem}; give the timecode's rate with --fps",
-            table.lines[beyond.argmax()],
-        )
-    seconds: Floats = whole + frames / rate
-    return seconds
+def _weights(table: Table) -> Floats:
+    named = [i for i, key in enumerate(table.keys) if key.startswith(_AUDIO2FACE)]
+    values = table.numbers(named)
+    if not named or (values > _MOST_GAIN).any():
+        return columns.weights(table)
+    return columns.by_name([table.names[i] for i in named], np.minimum(values, 1.0), table.source)
 
 
-def _timecode_rate(whole: Floats, frames: Floats, source: str) -> float:
-    """The rate is not stored. It shows where the frame count starts again at a new second."""
-    rates = [rate for rate in _RATES if rate > frames.max()]
-    within, across = np.diff(frames)[np.diff(whole) == 0], np.diff(frames)[np.diff(whole) == 1]
-    if len(within) and len(across):
-        step = float(np.median(within))
-        if fitting := [rate for rate in rates if (np.abs(across + rate - step) < 0.5).any()]:
-            return fitting[0]
-    if len(frames) == 1 or rates[:1] == [60]:
-        return 60.0
-    raise FileError(source, "the rate of its timecode cannot be told from the file; give --fps")
+def _angles(table: Table) -> Floats | None:
+    """The angles (rows, 5), or None if the table leaves the gaze to its weights and has no head."""
+    found = [
+        (axis, share * values)
+        for axis, parts in enumerate(_ANGLES)
+        for name, share in parts.items()
+        if (values := table.values(name)) is not None
+    ]
+    angles = np.zeros((len(table.lines), len(_ANGLES)))
+    for axis, part in found:
+        angles[:, axis] += part
+    return angles if angles.any() or table.column("lefteyeyaw") is not None else None
 
 
 def write(frames: Iterable[Frame], stream: BinaryIO) -> int:

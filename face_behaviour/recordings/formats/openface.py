@@ -11,10 +11,11 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import FileError
 from face_behaviour.face import facs
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.table import Table
-from face_behaviour.recordings import clock, columns
+from face_behaviour.recordings import clock, columns, landmarks
 from face_behaviour.recordings.clip import Recording, stack_frames
 from face_behaviour.recordings.options import ReadOptions
 
@@ -42,8 +43,17 @@ def read(table: Table, options: ReadOptions) -> Recording:
     rows = columns.one_face(
         table, table.values("timestamp") if frames is None else frames, ids, options.face
     )
-    weights = _action_units(table, options, from_zero=frames is not None and frames[0] == 0)
-    recording = columns.ibug_recording(table, options, rows, weights, _angles(table))
+    if columns.has_shapes(table.keys):
+        weights: Floats | None = columns.weights(table)
+    else:
+        weights = _action_units(table, options, from_zero=frames is not None and frames[0] == 0)
+    points, names = landmarks.read(table, options)
+    if points is None and weights is None:
+        raise FileError(table.source, landmarks.NO_FACE)
+    whole = Recording(
+        table.source, np.zeros(len(table.lines)), points, names, weights, _angles(table)
+    )
+    recording = whole.cut(rows, clock.times(table, options, rows))
     failed = np.zeros(len(table.lines), dtype=bool)
     for name, least in (("success", 1.0), ("confidence", LEAST_CONFIDENCE)):
         if (values := table.values(name)) is not None:
