@@ -39,7 +39,7 @@ _PLAUSIBLE_STEP = (1 / 500, 2.0)  # seconds between frames
 _PLAUSIBLE_MILLISECONDS = (2, 200)  # between frames
 _FRAME_STEP = 4  # whole numbers that are further apart in a time code are milliseconds
 _MOST_KEYFRAMES = 10  # rows that someone may type, whole seconds apart
-_DATED = re.compile(r"(?:\d{4}-\d\d-\d\d[T ]|\d+ days? )?(.*?)(?:Z|[-+]\d\d:?\d\d)?", re.S)
+_DATED = re.compile(r"(?:\d{4}-\d\d-\d\d[T ]|\d+ days? )?(.*?)(?:Z|[-+]\d\d:?\d\d)?$", re.S)
 _CLOCK = re.compile(r"(?:(\d{1,9}):)?(\d{1,9}):(\d{1,9}(?:[.,]\d+)?)")
 
 

@@ -77,7 +77,9 @@ def test_a_frame_in_which_py_feat_found_no_face_is_lost(read):
     assert np.isnan(take.weights).all(axis=1).tolist() == [False, True]
 
 
-@pytest.mark.parametrize(("fps", "count", "warned"), [(25, 99, False), (60, 300, False), (24, 14, True)])
+@pytest.mark.parametrize(
+    ("fps", "count", "warned"), [(25, 99, False), (60, 300, False), (24, 14, True)]
+)
 def test_py_feat_s_rate_shows_in_its_approximate_time(read, caplog, fps, count, warned):
     frames = np.arange(count) * 2
     clock = [f"00:{frame // fps:02}" for frame in frames]
