@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import logging
+import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
@@ -11,15 +13,25 @@ from face_behaviour.core.errors import FileError
 from face_behaviour.core.names import fold
 from face_behaviour.core.progress import Progress, silently
 from face_behaviour.files.table import Table
-from face_behaviour.files.text import PathLike, expanded, read_text
-from face_behaviour.recordings import label_list, manifest
+from face_behaviour.files.text import PathLike, TextFile, expanded
+from face_behaviour.recordings import foreign, label_list, manifest, takes
 from face_behaviour.recordings.clip import Clip, Recording
-from face_behaviour.recordings.formats import FORMATS, ckplus, video
-from face_behaviour.recordings.options import LARGEST_RECORDING, ReadOptions
-from face_behaviour.recordings.read import read_recording, reader_for
+from face_behaviour.recordings.formats import ckplus, video
+from face_behaviour.recordings.options import LARGEST_TABLE, ReadOptions
+from face_behaviour.recordings.read import read_recording
 
-_SUFFIXES = {".tsv", *video.SUFFIXES, *(row.suffix for row in FORMATS if row.suffix)}
+log = logging.getLogger(__name__)
+
 _ONE_RECORDING = "is one recording; say what it shows with --labels, or list it in a manifest"
+_LAYOUT = "it needs a folder for each label, such as happiness/take1.csv"
+_ABOVE = "If it is itself one label's, name the folder above it, or write a manifest"
+
+# Names that show a folder to be one label's, whatever it holds, and names that show it not to be.
+_EMOTIONS = {*ckplus.EMOTIONS, "angry", "disgusted", "afraid", "happy", "sad", "surprised"}
+_NO_LABEL = re.compile(
+    r"(my.?)?(take|recording|clip|video|capture|export|output|session|download|data(set)?)s?[\W\d_]*"
+    r"|desktop|documents|tmp|"
+)
 
 
 def read_clips(
@@ -41,28 +53,54 @@ def read_clips(
     if ckplus.is_database(place):
         return list(ckplus.clips(place, options))
     files = progress(_labelled_files(place), "Reading")
-    return [Clip(file.stem, (fold(file.parent.name),), read(file)) for file in files]
+    return [Clip(_name(file), (label,), read(file)) for label, file in files]
 
 
 def _entries(path: Path) -> list[manifest.Entry]:
+    if takes.zipped_take(path):
+        raise FileError(path, _ONE_RECORDING)
+    foreign.refuse(path)
     if video.recognises(path):
         raise FileError(path, _ONE_RECORDING)
-    text = read_text(path, LARGEST_RECORDING)
-    if table := Table.find(path, text, manifest.recognises):
+    if table := Table.find(path, TextFile(path, LARGEST_TABLE), manifest.recognises):
         return manifest.entries(table)
-    if reader_for("text", text) or Table.find(path, text, partial(reader_for, "table")):
+    if takes.is_recording(path):
         raise FileError(path, _ONE_RECORDING)
     raise FileError(path, "is not a manifest, which is a CSV with the columns file and label")
 
 
-def _labelled_files(folder: Path) -> list[Path]:
-    files = [
-        file
-        for file in sorted(folder.glob("[!._]*/[!.~]*"))
-        if is_bag(file)
-        or (ckplus.recognises(file) if file.is_dir() else file.suffix.casefold() in _SUFFIXES)
-    ]
+def _labelled_files(folder: Path) -> list[tuple[str, Path]]:
+    """The label and file of each recording, in a folder of labels' folders or in one label's."""
+    name, children = fold(folder.resolve().name), takes.children(folder)
+    own = (takes.may_be_recording(path) or takes.is_take(path) for path in children)
+    if name in _EMOTIONS and any(own) and (files := takes.recordings_in(folder)):
+        return [(name, file) for file in files]
+    loose = [path for path in children if path.is_dir() and takes.is_named_as_take(path)]
+    labels = [path for path in children if path.is_dir() and path not in loose]
+    found = {path: takes.recordings_in(path) for path in labels if not path.name.startswith("_")}
+    if not any(found.values()):
+        return [(name, file) for file in _of_one_label(folder, name, list(found))]
+    for path in loose:
+        log.warning("%s is left out: it is in no label's folder", path)
+    for path in (path for path, files in found.items() if not files and takes.is_take(path)):
+        log.warning("%s is left out: it %s", path, takes.lack(path))
+    return [(fold(path.name), file) for path, files in found.items() for file in files]
+
+
+def _of_one_label(folder: Path, name: str, empty: list[Path]) -> list[Path]:
+    """The folder's own recordings, unless its name or theirs show that it is not one label's."""
+    files = takes.recordings_in(folder)
     if not files:
-        problem = "has no recordings; it needs a folder for each label, such as happiness/take1.csv"
-        raise FileError(folder, problem)
+        first = [*empty, folder][0]
+        raise FileError(folder, f"has no recordings ({first.name} {takes.lack(first)}); {_LAYOUT}")
+    if len(files) == 1 and takes.is_take(folder.resolve()):
+        raise FileError(folder, _ONE_RECORDING)
+    words = {re.sub(r"[\W\d_]|_cal$", "", file.stem.casefold()) for file in files}
+    if _NO_LABEL.fullmatch(name) or len(words) > 1:
+        raise FileError(folder, f"does not say what its recordings show; {_LAYOUT}. {_ABOVE}")
     return files
+
+
+def _name(file: Path) -> str:
+    """A clip's name. Audio2Face-3D gives every file the same one, so a take's folder names it."""
+    return file.parent.name if takes.is_named_as_take(file.parent) else file.stem

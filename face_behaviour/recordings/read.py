@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from face_behaviour.core.errors import FileError
 from face_behaviour.core.names import require
 from face_behaviour.face import arkit
 from face_behaviour.files.table import Table
 from face_behaviour.files.text import PathLike, TextFile, expanded
+from face_behaviour.recordings import foreign, takes
 from face_behaviour.recordings.clip import Recording
-from face_behaviour.recordings.formats import FORMATS
+from face_behaviour.recordings.formats import FORMATS, reader_for
 from face_behaviour.recordings.options import LARGEST_RECORDING, LARGEST_TABLE, ReadOptions
 
 _PAIRS = [name.removesuffix("Left") for name in arkit.NAMES if name.endswith("Left")]
@@ -24,29 +23,37 @@ _NOT_A_RECORDING = (
 
 
 def read_recording(path: PathLike, options: ReadOptions | None = None) -> Recording:
-    """Read a file, or the folder of a bag or of a CK+ sequence."""
+    """Read a file, the folder or zip archive of one take, a bag, or a CK+ sequence."""
     options = options or ReadOptions()
     return _swap_sides(_read(path, options), options.swap)
 
 
-def reader_for(kind: str, sample: Any) -> Callable[..., Recording] | None:
-    """The `read` of the format that recognises a "path", a "text" or the keys of a "table"."""
-    modules = (row.load() for row in FORMATS if row.kind == kind)
-    return next((module.read for module in modules if module.recognises(sample)), None)
-
-
 def _read(path: PathLike, options: ReadOptions) -> Recording:
+    if member := takes.zipped_take(path):
+        take = _read_text(f"{path}/{member.filename}", takes.unzip(path, member), options)
+        return replace(take, source=os.fspath(path))
+    foreign.refuse(path)
     if read := reader_for("path", path):
         return read(path, options)
     if expanded(path).is_dir():
-        raise FileError(path, "is a folder, but not of a CK+ sequence or a bag; name a file in it")
-    text = TextFile(path, LARGEST_TABLE)
-    if read := reader_for("text", text.start):
-        return read(os.fspath(path), text.read(LARGEST_RECORDING), options)
-    table = Table.find(path, text, lambda keys: reader_for("table", keys), options.decimal)
+        return _read(takes.only_recording(expanded(path)), options)
+    if takes.is_side_file(path) and expanded(path).is_file() and not takes.is_recording(path):
+        raise FileError(
+            path, "is a side file of a take, with no face in it; name the take's folder"
+        )
+    return _read_text(os.fspath(path), TextFile(path, LARGEST_TABLE), options)
+
+
+def _read_text(source: str, text: str | TextFile, options: ReadOptions) -> Recording:
+    start = text if isinstance(text, str) else text.start
+    if read := reader_for("text", start):
+        return read(
+            source, text if isinstance(text, str) else text.read(LARGEST_RECORDING), options
+        )
+    table = Table.find(source, text, lambda keys: reader_for("table", keys), options.decimal)
     if table and (read := reader_for("table", table.keys)):
         return read(table, options)
-    raise FileError(path, _NOT_A_RECORDING if text.start.strip() else "is empty")
+    raise FileError(source, _NOT_A_RECORDING if start.strip() else "is empty")
 
 
 def _swap_sides(recording: Recording, stems: tuple[str, ...]) -> Recording:

@@ -35,17 +35,22 @@ class Detector(Protocol):
         """Free the model."""
 
 
-def open_detector(model: PathLike | None = None, most_faces: int = MOST_FACES) -> Detector:
-    """Open a detector with the `face_landmarker.task` at `model`, or MediaPipe's own model."""
+def open_detector(
+    model: PathLike | None = None, most_faces: int = MOST_FACES, stills: bool = False
+) -> Detector:
+    """Open a detector with the `face_landmarker.task` at `model`, or MediaPipe's own model.
+
+    With `stills`, each image is searched afresh, and not from where the last one had faces.
+    """
     if model is not None:
-        return _Landmarker(model, most_faces)
+        return _Landmarker(model, most_faces, stills)
     if not hasattr(mediapipe(), "solutions"):
         older = f", or run: pip install {pip_arguments()}" if comes_with_model() else ""
         raise InputError(
             f"MediaPipe {mediapipe().__version__} comes without a face model; download {MODEL_URL} "
             f"and give its path as model:= or --tracker-model{older}"
         )
-    return _FaceMesh(most_faces)
+    return _FaceMesh(most_faces, stills)
 
 
 def read_model(path: PathLike) -> bytes:
@@ -63,14 +68,15 @@ class _FaceMesh:
     So one face is followed by a mesh for one, and a second face is looked for only now and then.
     """
 
-    def __init__(self, most_faces: int) -> None:
+    def __init__(self, most_faces: int, stills: bool) -> None:
         solutions = mediapipe().solutions
+        rooms = [most_faces] if stills else sorted({1, most_faces})
         # Without refinement the lids hardly close, and the lips follow poorly.
         self._meshes = [
-            solutions.face_mesh.FaceMesh(max_num_faces=room, refine_landmarks=True)
-            for room in sorted({1, most_faces})
+            solutions.face_mesh.FaceMesh(stills, max_num_faces=room, refine_landmarks=True)
+            for room in rooms
         ]
-        self._search = solutions.face_detection.FaceDetection() if most_faces > 1 else None
+        self._search = solutions.face_detection.FaceDetection() if len(rooms) > 1 else None
         self._graphs = [graph for graph in (*self._meshes, self._search) if graph]
         for graph in self._graphs:  # each loads its models in the background, until first used
             graph.process(np.zeros((64, 64, 3), np.uint8))
@@ -99,11 +105,11 @@ class _FaceMesh:
 class _Landmarker:
     """MediaPipe's `tasks` interface, which needs a model file."""
 
-    def __init__(self, model: PathLike, most_faces: int) -> None:
+    def __init__(self, model: PathLike, most_faces: int, stills: bool) -> None:
         content, tasks = read_model(model), mediapipe().tasks
         options = tasks.vision.FaceLandmarkerOptions(
             base_options=tasks.BaseOptions(model_asset_buffer=content),
-            running_mode=tasks.vision.RunningMode.VIDEO,
+            running_mode=tasks.vision.RunningMode["IMAGE" if stills else "VIDEO"],
             num_faces=most_faces,
         )
         try:
@@ -112,11 +118,14 @@ class _Landmarker:
             raise FileError(model, _NOT_A_MODEL) from None
         except OSError as error:  # later versions load their native library only now
             raise InputError(f"MediaPipe cannot be loaded: {error}") from None
-        self._times = count(0, _FRAME_STEP)
+        self._times = None if stills else count(0, _FRAME_STEP)
 
     def detect(self, image: Pixels) -> list[Floats]:
         wrapped = mediapipe().Image(mediapipe().ImageFormat.SRGB, image)
-        result = self._landmarker.detect_for_video(wrapped, next(self._times))
+        if self._times is None:
+            result = self._landmarker.detect(wrapped)
+        else:
+            result = self._landmarker.detect_for_video(wrapped, next(self._times))
         return [_in_pixels(face, image) for face in result.face_landmarks]
 
     def close(self) -> None:

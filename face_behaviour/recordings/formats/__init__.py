@@ -9,8 +9,11 @@ A module has `recognises` and `read`, whose first arguments depend on its row's 
 If its row has a `to`, it also has `write(frames, stream)`, which returns the number of frames.
 """
 
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any, Literal, NamedTuple
+
+from face_behaviour.recordings.clip import Recording
 
 
 class Format(NamedTuple):
@@ -41,3 +44,9 @@ FORMATS = (
     Format("ckplus", "a CK+ sequence", "path"),
     Format("video", "a video", "path"),
 )
+
+
+def reader_for(kind: str, sample: Any) -> Callable[..., Recording] | None:
+    """The `read` of the format that recognises a "path", a "text" or the keys of a "table"."""
+    modules = (row.load() for row in FORMATS if row.kind == kind)
+    return next((module.read for module in modules if module.recognises(sample)), None)

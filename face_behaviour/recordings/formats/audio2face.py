@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 
 import numpy as np
 
@@ -19,6 +20,11 @@ MOST_VALUES = 15_000_000  # over an hour of 52 weights at 60 frames a second
 def recognises(text: str) -> bool:
     """Whether a text is a JSON object."""
     return text.lstrip().startswith("{")
+
+
+def has_weights(text: str) -> bool:
+    """Whether the start of a JSON object is that of an export, and not of some other settings."""
+    return bool(re.search(r'"\s*(facsNames|weightMat|exportFps)\s*"', text, re.I))
 
 
 def read(source: str, text: str, options: ReadOptions) -> Recording:

@@ -113,13 +113,16 @@ def _people(tracks: list[_Track]) -> list[_Track]:
 def _choose(path: PathLike, people: list[_Track], place: int | None) -> _Track:
     across = [np.median([f.landmarks[ibug.SELLION, 0] for f in p.values()]) for p in people]
     order: list[int] = np.argsort(across).tolist()
-    if place is None:
-        if len(people) > 1:
-            log.warning(
-                "%s: it shows %d faces, and the largest is taken, number %d from the left, "
-                "counting from 0; for another, give --face", path, len(people), order.index(0),
-            )  # fmt: skip
-        return people[0]
-    if place >= len(people):
-        raise FileError(path, f"--face: {unknown('face', place, map(str, range(len(people))))}")
-    return people[order[place]]
+    return people[order[choose_face(path, len(people), order.index(0), place)]]
+
+
+def choose_face(path: PathLike, count: int, largest: int, place: int | None) -> int:
+    """Which of several faces to read, by its place from the left: the given one, or the largest."""
+    if place is None and count > 1:
+        log.warning(
+            "%s: it shows %d faces, and the largest is taken, number %d from the left, "
+            "counting from 0; for another, give --face", path, count, largest,
+        )  # fmt: skip
+    if place is not None and place >= count:
+        raise FileError(path, f"--face: {unknown('face', place, map(str, range(count)))}")
+    return largest if place is None else place
