@@ -67,14 +67,26 @@ class FrontalClip:
         """Return the mean face of some frames."""
         return FrontalFace.of(self.faces[places].mean(axis=0))
 
-    def motion(self) -> Floats:
-        """Return each frame's smoothed change (n, features) from the start, in units of noise."""
-        moved = features.change(features.measure(self.faces), self.face(self.start()).features)
+    def motion(self, rest: FrontalFace | None = None) -> Floats:
+        """Return each frame's smoothed change (n, features) in units of noise.
+
+        It is the change from `rest`, or else from the start.
+        """
+        rest = rest or self.face(self.start())
+        moved = features.change(features.measure(self.faces), rest.features)
         sums = np.concatenate([0 * moved[:1], np.cumsum(moved, axis=0)])
         first = np.searchsorted(self.times, self.times - _MOMENT)
         end = np.searchsorted(self.times, self.times + _MOMENT, side="right")
         smooth = (sums[end] - sums[first]) / (end - first)[:, None]
         return noise.whitened(smooth, features.used(self.lower_face))
+
+    def peak(self, motion: Floats) -> tuple[int, Indices]:
+        """Return the index of a motion's peak, and those of the frames to read it in."""
+        top = len(motion) - 1 - int(np.linalg.norm(motion, axis=1)[::-1].argmax())
+        # All that is held, and a whole moment at least: a twitch is no expression.
+        return top, np.union1d(
+            self.around(top, _BRIEFEST), np.flatnonzero(held_frames(motion, top))
+        )
 
 
 def held_frames(motion: Floats, peak: int) -> Mask:
@@ -106,17 +118,13 @@ def recognise(
         lower_face: Do not look at the eyes and brows.
     """
     seen = image_points(recording)
-    upper = seen[:, ~LOWER.seen]
-    # A tracker writes what it cannot see as nothing, or as zeros.
-    lower_face = lower_face or not (np.ptp(upper, axis=1) > 0).any()
+    lower_face = lower_face or _lacks_upper_face(seen)
     frontal = FrontalClip.of(recording.times, seen, lower_face)
     if not len(frontal.frames):
         return ClipReading(Reading(), None, bool(static), lower_face)
     motion = frontal.motion()
     height = np.linalg.norm(motion, axis=1)
-    top = len(height) - 1 - int(height[::-1].argmax())
-    # The mean of all that is held, and of a whole moment at least: a twitch is no expression.
-    held = np.union1d(frontal.around(top, _BRIEFEST), np.flatnonzero(held_frames(motion, top)))
+    top, held = frontal.peak(motion)
     rest, peak = frontal.face(frontal.start()), frontal.face(held[held > 0] if top else held)
     if height[-1] > _STAYS * height[top] and model.has_relaxed(peak, rest, lower_face):
         rest, peak, top = peak, rest, 0
@@ -128,3 +136,31 @@ def recognise(
     if static or len(height) == 1 or alone.label in model.labels:
         return ClipReading(alone, frame, True, lower_face)
     return changed
+
+
+def recognise_against(
+    model: Recogniser, recording: Recording, rest: Recording, lower_face: bool = False
+) -> ClipReading:
+    """Name the strongest expression in a recording, as a change from the start of another.
+
+    A photo has no rest of its own, and a second one of the same person can give it.
+    """
+    lower_face = lower_face or any(
+        _lacks_upper_face(image_points(one)) for one in (recording, rest)
+    )
+    frontal, calm = (
+        FrontalClip.of(r.times, image_points(r), lower_face) for r in (recording, rest)
+    )
+    if not len(calm.frames):
+        raise FileError(rest.source, "has no face that is turned to the camera")
+    if not len(frontal.frames):
+        return ClipReading(Reading(), None, False, lower_face)
+    resting = calm.face(calm.start())
+    top, held = frontal.peak(frontal.motion(resting))
+    reading = model.read(frontal.face(held), resting, lower_face)
+    return ClipReading(reading, int(frontal.frames[top]), False, lower_face)
+
+
+def _lacks_upper_face(seen: Floats) -> bool:
+    """A tracker writes what it cannot see as nothing, or as zeros."""
+    return not (np.ptp(seen[:, ~LOWER.seen], axis=1) > 0).any()
