@@ -53,7 +53,8 @@ def clock_seconds(text: str) -> float | None:
 
 def frame_numbers(table: Table) -> Floats | None:
     """The frame of each row, if the table counts them."""
-    return table.values(*_FRAME_COLUMNS)
+    frames = table.values(*_FRAME_COLUMNS)
+    return None if frames is None or np.isnan(frames).all() else frames
 
 
 def time_column(table: Table) -> int | None:

@@ -17,13 +17,15 @@ class Kind(NamedTuple):
     advice: str
 
 
-_RECOGNISE = "only `recognise` reads a photo; this command needs a recording, such as a video"
+_RECOGNISE = "only `recognise` reads one, and this command needs a recording, such as a video"
 _AS_CSV = "save the table as CSV"
 _UNPACK = "unpack it, and name what it holds"
 _NO_FACE = "give a video, or a tracker's export"
 
 PHOTO = Kind("a photo", _RECOGNISE)
-PHONE_PHOTO = Kind("a HEIC or AVIF photo", "only `recognise` reads a photo, once saved as JPEG")
+PHONE_PHOTO = Kind(
+    "a HEIC or AVIF photo", "only `recognise` reads a photo, and only once it is saved as JPEG"
+)
 PHOTOS = (PHOTO, PHONE_PHOTO)
 ZIP = Kind("a zip archive", _UNPACK)
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from kit import faces
 
+from face_behaviour.core.errors import FileError
 from face_behaviour.face import arkit
 from face_behaviour.face.layout import IBUG68
 from face_behaviour.recordings.options import ReadOptions
@@ -70,6 +71,11 @@ def test_a_part_of_the_mesh_is_ibug_s_only_if_it_has_those_vertices(read):
     for part in (mesh(numbers=sorted(IBUG_VERTICES)), mesh(first=1)):
         assert read(part).landmarks == pytest.approx(FILMED.landmarks)
     assert read(mesh(numbers=range(0, 68 * 7, 7))).points != IBUG68.points
+
+
+def test_py_feat_s_rows_of_several_videos_are_not_taken_for_several_faces(read):
+    with pytest.raises(FileError, match="several videos"):
+        read({"FaceRectX": 0, "AU12": 1, "frame": [0, 1, 0, 1], "input": list("aabb")})
 
 
 def test_a_frame_in_which_py_feat_found_no_face_is_lost(read):

@@ -15,16 +15,17 @@ from face_behaviour.recordings.clock import LEAST_FPS
 from face_behaviour.recordings.options import ReadOptions
 
 MOST_VALUES = 15_000_000  # over an hour of 52 weights at 60 frames a second
+_SNIFFED = 4096  # characters
 
 
 def recognises(text: str) -> bool:
-    """Whether a text is a JSON object."""
-    return text.lstrip().startswith("{")
+    """Whether a text is a JSON object, or an export with something put above it."""
+    return text.lstrip().startswith("{") or has_weights(text[:_SNIFFED])
 
 
 def has_weights(text: str) -> bool:
     """Whether the start of a JSON object is that of an export, and not of some other settings."""
-    return bool(re.search(r'"\s*(facsNames|weightMat|exportFps)\s*"', text, re.I))
+    return bool(re.search(r'"\s*(facsNames|weightMat|exportFps)\s*"\s*:', text, re.I))
 
 
 def read(source: str, text: str, options: ReadOptions) -> Recording:
@@ -37,7 +38,8 @@ def read(source: str, text: str, options: ReadOptions) -> Recording:
         raise FileError(source, f"{error}; split or shorten it") from None
     except ValueError:
         raise FileError(source, "is not valid JSON: a number is too long") from None
-    fields = {name.strip().casefold(): value for name, value in content.items()}
+    items = content.items() if isinstance(content, dict) else ()
+    fields = {name.strip().casefold(): value for name, value in items}
     names, matrix = fields.get("facsnames"), fields.get("weightmat")
     if not isinstance(names, list) or not columns.has_shapes([str(name) for name in names]):
         raise FileError(source, "is not an Audio2Face export, which has ARKit names in 'facsNames'")

@@ -35,6 +35,10 @@ def recognises(keys: list[str]) -> bool:
 def read(table: Table, options: ReadOptions) -> Recording:
     """Read the rows of one face. Faces have no ids, and are numbered from the image's left."""
     frames = clock.frame_numbers(table)
+    inputs = table.column("input")
+    restarts = frames is not None and (np.diff(frames) < 0).any()
+    if restarts and inputs is not None and len(set(table.texts(inputs))) > 1:
+        raise FileError(table.source, "has the rows of several videos; give each its own file")
     lefts = table.values("face_rect_x")
     places = None if frames is None or lefts is None else _places(frames, lefts)
     rows = columns.one_face(table, frames, places, options.face)
@@ -81,7 +85,7 @@ def _rate(table: Table, frames: Floats | None) -> float | None:
     least, most = (frames / (seconds + 1)).max(), (frames[seconds > 0] / seconds[seconds > 0]).min()
     if not 0 < least <= most:
         return None
-    rate = next((rate for rate in _RATES if least < rate <= most), float(least + most) / 2)
+    rate = next((rate for rate in _RATES if least <= rate <= most), float(least + most) / 2)
     if most > _CERTAIN * least:
         clock.warn_of_rate(table.source, "its times are only whole seconds", rate)
     return rate
