@@ -109,7 +109,7 @@ class McapWriter:
 
     def __init__(self, path: Path) -> None:
         self._mcap, self._zstd = library("mcap.records"), library(CODECS["zstd"]).ZstdCompressor(1)
-        self._file = path.open("xb")
+        self._file = path.open("wb")
         self._file.write(MAGIC + _serialised(self._mcap.Header("ros2", "face_behaviour")))
         self._schemas: dict[Schema, Any] = {}  # these three hold the records of the summary
         self._channels: list[Any] = []

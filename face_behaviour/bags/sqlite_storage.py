@@ -134,6 +134,11 @@ class SqliteWriter:
         """Put all messages so far on the disk."""
         self._database.commit()
 
+    def reopen(self, path: Path) -> None:
+        """Go on under the file's new name, after a flush. SQLite refuses a file that has moved."""
+        self._database.close()
+        self._database = sqlite3.connect(path, check_same_thread=False)
+
     def close(self) -> None:
         """Close the file, finished or not."""
         self._database.close()

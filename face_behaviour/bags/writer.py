@@ -32,6 +32,7 @@ _SINGLE_FILES = (".mcap", ".db3")
 _START = struct.Struct("<4siI")  # CDR's own header, then a stamp's seconds and nanoseconds
 # Whoever names one of these expects that format, and not a folder of that name.
 _OTHER_FORMATS = (".bag", ".csv", ".gif", ".html", ".json", ".jsonl", ".mp4", ".yaml", ".zstd")
+_PRIVATE_FILE, _PRIVATE_FOLDER = 0o600, 0o700
 _FAILURES = (OSError, sqlite3.Error)
 
 
@@ -62,37 +63,43 @@ def check_output(path: PathLike, force: bool = False) -> None:
 class BagWriter:
     """A bag being written: `X.mcap`, `X.db3`, or under any other name a folder with MCAP storage.
 
-    It appears whole when the `with` block ends without an error, or not at all.
+    It appears whole when the `with` block ends without an error, or not at all. Only its owner can
+    read it, since it holds people's names and words.
 
     Args:
         path: The bag.
         force: Whether to replace a bag that is there.
-        live: Write under the final name from the start, and keep what there is after an error.
-            What was written before the last `flush` then outlives a power loss.
+        live: Write under the final name, and keep what there is after an error. What was written
+            before the last `flush` then outlives a power loss. A bag that is there stays until
+            the first message is on the disk.
+
+    Attributes:
+        in_place: Whether the bag has its final name yet.
     """
 
     def __init__(self, path: PathLike, force: bool = False, live: bool = False) -> None:
         check_output(path, force)
         self.path = expanded(path)
-        self._force, self._live = force, live
+        self._force, self._live, self._has_messages = force, live, False
         self._target = self.path.resolve()
-        self._draft = self._target
-        if not live:
-            self._draft = self._target.with_name(f".{secrets.token_hex(8)}.part")
-        self._file = self._draft
-        if not _is_single_file(path):
-            self._file = self._draft / f"{self._target.name.lstrip('.')}_0.mcap"
+        self.in_place = live and not self._target.exists()
+        draft = self._target.with_name(f".{secrets.token_hex(8)}.part")
+        self._place = self._target if self.in_place else draft
+        # The name of the storage file within a folder. Joined to a single file, "" adds nothing.
+        self._inner = "" if _is_single_file(path) else f"{self._target.name.lstrip('.')}_0.mcap"
         self._topics: dict[str, tuple[int, Channel]] = {}  # each with its id in the file
+        kind = SqliteWriter if self.path.suffix.lower() == ".db3" else McapWriter
         with _writing(path):
-            if live:
-                _remove(self._target)
-            kind = SqliteWriter if self.path.suffix.lower() == ".db3" else McapWriter
             try:
-                if self._file != self._draft:
-                    self._draft.mkdir()
-                self._storage = kind(self._file)
+                if self._inner:
+                    self._place.mkdir(_PRIVATE_FOLDER)
+                _remove_journals(self._place)
+                (self._place / self._inner).touch(_PRIVATE_FILE, exist_ok=False)
+                self._storage = kind(self._place / self._inner)
+            except FileExistsError:
+                raise  # another program has just made it, so it is not ours to remove
             except _FAILURES:
-                _remove(self._draft)
+                _remove(self._place)
                 raise
 
     def __enter__(self) -> BagWriter:
@@ -106,9 +113,9 @@ class BagWriter:
         finally:
             with suppress(*_FAILURES):
                 self._storage.close()
-            if not self._live:
+            if not self.in_place:
                 with suppress(OSError):
-                    _remove(self._draft)
+                    _remove(self._place)
 
     def add(
         self, topic: str, message_type: str, latched: bool = False, definition: str | None = None
@@ -143,6 +150,7 @@ class BagWriter:
             self._storage.write(key, int(time), bytes(message))
         except _FAILURES as error:
             raise _unwritable(self.path, error) from None
+        self._has_messages = True
 
     def stream(self, topic: str, message: Any, field: str) -> Callable[[int, Any], None]:
         """A fast `write(time, values)` for messages that differ in their stamp and one array.
@@ -175,29 +183,37 @@ class BagWriter:
         """Put all messages so far on the disk."""
         with _writing(self.path):
             self._storage.flush()
+            if self._live and self._has_messages and not self.in_place:
+                self._take_place()
+                if isinstance(self._storage, SqliteWriter):
+                    self._storage.reopen(self._place)
 
     def _finish(self) -> None:
         self._storage.flush(last=True)
         self._storage.close()
-        if self._file != self._draft and isinstance(self._storage, McapWriter):
-            text = describe(
-                self._file.name, dict(self._topics.values()), self._storage.statistics()
-            )
-            with replacing(self._draft / METADATA) as stream:
+        if self._inner and isinstance(self._storage, McapWriter):
+            text = describe(self._inner, dict(self._topics.values()), self._storage.statistics())
+            with replacing(self._place / METADATA) as stream:
+                with suppress(OSError):  # the disk knows no permissions
+                    Path(stream.name).chmod(_PRIVATE_FILE)
                 stream.write(text.encode())
-        if self._live:
-            return
+        if not self.in_place and (self._has_messages or not self._live):
+            self._take_place()
+
+    def _take_place(self) -> None:
+        """Give the draft its final name, and remove the bag that had it."""
         check_output(self.path, self._force)  # something may have appeared there since
-        replaced = self._draft.with_suffix(".old")
+        replaced = self._place.with_suffix(".old")
         if self._target.is_dir():
             self._target.rename(replaced)
         _remove_journals(self._target)
         try:
-            self._draft.replace(self._target)
+            self._place.replace(self._target)
         except OSError:
             if replaced.exists():
                 replaced.rename(self._target)
             raise
+        self._place, self.in_place = self._target, True
         _remove(replaced)
 
 

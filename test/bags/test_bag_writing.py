@@ -129,6 +129,40 @@ def test_a_live_bag_holds_all_that_was_flushed(name, tmp_path):
     assert texts(tmp_path / "killed" / name) == [(1, "kept")]
 
 
+@pytest.mark.parametrize("name", OUTPUTS)
+def test_a_live_bag_replaces_the_old_one_when_its_first_message_is_on_the_disk(name, tmp_path):
+    say(path := tmp_path / name, "old")
+    with BagWriter(path, force=True, live=True) as out:
+        out.flush()
+    assert (out.in_place, texts(path)) == (False, [(1, "old")])
+    with BagWriter(path, force=True, live=True) as out:
+        out.add("/chat", STRING)
+        out.flush()
+        out.write("/chat", 1, cdr("first"))
+        assert texts(path) == [(1, "old")]
+        out.flush()
+        assert texts(path) == [(1, "first")]
+        out.write("/chat", 2, cdr("second"))
+    assert texts(path) == [(1, "first"), (2, "second")]
+    assert [file.name for file in tmp_path.iterdir()] == [name]
+
+
+@pytest.mark.parametrize("live", [False, True])
+@pytest.mark.parametrize("name", OUTPUTS)
+def test_only_its_owner_can_read_a_bag_from_its_first_byte(name, live, tmp_path):
+    def open_to_others():
+        return [file for file in tmp_path.rglob("*") if file.stat().st_mode & 0o077]
+
+    with BagWriter(tmp_path / name, live=live) as out:
+        out.add("/chat", STRING)
+        out.write("/chat", 1, cdr("a name"))
+        assert not open_to_others()
+    assert not open_to_others()
+    (tmp_path / name).chmod(0o755)
+    say(tmp_path / name, "new", force=True, live=live)
+    assert not open_to_others()
+
+
 def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "rosbags.typesys", None)
     libraries.library.cache_clear()
