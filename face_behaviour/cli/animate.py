@@ -11,7 +11,8 @@ import click
 from face_behaviour.animation.animator import Animator
 from face_behaviour.animation.player import Phase
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import Destination, format_options, keep_apart, report
+from face_behaviour.cli.outputs import Output, check_outputs
+from face_behaviour.cli.writing import Destination, format_options, report
 from face_behaviour.core.random_streams import settle_seed
 from face_behaviour.face.frame import Frame
 from face_behaviour.graph.model import MotionGraph
@@ -29,9 +30,8 @@ _LAST_REST = 0.3  # seconds at the end, in which the face settles
 @click.option(
     "--hold", type=options.Number(0, LONGEST_HOLD), help="Seconds at each apex. Default: drawn."
 )
-@options.together(
-    options.graph, options.character, options.servos, options.seed, options.fps, options.as_json
-)
+@options.together(options.graph, options.character, options.servos, options.seed, options.fps)
+@options.together(options.force, options.as_json)
 def animate(
     expressions: tuple[str, ...],
     output: Path,
@@ -45,6 +45,7 @@ def animate(
     servos: Path | None,
     seed: int | None,
     fps: float,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Make one clip from rest, through EXPRESSIONS, and back.
@@ -52,8 +53,10 @@ def animate(
     An expression may have an intensity, as in `happiness:0.5`, or be a blend, as in
     `surprise:0.7+happiness:0.3`.
     """
-    keep_apart([output], [graph, character, servos])
     destination, seed = Destination(output, to, servos, head, looks), settle_seed(seed)
+    check_outputs(
+        [Output(output, destination.kind)], [graph, character, servos, head, looks], force
+    )
     animator = Animator(MotionGraph.load(graph), load_mind_map(character), seed)
     animator.play(Reaction("", tuple(Step(name, intensity, hold) for name in expressions)), 0.0)
     showing = [(0.0, expressions[0])]

@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 import yaml
 
-from face_behaviour.cli import options
-from face_behaviour.cli.writing import keep_apart, report
+from face_behaviour.cli import kinds, options
+from face_behaviour.cli.outputs import Output, check_outputs
+from face_behaviour.cli.writing import report
 from face_behaviour.files.atomic import replacing
 from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import locate
@@ -21,12 +22,12 @@ from face_behaviour.servos.head_file import load_servo_file, read_head
 @click.argument("poses", type=options.FILE)
 @options.output("The servo file to write: .yaml.")
 @click.option("--servos", type=options.FILE, help="A servo file whose limits and outputs are kept.")
-@options.together(options.graph, options.as_json)
+@options.together(options.graph, options.force, options.as_json)
 def calibrate(
-    poses: Path, output: Path, servos: Path | None, graph: Path | None, as_json: bool
+    poses: Path, output: Path, servos: Path | None, graph: Path | None, force: bool, as_json: bool
 ) -> None:
     """Solve a head's drive weights from POSES: its joint values in a few expressions."""
-    keep_apart([output], [poses, servos, graph])
+    check_outputs([Output(output, kinds.SERVO_FILE)], [poses, servos, graph], force)
     file = locate(servos, "robots") if servos else None
     base = load_servo_file(file).data if file else None
     result = calibration_file.calibrate(

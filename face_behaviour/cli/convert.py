@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import Destination, format_options, keep_apart, report
+from face_behaviour.cli.outputs import Output, check_outputs
+from face_behaviour.cli.writing import Destination, format_options, report
 from face_behaviour.face.region_file import load_layout
 from face_behaviour.recordings.conversion.frames import as_frames
 from face_behaviour.recordings.options import ReadOptions
@@ -18,7 +19,7 @@ from face_behaviour.recordings.read import read_recording
 @click.argument("recording", type=options.FILE)
 @options.output("The frames: .csv, .fap, .glb or .gif.")
 @format_options
-@options.together(options.regions, options.servos, options.as_json)
+@options.together(options.regions, options.servos, options.force, options.as_json)
 @options.reading
 def convert(
     recording: Path,
@@ -28,12 +29,15 @@ def convert(
     looks: Path | None,
     regions: Path | None,
     servos: Path | None,
+    force: bool,
     as_json: bool,
     reading: ReadOptions,
 ) -> None:
     """Turn a RECORDING of any known format, or a video, into frames, at its own times."""
-    keep_apart([output], [recording, regions, servos])
     destination = Destination(output, to, servos, head, looks)
+    check_outputs(
+        [Output(output, destination.kind)], [recording, regions, servos, head, looks], force
+    )
     read = read_recording(recording, reading)
     written = destination.write(as_frames(read, load_layout(regions) if regions else None))
     seconds = float(read.times[-1])

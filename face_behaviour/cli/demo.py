@@ -9,7 +9,8 @@ from pathlib import Path
 import click
 
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import Destination, keep_apart
+from face_behaviour.cli.outputs import Output, check_outputs
+from face_behaviour.cli.writing import Destination
 from face_behaviour.core.random_streams import settle_seed
 from face_behaviour.files.text import expanded
 from face_behaviour.graph.model import MotionGraph
@@ -34,7 +35,7 @@ from face_behaviour.web.site import PORT
 )
 @click.option("--web", is_flag=True, help="Serve the console in place of the story, until Ctrl-C.")
 @click.option("--port", type=click.IntRange(0, 65535), default=PORT, help="For --web.")
-@options.together(options.graph, options.character, options.seed)
+@options.together(options.graph, options.character, options.seed, options.force)
 def demo(
     web: bool,
     port: int,
@@ -43,11 +44,12 @@ def demo(
     graph: Path | None,
     character: Path | None,
     seed: int | None,
+    force: bool,
 ) -> None:
     """Start the nodes, tell them a short story, and draw what comes back. Needs ROS 2."""
     options.require_ros("the demo")
-    keep_apart([output], [graph, character])
     destination = Destination(output)
+    check_outputs([Output(None if web else output, destination.kind)], [graph, character], force)
     MotionGraph.load(graph)  # so that a wrong file is one line, before any process starts
     load_mind_map(character)
     os.environ.update(

@@ -11,10 +11,11 @@ from pathlib import Path
 import click
 import numpy as np
 
-from face_behaviour.cli import options
+from face_behaviour.cli import kinds, options
+from face_behaviour.cli.outputs import Output, check_outputs, check_suffix
 from face_behaviour.cli.recognise import load_model
 from face_behaviour.cli.training import Training, progress_bar, training
-from face_behaviour.cli.writing import REPORT_SUFFIXES, Destination, check_file, report
+from face_behaviour.cli.writing import Destination, report
 from face_behaviour.core.errors import FileError
 from face_behaviour.face.frame import ANGLES, Frame
 from face_behaviour.files.scratch import using_scratch
@@ -31,6 +32,8 @@ from face_behaviour.studies.figures.expectations import check_all, load_expectat
 from face_behaviour.studies.figures.graph import Resynthesis, figures, resynthesise, variety
 from face_behaviour.studies.figures.recognition import assess, raters
 from face_behaviour.studies.runs.reading import read_run
+
+_STAGES = ("aligned", "cleaned", "synthesised")
 
 
 @click.group(no_args_is_help=False)
@@ -51,8 +54,7 @@ def evaluate() -> None:
     "--servos", type=options.FILE, help="A servo file, or a shipped head: the limits to judge by."
 )
 @click.option("--namespace", help="Which character, if a bag has several.")
-@click.option("--force", is_flag=True, help="Replace a report that exists.")
-@options.as_json
+@options.together(options.force, options.as_json)
 def bag(
     bags: tuple[Path, ...],
     page: Path | None,
@@ -64,8 +66,8 @@ def bag(
     as_json: bool,
 ) -> int:
     """Judge what a character did in BAGS, which were replayed or recorded live."""
-    if page:
-        check_file(page, REPORT_SUFFIXES, force)
+    check_suffix(page, kinds.REPORT)
+    check_outputs([Output(page, kinds.REPORT, kept=True)], [*bags, expect, other, servos], force)
     expectations = load_expectations(expect) if expect else []
     head = load_head(servos) if servos else None
     evaluations = [Evaluation(read_run(path, namespace, head)) for path in bags]
@@ -104,11 +106,16 @@ def bag(
     type=options.FILE,
     help="A folder for each clip's aligned, cleaned and synthesised frames.",
 )
-@options.as_json
+@options.together(options.force, options.as_json)
 @training
-def graph(training: Training, dump: Path | None, as_json: bool) -> None:
+def graph(training: Training, dump: Path | None, force: bool, as_json: bool) -> None:
     """Train on RECORDINGS, synthesise each clip from the saved graph, and report the error."""
-    prepared, trained, _ = training.run()
+    # The clips' names are not known yet, so every file that is named like a dump is checked.
+    there = (file for stage in _STAGES for file in (dump.glob(f"*.{stage}.csv") if dump else ()))
+    dumped = [Output(file, kinds.FRAMES, named=False) for file in there]
+    check_outputs(dumped, training.inputs, force)
+    prepared, trained, sources = training.run()
+    check_outputs(dumped, sources, force)
     with using_scratch(), tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "graph.npz")
         trained.save(file)
@@ -153,7 +160,7 @@ def _dump(moves: Sequence[Resynthesis], space: Space, folder: Path) -> None:
     except OSError as error:
         raise FileError(folder, f"cannot be made: {error.strerror}") from None
     for move in moves:
-        for stage in ("aligned", "cleaned", "synthesised"):
+        for stage in _STAGES:
             poses = getattr(move, stage)
             landmarks = space.rig.neutral + space.displacements(poses).reshape(len(poses), -1, 3)
             still = np.zeros((len(poses), len(ANGLES)))

@@ -53,7 +53,10 @@ seed = click.option("--seed", type=click.IntRange(0), help="Makes the result rep
 fps = click.option(
     "--fps", type=Number(1, 1000), default=30.0, show_default=True, help="Frames a second."
 )
-force = click.option("--force", is_flag=True, help="Replace a bag that exists.")
+events = click.option(
+    "--events", type=FILE, help="Also write what happened: .jsonl, .json, .csv or .tsv."
+)
+force = click.option("--force", is_flag=True, help="Replace any file that is in the way.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 

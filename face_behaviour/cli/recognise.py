@@ -9,12 +9,11 @@ import click
 
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import report
+from face_behaviour.files.shipped import BUILT_IN
 from face_behaviour.perception.recognition import Recogniser, clips
 from face_behaviour.perception.recognition.features import brow_lift
 from face_behaviour.recordings.options import ReadOptions
 from face_behaviour.recordings.read import read_recording
-
-BUILT_IN = "built-in"
 
 
 def load_model(path: Path | None) -> Recogniser:

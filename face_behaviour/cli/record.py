@@ -8,12 +8,17 @@ from pathlib import Path
 
 import click
 
-from face_behaviour.bags.writer import BagWriter, check_output
-from face_behaviour.cli import options
+from face_behaviour.bags.media import Medium
+from face_behaviour.bags.writer import BagWriter
+from face_behaviour.cli import kinds, options
+from face_behaviour.cli.outputs import Output, check_outputs
+from face_behaviour.core.errors import FileError
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE
 from face_behaviour.core.ros_names import namespaces, topic_name
 
 log = logging.getLogger(__name__)
+
+_NOTHING = "no message arrived; check --namespace and ROS_DOMAIN_ID"
 
 
 @click.command()
@@ -32,13 +37,17 @@ log = logging.getLogger(__name__)
     help="The character's; several with commas.",
 )
 @click.option("--topic", "topics", multiple=True, help="One more topic, such as a camera's.")
+@click.option("--sound", is_flag=True, help="Also record people's voices, and any other sound.")
+@click.option("--images", is_flag=True, help="Also record images, such as of faces.")
 @click.option("--duration", type=options.POSITIVE, help="Stop after this many seconds.")
-@click.option("--force", is_flag=True, help="Replace a bag that exists.")
+@options.force
 @click.option("--use-sim-time", is_flag=True, help="Time the messages by /clock.")
 def record(
     output: Path,
     namespace: str,
     topics: tuple[str, ...],
+    sound: bool,
+    images: bool,
     duration: float | None,
     force: bool,
     use_sim_time: bool,
@@ -46,17 +55,21 @@ def record(
     """Record running nodes and their inputs to a bag, until Ctrl-C. Needs ROS 2, not rosbag2."""
     spaces = namespaces(namespace) if namespace.strip("/, ") else ["/"]
     named = {topic_name("/" + topic.lstrip("/")) for topic in topics}
-    check_output(output, force)
+    check_outputs([Output(output, kinds.BAG)], [], force)
     options.require_ros("recording")
 
     from face_behaviour.nodes import recorder  # noqa: PLC0415 - needs ROS
 
-    node = partial(recorder.RecorderNode, spaces, named, use_sim_time)
+    asked: dict[Medium, bool] = {"sound": sound, "images": images}
+    media = [medium for medium, wanted in asked.items() if wanted]
+    node = partial(recorder.RecorderNode, spaces, named, media, use_sim_time)
     ready = partial(click.echo, f"Recording {', '.join(spaces)} to {output}; Ctrl-C stops.")
     with BagWriter(output, force, live=True) as out:
         counts = recorder.record(out, node, duration, ready)
+    if not out.in_place:
+        raise FileError(output, f"is left as it was, since {_NOTHING}")
     if not counts:
-        log.warning("no message arrived; check --namespace and ROS_DOMAIN_ID")
+        log.warning(_NOTHING)
     elif silent := named - counts.keys():
         log.warning("no message arrived on %s", ", ".join(sorted(silent)))
     click.echo(f"{output}: {sum(counts.values())} messages on {len(counts)} topics")

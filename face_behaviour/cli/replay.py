@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import product
@@ -12,13 +11,13 @@ from typing import Any
 import click
 
 from face_behaviour.bags.reader import Bag
-from face_behaviour.bags.writer import BagWriter, check_output
-from face_behaviour.cli import options
-from face_behaviour.cli.writing import REPORT_SUFFIXES, check_file, keep_apart, report
-from face_behaviour.core.errors import FileError
-from face_behaviour.files.atomic import check_writable, replacing
-from face_behaviour.files.text import expanded
+from face_behaviour.bags.writer import BagWriter
+from face_behaviour.cli import kinds, options
+from face_behaviour.cli.outputs import Output, check_outputs, check_suffix
+from face_behaviour.cli.writing import report
+from face_behaviour.files.atomic import replacing
 from face_behaviour.mind.events import Event
+from face_behaviour.studies.event_file import check_event_suffix, encode_events
 from face_behaviour.studies.replay.inputs import Inputs, Source, parse_remappings, time_span
 from face_behaviour.studies.replay.player import BagPlayer
 from face_behaviour.studies.replay.recorded import RecordedRun
@@ -26,7 +25,10 @@ from face_behaviour.studies.replay.setup import Overrides, ReplaySetup
 
 _SECONDS = options.Number(0, 1e10)
 _FILES = ("rules", "recogniser", "graph", "servos")
-_OFFLINE = ("output", "events", "page", "character", "seed", "graph", "servos", "recogniser", "fps")
+_OFFLINE = (
+    *("output", "events", "page", "character", "seed"),
+    *("graph", "servos", "recogniser", "fps", "no_plugins"),
+)
 
 
 @click.command()
@@ -53,10 +55,11 @@ _OFFLINE = ("output", "events", "page", "character", "seed", "graph", "servos", 
 )
 @click.option("--rules", type=options.FILE, help="Other perception rules; implies --from raw.")
 @click.option("--recogniser", type=options.FILE, help="Another recogniser; implies --from raw.")
-@click.option("--graph", type=options.FILE, help="Another motion graph.")
+@click.option("--graph", type=options.FILE, help="Another motion graph, or `built-in`.")
 @click.option("--servos", type=options.FILE, help="Another servo file, or a shipped head.")
 @click.option("--fps", type=options.Number(1, 1000), help="Default: as recorded, or 30.")
-@click.option("--events", type=options.FILE, help="Also write what happened, as JSON Lines.")
+@click.option("--no-plugins", is_flag=True, help="Leave out the run's layers and appraiser.")
+@options.events
 @click.option("--report", "page", type=options.FILE, help="Also write an HTML report.")
 @click.option("--live", is_flag=True, help="Publish the inputs and /clock to running nodes.")
 @click.option("--rate", type=options.Number(0.01, 100), help="With --live: times real time.")
@@ -78,24 +81,27 @@ def replay(
         if live:
             _publish(inputs, given["rate"] or 1.0, given["loop"], given["as_json"])
         else:
-            _write(inputs, _setups(recorded, given), given)
+            _write(inputs, _setups(recorded, given, inputs.source == "raw"), given)
 
 
 def _refuse_misplaced(given: dict[str, Any], names: Sequence[str], live: bool) -> None:
     for name in names:
         if given[name] not in (None, (), False):
-            option = "--report" if name == "page" else f"--{name}"
+            option = "--report" if name == "page" else f"--{name.replace('_', '-')}"
             remedy = "has no part in --live, where the nodes decide" if live else "needs --live"
             raise click.UsageError(f"{option} {remedy}")
     if not live and given["output"] is None:
         raise click.UsageError("name the new bag with -o, or give --live")
 
 
-def _setups(recorded: RecordedRun, given: dict[str, Any]) -> dict[str, ReplaySetup]:
+def _setups(
+    recorded: RecordedRun, given: dict[str, Any], perceives: bool
+) -> dict[str, ReplaySetup]:
     """One for each character and seed, by what goes before the suffix of its files."""
     setups: dict[str, ReplaySetup] = {}
     characters, seeds = given["character"], given["seed"]
     others = {name: given[name] for name in (*_FILES, "fps")}
+    others["plugins"] = not given["no_plugins"]
     for character, seed in product(characters or [None], dict.fromkeys(seeds or [None])):
         name = f".{character.stem}" if character and len(characters) > 1 else ""
         name += f".seed{seed}" if len(seeds) > 1 else ""
@@ -104,7 +110,7 @@ def _setups(recorded: RecordedRun, given: dict[str, Any]) -> dict[str, ReplaySet
         # Characters that are compared share a seed, also one that had to be drawn.
         shared = next((setup.seeds[0] for setup in setups.values()), None)
         chosen = shared if seed is None and recorded.of("mind").seed is None else seed
-        setups[name] = ReplaySetup(recorded, Overrides(character, seed=chosen, **others))
+        setups[name] = ReplaySetup(recorded, Overrides(character, seed=chosen, **others), perceives)
     return setups
 
 
@@ -115,15 +121,12 @@ def _write(inputs: Inputs, setups: dict[str, ReplaySetup], given: dict[str, Any]
     bags, page, force = named(given["output"]), given["page"], given["force"]
     events = [given["events"] and path for path in named(given["events"] or given["output"])]
     files = [given[name] for name in _FILES]
-    keep_apart([*bags, *events, page], [*inputs.bag.places, *files, *given["character"]])
-    for path in bags:
-        check_output(path, force)
-    for extra in filter(None, events):
-        check_writable(extra)
-        if expanded(extra).exists() and not force:
-            raise FileError(extra, "exists already; give --force to replace it")
-    if page:
-        check_file(page, REPORT_SUFFIXES, force)
+    check_event_suffix(given["events"])
+    check_suffix(page, kinds.REPORT)
+    outputs = [Output(path, kinds.BAG) for path in bags]
+    outputs += [Output(path, kinds.EVENTS, kept=True) for path in events]
+    outputs.append(Output(page, kinds.REPORT, kept=True))
+    check_outputs(outputs, [*inputs.bag.places, *files, *given["character"]], force)
     with ExitStack() as stack:  # all of them, or none
         runs = [
             _run(inputs, setup, stack.enter_context(BagWriter(path, force)), lines, stack)
@@ -145,14 +148,12 @@ def _write(inputs: Inputs, setups: dict[str, ReplaySetup], given: dict[str, Any]
 def _run(
     inputs: Inputs, setup: ReplaySetup, bag: BagWriter, events: Path | None, stack: ExitStack
 ) -> dict[str, Any]:
-    lines = stack.enter_context(replacing(events)) if events else None
-
-    def note(event: Event) -> None:
-        if lines:
-            lines.write(json.dumps(event.plain()).encode() + b"\n")
-
-    player = BagPlayer(inputs, setup, bag, note)
+    happened: list[Event] = []
+    player = BagPlayer(inputs, setup, bag, happened.append if events else lambda _: None)
     player.run()
+    if events:
+        content = encode_events([event.plain() for event in happened], events)
+        stack.enter_context(replacing(events)).write(content)
     return {
         "character": setup.mind_map.name,
         "seed": setup.seeds[0],

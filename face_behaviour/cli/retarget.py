@@ -9,8 +9,9 @@ import numpy as np
 
 from face_behaviour.avatars.retargeting.animation import write_retargeted
 from face_behaviour.avatars.retargeting.markers import MarkerFit
-from face_behaviour.cli import options
-from face_behaviour.cli.writing import check_file, keep_apart, report
+from face_behaviour.cli import kinds, options
+from face_behaviour.cli.outputs import Output, check_outputs, check_suffix
+from face_behaviour.cli.writing import report
 from face_behaviour.core.errors import FileError
 from face_behaviour.face import anatomy
 from face_behaviour.face.layout import IBUG68
@@ -34,7 +35,7 @@ from face_behaviour.recordings.read import read_recording
 @click.option(
     "--rest", type=click.IntRange(0), help="A frame, from 0, at rest. Default: the first."
 )
-@options.together(options.regions, options.as_json)
+@options.together(options.regions, options.force, options.as_json)
 @options.reading
 def retarget(
     recording: Path,
@@ -43,12 +44,15 @@ def retarget(
     landmarks: Path | None,
     rest: int | None,
     regions: Path | None,
+    force: bool,
     as_json: bool,
     reading: ReadOptions,
 ) -> None:
     """Move a mesh that has no blendshapes by a RECORDING's landmarks or markers."""
-    keep_apart([output], [recording, mesh, landmarks, regions])
-    check_file(output, [".glb"])
+    check_suffix(output, kinds.ANIMATED_HEAD)
+    check_outputs(
+        [Output(output, kinds.ANIMATED_HEAD)], [recording, mesh, landmarks, regions], force
+    )
     head, read = Mesh(mesh), read_recording(recording, reading)
     if rest is not None and rest >= len(read.times):
         raise FileError(recording, f"--rest: its frames are 0 to {len(read.times) - 1}")

@@ -12,7 +12,14 @@ import click
 
 from face_behaviour.avatars.captions import Captions
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import Destination, format_options, keep_apart, report, write_sound
+from face_behaviour.cli.outputs import Output, check_outputs
+from face_behaviour.cli.writing import (
+    Destination,
+    format_options,
+    report,
+    sound_output,
+    write_sound,
+)
 from face_behaviour.core.errors import InputError
 from face_behaviour.files.text import decode
 from face_behaviour.mind.events import LONGEST_HOLD, Reaction, Step
@@ -30,6 +37,7 @@ LONGEST_TEXT = 10_000  # characters: some ten minutes
 LONGEST_SPEECH = 3600.0  # seconds; a few tags can ask for hours of pauses
 _WARM_UP = 4.0  # seconds before the first frame, for the expression and the lips to get ready
 _LAST_REST = 0.4  # seconds
+_INPUTS = ("graph", "character", "servos", "head", "looks", "sound", "timings")
 
 
 @click.command()
@@ -42,18 +50,19 @@ _LAST_REST = 0.4  # seconds
 @click.option("--timings", type=options.FILE, help="Follow a Praat TextGrid, or Rhubarb's cues.")
 @click.option("--tier", help="Which of the TextGrid's.")
 @click.option("--expression", help="One to hold throughout, such as happiness.")
-@options.together(
-    options.graph, options.character, options.servos, options.seed, options.fps, options.as_json
-)
+@options.together(options.graph, options.character, options.servos, options.seed, options.fps)
+@options.together(options.force, options.as_json)
 def say(text: str | None, output: Path, fps: float, **given: Any) -> None:
     """Make the frames of a face that says TEXT, which may have markup; `-` reads standard input."""
     if text == "-":  # a character takes up to 4 bytes, and a line's end may be two of them
         text = decode(sys.stdin.buffer.read(8 * (LONGEST_TEXT + 1)), "standard input")
     _check(text, given)
-    files = [given[name] for name in ("graph", "character", "servos", "sound", "timings")]
     follows = given["sound"] or given["timings"]
-    keep_apart([output, None if follows else output.with_suffix(".wav")], files)
+    chosen, silence = choose_voice(given["voice"])
     destination = Destination(output, given["to"], given["servos"], given["head"], given["looks"])
+    beside = [sound_output(output)] if chosen and not follows else []
+    inputs = [given[name] for name in _INPUTS]
+    check_outputs([Output(output, destination.kind), *beside], inputs, given["force"])
     character = Character.load(given["character"], graph=given["graph"], seed=given["seed"])
     if name := given["expression"]:
         character.animator.play(Reaction(name, (Step(name, hold=LONGEST_HOLD),)), -_WARM_UP)
@@ -61,7 +70,6 @@ def say(text: str | None, output: Path, fps: float, **given: Any) -> None:
     if follows:
         timed, end = _follow(character, text, given)
     else:
-        chosen, silence = choose_voice(given["voice"])
         if silence and not given["voice"]:
             log.warning("there is no sound, as %s", silence)
         voice = open_voice(chosen, given["language"], given["speaker"])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -11,23 +10,24 @@ import click
 
 from face_behaviour.avatars.spool import Spool
 from face_behaviour.bags.writer import BagWriter
-from face_behaviour.cli import options
+from face_behaviour.cli import kinds, options
+from face_behaviour.cli.outputs import Output, check_outputs, check_suffix
 from face_behaviour.cli.writing import (
     Destination,
-    check_file,
     format_options,
-    keep_apart,
     report,
+    sound_output,
     write_sound,
 )
 from face_behaviour.face.frame import Frame
-from face_behaviour.files.atomic import check_writable, replacing
+from face_behaviour.files.atomic import replacing
 from face_behaviour.files.scratch import ScratchFile
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.runtime.scenario import Scenario
 from face_behaviour.servos import load_head
 from face_behaviour.speech.agenda import NO_VOICE, choose_voice
 from face_behaviour.speech.voice import open_voice
+from face_behaviour.studies.event_file import check_event_suffix, encode_events
 from face_behaviour.studies.history import History
 from face_behaviour.studies.replay.recorder import record_simulation
 
@@ -36,7 +36,7 @@ from face_behaviour.studies.replay.recorder import record_simulation
 @click.argument("scenario", type=options.FILE)
 @options.output("The frames, or an .mcap bag. Several characters' frames go to a file each.")
 @format_options
-@click.option("--events", type=options.FILE, help="Also write what happened, as JSON Lines.")
+@options.events
 @click.option("--plot", type=options.FILE, help="Also draw the mood over time: .png, .svg or .pdf.")
 @click.option("--explain", is_flag=True, help="Say why each reaction was chosen.")
 @options.voice("none")
@@ -75,18 +75,22 @@ def simulate(
     paths = [
         output.with_suffix(f".{name}{output.suffix}") if name else output for name in characters
     ]
-    as_bag = output.suffix.lower() in (".mcap", ".db3")
+    as_bag = output.suffix.lower() in kinds.BAG.suffixes
     if as_bag and (to or head or looks):
         raise click.UsageError("a bag takes neither --to nor --head nor --looks")
     paths = [output] if as_bag else paths
-    keep_apart([*paths, events, plot], [scenario, graph, character, servos, head])
     destinations = [Destination(path, to, servos, head, looks) for path in paths if not as_bag]
-    if events:
-        check_writable(events)
-    if plot:
-        check_file(plot, (".png", ".svg", ".pdf"))
+    check_event_suffix(events)
+    check_suffix(plot, kinds.PLOT)
+    chosen = choose_voice(voice or NO_VOICE)[0]
+    outputs = [Output(one.path, one.kind, named=one.path == output) for one in destinations]
+    outputs += [Output(output, kinds.BAG)] if as_bag else []
+    outputs += [Output(events, kinds.EVENTS), Output(plot, kinds.PLOT)]
+    if chosen and any(event.topic == "say" for event in story.events):
+        outputs.append(sound_output(output))
+    check_outputs(outputs, [scenario, graph, character, servos, head, looks], force)
 
-    speech = open_voice(choose_voice(voice or NO_VOICE)[0], language, speaker)
+    speech = open_voice(chosen, language, speaker)
     histories = {name: History(actor, moods=bool(plot)) for name, actor in characters.items()}
     moments = _noted(story.play(characters, fps, speech), list(histories.values()))
     if as_bag:
@@ -102,9 +106,7 @@ def simulate(
     )
     if events:
         with replacing(events) as stream:
-            stream.writelines(
-                json.dumps(event.plain(name, explain)).encode() + b"\n" for event, name in happened
-            )
+            stream.write(encode_events([e.plain(name, explain) for e, name in happened], events))
     if plot:
         from face_behaviour.studies.reports import mood_plot  # noqa: PLC0415 - slow to import
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from face_behaviour.cli import options
-from face_behaviour.cli.writing import Destination, keep_apart, report, to_option
+from face_behaviour.cli.outputs import Output, check_outputs
+from face_behaviour.cli.writing import Destination, report, to_option
 from face_behaviour.face.anatomy import MILLIMETRE
 from face_behaviour.face.camera import Lens
 from face_behaviour.face.mesh_rig import load_landmark_basis
@@ -37,7 +38,7 @@ from face_behaviour.recordings.read import read_recording
     metavar="WIDTH HEIGHT",
     help="The picture's size. Default: the face is taken to be in its middle.",
 )
-@options.together(options.servos, options.as_json)
+@options.together(options.servos, options.force, options.as_json)
 @options.reading
 def solve(
     recording: Path,
@@ -48,15 +49,16 @@ def solve(
     fov: float | None,
     size: tuple[float, float] | None,
     servos: Path | None,
+    force: bool,
     as_json: bool,
     reading: ReadOptions,
 ) -> None:
     """Find the blendshape weights and head angles that make a RECORDING's landmarks."""
     if landmarks and not head:
         raise click.UsageError("--landmarks places the landmarks on a head; give --head too")
-    keep_apart([output], [recording, head, landmarks, servos])
     holds_head = to == "glb" if to else output.suffix.lower() == ".glb"
     destination = Destination(output, to, servos, head if holds_head else None)
+    check_outputs([Output(output, destination.kind)], [recording, head, landmarks, servos], force)
     basis = load_landmark_basis(head, landmarks) if head else None
     lens = Lens(None if fov is None else math.radians(fov), size)
     frames, metres, own = solve_for_head(read_recording(recording, reading), basis, lens)

@@ -11,9 +11,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from face_behaviour.cli import options
+from face_behaviour.cli import kinds, options
+from face_behaviour.cli.outputs import Output, check_outputs, check_suffix
 from face_behaviour.cli.training import Training, training
-from face_behaviour.cli.writing import REPORT_SUFFIXES, check_file, keep_apart, report
+from face_behaviour.cli.writing import report
 from face_behaviour.files.text import expanded
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.studies.figures.graph import summary
@@ -29,10 +30,15 @@ from face_behaviour.studies.figures.graph import summary
 @click.option(
     "--report", "page", type=options.FILE, help="Also write a page of pictures and curves: .html."
 )
-@options.as_json
+@options.together(options.force, options.as_json)
 @training
 def train(
-    training: Training, output: Path, extend: Path | None, page: Path | None, as_json: bool
+    training: Training,
+    output: Path,
+    extend: Path | None,
+    page: Path | None,
+    force: bool,
+    as_json: bool,
 ) -> None:
     """Build a motion graph from RECORDINGS.
 
@@ -41,15 +47,16 @@ def train(
     """
     if extend and (training.regions or training.space):
         raise click.UsageError("--extend keeps the graph's own regions and space; leave those out")
-    check_file(output, [".npz"])
-    if page:
-        check_file(page, REPORT_SUFFIXES)
+    check_suffix(output, kinds.GRAPH)
+    check_suffix(page, kinds.REPORT)
+    outputs = [Output(output, kinds.GRAPH), Output(page, kinds.REPORT)]
+    check_outputs(outputs, training.inputs, force)
+    check_outputs(outputs[1:], [extend], force)
     prepared, graph, sources = training.run(MotionGraph.load(extend) if extend else None)
-    keep_apart([output, page], [training.recordings, training.labels, training.regions, *sources])
+    check_outputs(outputs, sources, force)
     if page:
         from face_behaviour.studies.reports import graph_report  # noqa: PLC0415 - slow to import
 
-        keep_apart([page], [extend])
         graph_report.write_report(graph, prepared, page)
     graph.save(output)
     result = {"output": str(output), **summary(graph), "left_out": list(prepared.left_out)}

@@ -39,6 +39,11 @@ class Training:
     seed: int
     reading: ReadOptions
 
+    @property
+    def inputs(self) -> list[Path | None]:
+        """The files that the user named. A manifest or a folder leads to more."""
+        return [self.recordings, self.labels, self.regions]
+
     def run(self, base: MotionGraph | None = None) -> tuple[Prepared, MotionGraph, list[str]]:
         """Train, or extend `base`. Returns the samples, the graph and the files that were read."""
         total = self.compression

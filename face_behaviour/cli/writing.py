@@ -1,4 +1,4 @@
-"""Checks a command's outputs, and writes them: frames in any format, sound, and its result."""
+"""Writes a command's outputs: frames in any format, sound, and its result."""
 
 from __future__ import annotations
 
@@ -11,24 +11,28 @@ from typing import Any
 import click
 
 from face_behaviour.avatars.drawing import load_looks
-from face_behaviour.cli import options
+from face_behaviour.cli import kinds, options
+from face_behaviour.cli.outputs import Output
 from face_behaviour.core.errors import FileError, unknown
 from face_behaviour.face.frame import Frame
-from face_behaviour.files.atomic import check_writable, replacing
-from face_behaviour.files.text import expanded
+from face_behaviour.files.atomic import replacing
 from face_behaviour.recordings import formats
 from face_behaviour.servos import Servos, load_head
 from face_behaviour.speech.agenda import soundtrack
-from face_behaviour.speech.sound import Sound, write_wav
+from face_behaviour.speech.signed_wav import write_signed
+from face_behaviour.speech.sound import Sound
 
 log = logging.getLogger(__name__)
-
-REPORT_SUFFIXES = (".html", ".htm")
-
 
 # The suffix of each format. The first format with a suffix is that suffix's default.
 _RECORDINGS = {row.to: row for row in formats.FORMATS if row.to}
 _SUFFIXES = {to: row.suffix for to, row in _RECORDINGS.items()} | {"glb": ".glb", "gif": ".gif"}
+_KINDS = {
+    "live-link": kinds.LIVE_LINK,
+    "fap": kinds.FAP,
+    "glb": kinds.ANIMATED_HEAD,
+    "gif": kinds.GIF,
+}
 
 to_option = click.option(
     "--to",
@@ -47,7 +51,7 @@ format_options = options.together(
 
 
 class Destination:
-    """A file to write frames to. It is checked at once, and is written whole or not at all."""
+    """A file to write frames to. It is written whole or not at all."""
 
     def __init__(
         self,
@@ -64,13 +68,12 @@ class Destination:
         if to and suffix and fitting and to not in fitting:
             raise FileError(path, f"the format {to} is written to a {_SUFFIXES[to]} file")
         self.path, self._format = path, to or fitting[0]
-        check_writable(path)
+        self.kind = _KINDS.get(self._format, kinds.FRAMES)
         if self._format == "glb" and head is None:
             raise FileError(path, "a .glb animates your own glTF head; name it with --head FILE")
         if head is not None:
             if self._format != "glb":
                 raise FileError(path, "cannot hold a head; write a .glb, or leave out --head")
-            keep_apart([path], [head])
             from face_behaviour.face.meshes.mesh import Mesh  # noqa: PLC0415 - slow to import
 
             Mesh(head).require_shapes()
@@ -99,33 +102,18 @@ class Destination:
             return int(_RECORDINGS[self._format].load().write(frames, stream, *joints))
 
 
+def sound_output(frames: Path) -> Output:
+    """The WAV file that goes beside a file of frames."""
+    return Output(frames.with_suffix(".wav"), kinds.SOUND, named=False)
+
+
 def write_sound(sounds: Sequence[tuple[float, Sound]], seconds: float, beside: Path) -> Path | None:
     """Write sounds, each with its start, as one WAV file beside the frames, if there are any."""
     if not sounds:
         return None
     with replacing(path := beside.with_suffix(".wav")) as stream:
-        write_wav(soundtrack(sounds, seconds), stream)
+        write_signed(soundtrack(sounds, seconds), stream)
     return path
-
-
-def check_file(path: Path, suffixes: Sequence[str], force: bool = True) -> None:
-    """Refuse an output with another suffix, or one that exists already unless `force` is set."""
-    if path.suffix.lower() not in suffixes:
-        raise FileError(path, unknown("suffix", path.suffix, filter(None, suffixes)))
-    check_writable(path)
-    if expanded(path).exists() and not force:
-        raise FileError(path, "exists already; give --force to replace it")
-
-
-def keep_apart(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:
-    """Refuse to write over an input, or to write two things to one file."""
-    taken = {expanded(path).resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if expanded(path).resolve() in taken:
-            raise FileError(
-                path, "is already an input or an output of this command; name another file"
-            )
-        taken.add(expanded(path).resolve())
 
 
 def report(as_json: bool, result: Mapping[str, Any], sentence: str) -> None:

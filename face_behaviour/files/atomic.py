@@ -18,6 +18,8 @@ def check_writable(path: PathLike) -> None:
     target = expanded(path)
     if target.is_dir():
         raise FileError(path, "is a folder; name a file to write")
+    if target.exists() and not target.is_file():
+        raise FileError(path, "is not a regular file; name a file to write")
     if not target.parent.is_dir():
         raise FileError(path, f"cannot be written: there is no folder {target.parent}")
     if not os.access(target.parent, os.W_OK):
@@ -31,8 +33,6 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` if the block ends without an error."""
     check_writable(path)
     target = expanded(path).resolve()
-    if target.exists() and not target.is_file():
-        raise FileError(path, "is not a regular file; name a file to write")
     temporary = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with temporary.open("xb") as stream:

@@ -9,6 +9,8 @@ from face_behaviour.core.errors import FileError
 from face_behaviour.core.names import find
 from face_behaviour.files.text import PathLike, expanded
 
+BUILT_IN = "built-in"  # in place of a path, it names the shipped graph or recogniser
+
 _PACKAGE = Path(__file__).parent.parent
 
 

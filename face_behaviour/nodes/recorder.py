@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from rclpy.node import Node
@@ -18,6 +18,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 
 from face_behaviour.bags.definitions import full_text
+from face_behaviour.bags.media import Medium, medium_of
 from face_behaviour.bags.writer import BagWriter
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.ros_names import is_topic_name
@@ -35,7 +36,6 @@ DEPTH = 1000  # messages of one topic that can wait; also how many latched ones 
 _ALWAYS = ("/humans", "/robot_face", CLOCK, "/joint_states")
 _ON_DEMAND = [topic.name for topic in TOPICS.values() if topic.on_demand]
 _NEVER = (*_ON_DEMAND, "markers", "rosout", "parameter_events")  # last parts of names
-_IMAGES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _LISTENERS = ("perception", "mind", "animator", "voice")  # whatever these subscribe to is an input
 _DISCOVERY = 3.5  # seconds; Fast DDS may find a running node only at its next call, 3 s later
 _LOOK_PERIOD = 0.2  # seconds between looks for new topics
@@ -74,13 +74,26 @@ _Arrival = tuple[str, int, bytes]  # a topic, a time in nanoseconds, and the ser
 class RecorderNode(Node):
     """Subscribes to a character's topics as they appear, and keeps their bytes until taken.
 
+    Args:
+        namespaces: The characters'.
+        topics: Further ones, which are recorded whatever they carry.
+        media: Whether sound or images are recorded among the rest.
+        sim_time: Whether to time the messages by `/clock`.
+
     Attributes:
         heard: For each topic that has had a message, its type and whether it is latched.
     """
 
-    def __init__(self, namespaces: Sequence[str], topics: Collection[str], sim_time: bool) -> None:
+    def __init__(
+        self,
+        namespaces: Sequence[str],
+        topics: Collection[str],
+        media: Collection[Medium],
+        sim_time: bool,
+    ) -> None:
         super().__init__(f"recorder_{os.getpid()}", start_parameter_services=False)
         self._spaces, self._named, self._sim_time = namespaces, topics, sim_time
+        self._media = media
         self._inputs: set[str] = set()
         self._followed: dict[str, _Subscription] = {}
         self.heard: dict[str, tuple[str, bool]] = {}
@@ -117,10 +130,17 @@ class RecorderNode(Node):
     def _wants(self, topic: str, types: list[str]) -> bool:
         if topic in self._named:
             return True
-        if topic.rpartition("/")[2] in _NEVER or "/_" in topic or set(types) & set(_IMAGES):
+        if topic.rpartition("/")[2] in _NEVER or "/_" in topic:
             return False
         spaces = tuple(f"{space.rstrip('/')}/" for space in (*self._spaces, *_ALWAYS))
-        return topic in self._inputs or f"{topic}/".startswith(spaces)
+        if topic not in self._inputs and not f"{topic}/".startswith(spaces):
+            return False
+        unasked = {medium_of(topic, one, _definition(one)) for one in types} - {None, *self._media}
+        if unasked:
+            self._refused.add(topic)
+            if topic in self._inputs:  # so a replay from the raw inputs will lack it
+                log.warning("%s is recorded only with --%s or --topic", topic, unasked.pop())
+        return not unasked
 
     def _follow(self, topic: str, types: list[str]) -> None:
         """Subscribe, also ahead of the first publisher, whose first message would else be lost."""
@@ -230,6 +250,7 @@ def record(
     return counts
 
 
+@cache
 def _definition(message_type: str) -> str:
     try:
         return full_text(message_type)

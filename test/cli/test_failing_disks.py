@@ -73,7 +73,7 @@ def test_a_full_disk_leaves_the_old_sound(run, write):
         pytest.skip("espeak-ng is not installed")
     old = write("a.wav", "old")
     with full_disk(10_000):
-        status, _, errors = run("say", "Hello there", "-o", "a.fap", "--fps", 2)
+        status, _, errors = run("say", "Hello there", "-o", "a.fap", "--fps", 2, "--force")
     assert (status, errors) == (2, "error: a.wav: cannot be written: File too large\n")
     assert old.read_text() == "old"
 

@@ -99,7 +99,7 @@ def test_a_gif_lasts_as_long_as_the_motion(run):
             ["wrong.yaml:4", "events[0].stimulus", "gift"],
         ),
         (
-            ["simulate", "story.yaml", "-o", "out.csv", "--events", "story.yaml"],
+            ["simulate", "story.yaml", "-o", "out.csv", "--events", "out.csv"],
             ["already an input"],
         ),
         (["simulate", "ada.yaml", "-o", "out.csv"], ["ada.yaml", "duration, characters, events"]),

@@ -5,7 +5,7 @@ from kit import our_messages
 from rclpy.serialization import deserialize_message
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
-from std_msgs.msg import String
+from std_msgs.msg import Int16MultiArray, String
 
 from face_behaviour import msg
 from face_behaviour.bags.reader import Bag
@@ -40,7 +40,8 @@ def test_it_records_latched_late_and_unreliable_topics_and_closes_whole(ros, tmp
     path, here = tmp_path / "run", ros.namespace
     for name in "abc":
         ros.node.create_publisher(String, "conditions", qos.LATCHED).publish(String(data=name))
-    for topic, kind in (("markers", String), ("image", Image), ("/elsewhere", String)):
+    voice = ("/humans/voices/a/audio", Int16MultiArray)
+    for topic, kind in (("markers", String), ("image", Image), voice, ("/elsewhere", String)):
         ros.node.create_publisher(kind, topic, qos.LATCHED).publish(kind())
     listener = type(ros.node)("perception", namespace=here, context=ros.node.context)
     listener.create_subscription(String, "/door", print, qos.SENSORS)
@@ -62,13 +63,15 @@ def test_it_records_latched_late_and_unreliable_topics_and_closes_whole(ros, tmp
     assert not caplog.records
 
 
-def test_a_killed_recording_is_readable_and_starts_with_the_simulated_clock(ros, tmp_path):
+def test_a_killed_recording_has_the_sound_that_was_asked_for_on_the_simulated_clock(ros, tmp_path):
     path, clock = tmp_path / "run.mcap", Clock()
     clock.clock.sec = 50
     ros.node.create_publisher(String, "conditions", qos.LATCHED).publish(String(data="early"))
-    process = start(ros, path, "--use-sim-time")
+    audio = ros.node.create_publisher(Int16MultiArray, "/humans/voices/a/audio", qos.LATCHED)
+    audio.publish(Int16MultiArray(data=[1, 2]))
+    process = start(ros, path, "--use-sim-time", "--sound")
     ros.publish("/clock", clock)
-    ros.until(lambda: saved(path, f"{ros.namespace}/conditions"))
+    ros.until(lambda: saved(path, f"{ros.namespace}/conditions") and saved(path, audio.topic_name))
     process.stop(signal.SIGKILL)
     with Bag(path) as bag:
         assert bag.start == bag.end == 50 * 10**9

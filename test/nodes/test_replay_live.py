@@ -1,6 +1,7 @@
 """Recording real nodes, replaying to them, and their life on a simulated clock."""
 
 import json
+import subprocess
 import sys
 
 import numpy as np
@@ -209,8 +210,21 @@ def test_the_launch_file_starts_the_bags_character_and_a_recorder(study, tmp_pat
     assert (settings.face.namespace, mind["seed"], mind["use_sim_time"]) == ("/face", 9, True)
     assert (tmp_path / mind["character"]).read_text() == ADA
     assert settings.record[-3:] == ["--regex", "^/face/", "--use-sim-time"]
+    before_ros2 = settings.record[: settings.record.index("ros2")]
+    subprocess.run([*before_ros2, "mkdir", tmp_path / "private"], check=True)
+    assert (tmp_path / "private").stat().st_mode & 0o777 == 0o700
     with pytest.raises(FaceBehaviourError, match="exists already"):
         ReplaySettings(given | {"output": str(tmp_path)}, LaunchScope(), tmp_path)
+
+
+def test_the_launch_file_stops_if_the_runs_graph_is_gone(tmp_path):
+    animator = Conditions("/face/animator", "animator", files={"graph": File("/gone.npz", "0")})
+    rows = [(0, "conditions", text(animator.to_json())), (1, "stimulus", stimulus("gift"))]
+    given = {"bag": str(write_bag(tmp_path / "in.mcap", rows))}
+    with pytest.raises(FaceBehaviourError, match="graph:="):
+        ReplaySettings(given, LaunchScope(), tmp_path)
+    face = ReplaySettings(given | {"graph": "built-in"}, LaunchScope(), tmp_path).face
+    assert face.parameters["animator"]["graph"] == str(shipped("synthetic_graph.npz"))
 
 
 def test_the_launch_file_passes_its_arguments_to_the_player(study, tmp_path):

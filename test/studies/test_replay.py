@@ -115,12 +115,11 @@ def test_the_bags_conditions_are_used_unless_others_are_given(replay, run):
     rows = [
         said(0, "mind", seed=9, files={"character": File.of(ADA)}),
         said(0, "perception", files={"rules": File.of(rules)}, remappings={"/face/knock": "/door"}),
-        said(0, "animator", parameters={"rate": 10}, files={"graph": File("/gone.npz", "0")}),
+        said(0, "animator", parameters={"rate": 10}),
         (1, "/door", text("")),
         END,
     ]
     assert replay(rows) == ["stimulus bang", "reaction startle"]
-    assert "/gone.npz, which is not here" in replay.errors
     result = json.loads(run("replay", "in.mcap", "-o", "b.mcap", "--json")[1])
     assert (result["character"], result["seed"]) == ("ada", 9)
     assert 61 <= result["frames"] < 100
@@ -129,6 +128,42 @@ def test_the_bags_conditions_are_used_unless_others_are_given(replay, run):
     assert [r["output"] for r in runs] == [
         f"c.{c}.seed{s}.mcap" for c in ("shy", "stoic") for s in (1, 2)
     ]
+
+
+@pytest.mark.parametrize(
+    ("role", "recorded", "remedy"),
+    [
+        ("animator", {"files": {"graph": File("/gone.npz", "0")}}, "--graph built-in"),
+        ("animator", {"files": {"graph": File(__file__, "0")}}, "--graph built-in"),
+        ("animator", {"files": {"graph": File("", "0")}}, "--graph built-in"),
+        ("perception", {"files": {"recogniser": File("/gone.npz", "0")}}, "--recogniser built-in"),
+        ("animator", {"parameters": {"layers": "blush"}}, "--no-plugins"),
+        ("perception", {"parameters": {"appraiser": "kind"}}, "--no-plugins"),
+    ],
+)
+def test_a_replay_stops_if_something_of_the_run_is_gone(run, tmp_path, role, recorded, remedy):
+    write_bag(tmp_path / "in.mcap", [said(0, role, **recorded), (0.1, "heard", text("hello"))])
+    status, _, errors = run("replay", "in.mcap", "-o", "out.mcap")
+    assert (status, errors.count("\n"), (tmp_path / "out.mcap").exists()) == (2, 1, False)
+    assert remedy.split()[0] in errors
+    assert run("replay", "in.mcap", "-o", "out.mcap", "--fps", 1, *remedy.split())[0] == 0
+
+
+def test_a_replay_of_stimuli_needs_nothing_of_perception(replay):
+    gone = {"files": {"recogniser": File("/gone.npz", "0")}, "parameters": {"appraiser": "kind"}}
+    rows = [said(0, "perception", **gone), (1, "stimulus", stimulus("gift", origin=PERCEIVED))]
+    assert stimuli(replay(rows)) == ["gift"]
+
+
+def test_a_bag_of_the_first_release_finds_its_built_in_files(replay):
+    graph = File("", "47f65f976f9fdbee3d6f357df5e0948e63c66c566abc79e5cffb5e9f19352b8e")
+    recogniser = File("", "48b39ff70b8ff7e11b68bf4ab5919648c17102c0081b790f008e340a09427202")
+    rows = [
+        said(0, "animator", version="0.1.0", files={"graph": graph}),
+        said(0, "perception", version="0.1.0", files={"recogniser": recogniser}),
+        (1, "heard", text("hello")),
+    ]
+    assert stimuli(replay(rows)) == ["greeting"]
 
 
 def test_a_reset_a_new_character_and_a_restart_are_replayed(replay):
@@ -207,7 +242,7 @@ def test_bad_messages_are_counted_and_the_rest_is_played(replay):
             "no input.*/other/stimulus",
         ),
         (("-o", "old.mcap"), "--force"),
-        (("-o", "new.mcap", "--events", "old.mcap"), "--force"),
+        (("-o", "new.mcap", "--events", "old.mcap"), "cannot hold events"),
         (("-o", "in.mcap", "--force"), "already an input"),
         (("-o", "new.mcap", "--start", 99), "is 6.00 s long"),
         (("-o", "new.mcap", "--start", 2, "--end", 1), "must come after"),

@@ -11,6 +11,7 @@ from typing import Any
 from face_behaviour.bags.reader import Bag
 from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.core.names import require
+from face_behaviour.files.shipped import BUILT_IN, shipped
 from face_behaviour.files.text import expanded
 from face_behaviour.nodes.launching.scope import LaunchScope
 from face_behaviour.nodes.launching.settings import Settings
@@ -27,6 +28,8 @@ _FILES = {
     "graph": "animator",
 }
 _PERCEPTION_FILES = {"rules", "recogniser"}
+# Runs the command after it so that only the owner can read the files that it makes.
+_PRIVATELY = ("sh", "-c", 'umask 077 && exec "$@"', "sh")
 
 _ROWS = (
     Parameter("bag", "", "The bag whose inputs are played."),
@@ -34,6 +37,7 @@ _ROWS = (
     Parameter("from", "", "raw or stimuli. Empty: the stimuli that were perceived, if any."),
     Parameter("speed", "", "Times real time.", 1.0, (0.01, 100)),
     Parameter("loop", "", "Start again at the end.", False),
+    Parameter("plugins", "", "Use the layers and the appraiser that the run had.", True),
     *(Parameter(n, "", f"Another {n}. Empty: the bag's.") for n in (*_FILES, "seed", "namespace")),
     *(ARGUMENTS[name] for name in ("params_file", "servos", "urdf", "rate", "composed")),
 )
@@ -64,6 +68,9 @@ class ReplaySettings:
         with Bag(own["bag"]) as bag:
             recorded = RecordedRun.read(bag, own["namespace"] or None, bag.start)
             arguments = {name: text for name, text in given.items() if text} | _fixed(recorded)
+            for name in ("graph", "recogniser"):
+                if arguments.get(name) == BUILT_IN:
+                    arguments[name] = str(shipped(f"synthetic_{name}.npz"))
             asked = Settings(arguments, scope).parameters
             files: dict[str, Any] = {
                 name: Path(path) for name, node in _FILES.items() if (path := asked[node][name])
@@ -71,7 +78,9 @@ class ReplaySettings:
             source: Any = own["from"] and require("value of from", own["from"], ("raw", "stimuli"))
             source = source or ("raw" if files.keys() & _PERCEPTION_FILES else None)
             inputs = Inputs(bag, recorded, files.get("rules"), source, time_span(bag))
-        setup = ReplaySetup(recorded, Overrides(**files))
+        setup = ReplaySetup(
+            recorded, Overrides(**files, plugins=own["plugins"]), inputs.source == "raw"
+        )
         self.face = Settings(arguments, scope, _recorded_arguments(setup, folder))
         scope.check_unused([recorded.namespace])
 
@@ -82,7 +91,7 @@ class ReplaySettings:
             self.play += ["--rules", str(files["rules"])]
         topics = f"^{re.escape(recorded.namespace.rstrip('/'))}/"
         recording = ["--output", str(output), "--regex", topics, "--use-sim-time"]
-        self.record = ["ros2", "bag", "record", *recording] if output else None
+        self.record = [*_PRIVATELY, "ros2", "bag", "record", *recording] if output else None
 
 
 def _fixed(recorded: RecordedRun) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The files and seeds of a replay: the user's, else the bag's, else the built-in ones."""
+"""The files and seeds of a replay: the user's, else the bag's."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.core.random_streams import settle_seed
 from face_behaviour.files.document import Document
-from face_behaviour.files.shipped import shipped
+from face_behaviour.files.shipped import BUILT_IN, shipped
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character, parse_mind_map
 from face_behaviour.mind.mind_map import MindMap
@@ -42,18 +42,26 @@ class Overrides:
     servos: Path | None = None
     seed: int | None = None
     fps: float | None = None
+    plugins: bool = True
 
 
 class ReplaySetup:
     """Everything that a replay needs besides its inputs, loaded and checked.
 
+    A study must not change unasked, so it is an error if the run had something that is not here.
+
+    Args:
+        recorded: What the bag says of its run.
+        overrides: What the user wants in place of that.
+        perceives: Whether the raw inputs are perceived again. If not, perception needs nothing.
+
     Attributes:
         seeds: Of the mind and of the animator.
         files: By the parameter that would name each.
-        plugins: By kind, the names of the run's that are installed here, with commas between.
+        plugins: By kind, the names of the run's, with commas between.
     """
 
-    def __init__(self, recorded: RecordedRun, overrides: Overrides) -> None:
+    def __init__(self, recorded: RecordedRun, overrides: Overrides, perceives: bool) -> None:
         self.recorded, self.overrides = recorded, overrides
         mind, animator = recorded.of("mind"), recorded.of("animator")
         seed = settle_seed(_first(overrides.seed, mind.seed, animator.seed))
@@ -68,14 +76,12 @@ class ReplaySetup:
         self.files["rules"] = File.of(self._rules.text, str(path))
         self.graph = MotionGraph.load(self._hashed("animator", "graph", overrides.graph))
         self.recogniser = Recogniser.load(
-            self._hashed("perception", "recogniser", overrides.recogniser)
+            self._hashed("perception", "recogniser", overrides.recogniser, perceives)
         )
         self.head = self._head()
         self.plugins: dict[Kind, str] = {
-            "layer": _installed("layer", animator.parameters.get("layers")),
-            "appraiser": _installed(
-                "appraiser", recorded.of("perception").parameters.get("appraiser")
-            ),
+            "layer": self._installed("layer", "animator", "layers"),
+            "appraiser": self._installed("appraiser", "perception", "appraiser", perceives),
         }
         if mind.parameters.get("memory"):
             log.warning("the recorded mind had a memory file, and this one starts with none")
@@ -111,29 +117,42 @@ class ReplaySetup:
         }
         return replace(head, limits=replace(head.limits, **arrays), awaits_description=False)
 
-    def _hashed(self, role: str, name: str, given: Path | None) -> Path:
-        """A bag has only the hash of a large file, which is used if it is still where it was."""
+    def _hashed(self, role: str, name: str, given: Path | None, needed: bool = True) -> Path | None:
+        """A bag has only the hash of a large file, which must still be where and as it was."""
         own, built_in = self.recorded.of(role).files.get(name), shipped(f"synthetic_{name}.npz")
-        if own and own.path and not given:
-            try:
-                given = Path(own.path) if File.hashed(own.path).sha256 == own.sha256 else None
-            except FileError:
-                given = None
-        self.files[name] = File.hashed(given, built_in)
-        if own and own.sha256 != self.files[name].sha256 and not given:
+        if given or not own:
+            path = None if str(given) == BUILT_IN else given
+        elif own.path and _digest(Path(own.path)) == own.sha256:
+            path = Path(own.path)
+        elif own.sha256 == _digest(built_in) or not needed:
+            path = None
+        else:
             was = own.path or f"the built-in {name} of version {self.recorded.of(role).version}"
-            log.warning(
-                "the run used %s, which is not here as it was; give it with --%s", was, name
+            raise InputError(
+                f"the run's {name}, {was}, is not here as it was; "
+                f"give its path, or `{BUILT_IN}`, with --{name} (in a launch, {name}:=)"
             )
-        return given or built_in
+        self.files[name] = File.hashed(path, built_in)
+        return path
+
+    def _installed(self, kind: Kind, role: str, parameter: str, needed: bool = True) -> str:
+        names = self.recorded.of(role).parameters.get(parameter) if self.overrides.plugins else ""
+        try:
+            return ",".join(point.name for point in find_plugins(kind, str(names or "")))
+        except InputError as error:
+            if not needed:
+                return ""
+            raise InputError(
+                f"a plug-in of the run is missing ({error}); "
+                "install it, or give --no-plugins (in a launch, plugins:=false)"
+            ) from None
 
 
-def _installed(kind: Kind, names: object) -> str:
+def _digest(path: Path) -> str | None:
     try:
-        return ",".join(point.name for point in find_plugins(kind, str(names or "")))
-    except InputError as error:
-        log.warning("the replay has none of the run's %ss: %s", kind, error)
-        return ""
+        return File.hashed(path).sha256
+    except FileError:
+        return None
 
 
 def _first(*seeds: int | None) -> int | None:
