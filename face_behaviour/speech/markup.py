@@ -15,8 +15,8 @@ from face_behaviour.speech.text.splitting import (
     closes,
     punctuated,
     sentence_starts,
-    to_word,
-    tokens,
+    settle_dot,
+    split_words,
 )
 from face_behaviour.speech.text.tags import Tag, markup_error, scan
 from face_behaviour.speech.utterance import look_directions
@@ -94,6 +94,7 @@ class _Reader:
         self._over: list[Mapping[str, Mark]] = []
         self._points: list[Mark] = []
         self._last_spoken: int | None = None
+        self._last_of_block: int | None = None  # it ends its sentence, even as a short form
         self._waiting: Mapping[str, Mark] | None = None  # an empty expression, until its words come
 
     def add_text(self, text: str) -> None:
@@ -111,12 +112,16 @@ class _Reader:
         for count, paragraph in enumerate(_PARAGRAPH.split(text)):
             if count:
                 self._end_sentence()
-            for token in tokens(paragraph):
-                if word := to_word(token):
+            for token in split_words(paragraph):
+                last = self._last_spoken
+                if isinstance(token, Word):
+                    if last is not None and last != self._last_of_block:
+                        self._words[last] = settle_dot(self._words, last, token)
                     self._last_spoken = len(self._words)
-                    self._add(Word(word.text, token, word.ending, scope.rate, emphasis))
-                elif self._last_spoken is not None:
-                    last = self._last_spoken
+                    self._add(
+                        replace(token, rate=scope.rate, emphasis=emphasis, spelled=scope.spelled)
+                    )
+                elif last is not None:
                     self._words[last] = punctuated(self._words[last], token)
 
     def add_tag(self, tag: Tag) -> None:
@@ -156,6 +161,7 @@ class _Reader:
         self._waiting = None
 
     def _end_sentence(self) -> None:
+        self._last_of_block = self._last_spoken
         if self._last_spoken is not None and not closes(word := self._words[self._last_spoken]):
             self._words[self._last_spoken] = replace(word, ending=".")
 

@@ -46,6 +46,7 @@ class _Progress:
     until: float = -math.inf
     words: deque[tuple[float, str]] = field(default_factory=deque)
     told: int = 0
+    unread: str = ""  # the first thing in it that the voice could not read
 
 
 class Speaker:
@@ -122,7 +123,7 @@ class Speaker:
                 current.told += 1
             if current.complete and time >= current.until + max(self.offset, 0.0):
                 self._current = None
-                current.line.on_end("" if current.until > -math.inf else NOTHING_TO_SAY)
+                current.line.on_end(current.unread if current.until > -math.inf else NOTHING_TO_SAY)
             elif not current.complete and synthesist.free and current.until - time < _STOCK:
                 synthesist.ask()
         self._prepare(time)
@@ -150,6 +151,7 @@ class Speaker:
         elif current and reply.spoken:
             notice = _NOTICE + max(-self.offset, 0.0)
             start, cues = max(time + notice, current.until), reply.spoken.utterance.cues
+            current.unread = current.unread or reply.spoken.unread
             current.until = start + reply.spoken.duration
             current.words += sorted((start + c.start, c.value) for c in cues if c.kind == "word")
             self._send(reply.spoken, self._timeline.clock(start))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from face_behaviour.speech.text.scripts import Piece
 from face_behaviour.speech.text.sentence import Sentence
 from face_behaviour.speech.timing.durations import time_by_rule
+from face_behaviour.speech.timing.espeak import read_with_espeak
 from face_behaviour.speech.timing.pronunciation import Pronouncer
 from face_behaviour.speech.voices.espeak_voice import EspeakVoice
 from face_behaviour.speech.voices.piper_voice import PiperVoice
@@ -18,8 +20,11 @@ class SilentVoice(Voice):
     def __init__(self, language: str = "en") -> None:
         self._pronouncer = Pronouncer(language)
 
-    def _speak(self, sentence: Sentence, speed: float) -> Spoken:
-        phonemes = self._pronouncer.pronounce(sentence.words)
+    def _read(self, sentence: Sentence) -> list[Piece]:
+        return read_with_espeak(sentence.words, self._pronouncer.language)
+
+    def _speak(self, sentence: Sentence, pieces: list[Piece], speed: float) -> Spoken:
+        phonemes = self._pronouncer.pronounce(sentence.words, pieces)
         return time_by_rule(sentence, phonemes, self._pronouncer.alphabet, speed)
 
 

@@ -76,3 +76,13 @@ def test_a_process_that_ends_within_a_text_is_not_taken_for_the_end_of_the_text(
     kill(synthesist)
     until(speaker, 5.0, lambda: ended)
     assert "process has ended" in ended[0]
+
+
+def test_a_text_with_unreadable_words_is_said_to_its_end_and_then_names_them(synthesist):
+    sent, ended = [], []
+    speaker = Speaker(synthesist, lambda one, _: sent.append(one.utterance.text), print)
+    speaker.add(Line("a", "ភាសា. Hello.", on_end=ended.append))
+    until(speaker, 0.0, lambda: len(sent) == 2)
+    until(speaker, 5.0, lambda: ended)
+    assert "cannot read the Khmer characters" in ended[0]
+    assert say(synthesist)[0] == ""

@@ -157,3 +157,9 @@ def test_a_transcript_that_cannot_fit_is_refused(piper):
         from_sound(Sound(np.zeros(16000, np.int16), 16000), "Yes")
     with pytest.raises(InputError, match="no words"):
         from_sound(sound, "😀")
+
+
+def test_piper_leaves_out_a_script_that_it_cannot_read_and_says_so(piper):
+    spoken = say(piper, "Bob 你好 map")
+    assert len(spoken.utterance.symbols) == 6
+    assert "Chinese characters '你好'" in spoken.unread

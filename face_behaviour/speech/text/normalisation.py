@@ -1,38 +1,46 @@
-"""What is said for a written word: digits, signs and addresses in English words."""
+"""What is said for written words: in English, figures, signs and short forms become words."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Sequence
 
-SIGNS = {
-    "&": "and", "<": "less than", ">": "greater than", "+": "plus", "=": "equals", "@": "at",
-    "%": "percent", "°": "degrees", "×": "times", "÷": "divided by", "$": "dollars",
-    "€": "euros", "£": "pounds", "¥": "yen", "<=": "at most", ">=": "at least",
-}  # fmt: skip
-ABBREVIATIONS = {
-    "mr": "mister", "mrs": "missus", "ms": "miz", "dr": "doctor", "prof": "professor",
-    "st": "saint", "jr": "junior", "vs": "versus", "etc": "et cetera", "e.g": "for example",
-    "i.e": "that is", "approx": "approximately",
-}  # fmt: skip
+from face_behaviour.speech.text.english import (
+    abbreviations,
+    codes,
+    dates,
+    money,
+    numbers,
+    signs,
+    units,
+)
+from face_behaviour.speech.text.english.rules import Rule, rewrite
+from face_behaviour.speech.text.sentence import Word
+
 ADDRESS = re.compile(r"(?:https?://(?:www\.)?|www\.)([\w-]+(?:\.[\w-]+)*)", re.IGNORECASE)
 
-MOST_DIGITS = 12  # a longer number is read digit by digit
-
-_SMALL = (
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
-    "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
-    "nineteen",
+# The rules that need the most of what was written come first.
+_ENGLISH = (
+    *dates.NUMERIC_DATES, *abbreviations.RULES, *codes.RULES, *signs.FIRST, *dates.RULES,
+    *money.RULES, *units.RULES, *numbers.FRACTIONS, *signs.LAST, *numbers.RULES, *signs.WORDS,
 )  # fmt: skip
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_POWERS = ((10**9, "billion"), (10**6, "million"), (1000, "thousand"), (100, "hundred"))
-_ORDINALS = {
-    "one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth",
-    "nine": "ninth", "twelve": "twelfth",
-}  # fmt: skip
-_CENTS = {"$": "cents", "€": "cents", "£": "pence"}
-_WHOLE = r"\d{1,3}(?:,\d{3})+(?!\d)|\d+"
+# espeak-ng reads these signs in English, or not at all, in these languages.
+_CHINESE: tuple[Rule, ...] = (
+    (r"(?<=\d)[-–~](?=\d)", "到"),
+    (r"(\d[\d.]*)%", r"百分之\1"),
+    ("°C?", "度"),
+    (r"¥(\d[\d.,]*)", r"\1元"),
+    (r"\$(\d[\d.,]*)", r"\1美元"),
+    (r"(?<=\d)\.(\d+)", lambda m: f"点 {' '.join(m[1])}"),
+    (r"\d{4}(?=年)", lambda m: " ".join(m[0])),
+)
+_OTHER_LANGUAGES: dict[str, tuple[Rule, ...]] = {
+    "cmn": _CHINESE,
+    "yue": _CHINESE,
+    "ja": (("%", "パーセント"), ("°C?", "ど"), (r"(?<=\d)\.(?=\d)", "てん")),
+    "ko": (("%", "퍼센트"), ("°C?", "도"), (r"(?<=\d)\.(?=\d)", "점")),
+}
 
 
 def is_english(language: str) -> bool:
@@ -40,80 +48,44 @@ def is_english(language: str) -> bool:
     return re.split("[-_]", language.lower())[0] == "en"
 
 
-def spell_out(word: str, language: str = "en") -> list[str]:
-    """The words that are said for one. Other languages keep their digits, which espeak-ng reads."""
-    if address := ADDRESS.match(word):
-        word = address[1]
+def read_aloud(words: Sequence[Word], language: str = "en-us") -> list[list[str]]:
+    """The words that are said for each word of a sentence, given its neighbours.
+
+    The language is espeak-ng's name for it, to which a plain `en` is British.
+    """
     if not is_english(language):
-        kept = (c if unicodedata.category(c)[0] in "LMN" or c in ".,:'-" or c in SIGNS else " "
-                for c in word)  # fmt: skip
-        return [part for piece in "".join(kept).split() if (part := piece.strip(".,:'"))]
-    if word.isascii() and word.isalpha() and word.lower() not in ABBREVIATIONS:
-        return [word]
-    if word == "<3":
-        return ["heart"]
-    if said := ABBREVIATIONS.get(word.lower()) or SIGNS.get(word):
-        return said.split()
-    for pattern, replacement in _RULES:
-        word = pattern.sub(replacement, word)
-    kept = (c if unicodedata.category(c)[0] in "LM" or c == "'" else f" {SIGNS.get(c, '')} "
-            for c in word)  # fmt: skip
-    return [part for piece in "".join(kept).split() if (part := piece.strip("'"))]
+        return [spell_out(word.text, language) for word in words]
+    said = iter(_in_english([_in_context(word) for word in words if word.text], language))
+    return [next(said) if word.text else [] for word in words]
 
 
-def _cardinal(number: int) -> str:
-    if number < len(_SMALL):
-        return _SMALL[number]
-    for power, name in _POWERS:
-        if number >= power:
-            head, rest = f"{_cardinal(number // power)} {name}", number % power
-            break
-    else:
-        head, rest = _TENS[number // 10 - 2], number % 10
-    return f"{head} {_cardinal(rest)}" if rest else head
+def spell_out(word: str, language: str = "en-us") -> list[str]:
+    """The words that are said for one alone. Other languages keep their digits for espeak-ng."""
+    word = _host(word)
+    if is_english(language):
+        return _in_english([word], language)[0]
+    (word,) = rewrite([word], _OTHER_LANGUAGES.get(language.split("-", maxsplit=1)[0], ()))
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in ".,:'-" or c in signs.SIGNS else " "
+            for c in {"*": "×", "/": "÷"}.get(word, word))  # fmt: skip
+    parts = (piece.strip(".,:'") for piece in "".join(kept).split())
+    return [part for part in parts if part.strip("-")]
 
 
-def _digits(digits: str) -> str:
-    return " ".join(_SMALL[int(digit)] for digit in digits)
+def _host(word: str) -> str:
+    return address[1] if (address := ADDRESS.match(word)) else word
 
 
-def _whole(written: str) -> str:
-    digits = written.replace(",", "")
-    is_code = len(digits) > MOST_DIGITS or digits.startswith("0")
-    return _digits(digits) if is_code else _cardinal(int(digits))
+def _in_context(word: Word) -> str:
+    """A word as the rules see it. A spelled letter is cut off from the next, as by a pause."""
+    if word.ending or word.spelled:
+        return _host(word.text) + ("," if word.ending == "," else ";")
+    return _host(word.text) + "." * word.dotted
 
 
-def _pair(first: str, second: str, if_round: str) -> str:
-    """As years and times of day are read."""
-    rest = f"{'oh ' * (int(second) < 10)}{_cardinal(int(second))}" if int(second) else if_round
-    return f" {_cardinal(int(first))} {rest} "
-
-
-def _money(match: re.Match[str]) -> str:
-    sign, whole, fraction = match.groups()
-    if fraction and (len(fraction) != 2 or sign not in _CENTS):
-        return f" {whole}.{fraction} {SIGNS[sign]} "
-    unit = SIGNS[sign].removesuffix("s" if whole == "1" else "")
-    cents = f"{int(fraction)} {_CENTS[sign]}" if fraction and int(fraction) else ""
-    return f" {whole} {unit} {cents} "
-
-
-def _ordinal(match: re.Match[str]) -> str:
-    head, _, last = _whole(match[1]).rpartition(" ")
-    return f" {head} {_ORDINALS.get(last) or re.sub('y$', 'ie', last) + 'th'} "
-
-
-_RULES: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
-    (re.compile(r"^-(?=[$€£¥]?\d)"), "minus "),
-    (re.compile(r"#(?=\d)"), "number "),
-    (re.compile(r"°C\b"), " degrees Celsius"),
-    (re.compile(r"°F\b"), " degrees Fahrenheit"),
-    (re.compile(r"^(1[1-9]|20(?!0))(\d\d)(?=s?$)"), lambda m: _pair(m[1], m[2], "hundred")),
-    (re.compile(rf"([$€£¥])({_WHOLE})(?:\.(\d+))?"), _money),
-    (re.compile(r"\b([012]?\d):([0-5]\d)(?!\d)"), lambda m: _pair(m[1], m[2], "o'clock")),
-    (re.compile(rf"({_WHOLE})(?:st|nd|rd|th)\b", re.IGNORECASE), _ordinal),
-    (re.compile(r"\.(\d+)"), lambda m: f" point {_digits(m[1])} "),
-    (re.compile(_WHOLE), lambda m: f" {_whole(m[0])} "),
-    (re.compile(r"ty +s$"), "ties"),
-    (re.compile(r"(?<=\w\w)\.(?=\w\w)"), " dot "),
-)
+def _in_english(words: Sequence[str], language: str) -> list[list[str]]:
+    rules = _ENGLISH if language.startswith("en-us") else (dates.DAY_FIRST, *_ENGLISH)
+    said = []
+    for line in rewrite(words, rules):
+        kept = (c if unicodedata.category(c)[0] in "LM" or c == "'" else " " for c in line)
+        said.append([part for piece in "".join(kept).split() if (part := piece.strip("'"))])
+    return said

@@ -26,6 +26,7 @@ class Word:
         rate: Times the normal rate.
         emphasis: From 0 to 1.
         pause: Seconds, if it has no text. It replaces the pause of the ending before it.
+        spelled: It is one character of a word that is spelled out.
     """
 
     text: str = ""
@@ -34,6 +35,13 @@ class Word:
     rate: float = 1.0
     emphasis: float = 0.0
     pause: float = 0.0
+    spelled: bool = False
+
+    @property
+    def dotted(self) -> bool:
+        """Whether a single dot follows it directly, which may be that of a short form."""
+        after = self.written.partition(self.text)[2] if self.text else ""
+        return after.startswith(".") and not after.startswith("..")
 
     def stretch(self, speed: float) -> float:
         """How many times longer than normal it takes."""

@@ -4,63 +4,114 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
-from face_behaviour.speech.text.normalisation import ABBREVIATIONS, ADDRESS, SIGNS
+from face_behaviour.speech.text.english.abbreviations import ends_sentence
+from face_behaviour.speech.text.english.dates import MONTH
+from face_behaviour.speech.text.english.signs import (
+    CURRENCY_SIGNS,
+    FRACTIONS,
+    SIGNS,
+    SUPERSCRIPTS,
+)
+from face_behaviour.speech.text.english.units import PERIODS
+from face_behaviour.speech.text.normalisation import ADDRESS
 from face_behaviour.speech.text.sentence import Word
 
 LONGEST_WORD = 40  # characters; a longer run is said in pieces
 LONGEST_SENTENCE = 200  # letters' worth of speech: about 13 s
 LETTERS_A_DIGIT, LETTERS_AN_IDEOGRAPH, LETTERS_A_SECOND = 8, 4, 15
+WORDS_OF_CONTEXT = 4  # before a dot: enough for a house number and a street's name
 
 _PLAIN = str.maketrans(
-    {"’": "'", "‘": "'", "−": "-", "—": "— ", "。": ". ", "、": ", ", "।": ". ", "؟": "?", "،": ","}
+    {"’": "'", "‘": "'", "—": "— ", "。": ".", "、": ",", "؟": "?", "،": ",", "؛": ";", "〜": "~"}
+    | dict.fromkeys("।॥۔։።។။", ". ")
+    | dict.fromkeys("‐‑‒", "-")
 )
-_UNSEEN = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f\ufeff]")
+_UNSEEN = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f\ufeff™®℠]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-_RUN_ON = re.compile(r"(\.\.\.|--|(?<=[\u3040-\u9fff])[,;:!?])(?=\w)")
-_TRAILING = "%°$€£¥+#"
+_FOLDED = re.compile(f"[^{SUPERSCRIPTS}{FRACTIONS}″]+")  # NFKC would make 102 of 10²
+_FALSE_DEGREE = re.compile(r"[º˚](?=[CF]\b)")
+_QUOTE_OR_INCHES = re.compile(r'(?<!\w)["“][^"“”]*["”]|(?<=\d)(["”])')
+_FEET = re.compile(r"(?<=\d)['’](?= (?:tall|high|long|wide|deep)\b)")
+# No space follows the marks of Chinese and Japanese. Closing quotes belong to the words before.
+_WIDE_MARKS = re.compile(
+    r"(?:[。｡、､！？；]|(?<!\d)[，：．]|[，：．](?!\d)|(?<=[\u3040-\u9fff」』])[,;:!?.])"
+    r"[。！？!?.…]*[」』｣”’）)】》〉]*"
+)
+_RUN_ON = re.compile(r"(\.\.\.|--)(?=\w)")
+# A mark that stands alone is punctuation, unless it is between two numbers or letters of a sum.
+_OPERATOR = re.compile(
+    rf"(?:(?<=[\d%°){SUPERSCRIPTS}{FRACTIONS}] )|(?<=\d[apAP][mM] )|(?<=\d [apAP][mM] )"
+    rf"|(?<=[ap]\.m\. )|(?<=\b[b-z] ))(?:[-–*/·^:→~]|->)(?= (?:[-({CURRENCY_SIGNS}]?\d|[b-z]\b))"
+    rf"|(?<=\d )(?:[-–](?= {MONTH}\b)|/(?= (?:{PERIODS})\b))"
+    rf"|[~#](?= [{CURRENCY_SIGNS}]?\d)(?<=\w .)"
+)
+_LEADING = re.compile(
+    rf"(?:(?:\+/-|[<>]=?|(?<!~)~|[-−+±≈≤≥√§])?[-−]?[{CURRENCY_SIGNS}]?-?(?<!\.)\.?(?=[\d{FRACTIONS}])"
+    rf"|[{CURRENCY_SIGNS}#@°√]+|/(?=[a-z]))"
+)
+_TRAILING = f"%‰°+#×★′″{CURRENCY_SIGNS}"
 _ENDINGS = (("?", "?"), ("!", "!"), ("..", ";"), (".", "."), (";", ";"), (":", ":"))
-_INITIALS = re.compile(r"(?:[^\W\d]\.)+[^\W\d]|[A-HJ-Z]")
 
 
-def tokens(text: str) -> list[str]:
-    """What stands between the spaces, without odd Unicode, and none of it very long."""
-    text = unicodedata.normalize("NFKC", _UNSEEN.sub("", re.sub("[™®℠]", "", text)))
-    text = _RUN_ON.sub(r"\1 ", _CONTROL.sub(" ", text).translate(_PLAIN))
-    found = []
-    for token in text.split():
-        if len(token) <= LONGEST_WORD:
-            found.append(token)
-        elif address := ADDRESS.search(token[: 2 * LONGEST_WORD]):  # only its host is said
-            found.append(address[0] + ending_of(token[-1]))
-        else:
-            found += [token[at : at + LONGEST_WORD] for at in range(0, len(token), LONGEST_WORD)]
-    return found
+def split_words(text: str) -> Iterator[Word | str]:
+    """The words of a text, none of them very long, and the punctuation that stands alone."""
+    text = _FALSE_DEGREE.sub("°", _CONTROL.sub(" ", _UNSEEN.sub("", text))).replace("№", "#")
+    text = _FEET.sub("′", text)
+    text = _QUOTE_OR_INCHES.sub(lambda m: "″" if m[1] else m[0], text)
+    text = _WIDE_MARKS.sub(r"\g<0> ", text)
+    text = _FOLDED.sub(lambda m: unicodedata.normalize("NFKC", m[0]), text)
+    text = _RUN_ON.sub(r"\1 ", text.translate(_PLAIN))
+    for match in re.finditer(r"\S+", text):
+        token = match[0]
+        if _OPERATOR.match(text, match.start()):
+            yield Word(token, token)
+            continue
+        if len(token) > LONGEST_WORD and (address := ADDRESS.search(token[: 2 * LONGEST_WORD])):
+            token = address[0] + ending_of(token[-1])  # only its host is said
+            yield _to_word(token) or token
+            continue
+        for at in range(0, len(token), LONGEST_WORD):
+            piece = token[at : at + LONGEST_WORD]
+            yield _to_word(piece) or piece
 
 
-def to_word(token: str) -> Word | None:
+def _to_word(token: str) -> Word | None:
     """The word in a token, or None if it is only punctuation or emoji."""
-    if token.isalnum() or token in SIGNS:
+    if token.isalnum() or token in SIGNS or token == "w/":
         return Word(token, token)
     letters = [at for at, character in enumerate(token) if character.isalnum()]
     if not letters:
-        return None
+        sign = token.rstrip(".,;:!?)")
+        return (
+            Word(sign, token, ending_of(token[len(sign) :]))
+            if sign in _TRAILING and sign in SIGNS
+            else None
+        )
     first, stop = letters[0], letters[-1] + 1
     while stop < len(token) and (
         token[stop] in _TRAILING or unicodedata.category(token[stop]).startswith("M")
     ):
         stop += 1
-    while first and (
-        token[first - 1] in "$€£¥#@"
-        or (token[first - 1] in "-+.<" and re.match(r"[$€£¥]?\d", token[first:]))
-    ):
-        first -= 1
-    text, after = token[first:stop], token[stop:]
-    if after.startswith(".") and (text.lower() in ABBREVIATIONS or _INITIALS.fullmatch(text)):
-        after = after[1:]
-    return Word(text, token, ending_of(after))
+    signs = (at for at in range(first) if (m := _LEADING.match(token, at)) and m.end() == first)
+    return Word(token[next(signs, first) : stop], token, ending_of(token[stop:]))
+
+
+def settle_dot(words: Sequence[Word], index: int, following: Word) -> Word:
+    """A word as it stands once the next is known: the dot of a short form may be no full stop."""
+    word = words[index]
+    if not word.dotted or word.ending != ".":
+        return word
+    after = word.written.partition(word.text)[2][1:]
+    recent = reversed(words[max(index - WORDS_OF_CONTEXT, 0) : index])
+    before = [each.text for each in takewhile(lambda each: not closes(each), recent) if each.text]
+    leads_on = after in (",", ";", ":")
+    if not leads_on and ends_sentence(before[::-1], word.text, following.written):
+        return word
+    return replace(word, ending=ending_of(after))
 
 
 def ending_of(punctuation: str) -> str:

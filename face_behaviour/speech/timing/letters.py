@@ -24,8 +24,7 @@ _BABBLE = ("da", "ni", "ko", "se", "lu")
 
 def guess(word: str) -> list[str]:
     """ARPAbet by English rules, stressed on the first vowel. Other scripts become babble."""
-    plain = "".join(map(_latin, unicodedata.normalize("NFD", word.casefold())))
-    plain = re.sub(r"([^aeiou])\1+", r"\1", plain)
+    plain = re.sub(r"([^aeiou])\1+", r"\1", in_latin(word))
     phonemes, stress = [], "1"
     for match in _SPELLING.finditer(plain):
         for name in _RULES[(match.lastindex or 1) - 1][1].split():
@@ -35,6 +34,11 @@ def guess(word: str) -> list[str]:
             else:
                 phonemes.append(name)
     return phonemes or ["AH0"]
+
+
+def in_latin(word: str) -> str:
+    """A word in the letters a to z, with babble for the characters of other scripts."""
+    return "".join(map(_latin, unicodedata.normalize("NFD", word.casefold())))
 
 
 def _latin(character: str) -> str:

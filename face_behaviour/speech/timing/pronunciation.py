@@ -7,7 +7,8 @@ import shutil
 from collections.abc import Sequence
 from functools import cache
 
-from face_behaviour.speech.text.normalisation import is_english, spell_out
+from face_behaviour.speech.text.normalisation import is_english
+from face_behaviour.speech.text.scripts import Piece
 from face_behaviour.speech.text.sentence import Word
 from face_behaviour.speech.timing import espeak, letters
 from face_behaviour.speech.timing.ipa import to_arpabet
@@ -27,22 +28,30 @@ class Pronouncer:
     """Pronounces one language.
 
     Attributes:
+        language: espeak-ng's name for it.
         alphabet: `arpabet` for English and for guesses, else `ipa`.
     """
 
     def __init__(self, language: str = "en") -> None:
-        self._language = espeak.espeak_name(language)
+        self.language = espeak.espeak_name(language)
         self._english = is_english(language)
         self.alphabet = "arpabet" if self._english or not shutil.which("espeak-ng") else "ipa"
 
-    def pronounce(self, words: Sequence[Word]) -> list[list[str]]:
+    def pronounce(self, words: Sequence[Word], pieces: Sequence[Piece]) -> list[list[str]]:
         """The phonemes of each word, as it is said in a sentence. A pause has none."""
-        said = [spell_out(word.text, self._language) for word in words]
-        known = self.look_up([part for parts in said for part in parts])
-        return [
-            self.in_sentence(word, [phoneme for part in parts for phoneme in known[part]])
-            for word, parts in zip(words, said, strict=True)
-        ]
+        known = {
+            language: self.look_up(
+                [part for p in pieces if p.language == language for part in p.text.split()],
+                language,
+            )
+            for language in {piece.language for piece in pieces}
+        }
+        said: list[list[str]] = [[] for _ in words]
+        for piece in pieces:
+            word = words[piece.word]
+            own = [each for part in piece.text.split() for each in known[piece.language][part]]
+            said[piece.word] += self.in_sentence(word, own) if piece.text == word.text else own
+        return said
 
     def in_sentence(self, word: Word, phonemes: list[str]) -> list[str]:
         """A word's phonemes, without their stress if it is a weak one."""
@@ -50,13 +59,19 @@ class Pronouncer:
             return phonemes
         return [re.sub("[12]$", "0", each).lstrip("ˈˌ") for each in phonemes]
 
-    def look_up(self, words: Sequence[str]) -> dict[str, list[str]]:
-        """The phonemes of words that are spelled out already, each as it is said alone."""
-        known = {word: _from_dictionary(word) if self._english else [] for word in words}
+    def look_up(self, words: Sequence[str], language: str = "en-us") -> dict[str, list[str]]:
+        """The phonemes of words that are spelled out already, each as it is said alone.
+
+        Words with no language, which nothing can read, get babble of about their length.
+        """
+        in_dictionary = self._english and is_english(language)
+        known = {word: _from_dictionary(word) if in_dictionary else [] for word in words}
         missing = [word for word, phonemes in known.items() if not phonemes]
-        for word, ipa in zip(missing, espeak.transcribe(missing, self._language), strict=True):
-            is_ipa = self.alphabet == "ipa"
-            known[word] = ipa or ["ə"] if is_ipa else to_arpabet(ipa) or letters.guess(word)
+        for word, ipa in zip(missing, espeak.transcribe(missing, language), strict=True):
+            if self.alphabet == "ipa":
+                known[word] = ipa or list(letters.in_latin(word)) or ["ə"]
+            else:
+                known[word] = to_arpabet(ipa) or letters.guess(word)
         return known
 
     def _is_weak(self, word: Word) -> bool:

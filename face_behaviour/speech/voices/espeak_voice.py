@@ -7,19 +7,21 @@ import ctypes.util
 import shutil
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import Any
 
 import numpy as np
 
 from face_behaviour.core.errors import FaceBehaviourError
 from face_behaviour.speech.sound import Sound
+from face_behaviour.speech.text.scripts import Piece, punctuate
 from face_behaviour.speech.text.sentence import Sentence
 from face_behaviour.speech.timing.durations import time_by_rule
-from face_behaviour.speech.timing.espeak import espeak_name, transcribe
+from face_behaviour.speech.timing.espeak import espeak_name, read_with_espeak, transcribe
 from face_behaviour.speech.timing.ipa import STRESSES, VOWELS, split_ipa
-from face_behaviour.speech.timing.phones import Phone, match_positions, texts_to_say, with_pauses
+from face_behaviour.speech.timing.phones import Phone, match_positions, with_pauses
 from face_behaviour.speech.timing.pronunciation import Pronouncer
 from face_behaviour.speech.voices.spoken import Spoken, Voice
 
@@ -69,25 +71,39 @@ class EspeakVoice(Voice):
         self._pronouncer = Pronouncer(language)
         _synthesise("", self._language)
 
-    def _speak(self, sentence: Sentence, speed: float) -> Spoken:
-        parts = texts_to_say(sentence, self._language)
-        rates = [min(max(NORMAL / w.stretch(speed), SLOWEST), FASTEST) for w in sentence.words]
-        text, current = "", 0.0
-        for part, rate in zip(parts, rates, strict=True):
-            if part:  # a command in the text sets the rate from there on
-                text += f"\x01{rate:.0f}S" * (rate != current) + f"{part} "
-                current = rate
-        sound, events = _synthesise(text, self._language)
+    def _read(self, sentence: Sentence) -> list[Piece]:
+        return read_with_espeak(sentence.words, self._language)
+
+    def _speak(self, sentence: Sentence, pieces: list[Piece], speed: float) -> Spoken:
+        readable = punctuate([piece for piece in pieces if piece.language], sentence.words)
+        sounds: list[Sound] = []
+        phones: list[Phone] = []
+        for _, run in groupby(readable, lambda piece: piece.language):
+            start = sum(sound.duration for sound in sounds)
+            sound, own = self._in_one_language(sentence, list(run), speed)
+            sounds.append(sound)
+            phones += [replace(p, start=start + p.start, end=start + p.end) for p in own]
+        if not phones:  # only pauses and gestures are left
+            return time_by_rule(sentence, [[] for _ in sentence.words], "ipa", speed)
+        whole = Sound(np.concatenate([sound.samples for sound in sounds]), sounds[0].rate)
+        return with_pauses(sentence, phones, whole, speed)
+
+    def _in_one_language(
+        self, sentence: Sentence, pieces: Sequence[Piece], speed: float
+    ) -> tuple[Sound, list[Phone]]:
+        text, current, language = "", 0.0, pieces[0].language
+        for piece in pieces:  # a command in the text sets the rate from there on
+            rate = min(max(NORMAL / sentence.words[piece.word].stretch(speed), SLOWEST), FASTEST)
+            text += f"\x01{rate:.0f}S" * (rate != current) + f"{piece.text} "
+            current = rate
+        sound, events = _synthesise(text, language)
         heard = list(_timed([*events, ("", sound.duration)]))
-        if not heard:  # only pauses and gestures are left
-            return time_by_rule(sentence, [[] for _ in parts], "ipa", speed)
         # The events have no stress, and join some words. Each word said alone gives both back.
-        spoken = [index for index, part in enumerate(parts) if part]
-        alone = transcribe([parts[index].rstrip(".,;:!?") for index in spoken], self._language)
+        alone = transcribe([piece.text.rstrip(".,;:!?") for piece in pieces], language)
         expected = [
-            (symbol, index)
-            for index, own in zip(spoken, alone, strict=True)
-            for symbol in self._pronouncer.in_sentence(sentence.words[index], own or ["ə"])
+            (symbol, piece.word)
+            for piece, own in zip(pieces, alone, strict=True)
+            for symbol in self._pronouncer.in_sentence(sentence.words[piece.word], own or ["ə"])
         ]
         bare = [symbol.lstrip("ˈˌ") for symbol, _ in expected]
         phones = []
@@ -97,7 +113,7 @@ class EspeakVoice(Voice):
             model, index = expected[at]
             stress = model[0] if model[0] in STRESSES and symbol[0] in VOWELS else ""
             phones.append(Phone(stress + symbol, start, end, index))
-        return with_pauses(sentence, phones, sound, speed)
+        return sound, phones
 
 
 def _timed(events: Sequence[tuple[str, float]]) -> Iterator[tuple[str, float, float]]:

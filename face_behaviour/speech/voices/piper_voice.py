@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 
 import numpy as np
@@ -13,10 +14,11 @@ from numpy.typing import NDArray
 from face_behaviour.core.errors import FileError, MissingExtraError, UnknownNameError
 from face_behaviour.files.text import read_bytes
 from face_behaviour.speech.sound import Sound
+from face_behaviour.speech.text.scripts import Piece, pieces_of, punctuate
 from face_behaviour.speech.text.sentence import PAUSES, Sentence
 from face_behaviour.speech.timing.durations import time_by_rule
 from face_behaviour.speech.timing.ipa import find_phonemes
-from face_behaviour.speech.timing.phones import Phone, match_positions, texts_to_say, with_pauses
+from face_behaviour.speech.timing.phones import Phone, match_positions, with_pauses
 from face_behaviour.speech.voices.piper_files import STRETCH, find_voice, open_model
 from face_behaviour.speech.voices.spoken import Spoken, Voice
 
@@ -24,6 +26,11 @@ LARGEST_SETTINGS = 2**22  # bytes
 PEAK = 0.9  # of full scale; Piper, too, brings each sentence to one loudness
 ONSET = 0.04  # seconds of the blank before a phrase that belong to its first phoneme
 START, BLANK, END = "^", "_", "$"  # the model's tokens round a sentence, and between phonemes
+# Piper's own espeak-ng changes its language for these scripts, so any voice can say them.
+BORROWED = (
+    "Latin", "Korean", "Devanagari", "Bengali", "Tamil", "Kannada", "Malayalam", "Gujarati",
+    "Punjabi", "Sinhala", "Georgian", "Armenian",
+)  # fmt: skip
 
 
 class PiperVoice(Voice):
@@ -62,8 +69,21 @@ class PiperVoice(Voice):
             raise UnknownNameError("speaker", str(speaker), names)
         return int(names[str(speaker)])
 
-    def _speak(self, sentence: Sentence, speed: float) -> Spoken:
-        parts = texts_to_say(sentence, self._config.espeak_voice)
+    def _read(self, sentence: Sentence) -> list[Piece]:
+        language = self._config.espeak_voice
+        if self._config.phoneme_type == "japanese":  # it reads kanji, and needs them in their words
+            return [Piece(at, w.text, language) for at, w in enumerate(sentence.words) if w.text]
+        return [
+            piece if piece.script in ("", *BORROWED) else replace(piece, language="")
+            for piece in pieces_of(sentence.words, language)
+        ]
+
+    def _speak(self, sentence: Sentence, pieces: list[Piece], speed: float) -> Spoken:
+        readable = punctuate([piece for piece in pieces if piece.language], sentence.words)
+        parts = [
+            " ".join(piece.text for piece in readable if piece.word == index)
+            for index in range(len(sentence.words))
+        ]
         tokens = self._phonemise(" ".join(filter(None, parts)))
         ipa = "".join(tokens)
         if not any(find_phonemes(ipa)):  # only pauses and gestures are left

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import subprocess
 import sys
@@ -91,6 +92,7 @@ class Synthesist:
 
 def _serve(pipe: Connection, name: str, language: str, speaker: str) -> None:
     os.nice(_NICENESS)
+    logging.disable()  # each sentence carries its own warning to the node
     try:
         chosen, silence = choose_voice(name)
         voice = open_voice(chosen, language, speaker or None)

@@ -1,0 +1,1 @@
+"""How English reads figures, signs and short forms aloud, as ordered rules."""
