@@ -5,9 +5,9 @@ from __future__ import annotations
 import io
 import math
 import struct
-import warnings
 import wave
 from dataclasses import dataclass
+from itertools import groupby
 from typing import BinaryIO
 
 import numpy as np
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.files.text import PathLike, read_bytes
+from face_behaviour.speech.riff import Encoding, find_samples
 
 LARGEST_WAV = 256 * 2**20  # bytes
 LOWEST_RATE, HIGHEST_RATE = 1000, 768_000  # samples a second
@@ -59,26 +60,39 @@ class Sound:
 
 
 def read_wav(path: PathLike) -> Sound:
-    """Read a WAV file of integers or floats, and mix its channels."""
-    from scipy.io import wavfile  # noqa: PLC0415  # slow to import
-
+    """Read a WAV file of integers or floats, or several joined into one, and mix its channels."""
     content = read_bytes(path, LARGEST_WAV)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of tags, and of the length that a pipe leaves open
-            rate, samples = wavfile.read(io.BytesIO(content))
-    except (ValueError, TypeError, ArithmeticError, UnboundLocalError, struct.error):
-        raise FileError(
-            path, "is not a whole, uncompressed WAV file; convert it with: ffmpeg -i FILE out.wav"
-        ) from None
-    with np.errstate(all="ignore"):
-        mixed = (samples if samples.ndim == 2 else samples[:, None]).mean(axis=1, dtype=np.float32)
-    if samples.dtype.kind != "f":
-        mixed = mixed / 2.0 ** (8 * samples.dtype.itemsize - 1) - (samples.dtype.kind == "u")
-    try:
-        return Sound.from_floats(mixed, int(rate))
+        pieces = find_samples(content)
+        rates = sorted({encoding.rate for encoding, _ in pieces})
+        if not rates:
+            raise InputError("has a WAV header, but no sound")
+        if len(rates) > 1:
+            raise InputError(
+                f"is joined from WAV files of {rates[0]} and of {rates[-1]} Hz;"
+                " convert them to one rate before joining them"
+            )
+        runs = groupby(pieces, key=lambda piece: piece[0])
+        mixed = [_mix(encoding, b"".join(samples for _, samples in run)) for encoding, run in runs]
+        return Sound.from_floats(np.concatenate(mixed), rates[0])
     except InputError as error:
         raise FileError(path, str(error)) from None
+
+
+def _mix(encoding: Encoding, content: bytes) -> NDArray[np.float32]:
+    """The mean of the channels, from -1 to 1."""
+    from scipy.io import wavfile  # noqa: PLC0415  # slow to import
+
+    try:
+        _, samples = wavfile.read(io.BytesIO(encoding.wrap(content)))
+    except (ValueError, struct.error):
+        raise InputError("has a WAV header with an impossible rate or size of sample") from None
+    with np.errstate(all="ignore"):
+        mixed: NDArray[np.float32] = samples.reshape(-1, encoding.channels).mean(1, np.float32)
+    if samples.dtype.kind != "f":
+        mixed /= 2.0 ** (8 * samples.dtype.itemsize - 1)
+        mixed -= samples.dtype.kind == "u"
+    return mixed
 
 
 def write_wav(sound: Sound, stream: BinaryIO) -> None:
