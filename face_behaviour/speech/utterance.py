@@ -14,6 +14,7 @@ CUES = ("word", "emphasis", "expression", "nod", "shake", "look", "blink")
 LONGEST_UTTERANCE = 3600.0  # seconds
 MOST_SYMBOLS = 100_000
 MOST_CUES = 50_000
+ROUNDING = 0.011  # seconds by which a time may come too early; some tools round to hundredths
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,9 @@ class Cue:
     def __post_init__(self) -> None:
         if self.kind not in CUES:
             raise UnknownNameError("kind of cue", self.kind, CUES)
-        _check_span("a cue's start", "a cue's end", self.start, self.end)
+        start, end = _checked_span("a cue's start", "a cue's end", self.start, self.end)
+        object.__setattr__(self, "start", start)
+        object.__setattr__(self, "end", end)
         check_name("a cue's value", self.value, required=False)
         check_range("a cue's intensity", self.intensity)
 
@@ -45,6 +48,8 @@ class Cue:
 @dataclass(frozen=True)
 class Utterance:
     """A stretch of speech, such as one sentence.
+
+    A time that rounding has put just before 0, or just before the one it follows, is moved there.
 
     Attributes:
         symbols: In `alphabet`. Time between them is silence. In `level`, each is a loudness from
@@ -73,13 +78,19 @@ class Utterance:
             )
         if counts[0] > MOST_SYMBOLS or len(self.cues) > MOST_CUES:
             raise InputError(f"an utterance may have {MOST_SYMBOLS} symbols and {MOST_CUES} cues")
-        previous = 0.0
-        for index, (start, end) in enumerate(zip(self.starts, self.ends, strict=True)):
-            if not previous <= start <= end <= LONGEST_UTTERANCE:
-                _check_span(f"starts[{index}]", f"ends[{index}]", start, end)
-                symbol = quote(self.symbols[index])
-                raise InputError(f"starts[{index}], of {symbol}, is before the one ahead of it")
-            previous = start
+        starts, ends, previous = list(self.starts), list(self.ends), 0.0
+        for index, span in enumerate(zip(self.starts, self.ends, strict=True)):
+            if not previous <= span[0] <= span[1] <= LONGEST_UTTERANCE:
+                start, end = _checked_span(f"starts[{index}]", f"ends[{index}]", *span)
+                if start < previous - ROUNDING:
+                    raise InputError(
+                        f"starts[{index}], of {quote(self.symbols[index])}, is before the one"
+                        f" ahead of it: {start:g} s and {previous:g} s"
+                    )
+                starts[index], ends[index] = max(start, previous), max(end, previous)
+            previous = starts[index]
+        object.__setattr__(self, "starts", tuple(starts))
+        object.__setattr__(self, "ends", tuple(ends))
 
     @property
     def duration(self) -> float:
@@ -98,11 +109,12 @@ def look_directions(text: str) -> list[str]:
     return parts
 
 
-def _check_span(first: str, second: str, start: float, end: float) -> None:
+def _checked_span(first: str, second: str, start: float, end: float) -> tuple[float, float]:
     for name, time in ((first, start), (second, end)):
-        if not 0 <= time <= LONGEST_UTTERANCE:
+        if not -ROUNDING <= time <= LONGEST_UTTERANCE:
             raise InputError(
                 f"{name} must be in seconds, from 0 to {LONGEST_UTTERANCE:g}, not {time:g}"
             )
-    if end < start:
+    if end < start - ROUNDING:
         raise InputError(f"{second} is before {first}: {end:g} s and {start:g} s")
+    return max(0.0, start), max(0.0, start, end)

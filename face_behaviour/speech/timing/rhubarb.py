@@ -10,12 +10,17 @@ from defusedxml import ElementTree
 
 from face_behaviour.core.errors import InputError, UnknownNameError, quote
 from face_behaviour.files.extent import parse_json
-from face_behaviour.speech.utterance import Utterance
+from face_behaviour.speech.utterance import ROUNDING, Utterance
 
 SHAPES = tuple("ABCDEFGHX")
 LAST_SHAPE = 0.1  # seconds, for a TSV file that does not end at rest as Rhubarb's own do
 
-_ROW = re.compile(r"""["']?(-?\d*[.,]?\d+(?:[eE][-+]?\d+)?)["']?[\s,;|]+["']?(\w+)["']?[\s,;|]*""")
+_ROW = re.compile(
+    r"""["']?(-?\d*[.,]?\d+(?:[eE][-+]?\d+)?)["']?[\s,;|]+["']?(\w+)["']?"""
+    r"""(?:[\s,;|]*| *[\t,;|][\s,;|"']*[^\W\d].*)"""  # A column of notes may follow.
+)
+# A line that was meant as a cue, and not as a title, starts with a time or ends with a shape.
+_CUE = re.compile(r"""^["']?[\d#]|(?:^|[\s,;|])["']?[A-HX]["',;|\s]{0,9}$|^[A-HX][\s,;|]+\d""")
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A)")  # but not a spreadsheet's error, such as #REF!
 
 Row = tuple[float, float, str]
@@ -23,6 +28,11 @@ Row = tuple[float, float, str]
 
 def parse_rhubarb(text: str) -> Utterance:
     """Read Rhubarb's mouth shapes, rests included, as an utterance."""
+    if text.lstrip().startswith("MohoSwitch"):
+        raise InputError(
+            "is Rhubarb's DAT, which counts frames at a rate that it does not give;"
+            " export TSV, JSON or XML"
+        )
     parse = {"{": _from_json, "<": _from_xml}.get(text.lstrip()[:1], _from_tsv)
     rows = parse(text)
     if not rows:
@@ -65,16 +75,11 @@ def _from_tsv(text: str) -> list[Row]:
     for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
         if row := _ROW.fullmatch(line[:100]):
             time = float(row[1].replace(",", "."))
-            if changes and time < changes[-1][0]:
+            if changes and time < changes[-1][0] - ROUNDING:
                 raise InputError(f"line {number} goes back in time, to {time:g} s")
             changes.append((time, row[2].upper()))
-        elif line.strip(',;|"\t ') and not _COMMENT.match(line) and (changes or _is_row(line)):
+        elif line.strip(',;|"\t ') and not _COMMENT.match(line) and (changes or _CUE.search(line)):
             raise InputError(f"line {number} must be seconds and a shape, not {quote(line)}")
     if changes and changes[-1][1] not in "XA":
         changes.append((changes[-1][0] + LAST_SHAPE, "X"))
     return [(start, end, shape) for (start, shape), (end, _) in pairwise(changes)]
-
-
-def _is_row(line: str) -> bool:
-    """Whether a line was meant as a cue, and not as a title."""
-    return line[0].isdigit() or line[0] == "#" or line.rsplit(maxsplit=1)[-1] in SHAPES
