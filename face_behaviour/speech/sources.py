@@ -48,7 +48,7 @@ def read_cues(path: PathLike, tier: str | None = None) -> Utterance:
             raise InputError("is empty")
         if text.count("\n") > MOST_LINES:
             raise InputError(f"has more than {MOST_LINES} lines; split or shorten it")
-        if "File type" in text and "ooTextFile" in text:
+        if "ooTextFile" in text or "Praat chronological TextGrid" in text:
             return parse_textgrid(text, tier)
         if tier:
             raise InputError("is no TextGrid, so it has no tier to choose")

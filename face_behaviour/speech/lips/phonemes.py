@@ -26,9 +26,10 @@ def _by_symbol(groups: dict[str, str]) -> dict[str, tuple[str, ...]]:
 # fmt: off
 _NAMED = {
     "arpabet": _by_symbol({
-        "p": "p b m em", "f": "f v", "th": "th dh", "t": "t d n dx nx en", "l": "l el",
-        "k": "k g ng eng", "h": "hh hv h q", "s": "s z", "sh": "sh zh ch jh", "r": "r", "y": "y",
-        "w": "w wh", "aa": "aa", "ae": "ae", "uh": "ah", "schwa": "ax ah0", "eh": "eh",
+        "p": "p b m em pcl bcl", "f": "f v", "th": "th dh", "t": "t d n dx nx en tcl dcl tq",
+        "l": "l el", "k": "k g ng eng kcl gcl", "h": "hh hv h q", "s": "s z", "sh": "sh zh ch jh",
+        "r": "r", "y": "y", "w": "w wh",
+        "aa": "aa", "ae": "ae", "uh": "ah", "schwa": "ax ah0 ax-h", "eh": "eh",
         "ih": "ih ix", "ee": "iy", "er": "er axr", "aw": "ao", "oo": "uw ux", "u": "uh",
         "aa ih": "ay", "aa u": "aw", "eh ee": "ey", "oh oo": "ow", "aw ih": "oy",
     }),
@@ -136,7 +137,7 @@ def _phoneme(symbol: str, alphabet: str) -> Phoneme:
 
 def _ipa(text: str) -> Phoneme:
     visemes: list[str] = []
-    for written in text:
+    for written in unicodedata.normalize("NFC", text):
         for letter in written if written in _IPA else unicodedata.normalize("NFD", written):
             if letter in _IPA:
                 if visemes[-1:] != [_IPA[letter]]:

@@ -1,102 +1,128 @@
-"""Praat TextGrids, as forced aligners write them."""
+"""Finds one speaker's phones and words among the tiers that a forced aligner writes."""
 
 from __future__ import annotations
 
 import logging
 import re
-from dataclasses import dataclass
+from functools import cached_property
 
-from face_behaviour.core.errors import InputError, MissingExtraError, UnknownNameError, quote
+from face_behaviour.core.errors import InputError, UnknownNameError, quote
 from face_behaviour.mind.events import LONGEST_NAME
-from face_behaviour.speech.lips import phonemes
+from face_behaviour.speech.timing.labels import Transcription, transcribe
+from face_behaviour.speech.timing.praat import Interval, read_tiers
 from face_behaviour.speech.utterance import Cue, Utterance
 
+MOST_STRAYS = 0.25  # of a tier's labels; with more that are no phones, it holds something else
+MOST_LISTED = 10  # tiers or labels in one message
+
 _LOG = logging.getLogger(__name__)
-_PHONES = re.compile(r"phon(?:eme|e)?s?|segments?|\bmau\b", re.IGNORECASE)
-_WORDS = re.compile(r"words?|\bort(?:-mau)?\b", re.IGNORECASE)
-_SILENCES = ("", "sil", "sp", "spn", "pau", "h#", "epi", "<sil>", "<eps>", "<p:>", "_", "#")
-_EXPONENT = re.compile(r"(?<=[=\n]) *(\d[\d.]*[eE]-\d+)(?= *\n)")
-_LONG_FORM_SIZE = re.compile(r"(?:intervals|points): size *= *(\d{1,9})")
+# What a tier's name says that it holds. WebMAUS ends the names of several other tiers in -MAU.
+_ROLE = re.compile(
+    r"(?P<words>words?|tokens?(?:align)?|(?<![a-z])(?:ort(?:-mau)?|wrd|mots?)(?![a-z]))"
+    r"|(?P<other>syll|(?<![a-z])(?:(?:kan|kas|trn|tro|tr2|spk)-mau|kan$|kas$|mas$))"
+    r"|(?P<phones>phon(?:eme|e)?s?(?:align)?|segments?|(?<![a-z])(?:mau|phn)(?![a-z]))",
+    re.IGNORECASE,
+)
+# Aligners put pauses and noises in brackets, as in <p:>, [SIL], {NS} and (...), or name them.
+_NO_WORD = re.compile(
+    r"<.*>|\[[a-z_ -]{3,}\]|\{\w{2,}\}|\(\.+\)|\+\w+\+|[_#+*<>]*|h#|!?sil[be]?|spn?|pau|epi",
+    re.IGNORECASE,
+)
+_NO_PHONE = re.compile(
+    r"(?:sil|spn|nsn|oov|silence|(?:voc)?noise|laugh(?:ter)?|dummy|fp|br|cg|lg|ls|ns)(?:_[bies])?",
+    re.IGNORECASE,
+)
 
 
-@dataclass(frozen=True)
 class _Tier:
-    name: str
-    intervals: list[tuple[float, float, str]]
+    """A tier's intervals, less its pauses and noises."""
+
+    def __init__(self, name: str, intervals: list[Interval]) -> None:
+        self.name, self.role, self.speaker = name, "", name
+        if said := list(_ROLE.finditer(name)):
+            role = said[-1]  # An earlier match is part of a speaker's name.
+            self.role = role.lastgroup or ""
+            self.speaker = (name[: role.start()] + name[role.end() :]).strip(" -_:/")
+        self.intervals = [
+            each
+            for each in intervals
+            if not _NO_WORD.fullmatch(each.label)
+            and (self.role == "words" or not _NO_PHONE.fullmatch(each.label))
+        ]
+
+    @cached_property
+    def transcription(self) -> Transcription:
+        return transcribe([each.label for each in self.intervals])
 
     @property
-    def speaker(self) -> str:
-        return _WORDS.sub("", _PHONES.sub("", self.name)).strip(" -_:")
+    def holds_phones(self) -> bool:
+        return len(self.transcription.strays) <= MOST_STRAYS * len(self.intervals)
 
 
 def parse_textgrid(text: str, tier: str | None = None) -> Utterance:
     """The phones of one speaker, with the words as cues. `tier` names the tier or the speaker."""
-    tiers = _read_tiers(text)
-    phones = _choose(tiers, tier)
-    own = [each for each in tiers if _WORDS.search(each.name) and each.speaker == phones.speaker]
-    words = own[0].intervals if own else []
-    labels = [label for _, _, label in phones.intervals]
-    bare = [re.sub("_[BIES]$", "", label).upper() for label in labels]  # Kaldi marks word places
-    # One that is not ASCII, such as ə, is IPA; a stray label of noise does not decide it.
-    fitting = sum(phonemes.phoneme(label, "arpabet") is not phonemes.UNKNOWN for label in bare)
-    is_arpabet = all(map(str.isascii, labels)) and fitting >= 0.9 * len(labels)
+    tiers = [_Tier(name, intervals) for name, intervals in read_tiers(text)]
+    phones = _named(tiers, tier) if tier else _choose(tiers)
+    symbols, alphabet, strays = phones.transcription
+    if not phones.holds_phones:
+        raise InputError(
+            f"the tier {quote(phones.name)} holds words, or an alphabet other than ARPAbet, IPA,"
+            f" SAMPA and pinyin: {_listed(strays)}; the mouth needs one phone in each interval"
+        )
+    if strays:
+        _LOG.warning("the mouth may be wrong at labels that are no phones: %s", _listed(strays))
+    words = _words(tiers, phones.speaker) or _words(tiers, "")
     return Utterance(
-        tuple(bare if is_arpabet else labels),
-        tuple(start for start, _, _ in phones.intervals),
-        tuple(end for _, end, _ in phones.intervals),
-        "arpabet" if is_arpabet else "ipa",
+        tuple(symbols),
+        tuple(each.start for each in phones.intervals),
+        tuple(each.end for each in phones.intervals),
+        alphabet,
         tuple(Cue("word", start, end, label[:LONGEST_NAME]) for start, end, label in words),
-        " ".join(label for _, _, label in words),
+        " ".join(each.label for each in words),
     )
 
 
-def _read_tiers(text: str) -> list[_Tier]:
-    try:
-        from praatio.utilities import errors, textgrid_io  # noqa: PLC0415
-    except ImportError:
-        raise MissingExtraError("speech", "praatio") from None
-    # praatio counts the header's lines, needs the last line ended, and reads no exponent.
-    lines = [line.strip() for line in text[text.index("File type") :].split("\n") if line.strip()]
-    text = "\n".join([*lines[:2], "", *lines[2:], ""])
-    try:
-        text = _EXPONENT.sub(lambda number: f"{float(number[1]):.9f}", text)
-        found = textgrid_io.parseTextgridStr(text, includeEmptyIntervals=True)["tiers"]
-        tiers = [
-            _Tier(
-                tier["name"],
-                [
-                    (float(start), float(end), label)
-                    for start, end, label in tier["entries"]
-                    if label.lower() not in _SILENCES
-                ],
-            )
-            for tier in found
-            if tier["class"] == "IntervalTier"
-        ]
-    except (errors.PraatioException, ValueError, LookupError, OverflowError):
-        raise InputError("is not a whole TextGrid; save it from Praat as a text file") from None
-    if sum(map(int, _LONG_FORM_SIZE.findall(text))) > sum(len(tier["entries"]) for tier in found):
-        raise InputError("has fewer intervals than it says; it may have been cut short")
-    return tiers
+def _named(tiers: list[_Tier], name: str) -> _Tier:
+    named = [tier for tier in tiers if tier.name == name]
+    named += [tier for tier in tiers if tier.name.lower() == name.lower()]
+    named += [t for t in tiers if t.role == "phones" and t.speaker.lower() == name.lower()]
+    if not named:
+        raise UnknownNameError("tier", name, [tier.name for tier in tiers])
+    chosen = next((tier for tier in named if tier.intervals and tier.holds_phones), named[0])
+    if chosen.role == "words":
+        raise InputError(f"the tier {quote(name)} holds words; choose one of phones")
+    if not chosen.intervals:
+        raise InputError(f"the tier {quote(chosen.name)} has no phones in it")
+    return chosen
 
 
-def _choose(tiers: list[_Tier], name: str | None) -> _Tier:
-    phones = [tier for tier in tiers if _PHONES.search(tier.name)]
-    if name:
-        named = [tier for tier in tiers if tier.name == name]
-        named += [tier for tier in phones if tier.speaker.lower() == name.lower()]
-        if not named:
-            raise UnknownNameError("tier", name, [tier.name for tier in tiers])
-        if _WORDS.search(named[0].name) and named[0] not in phones:
-            raise InputError(f"the tier {quote(name)} holds words; choose one of phones")
-        return named[0]
-    candidates = phones or [tier for tier in tiers if not _WORDS.search(tier.name)]
+def _choose(tiers: list[_Tier]) -> _Tier:
+    """The name says which tiers may hold phones, and the labels say which do."""
+    named = [tier for tier in tiers if tier.role == "phones"]
+    candidates = named or [tier for tier in tiers if not tier.role]
     speaking = [tier for tier in candidates if tier.intervals]
     if not speaking:
-        raise InputError("has no tier with phones in it")
-    listed = ", ".join(quote(tier.name) for tier in speaking[:10])
-    if len(speaking) > 1 and not phones:
-        raise InputError(f"has no tier named phones; choose a tier from {listed}")
-    if len(speaking) > 1:
-        _LOG.warning("the TextGrid has the tiers %s; the first is used unless you choose", listed)
-    return speaking[0]
+        names = _listed([tier.name for tier in tiers]) or "none with intervals"
+        raise InputError(f"has no tier with phones in it; its tiers are {names}")
+    fitting = [tier for tier in speaking if tier.holds_phones]
+    if not named:
+        # A few notes or tones may pass for phones, but no tier is cut finer than the phones are.
+        finest = max(len(tier.intervals) for tier in tiers)
+        alone = len(fitting) == 1 and len(fitting[0].intervals) == finest
+        if not alone and (fitting or len(speaking) > 1):
+            names = _listed([tier.name for tier in speaking])
+            raise InputError(f"has no tier named phones; choose a tier from {names}")
+    if len(fitting) > 1:
+        names = _listed([tier.name for tier in fitting])
+        _LOG.warning("the TextGrid has the tiers %s; the first is used unless you choose", names)
+    return (fitting or speaking)[0]
+
+
+def _words(tiers: list[_Tier], speaker: str) -> list[Interval]:
+    """SPPAS also has a tier with each phrase's words in one interval, so the finest is taken."""
+    own = (tier.intervals for tier in tiers if tier.role == "words" and tier.speaker == speaker)
+    return max(own, key=len, default=[])
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(map(quote, list(dict.fromkeys(names))[:MOST_LISTED]))
