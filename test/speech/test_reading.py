@@ -50,6 +50,10 @@ def test_markup_bounds_what_a_word_takes_from_its_neighbours(text, right):
     assert said(text) == right
 
 
+def test_a_terminals_colour_codes_are_not_read():
+    assert said("\x1b[1;32mIt is 5 km\x1b[0m") == "It is five kilometers"
+
+
 def test_the_day_comes_first_outside_america():
     assert said("1/2/2024") == "January second twenty twenty four"
     assert said("1/2/2024", "en-gb") == "February first twenty twenty four"

@@ -30,7 +30,10 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("।॥۔։።។။", ". ")
     | dict.fromkeys("‐‑‒", "-")
 )
-_UNSEEN = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f\ufeff™®℠]")
+_UNSEEN = re.compile(
+    "[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f\ufeff™®℠]"
+    r"|\x1b\[[\d;]*[A-Za-z]"  # a terminal's colour code
+)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _FOLDED = re.compile(f"[^{SUPERSCRIPTS}{FRACTIONS}″]+")  # NFKC would make 102 of 10²
 _FALSE_DEGREE = re.compile(r"[º˚](?=[CF]\b)")
