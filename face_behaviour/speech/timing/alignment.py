@@ -11,8 +11,8 @@ import numpy as np
 
 from face_behaviour.core.errors import InputError, MissingExtraError
 from face_behaviour.speech.sound import Sound
-from face_behaviour.speech.text.normalisation import spell_out
 from face_behaviour.speech.text.sentence import Mark, Sentence, Word
+from face_behaviour.speech.timing.espeak import read_with_espeak
 from face_behaviour.speech.timing.phones import Phone, to_utterance
 from face_behaviour.speech.timing.pronunciation import Pronouncer
 from face_behaviour.speech.utterance import Utterance
@@ -28,11 +28,8 @@ BEAM = 1e-100  # far wider than for recognition, so that an odd voice does not l
 def align(sound: Sound, sentences: Sequence[Sentence]) -> Utterance:
     """One utterance for all the sentences, in ARPAbet, at the times when the sound has them."""
     whole, pronouncer = _joined(sentences), Pronouncer("en")
-    said = [
-        (index, part.lower())
-        for index, word in enumerate(whole.words)
-        for part in spell_out(word.text)
-    ]
+    pieces = read_with_espeak(whole.words, pronouncer.language)
+    said = [(piece.word, part) for piece in pieces for part in piece.text.lower().split()]
     if sound.duration > LONGEST_SOUND:
         raise InputError(
             f"the sound lasts {sound.duration:.0f} s, and {LONGEST_SOUND:g} s can be aligned;"
@@ -40,7 +37,10 @@ def align(sound: Sound, sentences: Sequence[Sentence]) -> Utterance:
         )
     if len(said) > sound.duration * MOST_WORDS_A_SECOND or not sound.samples.any():
         raise _mismatch()
-    known = pronouncer.look_up([part for _, part in said])
+    known: dict[str, list[str]] = {}
+    for language in {piece.language for piece in pieces}:
+        texts = [piece.text.lower() for piece in pieces if piece.language == language]
+        known |= pronouncer.look_up(" ".join(texts).split(), language)
     heard = _decode(sound, [part for _, part in said], known)
     phones = []
     for (index, part), own in zip(said, heard, strict=True):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 VOWELS = "aeiouyæɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏøœᵻᵿ"
 STRESSES = {"ˈ": "1", "ˌ": "2"}
 
-_MODIFIERS = "\u0300-\u036fːˑʰʲʷˠˤ˞"
+_MODIFIERS = "\u0300-\u036fːˑʰʲʷˠˤ˞ᵝ"
 _PHONEME = re.compile(
     rf"(?:[aeɔo]ɪ|[aoə]ʊ|tʃ|dʒ|[^\W\d_ˈˌ{_MODIFIERS}])[{_MODIFIERS}]*",
 )
@@ -17,8 +17,8 @@ _ARPABET = {
     "AA": "ɑ ɒ ɶ", "AE": "æ a", "AH": "ʌ ə ɐ ɘ ɤ", "AO": "ɔ o", "AW": "aʊ", "AY": "aɪ",
     "EH": "ɛ e", "ER": "ɚ ɝ ɜ ɞ ø œ", "EY": "eɪ", "IH": "ɪ ᵻ ɨ", "IY": "i", "OW": "oʊ əʊ",
     "OY": "ɔɪ oɪ", "UH": "ʊ ʏ ɵ ᵿ", "UW": "u y ʉ ɯ", "B": "b β", "CH": "tʃ", "D": "d ɾ",
-    "DH": "ð", "F": "f ɸ", "G": "ɡ g ɣ", "HH": "h ç c", "JH": "dʒ", "K": "k x q", "L": "l ɫ ɬ ʎ",
-    "M": "m", "N": "n ɲ", "NG": "ŋ", "P": "p", "R": "ɹ r ʁ ʀ", "S": "s", "SH": "ʃ ɕ ʂ",
+    "DH": "ð", "F": "f ɸ", "G": "ɡ g ɣ", "HH": "h ç c χ", "JH": "dʒ", "K": "k x q", "L": "l ɫ ɬ ʎ",
+    "M": "m", "N": "n ɲ", "NG": "ŋ", "P": "p", "R": "ɹ r ʁ ʀ ɽ", "S": "s", "SH": "ʃ ɕ ʂ",
     "T": "t ʔ", "TH": "θ", "V": "v ʋ", "W": "w ʍ", "Y": "j", "Z": "z", "ZH": "ʒ ʑ ʐ",
 }  # fmt: skip
 _NEAREST = {sound: name for name, sounds in _ARPABET.items() for sound in sounds.split()}

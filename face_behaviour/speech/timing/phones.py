@@ -10,12 +10,10 @@ from itertools import pairwise
 import numpy as np
 
 from face_behaviour.speech.sound import Sound
-from face_behaviour.speech.text.normalisation import spell_out
 from face_behaviour.speech.text.sentence import Sentence, Span
 from face_behaviour.speech.utterance import Utterance
 from face_behaviour.speech.voices.spoken import Spoken
 
-SHORTEST_PHRASE_BREAK = 0.2  # seconds of pause from which a voice is told to end its phrase
 FADE = 0.004  # seconds on each side of a cut, so that it does not click
 
 
@@ -27,16 +25,6 @@ class Phone:
     start: float
     end: float
     word: int
-
-
-def texts_to_say(sentence: Sentence, language: str) -> list[str]:
-    """What a synthesiser is given for each word: spelled out, and with its punctuation."""
-    parts = []
-    for word, following in zip(sentence.words, (*sentence.words[1:], None), strict=False):
-        said = " ".join(spell_out(word.text, language))
-        breaks = following is not None and following.pause >= SHORTEST_PHRASE_BREAK
-        parts.append(said and said + (word.ending or "," * breaks))
-    return parts
 
 
 def match_positions(said: Sequence[str], expected: Sequence[str]) -> list[int]:
