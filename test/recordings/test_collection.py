@@ -41,7 +41,7 @@ def test_a_row_may_have_several_peaks_or_none(write):
         ("Takes/One.csv,,1", "both a file and a label"),
         ("Takes/One.csv,fear,1.5", "must be a frame number"),
         ("Takes/One.csv,fear,91", "whose frames are 0 to 90"),
-        ("Takes/One.csv,fear,0", "must come after start_frame"),
+        ("Takes/One.csv,fear,20>10", "must be in order"),
         ("Takes/One.csv,fear>anger,5", "2 labels and 1 peak"),
     ],
 )

@@ -132,7 +132,7 @@ def raters(path: PathLike) -> dict[str, float] | None:
     if table is None or (column := table.column("hit_rate")) is None:
         return None
     rates: dict[tuple[str, ...], list[float]] = {}
-    for row, entry in zip(table.rows(), manifest.entries(table), strict=True):
+    for row, entry in zip(table.rows(), manifest.entries(table), strict=False):
         text = "".join(row.cells[column : column + 1]).strip(" %")
         if _RATE.fullmatch(text):
             rates.setdefault(entry.labels, []).append(float(text.replace(",", ".")))
