@@ -178,16 +178,6 @@ def test_an_apex_label_finds_rest_in_a_take_that_is_mostly_the_expression(prepar
     assert off_by(result, result.samples[0].moves[0], SMILE) < 1.2
 
 
-def test_weights_that_start_on_the_expression_use_only_its_next_showing():
-    keys = (0, SMILE), (1, SMILE), (1.5, REST), (2, REST)
-    result = prepare(
-        [faces.clip("happiness", *keys, (3, SMILE), (4, SMILE)), faces.clip("happiness", *keys)]
-    )
-    ((move,),) = [sample.moves for sample in result.samples]
-    assert off_by(result, move, SMILE) < 1.2
-    assert len(result.left_out) == 1
-
-
 def test_another_movement_in_a_take_is_not_taken_for_a_repeat(prepared):
     keys = (0, REST), (1, GASP), (2, REST), (3, SMILE), (4, REST)
     assert len(prepared(faces.clip("surprise", *keys)).samples) == 1

@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 
 from face_behaviour.core.arrays import Floats
-from face_behaviour.core.names import NEUTRAL
 from face_behaviour.recordings.clip import Clip
 
 AT_REST = 0.3  # this near to rest, as a share of its peak's distance, an expression is over
@@ -16,31 +15,15 @@ _RESTING_START = 0.1  # seconds at the start of a clip that give its resting fac
 _FAINTEST = 0.15  # share of the strongest expression's height below which a rise is nothing
 _REPEAT = 0.6  # share of the highest rise that another needs, to show the expression again
 _ALIKE = 0.7  # cosine above which it is the same expression
+_DETOUR = 1.25  # times the straight way; a face that goes further has changed course
 _UNLIKE = 0.9  # cosine below which two parts of one rise are different expressions
 
 
-def resting_face(clip: Clip, faces: Floats, activation: Floats | None) -> Floats:
-    """Return the face (size,) at rest: where the clip is labelled neutral, or else at its start.
-
-    Args:
-        clip: What is stated.
-        faces: (frames, size).
-        activation: The same frames as weights, if they were recorded so. Weights show a clip
-            that starts on its expression: getting to its calmest frame only lowers them.
-    """
+def resting_face(clip: Clip, faces: Floats) -> Floats:
+    """Return the face (size,) at the start of a clip's faces (frames, size)."""
     if clip.trimmed or clip.peaks:
         return np.asarray(faces[0])
-    times, resting = clip.recording.times, np.zeros(len(faces), dtype=bool)
-    for label, (first, last) in zip(clip.labels, clip.spans, strict=False):
-        resting[first : last + 1] |= label == NEUTRAL
-    if resting.any():
-        return np.asarray(np.median(faces[resting], axis=0))
-    if activation is not None:
-        change = activation - activation[0]
-        rise, fall = (np.linalg.norm(np.maximum(sign * change, 0), axis=1) for sign in (1, -1))
-        calmest = int(activation.sum(axis=1).argmin())
-        if fall[calmest] > max(3 * rise[calmest], 1.5 * rise.max()):
-            return np.asarray(faces[calmest])
+    times = clip.recording.times
     return np.asarray(np.median(faces[times <= times[0] + _RESTING_START], axis=0))
 
 
@@ -48,13 +31,7 @@ def find_peaks(clip: Clip, poses: Floats, height: Floats) -> list[tuple[str, int
     """Find the label and frame of each peak in poses (frames, size), at `height` from rest."""
     if clip.peaks:
         return list(zip(clip.labels, clip.peaks, strict=True))
-    if clip.spans:
-        return [
-            (label, max(1, first + int(height[first : last + 1].argmax())))
-            for label, (first, last) in zip(clip.labels, clip.spans, strict=True)
-            if label != NEUTRAL
-        ]
-    tops = _rises(height)
+    tops = rises(height)
     if not tops:
         return []
     if len(clip.labels) > 1:
@@ -64,7 +41,7 @@ def find_peaks(clip: Clip, poses: Floats, height: Floats) -> list[tuple[str, int
     return [(clip.labels[0], top) for top in again if _cosine(poses[top], poses[best]) > _ALIKE]
 
 
-def _rises(height: Floats) -> list[int]:
+def rises(height: Floats) -> list[int]:
     """Find the top of each rise that starts near rest, and that ends there or with the clip."""
     tops, top, low = [], None, height[0]
     for frame, level in enumerate(height.tolist()):
@@ -78,6 +55,18 @@ def _rises(height: Floats) -> list[int]:
             top = frame
     tops += [] if top is None else [top]
     return [top for top in tops if height[top] >= _FAINTEST * height.max()]
+
+
+def first_turn(faces: Floats) -> int:
+    """Return the frame at which faces (frames, size) first change course, or else the last."""
+    away, turn = np.linalg.norm(faces - faces[0], axis=1), len(faces) - 1
+    while turn:
+        way = away[:turn] + np.linalg.norm(faces[:turn] - faces[turn], axis=1)
+        way[away[:turn] < AT_REST * away[-1]] = 0.0
+        if way.max() <= _DETOUR * away[turn]:
+            break
+        turn = int(way.argmax())
+    return turn
 
 
 def _in_turn(poses: Floats, height: Floats, tops: list[int], count: int) -> list[int]:

@@ -17,9 +17,11 @@ from face_behaviour.graph.model import MotionGraph, Peak
 from face_behaviour.graph.space import Kind, Space
 from face_behaviour.graph.timing import Timing
 from face_behaviour.graph.training.build import attach_to_base, chains, merge_across, merge_within
+from face_behaviour.graph.training.rest import from_rest
 from face_behaviour.graph.training.samples import Sample, SegmentedClip, samples, segment
 from face_behaviour.recordings.clip import Clip
 from face_behaviour.recordings.conversion.gaps import UnusableRecordingError
+from face_behaviour.recordings.spelling import respelled
 
 log = logging.getLogger(__name__)
 
@@ -88,14 +90,16 @@ def prepare(
         progress: Shows progress.
     """
     space = base.space if base else _empty_space(clips, kind, layout)
+    clips = respelled(clips, base.labels if base else ())
+    aligned, left_out = from_rest(progress(clips, "Aligning"), space, base)
     segmented: list[SegmentedClip] = []
-    left_out: list[str] = []
-    for clip in progress(clips, "Aligning"):
+    for clip in aligned:
         try:
-            segmented.append(segment(clip, space))
+            segmented.append(segment(clip))
             left_out += segmented[-1].left_out
         except UnusableRecordingError as error:
             left_out.append(str(error))
+    left_out.sort()
     if not any(one.episodes for one in segmented):
         raise InputError(f"no clip can be used; {left_out[0] if left_out else 'there are none'}")
     for line in left_out:

@@ -12,9 +12,11 @@ from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.names import NEUTRAL
 from face_behaviour.graph.training.peaks import find_peaks
+from face_behaviour.graph.training.rest import starting_at_rest
 from face_behaviour.perception.recognition.clips import FrontalClip, held_frames, image_points
 from face_behaviour.perception.recognition.frontal import LOWER
 from face_behaviour.recordings.clip import Clip
+from face_behaviour.recordings.spelling import respelled
 
 _LOG = logging.getLogger(__name__)
 _NEAR = 0.5  # seconds from a stated peak within which another frame may stand in for it
@@ -44,7 +46,7 @@ def examples_of(clips: Iterable[Clip]) -> list[Example]:
     A clip of one frame takes its rest from a neutral clip of the same subject.
     """
     found: list[Example] = []
-    for clip in clips:
+    for clip in starting_at_rest(respelled(clips)):
         try:
             found += list(_examples(clip))
         except InputError as error:
@@ -77,11 +79,11 @@ def _examples(clip: Clip) -> Iterator[Example]:
     places = np.minimum(np.searchsorted(frontal.frames, np.arange(len(times))), len(seen) - 1)
     motion = frontal.motion()[places]
     height = np.linalg.norm(motion, axis=1)
-    if len(clip.labels) == 1 and not clip.peaks and not clip.spans:
+    if len(clip.labels) == 1 and not clip.peaks:
         peaks = [(clip.labels[0], len(height) - 1 - int(height[::-1].argmax()))]
     else:
         peaks = find_peaks(clip, motion, height)
-    if len(peaks) < len(clip.labels) and not clip.spans:
+    if len(peaks) < len(clip.labels):
         raise InputError("it has no peak for each label; give peak_frame in a manifest")
     start = frontal.start()
     for label, frame in peaks:

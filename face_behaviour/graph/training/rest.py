@@ -1,0 +1,163 @@
+"""Making every clip start at rest, however its take began."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from face_behaviour.core.arrays import Floats
+from face_behaviour.core.names import NEUTRAL
+from face_behaviour.face import ibug
+from face_behaviour.face.rig import Rig
+from face_behaviour.graph.model import MotionGraph
+from face_behaviour.graph.space import Kind, Space
+from face_behaviour.graph.training.aligned import FEWEST_FRAMES, AlignedClip
+from face_behaviour.graph.training.cues import odds_of_rest_first
+from face_behaviour.graph.training.episodes import FURTHEST, onset_start
+from face_behaviour.graph.training.peaks import AT_REST, first_turn, rises
+from face_behaviour.graph.training.spans import cut_at_spans, played, spans_of
+from face_behaviour.recordings.clip import Clip
+from face_behaviour.recordings.conversion.gaps import UnusableRecordingError
+
+log = logging.getLogger(__name__)
+
+# All are log odds that a take starts at rest.
+_TURN = -2.0  # below this, it is taken to start on its expression
+_KEEP = 0.75  # from there to this, it cannot be told
+_SAFE = 2.5  # below this, a take is used with a warning
+_STATED = 4.0  # what a stated start or peak adds
+
+_SHOWN = 0.5  # share of a take's greatest change that makes another expression
+_ADVICE = "give start_frame (at rest) and peak_frame in a manifest"
+
+
+@dataclass(frozen=True, eq=False)
+class _Take:
+    """A clip, the frame that may be its rest if its first is not, and what its user states.
+
+    Attributes:
+        stated: 1 if the user says that it starts at rest, -1 if on its peak, and else 0.
+    """
+
+    aligned: AlignedClip
+    other: int
+    stated: int
+
+    @classmethod
+    def of(cls, aligned: AlignedClip) -> _Take:
+        clip, times = aligned.clip, aligned.clip.recording.times
+        end = times[clip.peaks[-1]] + FURTHEST if clip.peaks else np.inf
+        away = _distances(aligned.smooth[times <= end], aligned.smooth[0])
+        if clip.peaks and away[clip.peaks[0]] > AT_REST * away.max():
+            return cls(aligned, clip.peaks[0], 1)
+        other = int(away.argmax())
+        if len(clip.labels) > 1:
+            other = first_turn(aligned.smooth[: other + 1])
+        on_peak = bool(clip.peaks) and clip.peaks[0] == 0
+        return cls(aligned, other, -1 if on_peak else int(clip.trimmed and not clip.peaks))
+
+    @property
+    def shows_something(self) -> bool:
+        move = self.aligned.smooth[[self.other]] - self.aligned.smooth[0]
+        return self.aligned.clip.labels[0] != NEUTRAL and not self.aligned.is_faint(move)
+
+
+def from_rest(
+    clips: Iterable[Clip], space: Space, base: MotionGraph | None = None
+) -> tuple[list[AlignedClip], list[str]]:
+    """Align, cut and turn clips so that each starts at rest, and has no spans.
+
+    Returns those clips, and a line about each take or span that is left out.
+    """
+    takes, left_out = list[_Take](), list[str]()
+
+    def align(some: Iterable[Clip]) -> Iterator[AlignedClip]:
+        for clip in some:
+            try:
+                yield AlignedClip.of(clip, space)
+            except UnusableRecordingError as error:
+                left_out.append(str(error))
+
+    for whole in align(clips):
+        if spans_of(whole.clip):
+            pieces, lines = cut_at_spans(whole)
+            left_out.extend(lines)
+            takes += [_Take(piece, piece.clip.peaks[0], 1) for piece in align(pieces)]
+        else:
+            takes.append(_Take.of(whole))
+    if not takes:
+        return [], left_out
+    pairs = np.array([take.aligned.steady[[0, take.other]] for take in takes])
+    labels = [take.aligned.clip.labels[0] for take in takes]
+    kept: list[AlignedClip] = []
+    for take, odds in zip(takes, odds_of_rest_first(pairs, labels, space, base), strict=True):
+        clip, stated = take.aligned.clip, take.stated
+        verdict, source = odds + _STATED * stated, clip.recording.source
+        if (clip.peaks and clip.trimmed and stated > 0) or not take.shows_something:
+            kept.append(take.aligned)
+        elif clip.peaks and stated and verdict * stated < 0:
+            left_out.append(
+                f"{source}: the peak at {clip.recording.times[clip.peaks[0]]:.1f} s looks like "
+                f"the resting face; if it is not, {_ADVICE}"
+            )
+        elif _TURN <= verdict < _KEEP and not stated:
+            left_out.append(f"{source}: it may start at rest or on its expression; {_ADVICE}")
+        elif verdict < 0:
+            kept += align([_turned(take)])
+        else:
+            if verdict < _SAFE and not stated:
+                log.warning("%s: it is taken to start at rest, but little shows that", source)
+            kept.append(take.aligned)
+    return kept, left_out
+
+
+def starting_at_rest(clips: Iterable[Clip]) -> list[Clip]:
+    """Apply `from_rest` to clips of either kind, with a warning about each that it leaves out.
+
+    Photos, and landmarks that are not iBUG's, are passed on as they are.
+    """
+    kinds: dict[Kind, list[Clip]] = {"landmarks": [], "blendshapes": []}
+    kept = []
+    for clip in clips:
+        recording = clip.recording
+        if len(recording.times) < FEWEST_FRAMES or 0 < len(recording.points) < ibug.COUNT:
+            kept.append(clip)
+        else:
+            kinds["blendshapes" if recording.landmarks is None else "landmarks"].append(clip)
+    for kind, some in kinds.items():
+        aligned, left_out = from_rest(some, Space(kind, Rig()))
+        kept += [one.clip for one in aligned]
+        for line in left_out:
+            log.warning("left out %s", line)
+    return kept
+
+
+def _turned(take: _Take) -> Clip:
+    """Start a take that opens on its expression where the face has come to rest.
+
+    If it does not show its labels after that, its opening is first played backwards.
+    """
+    clip, faces = take.aligned.clip, take.aligned.smooth
+    height, top = _distances(faces, faces[take.other]), clip.peaks[0] if clip.peaks else 0
+    onwards = np.arange(len(faces))
+    if clip.peaks:
+        shown_later = top > take.other
+    else:
+        later = height[take.other :]
+        shown_later = sum(later[rises(later)] >= _SHOWN * height[0]) >= len(clip.labels)
+    if shown_later:
+        frames, peaks = onwards[take.other :], [peak - take.other for peak in clip.peaks]
+    else:
+        rest = take.other - onset_start(height[take.other :: -1], 0, take.other - top)
+        frames = np.concatenate([onwards[rest:0:-1], onwards])
+        peaks = [rest - top if peak == top else rest + peak for peak in clip.peaks]
+    return replace(
+        clip, recording=played(clip.recording, frames), peaks=tuple(peaks), trimmed=False
+    )
+
+
+def _distances(faces: Floats, face: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(faces - face, axis=1))
