@@ -94,6 +94,18 @@ def test_a_take_that_shows_its_expression_again_teaches_that_showing(prepared, p
     assert likeness(prepared(faces.clip("happiness", *keys, peaks=peaks)), SMILE) > 0.85
 
 
+def test_a_face_that_overshoots_as_it_relaxes_has_not_shown_its_label_again(prepared):
+    keys = (0, SMILE), (0.3, SMILE), (1, 0.7 * PUCKER), (1.5, REST), (2, REST)
+    assert likeness(prepared(faces.clip("happiness", *keys)), SMILE) > 0.85
+
+
+def test_weights_that_start_on_another_expression_teach_the_one_after_it():
+    keys = (0, GASP), (0.5, GASP), (1, REST), (2, REST), (2.5, SMILE), (3, SMILE)
+    opening = [(at, 1.6 * face if face is GASP else face * 0.7) for at, face in keys]
+    takes = [faces.clip("happiness", *opening), rising("anger", FROWN)]
+    assert likeness(prepare(takes), 0.7 * SMILE, FROWN) > 0.85
+
+
 def test_a_take_may_start_on_the_first_of_several_labels(prepared):
     keys = (0, SMILE), (0.5, SMILE), (1.2, REST), (2, REST), (3, GASP), (3.5, GASP)
     assert likeness(prepared(faces.clip("happiness surprise", *keys)), SMILE, GASP) > 0.85

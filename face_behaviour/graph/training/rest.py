@@ -31,6 +31,8 @@ _SAFE = 2.5  # below this, a take is used with a warning
 _STATED = 4.0  # what a stated start or peak adds
 
 _SHOWN = 0.5  # share of a take's greatest change that makes another expression
+_AGAIN = 0.4  # share of that change within which the face is back on its first expression
+_PLAIN = 0.8  # length of the weights that an expression raises, when it is beyond doubt one
 _ADVICE = "give start_frame (at rest) and peak_frame in a manifest"
 
 
@@ -40,24 +42,30 @@ class _Take:
 
     Attributes:
         stated: 1 if the user says that it starts at rest, -1 if on its peak, and else 0.
+        between: `other` lies between two expressions.
     """
 
     aligned: AlignedClip
     other: int
     stated: int
+    between: bool = False
 
     @classmethod
     def of(cls, aligned: AlignedClip) -> _Take:
         clip, times = aligned.clip, aligned.clip.recording.times
         end = times[clip.peaks[-1]] + FURTHEST if clip.peaks else np.inf
         away = _distances(aligned.smooth[times <= end], aligned.smooth[0])
-        if clip.peaks and away[clip.peaks[0]] > AT_REST * away.max():
+        if clip.peaks and away[clip.peaks[0]] > (0 if clip.trimmed else AT_REST * away.max()):
             return cls(aligned, clip.peaks[0], 1)
         other = int(away.argmax())
         if len(clip.labels) > 1:
             other = first_turn(aligned.smooth[: other + 1])
+        between = None
+        if aligned.space.kind == "blendshapes" and len(clip.labels) == 1 and not clip.peaks:
+            between = _rest_between(aligned.steady)
         on_peak = bool(clip.peaks) and clip.peaks[0] == 0
-        return cls(aligned, other, -1 if on_peak else int(clip.trimmed and not clip.peaks))
+        stated = -1 if on_peak else int(clip.trimmed and not clip.peaks)
+        return cls(aligned, between or other, stated, bool(between))
 
     @property
     def shows_something(self) -> bool:
@@ -135,6 +143,16 @@ def starting_at_rest(clips: Iterable[Clip]) -> list[Clip]:
     return kept
 
 
+def _rest_between(weights: Floats) -> int | None:
+    """Return the frame at which weights (frames, 52) rest between two plain expressions, if any.
+
+    The first of them has already begun, and may be another than the one that the take is of.
+    """
+    calmest = int(weights.sum(axis=1).argmin())
+    raised = np.linalg.norm(np.maximum(weights - weights[calmest], 0), axis=1)
+    return calmest if min(raised[0], raised[calmest:].max()) >= _PLAIN else None
+
+
 def _turned(take: _Take) -> Clip:
     """Start a take that opens on its expression where the face has come to rest.
 
@@ -145,9 +163,12 @@ def _turned(take: _Take) -> Clip:
     onwards = np.arange(len(faces))
     if clip.peaks:
         shown_later = top > take.other
-    else:
+    elif len(clip.labels) > 1:
         later = height[take.other :]
         shown_later = sum(later[rises(later)] >= _SHOWN * height[0]) >= len(clip.labels)
+    else:  # a face that relaxes may overshoot, and its way back from there is no expression
+        again = _distances(faces[take.other :], faces[0]).min() < _AGAIN * height[0]
+        shown_later = again or take.between
     if shown_later:
         frames, peaks = onwards[take.other :], [peak - take.other for peak in clip.peaks]
     else:
