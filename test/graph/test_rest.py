@@ -203,6 +203,13 @@ def test_spans_that_touch_are_a_transition_unless_the_face_rests_between(prepare
     assert likeness(result, SMILE, GASP, FROWN) > 0.85
 
 
+def test_a_cut_in_a_take_is_no_expression(prepared):
+    keys = (0, REST), (1, REST), (1.01, GASP), (1.5, GASP), (2.2, GASP + SMILE), (3, GASP + SMILE)
+    (move,) = moves(result := prepared(faces.clip("happiness", *keys, spans=((45, 70),))))
+    off = result.space.displacements(move.cleaned.end) - SMILE @ faces.RIG.shapes
+    assert np.abs(off.reshape(-1, 3)[:, 1:]).max() < 0.002
+
+
 def test_a_slow_onset_is_followed_to_its_start(prepared):
     clip = faces.clip("happiness", (0, REST), (9, REST), (14, SMILE), (15, SMILE), peaks=(425,))
     assert likeness(prepared(clip), SMILE) > 0.85

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy import ndimage
 from scipy.spatial.distance import cdist
 
 from face_behaviour.core.arrays import Floats, Indices
@@ -27,10 +28,19 @@ _DELAY = 0.03  # share of a rise's worth that is lost for each second that it st
 _BACKWARDS = 3.0  # times the worth of the way to a peak that the way back needs, to be used instead
 _MOMENT = 0.3  # seconds after a span that show whether the face was still on its way
 _SLOW_START = 1.5  # times the main part of an onset that the whole may last; more is drift
+_CUT = 0.2  # share of its worth that a rise keeps if a cut in the take is a part of it
+_JUMP, _AROUND_JUMP = 4.0, 5  # a cut is this many times the median of so many steps around it
+_LEAP = 0.008  # metres, over all landmarks, that it must also be
 # These are shares of an expression's height.
 _WAVERING = 0.15  # it may vary by this much while it is held
 _STILL_SHOWN = 0.4  # this near to its peak, the face has not let it go
 _FAINTEST = 0.2  # a span must have risen by this much, or else no rest was near
+
+
+class _Track(NamedTuple):
+    times: Floats
+    faces: Floats
+    cuts: Indices
 
 
 class _Span(NamedTuple):
@@ -70,19 +80,21 @@ def cut_at_spans(take: AlignedClip) -> tuple[list[Clip], list[str]]:
     A clip has several peaks where the face goes from one label straight to the next.
     """
     whole, times, faces = take.clip, take.clip.recording.times, take.smooth
+    track = _Track(times, faces, _cuts(take.points))
+    backwards = _Track(-times[::-1], faces[::-1], track.cuts[::-1])
     spans = [_Span(a, *b) for a, b in zip(whole.labels, spans_of(whole), strict=True)]
     shown, end = [span for span in spans if span.label != NEUTRAL], len(times) - 1
     pieces, left_out, previous = list[_Piece](), [], None
     following = [*(span.first for span in shown[1:]), end]
     for span, home, latest in zip(shown, _usual_rests(take, spans), following, strict=False):
         label, first, last = span
-        rise = _rise(times, faces, span, home, min(previous.peak, first) if previous else 0)
+        rise = _rise(track, span, home, min(previous.peak, first) if previous else 0)
         if previous and _follows(times, faces, previous, rise):
             piece, onset = pieces.pop(), _onset(faces, rise, span)
             frames = piece.frames[: piece.peaks[-1] + 1] + [n for n in onset if n > previous.peak]
             rise = replace(rise, rest=previous.rest)
         else:
-            back = _rise(-times[::-1], faces[::-1], _Span(label, end - last, end - first), home)
+            back = _rise(backwards, _Span(label, end - last, end - first), home)
             if back.worth > _BACKWARDS * max(rise.worth, 0):
                 rise = _Rise(end - back.rest, end - back.peak)
             risen, height = np.linalg.norm(faces[rise.peak] - [faces[rise.rest], home], axis=1)
@@ -140,12 +152,12 @@ def _usual_rests(take: AlignedClip, spans: list[_Span]) -> Iterator[Floats]:
             yield usual
 
 
-def _rise(times: Floats, faces: Floats, span: _Span, home: Floats, earliest: int = 0) -> _Rise:
+def _rise(track: _Track, span: _Span, home: Floats, earliest: int = 0) -> _Rise:
     """Find the greatest move away from `home` that starts by a span's first frame and ends in it.
 
     It starts within `NEAR`, unless the face was held, or rising, for longer than that.
     """
-    _, first, last = span
+    (times, faces, cuts), (_, first, last) = track, span
     furthest, near = np.searchsorted(times, times[first] - np.array([FURTHEST, NEAR]))
     height = np.linalg.norm(faces[furthest : last + 1] - home, axis=1)
     before = height[first - furthest :: -1]
@@ -154,6 +166,7 @@ def _rise(times: Floats, faces: Floats, span: _Span, home: Floats, earliest: int
     worth = cdist(faces[rests], faces[first : last + 1])
     worth += _HOMING * (height[first - furthest :] - height[rests - furthest, None])
     worth *= 1 - _DELAY * (times[first] - times[rests, None])
+    worth[cuts[rests] != cuts[first]] *= _CUT
     row, column = np.unravel_index(worth.argmax(), worth.shape)
     rest, peak = int(rests[row]), first + int(column)
     beyond = np.searchsorted(times[:-1], times[last] + _MOMENT)
@@ -162,6 +175,13 @@ def _rise(times: Floats, faces: Floats, span: _Span, home: Floats, earliest: int
         turn = rest + first_turn(faces[rest : last + 1])
         peak = turn if turn >= first else peak
     return _Rise(rest, peak, float(worth.max()))
+
+
+def _cuts(faces: Floats) -> Indices:
+    """Count, for each frame, the times so far that the face has jumped, as at a cut in a video."""
+    steps = np.linalg.norm(np.diff(faces, axis=0, prepend=faces[:1]), axis=1)
+    around = ndimage.median_filter(steps, _AROUND_JUMP, mode="mirror")
+    return np.cumsum(steps > np.maximum(_JUMP * around, _LEAP))
 
 
 def _follows(times: Floats, faces: Floats, previous: _Rise, rise: _Rise) -> bool:
