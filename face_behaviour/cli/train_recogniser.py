@@ -34,7 +34,7 @@ def train_recogniser(
     """Learn to name the emotions in RECORDINGS.
 
     RECORDINGS is a manifest (a CSV with the columns file and label), a folder with a folder for
-    each label, a CK+ folder, or one long take with --labels. Each clip starts at rest.
+    each label, a CK+ folder, or one long take with --labels.
     """
     check_suffix(output, kinds.RECOGNISER)
     outputs = [Output(output, kinds.RECOGNISER)]
