@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from face_behaviour.core.arrays import Floats
+from face_behaviour.core.arrays import Floats, Mask
 from face_behaviour.face import anatomy, arkit
 
 ANGLES = ("head_yaw", "head_pitch", "head_roll", "gaze_yaw", "gaze_pitch")
@@ -27,6 +27,10 @@ class Frame:
             down, and the gaze is relative to the head.
         mood: (3,) in the order of `MOOD_AXES`; zeros where no mind is behind the face.
         neutral: The landmarks of the same face at rest.
+        measured: Whether a tracker measured all of this frame. None, unless the frame is from a
+            recording in which tracking failed somewhere.
+        held: In a long gap of such a recording, which of the numbers only repeat the last that
+            were measured: one for each of the landmarks' coordinates, weights and angles, in turn.
     """
 
     time: float
@@ -35,6 +39,8 @@ class Frame:
     angles: Floats
     mood: Floats = field(default_factory=lambda: np.zeros(len(MOOD_AXES)))
     neutral: Floats = field(default_factory=lambda: anatomy.NEUTRAL)
+    measured: bool | None = None
+    held: Mask | None = None
 
     @cached_property
     def blendshapes(self) -> dict[str, float]:

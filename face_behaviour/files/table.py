@@ -104,7 +104,7 @@ class Table:
             self.names.pop()
         self.keys = [column_key(name) for name in self.names]
         self._text, self._header, self._delimiter = text, header, delimiter
-        self._decimal = decimal
+        self._decimal, self._compared = decimal, set[int]()
 
     @classmethod
     def find(
@@ -150,7 +150,7 @@ class Table:
         rows = (
             row
             for row in split(self._text.lines, self._delimiter, self.source, self._header.line)
-            if row.cells != self._header.cells and not row.cells[0].startswith("# ")
+            if row.cells != self._header.cells and not row.cells[0].startswith(("# ", "```"))
         )
         yield from (first for first in islice(rows, 1) if not are_units(first.cells))
         yield from rows
@@ -209,9 +209,9 @@ class Table:
             row = values[len(lines)]
             lines.append(line)
             for column in words:
-                cells[column] = ""
+                cells[column] = "nan"
             try:
-                row[:] = _plain(cells, mark)
+                row[:] = _plain_numbers(cells, mark)
             except ValueError:
                 for column, cell in enumerate(cells):
                     try:
@@ -258,7 +258,8 @@ class Table:
 
     def _refuse_repeated(self, columns: Sequence[int]) -> None:
         """Refuse a column that has a namesake with other values: either may be the one meant."""
-        wanted = {self.keys[column]: column for column in columns}
+        wanted = {self.keys[column]: column for column in set(columns) - self._compared}
+        self._compared.update(columns)
         pairs = [(wanted[key], at) for at, key in enumerate(self.keys) if wanted.get(key, at) != at]
         for row in self.rows() if pairs else ():
             for one, other in pairs:
@@ -275,11 +276,14 @@ def _cell(row: Row, column: int) -> str:
     return row.cells[column].strip() if column < len(row.cells) else ""
 
 
-def _plain(cells: list[str], mark: str) -> list[str]:
-    """Cells as numpy parses them. It refuses any that needs `parse_number`."""
+def _plain_numbers(cells: list[str], mark: str) -> Floats:
+    """A row's numbers, ten times as fast as by `parse_number`. A `ValueError` if any needs that."""
     if mark == ",":
         cells = "\0".join(cells).replace(".", "?").replace(",", ".").split("\0")
-    return list(map(_AS_NAN.get, cells, cells))
+    try:
+        return np.fromiter(map(float, cells), float)
+    except ValueError:
+        return np.fromiter(map(float, map(_AS_NAN.get, cells, cells)), float)
 
 
 def parse_number(text: str, mark: str) -> float:

@@ -61,7 +61,7 @@ class TextFile:
         self._piped = None if os.path.isfile(expanded(path)) else read_bytes(path, _LARGEST_PIPE)  # noqa: PTH113
         with self._bytes() as stream:
             start = stream.read(_PIECE)
-        self.start, self._encoding = decode(start, path), _decoded(start).original_encoding
+        self.start, self._encoding = decode(start, path), _decoded(start or b" ").original_encoding
 
     def read(self, limit: int) -> str:
         """The whole text, as `read_text` gives it."""

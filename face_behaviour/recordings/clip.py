@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from face_behaviour.core.arrays import Floats, Indices
+from face_behaviour.core.arrays import Floats, Indices, Mask
 from face_behaviour.core.errors import FileError, InputError, unknown
 from face_behaviour.core.names import fold
 from face_behaviour.face import arkit
@@ -93,10 +93,17 @@ class Clip:
 
 def stack_frames(frames: Iterable[Frame]) -> tuple[Floats, Floats, Floats]:
     """Seconds (frames,) from the first frame, weights (frames, 52) and angles (frames, 5)."""
+    return stack_marked_frames(frames)[:3]
+
+
+def stack_marked_frames(frames: Iterable[Frame]) -> tuple[Floats, Floats, Floats, Mask]:
+    """What `stack_frames` gives, and the frames (frames,) in which tracking failed."""
     values = array("d")
     for frame in frames:
-        values.frombytes(np.concatenate([[frame.time], frame.weights, frame.angles]).tobytes())
+        start = [frame.time, frame.measured is False]
+        values.frombytes(np.concatenate([start, frame.weights, frame.angles]).tobytes())
     if not values:
         raise InputError("there are no frames to write")
-    rows = np.frombuffer(values).reshape(-1, 1 + len(CHANNELS))
-    return rows[:, 0] - rows[0, 0], rows[:, 1 : 1 + arkit.COUNT], rows[:, 1 + arkit.COUNT :]
+    rows = np.frombuffer(values).reshape(-1, 2 + len(CHANNELS))
+    weights, angles = np.hsplit(rows[:, 2:], [arkit.COUNT])
+    return rows[:, 0] - rows[0, 0], weights, angles, rows[:, 1] > 0

@@ -99,6 +99,8 @@ def weights(table: Table) -> Floats:
     """The blendshape columns (rows, 52), matched by name."""
     columns = [i for i, name in enumerate(table.names) if arkit.shape_index(name) is not None]
     values = table.numbers(columns, repeated=True)  # `by_name` refuses a shape that comes twice
+    if (counts := table.values("blendshape_count")) is not None and counts.any():
+        values[counts == 0] = np.nan  # Live Link Face saw no face
     return by_name([table.names[i] for i in columns], values, table.source)
 
 

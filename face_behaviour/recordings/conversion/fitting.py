@@ -63,7 +63,7 @@ def image_points(seen: Floats, source: str) -> Floats:
 def held_still(recording: Recording, layout: Layout) -> tuple[Floats, Floats]:
     """Return landmarks (frames, n, 3) without head motion, and the head's angles (frames, 3)."""
     seen, anchors = tracked(recording, layout), list(layout.anchors)
-    still = seen.copy() if recording.aligned else alignment.stabilise(seen, layout)
+    still = seen if recording.aligned else alignment.stabilise(seen, layout)
     if recording.aligned or not anchors:
         return still, np.zeros((len(still), 3))
     undo, _ = alignment.procrustes(seen[:, anchors], still[0, anchors])

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from face_behaviour.core.arrays import Floats
-from face_behaviour.core.errors import FileError
 from face_behaviour.face import alignment, arkit
 from face_behaviour.face.frame import Frame
 from face_behaviour.face.gaze import gaze_angles, look_weights
@@ -17,20 +17,35 @@ from face_behaviour.face.layout import IBUG68, Layout
 from face_behaviour.face.rig import Rig
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.conversion.fitting import fit_person, held_still, is_2d
-from face_behaviour.recordings.conversion.gaps import bridge, warn_of_gaps
+from face_behaviour.recordings.conversion.gaps import Gaps
 
 log = logging.getLogger(__name__)
 
 
-def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Frame]:
-    """Bridge the gaps, turn head motion into angles, and derive whatever the recording lacks.
+class Conversion(NamedTuple):
+    """A frame for each of a recording's, and where they were not measured."""
 
-    Weights that are solved from landmarks are relative to the first frame. Landmarks that are
-    neither the 68 of iBUG nor described by `layout` are kept in their order, and only scaled.
+    frames: Iterator[Frame]
+    gaps: Gaps
+
+
+def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Frame]:
+    """The frames of `convert_recording`."""
+    return convert_recording(recording, layout).frames
+
+
+def convert_recording(recording: Recording, layout: Layout | None = None) -> Conversion:
+    """Mark the gaps, turn head motion into angles, and derive whatever the recording lacks.
+
+    Weights that are solved from landmarks are relative to the first tracked frame. Landmarks that
+    are neither the 68 of iBUG nor described by `layout` are kept in their order, and only scaled.
     """
-    count = len(recording.times)
-    warn_of_gaps(recording)
-    weights, angles = bridged(recording, recording.weights), bridged(recording, recording.angles)
+    if layout and recording.landmarks is not None:
+        chosen = recording.select(layout.points)
+        recording = replace(recording, landmarks=chosen, points=layout.points)
+    gaps = Gaps(recording)
+    recording = gaps.seen
+    count, weights, angles = len(recording.times), recording.weights, recording.angles
     head: Floats = np.zeros((count, 3))
     if recording.landmarks is None:
         weights = np.zeros((count, arkit.COUNT)) if weights is None else weights
@@ -52,19 +67,9 @@ def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Fr
     if angles is None:
         angles = np.hstack([head, gaze_angles(weights)])
     elif not weights[:, arkit.GAZE].any():
+        weights = weights.copy()
         weights[:, arkit.GAZE] = look_weights(angles[:, 3:])
-    return map(
-        partial(Frame, neutral=neutral), recording.times.tolist(), landmarks, weights, angles
-    )
-
-
-def bridged(recording: Recording, values: Floats | None) -> Floats | None:
-    """Bridge a recording's weights or angles, if it has any. A channel that it lacks is 0."""
-    if values is None:
-        return None
-    if np.isnan(values).all():
-        raise FileError(recording.source, "tracking failed in every frame")
-    return np.nan_to_num(bridge(recording.times, values, np.isnan(values)))
+    return Conversion(gaps.frames(landmarks, weights, angles, neutral), gaps)
 
 
 def _from_landmarks(recording: Recording, layout: Layout) -> tuple[Floats, Floats, Floats]:
@@ -72,6 +77,8 @@ def _from_landmarks(recording: Recording, layout: Layout) -> tuple[Floats, Float
     if layout == IBUG68 and is_2d(recording):
         return fit_person(recording)[:3]
     still, head = held_still(recording, layout)
+    if recording.weights is not None:
+        return still, head, recording.weights
     moved = (still - still[0]).reshape(len(still), -1)
     flat = alignment.is_flat(recording.select(layout.points))
     return still, head, Rig(still[0], layout).solve(moved, flat)

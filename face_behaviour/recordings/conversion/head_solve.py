@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,8 +21,7 @@ from face_behaviour.face.solver import CLOSEST, Solver, Tuning
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.conversion import fitting
 from face_behaviour.recordings.conversion.fitting import Fit
-from face_behaviour.recordings.conversion.frames import bridged
-from face_behaviour.recordings.conversion.gaps import warn_of_gaps
+from face_behaviour.recordings.conversion.gaps import Gaps
 
 # Misfits in metres. No head fits someone else more closely than the first, and no other reading
 # of a recording is worth trying below the second.
@@ -38,11 +36,13 @@ class Solution(NamedTuple):
         frames: One for each of the recording's, with the head's own landmarks.
         misfit: Metres, as in `Fit`, on a face of the built-in one's width.
         own: The recording is of this very head. If not, its first frame was taken as rest.
+        gaps: Where the frames were not measured.
     """
 
     frames: list[Frame]
     misfit: float
     own: bool
+    gaps: Gaps
 
 
 def solve_for_head(
@@ -54,7 +54,8 @@ def solve_for_head(
     if recording.points != IBUG68.points:
         problem = f"has {len(recording.points)} landmarks, but solving needs the 68 of iBUG"
         raise FileError(recording.source, f"{problem}, by their numbers")
-    warn_of_gaps(recording)
+    gaps = Gaps(recording)
+    recording = gaps.seen
     neutral, shapes = head or (anatomy.NEUTRAL, anatomy.SHAPES)
     if not (width := float(np.linalg.norm(neutral[0] - neutral[16]))) > 0:
         raise InputError("the head has no width: its landmarks 0 and 16 are in the same place")
@@ -64,16 +65,15 @@ def solve_for_head(
     fit = own or person
     weights = fit.weights.copy()
     angles = np.hstack([fit.head, gaze_angles(weights)])
-    if (recorded := bridged(recording, recording.angles)) is not None:
+    if (recorded := recording.angles) is not None:
         # Landmarks hardly show the gaze, and aligned ones have lost the head's motion.
         kept = slice(0 if recording.aligned else 3, None)
         angles[:, kept] = recorded[:, kept]
         if own is None:
             weights[:, arkit.GAZE] = look_weights(angles[:, 3:])
     landmarks = neutral + np.tensordot(weights, shapes, 1)
-    times = recording.times.tolist()
-    frames = map(partial(Frame, neutral=neutral), times, landmarks, weights, angles)
-    return Solution(list(frames), fit.misfit, own is not None)
+    frames = gaps.frames(landmarks, weights, angles, neutral, own=False)
+    return Solution(list(frames), fit.misfit, own is not None, gaps)
 
 
 def _fit_own(

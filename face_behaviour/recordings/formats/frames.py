@@ -19,6 +19,7 @@ from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import ReadOptions
 
+_MEASURED = "measured"
 _BLOCK = 128  # frames that are formatted at once
 _DECIMALS = 6
 _JOINT_DECIMALS = 9  # these keep a joint's acceleration, a second difference, measurable
@@ -33,15 +34,17 @@ def recognises(keys: list[str]) -> bool:
 def read(table: Table, options: ReadOptions) -> Recording:
     """Read the frames. Their landmarks are in metres along the face's axes already."""
     count = 1 + max(point for point, _ in columns.numbered_points(table.keys))
-    return Recording(
-        table.source,
-        clock.times(table, options),
-        columns.coordinates(table, range(count)),
-        tuple(map(str, range(count))),
-        columns.weights(table) if columns.has_shapes(table.keys) else None,
-        table.numbers([table.column(name) or 0 for name in ANGLES]),
-        aligned=True,
-    )
+    landmarks = columns.coordinates(table, range(count))
+    weights = columns.weights(table) if columns.has_shapes(table.keys) else None
+    angles = table.numbers([table.column(name) or 0 for name in ANGLES])
+    if (measured := table.values(_MEASURED)) is not None:
+        parts = [part for part in (landmarks, weights, angles) if part is not None]
+        # A row that shows what it lacks keeps the rest. In the others, anything may be bridged.
+        lacking = np.any([np.isnan(p).reshape(len(p), -1).any(axis=1) for p in parts], axis=0)
+        for part in parts:
+            part[(measured == 0) & ~lacking] = np.nan
+    times, points = clock.times(table, options), tuple(map(str, range(count)))
+    return Recording(table.source, times, landmarks, points, weights, angles, aligned=True)
 
 
 def write(
@@ -50,18 +53,29 @@ def write(
     joints: Sequence[str] = (),
     positions: Callable[[Frame], Floats] | None = None,
 ) -> int:
-    """Write frames, and return how many. `positions` gives a frame's value for each of `joints`."""
-    count, remaining = 0, iter(frames)
+    """Write frames, and return how many. `positions` gives a frame's value for each of `joints`.
+
+    Frames from a recording with failed tracking get a last column, and `nan` in its long gaps.
+    """
+    count, marked, remaining = 0, False, iter(frames)
     while block := list(islice(remaining, _BLOCK)):
         if not count:
-            stream.write(_header(len(block[0].landmarks), joints))
+            marked = block[0].measured is not None
+            stream.write(_header(len(block[0].landmarks), joints, marked))
         faces = [np.concatenate([f.landmarks.ravel(), f.weights, f.angles]) for f in block]
         cells = [
             _cells(np.array([[f.time] for f in block]), _DECIMALS),
             _cells(np.array(faces), _DECIMALS),
         ]
+        for frame, row in zip(block, cells[1], strict=True):
+            if frame.held is not None:
+                characters = row.reshape(len(frame.held), -1)
+                characters[frame.held] = list(b"nan,".rjust(characters.shape[1], b"\0"))
         if positions:
             cells.append(_cells(np.array([positions(f) for f in block]), _JOINT_DECIMALS))
+        if marked:
+            marks = [list(b"0," if frame.measured is False else b"1,") for frame in block]
+            cells.append(np.array(marks, np.uint8))
         text = np.hstack(cells)
         text[:, -1] = ord("\n")
         stream.write(text.tobytes().replace(b"\0", b""))
@@ -90,9 +104,9 @@ def _cells(values: Floats, decimals: int) -> NDArray[np.uint8]:
     return text.transpose(1, 2, 0).reshape(len(values), -1)
 
 
-def _header(landmarks: int, joints: Iterable[str]) -> bytes:
+def _header(landmarks: int, joints: Iterable[str], marked: bool) -> bytes:
     points = (f"landmark_{index}_{axis}" for index in range(landmarks) for axis in "xyz")
     text = io.StringIO()
     names = ["timestamp", *points, *CHANNELS, *(f"joint_{name}" for name in joints)]
-    csv.writer(text, lineterminator="\n").writerow(names)
+    csv.writer(text, lineterminator="\n").writerow(names + [_MEASURED] * marked)
     return text.getvalue().encode()

@@ -12,7 +12,7 @@ from face_behaviour.face import arkit
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.table import Table, find_column
 from face_behaviour.recordings import clock, columns, landmarks
-from face_behaviour.recordings.clip import Recording, stack_frames
+from face_behaviour.recordings.clip import Recording, stack_marked_frames
 from face_behaviour.recordings.options import ReadOptions
 
 RATE = 60  # at which a written timecode counts frames, however many there are
@@ -85,8 +85,11 @@ def _angles(table: Table) -> Floats | None:
 
 
 def write(frames: Iterable[Frame], stream: BinaryIO) -> int:
-    """Write frames at their own times. Returns how many."""
-    times, weights, angles = stack_frames(frames)
+    """Write frames at their own times. Returns how many.
+
+    A frame that was not measured has a count of 0, but all its cells: Unreal stops at a short row.
+    """
+    times, weights, angles, failed = stack_marked_frames(frames)
     ticks = np.rint(times * RATE * _TICKS).astype(np.int64)
     # The rate is not stored, so some row must be late enough in its second to show it.
     if (ticks // _TICKS % RATE).max() < _TELLING_FRAME:
@@ -97,8 +100,8 @@ def write(frames: Iterable[Frame], stream: BinaryIO) -> int:
         [weights[:, [arkit.INDEX[name] for name in _CSV_SHAPES]], to_rotations(angles)]
     )
     template = b"%s,%d" + b",%.6f" * rows.shape[1] + b"\n"
-    for tick, row in zip(ticks.tolist(), rows, strict=True):
-        stream.write(template % (_timecode(tick), rows.shape[1], *row.tolist()))
+    for tick, count, row in zip(ticks.tolist(), ~failed * rows.shape[1], rows, strict=True):
+        stream.write(template % (_timecode(tick), count, *row.tolist()))
     return len(rows)
 
 

@@ -16,7 +16,7 @@ from face_behaviour.face import facs
 from face_behaviour.face.frame import Frame
 from face_behaviour.files.table import Table
 from face_behaviour.recordings import clock, columns, landmarks
-from face_behaviour.recordings.clip import Recording, stack_frames
+from face_behaviour.recordings.clip import Recording, stack_marked_frames
 from face_behaviour.recordings.options import ReadOptions
 
 log = logging.getLogger(__name__)
@@ -105,7 +105,7 @@ def _angles(table: Table) -> Floats | None:
 
 def write(frames: Iterable[Frame], stream: BinaryIO) -> int:
     """Write action units, head and gaze as a camera in front sees them. Returns the row count."""
-    times, weights, angles = stack_frames(frames)
+    times, weights, angles, failed = stack_marked_frames(frames)
     # The camera's x, y and z are the face's y, -z and -x, and the gaze is relative to it.
     pose = Rotation.from_euler("ZYX", angles[:, :3]).as_euler("YZX") * [1, -1, -1]
     gaze = angles[:, 3:] + angles[:, :2]
@@ -113,6 +113,9 @@ def write(frames: Iterable[Frame], stream: BinaryIO) -> int:
     rows = np.column_stack(
         [numbers, times, gaze, pose, _FULL_INTENSITY * facs.to_action_units(weights)]
     )
-    stream.write(",".join(_WRITTEN).encode() + b"\n")
-    np.savetxt(stream, rows + 0.0, ["%d"] + ["%.6f"] * (len(_WRITTEN) - 1), ",")  # no -0.0
+    styles = dict.fromkeys(_WRITTEN, "%.6f") | {"frame": "%d"}
+    if failed.any():
+        rows, styles["success"] = np.column_stack([rows, ~failed]), "%d"
+    stream.write(",".join(styles).encode() + b"\n")
+    np.savetxt(stream, rows + 0.0, list(styles.values()), ",")  # no -0.0
     return len(rows)
