@@ -17,8 +17,15 @@ import numpy as np
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import FileError, quote
 from face_behaviour.files.extent import check_lines, lines_of
+from face_behaviour.files.numerals import (
+    is_doubtful,
+    is_number,
+    mark_of,
+    parse_number,
+    plain_numbers,
+)
 from face_behaviour.files.text import PathLike, TextFile
-from face_behaviour.files.units import MISSING, are_units, are_words, is_number
+from face_behaviour.files.units import are_units, are_words
 
 log = logging.getLogger(__name__)
 
@@ -29,15 +36,8 @@ MOST_COLUMNS = 10_000
 MOST_CELLS = 250_000_000  # 2 GB as numbers: eight hours of this package's frames, at 30 a second
 _MOST_TITLE_LINES = 50
 _MOST_TOTALS = 10  # rows; more that start with `Max` are those of a person of that name
-_AS_NAN = {spell(word): "nan" for word in MISSING for spell in (str.lower, str.upper, str.title)}
 _LARGEST = 1e30  # beyond any measurement; some trackers write the largest float for a lost value
 
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand and more, or one and a bit
-_MARKED = re.compile(r"[-+]?(?:\d*|\d{1,3}(?:[.,' ]\d{3})+)([.,])\d+(?:[eE][-+]?\d+)?")
-_GROUPS = {
-    ".": re.compile(r"[-+]?[1-9]\d{0,2}([,' ]\d{3})+(\.\d*)?"),
-    ",": re.compile(r"[-+]?[1-9]\d{0,2}([.' ]\d{3})+(,\d*)?"),
-}
 _CUT = re.compile(r" ?[-+]?[\d.,]+[eE][-+]?")  # a number that ends within its exponent
 _COUNTER = re.compile(r"|t|seconds|index|success|confidence|face(_?id)?|.*(time|frame|count).*")
 _TOTAL = re.compile(
@@ -187,10 +187,10 @@ class Table:
         doubtful = None
         for row in self.rows():
             for cell in (cell.strip(" %") for cell in row.cells if "." in cell or "," in cell):
-                if _GROUPED.fullmatch(cell):
-                    doubtful = doubtful or (cell, row.line)
-                elif (marked := _MARKED.fullmatch(cell)) and cell.count(marked[1]) == 1:
-                    return marked[1]
+                if not doubtful and is_doubtful(cell):
+                    doubtful = cell, row.line
+                elif mark := mark_of(cell):
+                    return mark
         if doubtful and ("," in doubtful[0] or self._delimiter == ";"):
             problem = f"{doubtful[0]} may have a decimal mark or a thousands separator"
             raise FileError(self.source, f"{problem}; give --decimal point or comma", doubtful[1])
@@ -211,7 +211,7 @@ class Table:
             for column in words:
                 cells[column] = "nan"
             try:
-                row[:] = _plain_numbers(cells, mark)
+                row[:] = plain_numbers(cells, mark)
             except ValueError:
                 for column, cell in enumerate(cells):
                     try:
@@ -274,24 +274,3 @@ class Table:
 
 def _cell(row: Row, column: int) -> str:
     return row.cells[column].strip() if column < len(row.cells) else ""
-
-
-def _plain_numbers(cells: list[str], mark: str) -> Floats:
-    """A row's numbers, ten times as fast as by `parse_number`. A `ValueError` if any needs that."""
-    if mark == ",":
-        cells = "\0".join(cells).replace(".", "?").replace(",", ".").split("\0")
-    try:
-        return np.fromiter(map(float, cells), float)
-    except ValueError:
-        return np.fromiter(map(float, map(_AS_NAN.get, cells, cells)), float)
-
-
-def parse_number(text: str, mark: str) -> float:
-    """A number with the decimal mark `mark` and any grouping, or NaN for an empty or `NA` cell."""
-    text = text.strip().lstrip("'").replace("\N{MINUS SIGN}", "-").replace("\u202f", " ")
-    if text.casefold() in MISSING:
-        return math.nan
-    if _GROUPS[mark].fullmatch(text):
-        text = re.sub(rf"[^-+\d{mark}]", "", text)
-    text = text.replace(mark, ".")
-    return float(text[:-1]) / 100 if text.endswith("%") else float(text)

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-MISSING = {"", "na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "null", "none", "-", "?"}
+from face_behaviour.files.numerals import MISSING, is_number
 
-_NUMBER = re.compile(r"'?[-+\N{MINUS SIGN}]?[.,]?\d(?!.*\.\.)[\d.,:;' ]*(e[-+]?\d+)?%?", re.I)
 _BOUND = r"[-+\N{MINUS SIGN}±]?\d+([.,]\d+)?"
 _RANGE = re.compile(
     rf"{_BOUND} ?([-\N{{EN DASH}}\N{{EM DASH}}~…/|]|\.\.\.?|to|or) ?{_BOUND}( ?\D+)?"
@@ -22,11 +21,6 @@ _UNIT_WORD = re.compile(
     r"|unit|unitless|norm|normali[sz]ed|ratio|weight|score|count|index|number|no|n|from|based|in"
     r"|bool|boolean|int|integer|float|double|text|str|string|path|name|id|label|optional)s?"
 )
-
-
-def is_number(cell: str) -> bool:
-    """Whether a cell is written as a number or a time is."""
-    return bool(_NUMBER.fullmatch(cell.strip()))
 
 
 def are_units(cells: Sequence[str]) -> bool:

@@ -108,8 +108,10 @@ def from_action_units(intensities: Mapping[int, Floats]) -> Floats | None:
     """Weights (rows, 52) from the intensities (rows,), 0 to 1, of action units by number."""
     known = [unit for unit in intensities if unit in ACTION_UNITS]
     filled = [unit for unit in known if not np.isnan(intensities[unit]).all()]
-    parts = [np.outer(intensities[unit], ACTION_UNITS[unit]) for unit in filled or known]
-    return np.clip(np.sum(parts, axis=0), 0.0, 1.0) if parts else None
+    if not (units := filled or known):
+        return None
+    weights = np.column_stack([intensities[u] for u in units]) @ [ACTION_UNITS[u] for u in units]
+    return np.asarray(np.clip(weights, 0.0, 1.0, out=weights))
 
 
 def one_face(table: Table, frames: Floats | None, ids: Floats | None, face: int | None) -> Indices:

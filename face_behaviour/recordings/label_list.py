@@ -17,7 +17,8 @@ import numpy as np
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import FileError, listed
 from face_behaviour.core.names import fold
-from face_behaviour.files.table import DELIMITERS, Row, Table, parse_number, split
+from face_behaviour.files.numerals import parse_number
+from face_behaviour.files.table import DELIMITERS, Row, Table, split
 from face_behaviour.files.text import PathLike, read_text
 from face_behaviour.recordings.clip import Clip, Recording
 from face_behaviour.recordings.clock import clock_seconds

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import BinaryIO
@@ -13,13 +14,17 @@ from numpy.typing import NDArray
 
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import InputError
+from face_behaviour.face import anatomy, arkit, ibug
 from face_behaviour.face.frame import ANGLES, CHANNELS, Frame
 from face_behaviour.files.table import Table, find_column
 from face_behaviour.recordings import clock, columns
 from face_behaviour.recordings.clip import Recording
+from face_behaviour.recordings.formats import mediapipe
 from face_behaviour.recordings.options import ReadOptions
 
 _MEASURED = "measured"
+_OWN = re.compile(rf"timestamp|landmark_\d\d?_[xyz]|joint_.*|{_MEASURED}|{'|'.join(ANGLES)}")
+_CHIN, _CHIN_REACH = 8, 0.05  # a landmark, and the metres by which it may be off the built-in one
 _BLOCK = 128  # frames that are formatted at once
 _DECIMALS = 6
 _JOINT_DECIMALS = 9  # these keep a joint's acceleration, a second difference, measurable
@@ -27,16 +32,24 @@ _LARGEST = 2.0**62  # that 64-bit arithmetic holds, with its decimals
 
 
 def recognises(keys: list[str]) -> bool:
-    """Whether a header is the project's own. Other programs also name a column `landmark_0_x`."""
-    return "landmark_0_z" in keys and all(find_column(name, keys) is not None for name in ANGLES)
+    """Whether a header may be the project's own, perhaps less some columns that a user deleted."""
+    others = (key for key in keys if not _OWN.fullmatch(key) and arkit.shape_index(key) is None)
+    return "landmark_0_z" in keys and (
+        _has_angles(keys) or ("landmark_67_z" in keys and not any(others))
+    )
 
 
 def read(table: Table, options: ReadOptions) -> Recording:
     """Read the frames. Their landmarks are in metres along the face's axes already."""
+    if not _has_angles(table.keys) and not _is_aligned(table):
+        return mediapipe.read(table, options)  # other programs also name a column `landmark_0_x`
     count = 1 + max(point for point, _ in columns.numbered_points(table.keys))
     landmarks = columns.coordinates(table, range(count))
     weights = columns.weights(table) if columns.has_shapes(table.keys) else None
-    angles = table.numbers([table.column(name) or 0 for name in ANGLES])
+    angles = np.zeros((len(landmarks), len(ANGLES)))
+    for axis, name in enumerate(ANGLES):
+        if (values := table.values(name)) is not None:
+            angles[:, axis] = values
     if (measured := table.values(_MEASURED)) is not None:
         parts = [part for part in (landmarks, weights, angles) if part is not None]
         # A row that shows what it lacks keeps the rest. In the others, anything may be bridged.
@@ -45,6 +58,17 @@ def read(table: Table, options: ReadOptions) -> Recording:
             part[(measured == 0) & ~lacking] = np.nan
     times, points = clock.times(table, options), tuple(map(str, range(count)))
     return Recording(table.source, times, landmarks, points, weights, angles, aligned=True)
+
+
+def _has_angles(keys: list[str]) -> bool:
+    return all(find_column(name, keys) is not None for name in ANGLES)
+
+
+def _is_aligned(table: Table) -> bool:
+    """Whether the chin is mostly where an aligned face has it, and no image does."""
+    chins = columns.coordinates(table, [_CHIN, ibug.SELLION])[:, 0]
+    away = np.linalg.norm(chins - anatomy.NEUTRAL[_CHIN], axis=1)
+    return bool((away < _CHIN_REACH).sum() > (away >= _CHIN_REACH).sum())
 
 
 def write(
