@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -35,6 +35,7 @@ DELIMITERS = (",", ";", "\t", "|", " ")
 MOST_COLUMNS = 10_000
 MOST_CELLS = 250_000_000  # 2 GB as numbers: eight hours of this package's frames, at 30 a second
 _MOST_TITLE_LINES = 50
+_MOST_UNIT_ROWS = 2
 _MOST_TOTALS = 10  # rows; more that start with `Max` are those of a person of that name
 _LARGEST = 1e30  # beyond any measurement; some trackers write the largest float for a lost value
 
@@ -114,7 +115,7 @@ class Table:
         is_header: Callable[[list[str]], object],
         decimal: Decimal | None = None,
     ) -> Table | None:
-        """The table under the first line whose column keys pass `is_header`, if there is one.
+        """The table under a line whose column keys pass `is_header`, if there is one.
 
         The separator is the one that makes a header of that line. `csv.Sniffer` gives up on uneven
         rows, takes a comma within a name for the separator, and is quadratic in a line's quotes.
@@ -122,15 +123,23 @@ class Table:
         source, ends = os.fspath(path), text.count("\n")
         check_lines(ends, source)
         lines = [line + "\n" for line in lines_of(text, source)] if isinstance(text, str) else text
-        for index, line in enumerate(islice(lines, _MOST_TITLE_LINES)):
-            for delimiter in (*sorted(DELIMITERS[:-1], key=line.count, reverse=True)[:2], " "):
-                for row in split([line], delimiter, source):
-                    if len(row.cells) > MOST_COLUMNS:
-                        raise FileError(source, f"has more than {MOST_COLUMNS} columns", index + 1)
-                    if is_header([column_key(cell) for cell in row.cells]):
-                        header = Row(index + 1, row.cells)
-                        return cls(source, _Text(lines, ends), header, delimiter, decimal)
-        return None
+        headers: list[tuple[Row, str]] = []
+        for number, line in enumerate(islice(lines, _MOST_TITLE_LINES), 1):
+            delimiters = (*sorted(DELIMITERS[:-1], key=line.count, reverse=True)[:2], " ")
+            if headers and any(map(is_number, line.split(delimiters[0], 2)[:2])):
+                break
+            for delimiter in delimiters:
+                cells = next((row.cells for row in split([line], delimiter, source)), [])
+                if len(cells) > MOST_COLUMNS:
+                    raise FileError(source, f"has more than {MOST_COLUMNS} columns", number)
+                if cells and is_header([column_key(cell) for cell in cells]):
+                    headers.append((Row(number, cells), delimiter))
+                    break
+        if not headers:
+            return None
+        # A title may name a column too, but it is a sentence, or else shorter than the header.
+        header, delimiter = max(headers, key=lambda one: (one[1] != " ", len(one[0].cells)))
+        return cls(source, _Text(lines, ends), header, delimiter, decimal)
 
     def column(self, *keys: str) -> int | None:
         """The index of the first of these columns that exists."""
@@ -152,8 +161,11 @@ class Table:
             for row in split(self._text.lines, self._delimiter, self.source, self._header.line)
             if row.cells != self._header.cells and not row.cells[0].startswith(("# ", "```"))
         )
-        yield from (first for first in islice(rows, 1) if not are_units(first.cells))
-        yield from rows
+        first = list(islice(rows, _MOST_UNIT_ROWS))
+        above = takewhile(lambda row: are_words(row.cells) or are_units(row.cells), first)
+        units = [row for row in above if are_units(row.cells)]
+        repeated = [row.cells for row in units if are_words(row.cells)]  # in takes that were joined
+        return (row for row in chain(first, rows) if row not in units and row.cells not in repeated)
 
     def texts(self, column: int) -> list[str]:
         """One column of the whole rows."""

@@ -45,6 +45,7 @@ class ViewerPart(Part, ABC):
         fields = self._partial.setdefault(time, {})
         fields.update(field)
         if len(fields) == _FIELDS:
-            self.show(Frame(time, **self._partial.pop(time)))
+            del self._partial[time]
+            self.show(Frame(time, fields["landmarks"], fields["weights"], fields["angles"]))
         elif len(self._partial) > _MOST_PARTIAL:
             del self._partial[next(iter(self._partial))]
