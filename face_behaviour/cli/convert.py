@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from face_behaviour.cli import options
+from face_behaviour.cli.gaps import frame_count, write_with_gaps
 from face_behaviour.cli.outputs import Output, check_outputs
 from face_behaviour.cli.writing import Destination, format_options, report
 from face_behaviour.face.region_file import load_layout
@@ -39,7 +40,8 @@ def convert(
         [Output(output, destination.kind)], [recording, regions, servos, head, looks], force
     )
     read = read_recording(recording, reading)
-    written = destination.write(as_frames(read, load_layout(regions) if regions else None))
+    frames = as_frames(read, load_layout(regions) if regions else None)
+    written = write_with_gaps(destination, to, frames, frames.gaps)
     seconds = float(read.times[-1])
-    result = {"output": str(output), "frames": written, "seconds": seconds}
-    report(as_json, result, f"{output}: {written} frames, {seconds:.2f} s")
+    result = {"output": str(output), **written, "seconds": seconds}
+    report(as_json, result, f"{output}: {frame_count(result)}, {seconds:.2f} s")

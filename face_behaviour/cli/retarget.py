@@ -10,6 +10,7 @@ import numpy as np
 from face_behaviour.avatars.retargeting.animation import write_retargeted
 from face_behaviour.avatars.retargeting.markers import MarkerFit
 from face_behaviour.cli import kinds, options
+from face_behaviour.cli.gaps import frame_count, tell_of_gaps
 from face_behaviour.cli.outputs import Output, check_outputs, check_suffix
 from face_behaviour.cli.writing import report
 from face_behaviour.core.errors import FileError
@@ -58,15 +59,21 @@ def retarget(
         raise FileError(recording, f"--rest: its frames are 0 to {len(read.times) - 1}")
     from_weights = read.landmarks is None
     layout = load_layout(regions) if regions and not from_weights else None
-    frames = list(as_frames(read, layout))
+    converted = as_frames(read, layout)
+    frames, gaps = list(converted), converted.gaps
+    if rest is not None and frames[rest].held is not None:
+        raise FileError(recording, f"--rest: tracking failed in frame {rest}; choose another")
+    resting = anatomy.NEUTRAL if from_weights and rest is None else frames[rest or 0].landmarks
+    frames = list(gaps.without_glides(frames))
+    times = np.array([frame.time for frame in frames])
     if from_weights or (layout is None and read.points == IBUG68.points):
         layout = IBUG68
     faces, angles = np.array([f.landmarks for f in frames]), np.array([f.angles for f in frames])
-    resting = anatomy.NEUTRAL if from_weights and rest is None else faces[rest or 0]
     names, matches = (layout.points, layout.matches) if layout else (read.points, {})
     fit = MarkerFit(head, resting, names, matches, landmarks)
     with replacing(output) as stream:
-        bones, targets = write_retargeted(stream, head, fit, read.times, faces, angles)
+        bones, targets = write_retargeted(stream, head, fit, times, faces, angles)
     by = f"{bones} bones" if bones else f"{targets} morph targets"
     result = {"output": str(output), "frames": len(frames), "bones": bones, "targets": targets}
-    report(as_json, result, f"{output}: {len(frames)} frames, by {by}")
+    result |= tell_of_gaps(gaps, output, "glb")
+    report(as_json, result, f"{output}: {frame_count(result)}, by {by}")

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from face_behaviour.cli import options
+from face_behaviour.cli.gaps import frame_count, write_with_gaps
 from face_behaviour.cli.outputs import Output, check_outputs
 from face_behaviour.cli.writing import Destination, report, to_option
 from face_behaviour.face.anatomy import MILLIMETRE
@@ -61,16 +62,16 @@ def solve(
     check_outputs([Output(output, destination.kind)], [recording, head, landmarks, servos], force)
     basis = load_landmark_basis(head, landmarks) if head else None
     lens = Lens(None if fov is None else math.radians(fov), size)
-    frames, metres, own = solve_for_head(read_recording(recording, reading), basis, lens)
-    written, seconds = destination.write(frames), frames[-1].time
+    frames, metres, own, gaps = solve_for_head(read_recording(recording, reading), basis, lens)
+    written, seconds = write_with_gaps(destination, to, frames, gaps), frames[-1].time
     misfit = metres / MILLIMETRE
     result = {
         "output": str(output),
-        "frames": written,
+        **written,
         "seconds": seconds,
         "misfit_mm": misfit,
         "rest": "head" if own else "first frame",
     }
     rest = "the head's own rest" if own else "rest in the first frame"
-    sentence = f"{written} frames, {seconds:.2f} s, a misfit of {misfit:.2f} mm from {rest}"
+    sentence = f"{frame_count(result)}, {seconds:.2f} s, a misfit of {misfit:.2f} mm from {rest}"
     report(as_json, result, f"{output}: {sentence}")

@@ -241,15 +241,17 @@ class Table:
     def _whole_rows(self) -> Iterator[Row]:
         """The rows of measurements, with a cell for each column. Only the last may be cut short."""
         width, short, begun = len(self.names), None, False
+        unnamed = len(self._header.cells)
         counters = len(list(takewhile(_COUNTER.fullmatch, self.keys)))
         for number, row in enumerate(self.rows()):
             cells, ended = row.cells, row.line <= self._text.ends
             if not number and are_words(cells):
                 log.warning("%s:%d: the row has no number, and is left out", self.source, row.line)
                 continue
-            if any(cell.strip() for cell in cells[width:]):
-                hint = "; if they are decimal commas, save it with semicolons between the columns"
-                raise self._ragged(row, hint if self._delimiter == "," else "")
+            # Remarks may stand in a column with no name. A number there may have been pushed out.
+            if any(map(str.strip, cells[unnamed:])) or any(map(is_number, cells[width:unnamed])):
+                commas = ", or if they are decimal commas, put semicolons between the columns"
+                raise self._ragged(row, "; name each column" + commas * (self._delimiter == ","))
             # While it sees no face, a tracker may write only the time and a count of 0.
             faceless = ended and not any(map(str.strip, cells[counters:])) and is_number(cells[0])
             if (len(cells) < width and not faceless) or (not ended and _CUT.fullmatch(cells[-1])):

@@ -10,13 +10,9 @@ import numpy as np
 
 from face_behaviour.core.arrays import Floats, Indices
 from face_behaviour.core.errors import FileError, unknown
-from face_behaviour.face import arkit, ibug
+from face_behaviour.face import arkit
 from face_behaviour.face.facs import ACTION_UNITS
-from face_behaviour.face.layout import IBUG68
 from face_behaviour.files.table import Table
-from face_behaviour.recordings import clock
-from face_behaviour.recordings.clip import Recording
-from face_behaviour.recordings.options import ReadOptions
 
 log = logging.getLogger(__name__)
 
@@ -128,16 +124,3 @@ def one_face(table: Table, frames: Floats | None, ids: Floats | None, face: int 
         problem = f"has several faces in one frame; choose one with --face: {', '.join(known)}"
         raise FileError(table.source, problem)
     return everything
-
-
-def ibug_recording(
-    table: Table, options: ReadOptions, rows: Indices, weights: Floats | None, angles: Floats | None
-) -> Recording:
-    """Some rows of a tracker's table, with its 68 iBUG landmarks if it has them."""
-    landmarks, points = None, tuple[str, ...]()
-    if "x_0" in table.keys:
-        landmarks, points = from_image(coordinates(table, range(ibug.COUNT))), IBUG68.points
-    elif weights is None:
-        raise FileError(table.source, "has no landmarks, and no action unit that moves the face")
-    whole = Recording(table.source, np.zeros(len(table.lines)), landmarks, points, weights, angles)
-    return whole.cut(rows, clock.times(table, options, rows))

@@ -8,9 +8,9 @@ from pathlib import Path, PureWindowsPath
 
 from face_behaviour.core.errors import FileError, quote
 from face_behaviour.core.names import find, fold
+from face_behaviour.files.numerals import MISSING
 from face_behaviour.files.table import Row, Table
 from face_behaviour.files.text import expanded
-from face_behaviour.files.units import MISSING
 from face_behaviour.recordings.clip import Clip, Recording
 
 _COLUMNS = ("file", "label", "subject", "peak_frame", "start_frame", "end_frame")

@@ -36,6 +36,7 @@ def numbers(write):
         CLEAN.replace("Open\n", "Open\n,-\n"),
         SEMICOLONS.replace("-0,25", "-0.250"),
         CLEAN.replace("-0.25", "-25%"),
+        CLEAN.replace("\n", ",\n").replace("-0.25,", "-0.25,a blink"),
         "A test of jaw_open today\njaw_open\n" + CLEAN,
         CLEAN.replace("Open\n", "Open\ns,0-1\n").replace("0.5,", "time,Jaw Open\ns,0-1\n0.5,"),
         CLEAN.replace("Open\n", "Open\nZeit,Kiefer\ns,0-1\n"),
@@ -149,6 +150,7 @@ def test_live_links_rows_without_a_face_are_failed_tracking(write, caplog):
         (CLEAN.replace("-0.25", "#DIV/0!"), ":3: column 'Jaw Open' has '#DIV/0!'"),
         (CLEAN.replace("-0.25", '"0,250"'), ":3: column 'Jaw Open' has '0,250'"),
         ("time,jaw_open,Jaw Open\n0,0,0\n1,0.5,0.2\n", ":3: has the column 'jaw_open' twice"),
+        ("time,jaw_open,,\n0,5,0,25\n", ":2: the row has 4 cells .* name each column"),
         ("time,jaw_open\n", "has no rows"),
     ],
 )

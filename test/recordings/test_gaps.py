@@ -8,7 +8,7 @@ from kit import faces
 
 from face_behaviour.face import arkit
 from face_behaviour.recordings.clip import Recording
-from face_behaviour.recordings.conversion.frames import convert_recording
+from face_behaviour.recordings.conversion.frames import as_frames
 from face_behaviour.recordings.conversion.gaps import Gaps
 from face_behaviour.recordings.conversion.head_solve import solve_for_head
 from face_behaviour.recordings.formats import fap, live_link, openface
@@ -40,19 +40,14 @@ def cells(content):
     return {name: np.array([float(row[name]) for row in rows]) for name in rows[0]}
 
 
-def solved(recording):
-    solution = solve_for_head(recording)
-    return solution.frames, solution.gaps
-
-
 @pytest.mark.parametrize(
     ("landmarks", "convert"),
-    [(False, convert_recording), (True, convert_recording), (True, solved)],
+    [(False, as_frames), (True, as_frames), (True, solve_for_head)],
 )
 def test_the_csv_has_no_values_in_long_gaps_and_marks_short_ones_too(landmarks, convert):
-    frames, gaps = convert(opening(landmarks))
-    table = cells(written(own, frames))
-    assert gaps.spans == pytest.approx(SPANS)
+    made = convert(opening(landmarks))
+    table = cells(written(own, made.frames))
+    assert made.gaps.spans == pytest.approx(SPANS)
     assert table.pop("timestamp") == pytest.approx(TIMES)
     assert np.flatnonzero(table.pop("measured") == 0).tolist() == sorted(SHORT + LONG)
     assert all(np.flatnonzero(np.isnan(values)).tolist() == LONG for values in table.values())
@@ -61,14 +56,14 @@ def test_the_csv_has_no_values_in_long_gaps_and_marks_short_ones_too(landmarks, 
 
 @pytest.mark.parametrize("module", [own, live_link, openface])
 def test_an_output_that_is_read_again_has_the_same_gaps(write, module):
-    path = write("out.csv", written(module, convert_recording(opening()).frames))
+    path = write("out.csv", written(module, as_frames(opening())))
     again = read_recording(path)
     assert np.flatnonzero(np.isnan(again.weights).any(axis=1)).tolist() == sorted(SHORT + LONG)
     assert Gaps(again).spans == pytest.approx(SPANS, abs=1e-4)
 
 
 def test_a_recording_without_gaps_has_only_the_documented_columns():
-    assert list(cells(written(own, convert_recording(opening(lost=[])).frames)))[-1] == "gaze_pitch"
+    assert list(cells(written(own, as_frames(opening(lost=[])))))[-1] == "gaze_pitch"
 
 
 @pytest.mark.parametrize("missing", ["values", "rows"])
@@ -76,7 +71,7 @@ def test_a_format_without_gaps_holds_the_face_and_then_jumps(write, missing):
     recording = opening(lost=list(range(25, 40)))
     if missing == "rows":
         recording = recording.cut(np.r_[:25, 40:61])
-    frames, gaps = convert_recording(recording)
+    frames, gaps = as_frames(recording), Gaps(recording)
     jaw = read_recording(write("a.fap", written(fap, gaps.without_glides(frames)))).weights[:, JAW]
     assert gaps.spans == [(2.4, 4)]
     assert jaw[24:41] == pytest.approx([0.24] * 16 + [0.4], abs=0.02)
@@ -90,7 +85,7 @@ def test_slow_or_uneven_rows_are_no_gap(times):
 def test_a_marker_that_is_lost_for_long_leaves_the_others_their_values(write):
     recording = opening(landmarks=True, lost=[])
     recording.landmarks[25:40, 8, 1] = np.nan
-    content = written(own, convert_recording(recording).frames)
+    content = written(own, as_frames(recording))
     table = cells(content)
     lacking = [name for name, values in table.items() if np.isnan(values).any()]
     assert lacking == ["landmark_8_x", "landmark_8_y", "landmark_8_z"]
@@ -101,12 +96,12 @@ def test_a_marker_that_is_lost_for_long_leaves_the_others_their_values(write):
 def test_the_angles_of_a_frame_without_a_face_are_not_believed():
     angles = np.full((len(TIMES), 5), 0.3)
     angles[SHORT] = 0
-    frames, _ = convert_recording(replace(opening(lost=SHORT), angles=angles))
+    frames = as_frames(replace(opening(lost=SHORT), angles=angles))
     assert np.array([frame.angles for frame in frames]) == pytest.approx(0.3)
 
 
 def test_a_joint_stays_text_in_a_spreadsheet_and_is_no_blendshape(write):
-    frames, stream = list(convert_recording(opening()).frames), io.BytesIO()
+    frames, stream = list(as_frames(opening())), io.BytesIO()
     own.write(frames, stream, ["=1+1", "jawOpen"], lambda frame: np.array([1, frame.weights[JAW]]))
     table = cells(stream.getvalue())
     assert list(table)[-3:] == ["joint_=1+1", "joint_jawOpen", "measured"]

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,19 +21,18 @@ from face_behaviour.recordings.conversion.gaps import Gaps
 log = logging.getLogger(__name__)
 
 
-class Conversion(NamedTuple):
+@dataclass(frozen=True)
+class Conversion(Iterator[Frame]):
     """A frame for each of a recording's, and where they were not measured."""
 
     frames: Iterator[Frame]
     gaps: Gaps
 
-
-def as_frames(recording: Recording, layout: Layout | None = None) -> Iterator[Frame]:
-    """The frames of `convert_recording`."""
-    return convert_recording(recording, layout).frames
+    def __next__(self) -> Frame:
+        return next(self.frames)
 
 
-def convert_recording(recording: Recording, layout: Layout | None = None) -> Conversion:
+def as_frames(recording: Recording, layout: Layout | None = None) -> Conversion:
     """Mark the gaps, turn head motion into angles, and derive whatever the recording lacks.
 
     Weights that are solved from landmarks are relative to the first tracked frame. Landmarks that
