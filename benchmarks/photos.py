@@ -18,6 +18,7 @@ from face_behaviour.tracking.libraries import opencv
 
 
 def photo(video, frame):
+    """One frame of a video, saved as JPEG and read again."""
     capture = opencv().VideoCapture(str(video))
     for _ in range(frame):
         capture.grab()
@@ -27,6 +28,7 @@ def photo(video, frame):
 
 
 def report(title, examples):
+    """Print the counts for examples of a label, a face at rest and its peak."""
     model, counts = Recogniser.load(), Counter()
     for label, rest, peak in examples:
         alone = clips.recognise(model, peak).reading.label
@@ -39,6 +41,7 @@ def report(title, examples):
 
 
 def main():
+    """Measure the photos, and then the tracked frames."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     folder = parser.parse_args().data / "pedfe"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +11,25 @@ import click
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import report
 from face_behaviour.files.shipped import BUILT_IN
-from face_behaviour.perception.recognition import Recogniser, clips
+from face_behaviour.perception.recognition import NEUTRAL, Recogniser, clips
 from face_behaviour.perception.recognition.features import brow_lift
+from face_behaviour.recordings import foreign
+from face_behaviour.recordings.clip import Recording
 from face_behaviour.recordings.options import ReadOptions
+from face_behaviour.recordings.photo import read_photo
 from face_behaviour.recordings.read import read_recording
+
+log = logging.getLogger(__name__)
 
 
 def load_model(path: Path | None) -> Recogniser:
     """The recogniser that `--model` names."""
     return Recogniser.load(None if path is None or str(path) == BUILT_IN else path)
+
+
+def _read(path: Path, reading: ReadOptions) -> Recording:
+    read = read_photo if foreign.kind_of(path) is foreign.PHOTO else read_recording
+    return read(path, reading)
 
 
 @click.command()
@@ -31,6 +42,11 @@ def load_model(path: Path | None) -> Recogniser:
     type=click.Choice(["differential", "static"]),
     help="Read the change from the first frames, or the peak alone. Default: the change, if any.",
 )
+@click.option(
+    "--rest",
+    type=options.FILE,
+    help="A photo or a recording of the same face at rest, to compare with.",
+)
 @click.option("--lower-face", is_flag=True, help="Ignore the eyes, and estimate the brows.")
 @options.as_json
 @options.reading
@@ -38,14 +54,25 @@ def recognise(
     recording: Path,
     model: Path | None,
     mode: str | None,
+    rest: Path | None,
     lower_face: bool,
     as_json: bool,
     reading: ReadOptions,
 ) -> None:
-    """Name the emotion that the face in RECORDING shows at its peak."""
-    recogniser, seen = load_model(model), read_recording(recording, reading)
-    found = clips.recognise(recogniser, seen, mode == "static" if mode else None, lower_face)
+    """Name the emotion that the face in RECORDING, or in a photo, shows at its peak."""
+    if rest and mode == "static":
+        raise click.UsageError("--mode static reads the peak alone; leave out it or --rest")
+    recogniser, seen = load_model(model), _read(recording, reading)
+    if rest:
+        found = clips.recognise_against(recogniser, seen, _read(rest, reading), lower_face)
+    else:
+        found = clips.recognise(recogniser, seen, mode == "static" if mode else None, lower_face)
     said = found.reading
+    if said.label == NEUTRAL and len(seen.times) == 1 and not rest:
+        log.warning(
+            "%s: in one picture a frown can look neutral; give the same face at rest with --rest",
+            recording,
+        )
     scores = sorted(said.scores.items(), key=lambda pair: -pair[1])
     result: dict[str, Any] = {
         "label": said.label,

@@ -19,6 +19,7 @@ from face_behaviour.recordings.clip import Clip, Recording
 from face_behaviour.recordings.formats import ckplus, video
 from face_behaviour.recordings.options import LARGEST_TABLE, ReadOptions
 from face_behaviour.recordings.read import read_recording
+from face_behaviour.recordings.spelling import OTHER_NAMES
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +28,7 @@ _LAYOUT = "it needs a folder for each label, such as happiness/take1.csv"
 _ABOVE = "If it is itself one label's, name the folder above it, or write a manifest"
 
 # Names that show a folder to be one label's, whatever it holds, and names that show it not to be.
-_EMOTIONS = {*ckplus.EMOTIONS, "angry", "disgusted", "afraid", "happy", "sad", "surprised"}
+_EMOTIONS = {*ckplus.EMOTIONS, *OTHER_NAMES}
 _NO_LABEL = re.compile(
     r"(my.?)?(take|recording|clip|video|capture|export|output|session|download|data(set)?)s?[\W\d_]*"
     r"|desktop|documents|tmp|"

@@ -18,6 +18,8 @@ _WINDOWS = (1, 1 / 2, 1 / 4, 1 / 8)  # of the photo's longer side; neighbours ov
 _SMALLEST_WINDOW = 128  # pixels, which is the detector's own input
 _SEEN = 512  # pixels across a window, as the detector is given it
 _CLOSE_UP = 2.5  # face sizes across the window in which a face is measured
+_CLOSER = 1.8  # and across the one in which it is checked
+_AGREEMENT = 0.04  # face sizes; two close-ups of a real face differ by under 0.01
 _SAME_PLACE = 0.3  # face sizes within which two meshes are one face
 
 
@@ -25,18 +27,19 @@ def find_faces(detector: Detector, photo: Image.Image) -> list[Floats]:
     """Return each face's landmarks (68, 3) in the photo's pixels, from left to right.
 
     Each is measured in a close-up, so that the result does not depend on the window that first
-    showed it. What is not found there again was no face.
+    showed it. A pattern that only resembles a face gets another mesh in a second close-up.
     """
     faces: list[Floats] = []
     for window in _windows(*photo.size):
         for glimpse in _detect(detector, photo, *window):
             if any(_coincide(glimpse, face) for face in faces):
                 continue
-            x, y, _ = glimpse.mean(axis=0)
-            close = _detect(detector, photo, x, y, _CLOSE_UP * size_of(glimpse))
-            for face in close:
-                if _coincide(face, glimpse) and not any(_coincide(face, seen) for seen in faces):
-                    faces.append(face)
+            face = _close_up(detector, photo, glimpse, _CLOSE_UP)
+            if face is None or any(_coincide(face, seen) for seen in faces):
+                continue
+            again = _close_up(detector, photo, face, _CLOSER)
+            if again is not None and np.abs(again - face).mean() < _AGREEMENT * size_of(face):
+                faces.append(face)
     return sorted(faces, key=lambda face: face[ibug.SELLION, 0])
 
 
@@ -66,6 +69,13 @@ def _detect(
     square = photo.crop((left, top, left + pixels, top + pixels))
     meshes = detector.detect(np.asarray(square.resize((_SEEN, _SEEN), reducing_gap=2.0)))
     return [mesh[: ibug.COUNT] * (pixels / _SEEN) + [left, top, 0] for mesh in meshes]
+
+
+def _close_up(detector: Detector, photo: Image.Image, face: Floats, sizes: float) -> Floats | None:
+    """A face as it is found again in a window about it that is `sizes` times as wide."""
+    x, y, _ = face.mean(axis=0)
+    found = _detect(detector, photo, x, y, sizes * size_of(face))
+    return next((mesh for mesh in found if _coincide(mesh, face)), None)
 
 
 def _coincide(one: Floats, other: Floats) -> bool:

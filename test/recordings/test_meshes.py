@@ -25,7 +25,7 @@ def read(write):
     return read
 
 
-def mesh(prefix="", depth=1.0, numbers=range(478), first=0):
+def mesh(prefix="", depth=1.0, numbers=IBUG_VERTICES, first=0):
     whole = np.ones((COUNT, 478, 3))
     whole[:, list(IBUG_VERTICES)] = POINTS
     whole[..., 2] *= np.reshape(depth, (-1, 1))
@@ -68,7 +68,7 @@ def test_every_reader_picks_from_the_mesh_and_prefers_blendshapes(read, beside):
 
 
 def test_a_part_of_the_mesh_is_ibug_s_only_if_it_has_those_vertices(read):
-    for part in (mesh(numbers=sorted(IBUG_VERTICES)), mesh(first=1)):
+    for part in (mesh(), mesh(numbers=range(478), first=1)):
         assert read(part).landmarks == pytest.approx(FILMED.landmarks)
     assert read(mesh(numbers=range(0, 68 * 7, 7))).points != IBUG68.points
 

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -45,3 +47,13 @@ def test_a_useless_photo_is_refused_with_its_cause(tmp_path, write):
         read_photo(tmp_path / "wall.bmp", ReadOptions())
     with pytest.raises(FileError, match="damaged"):
         read_photo(write("cut.bmp", (tmp_path / "wall.bmp").read_bytes()[:99]), ReadOptions())
+
+
+def test_recognise_reads_a_photo_alone_or_beside_one_at_rest(run, tmp_path):
+    portrait().save(tmp_path / "calm.webp")
+    portrait(smile=1.0).save(tmp_path / "smile.tiff")
+    status, output, errors = run("recognise", "calm.webp")
+    assert (status, output.split()[0]) == (0, "neutral")
+    assert "--rest" in errors
+    result = json.loads(run("recognise", "smile.tiff", "--rest", "calm.webp", "--json")[1])
+    assert (result["label"], result["mode"], result["frame"]) == ("happiness", "differential", 0)
