@@ -19,7 +19,7 @@ _MOST_LISTED = 3  # gaps in a warning
 _CAPTION = "not tracked"
 _STILL = "holds the face still there"
 _IN_A_GAP = {
-    "csv": "has nan for what was not measured there, or no rows",
+    "csv": "has nan, or no row, for what was not measured there",
     "live-link": f"{_STILL}, with a BlendShapeCount of 0",
     "facs": f"{_STILL}, with a success of 0",
     "gif": f"{_STILL}, under the caption {_CAPTION!r}",
