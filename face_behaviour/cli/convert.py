@@ -13,7 +13,7 @@ from face_behaviour.cli.writing import Destination, format_options, report
 from face_behaviour.face.region_file import load_layout
 from face_behaviour.recordings.conversion.frames import as_frames
 from face_behaviour.recordings.options import ReadOptions
-from face_behaviour.recordings.read import read_recording
+from face_behaviour.recordings.read import locate_recording, read_recording
 
 
 @click.command()
@@ -36,12 +36,12 @@ def convert(
 ) -> None:
     """Turn a RECORDING of any known format, or a video, into frames, at its own times."""
     destination = Destination(output, to, servos, head, looks)
-    check_outputs(
-        [Output(output, destination.kind)], [recording, regions, servos, head, looks], force
-    )
+    recording = locate_recording(recording)
+    inputs = [recording, regions, servos, head, looks]
+    check_outputs([Output(output, destination.kind)], inputs, force)
     read = read_recording(recording, reading)
     frames = as_frames(read, load_layout(regions) if regions else None)
-    written = write_with_gaps(destination, to, frames, frames.gaps)
+    written = write_with_gaps(destination, frames, frames.gaps)
     seconds = float(read.times[-1])
     result = {"output": str(output), **written, "seconds": seconds}
     report(as_json, result, f"{output}: {frame_count(result)}, {seconds:.2f} s")

@@ -27,11 +27,10 @@ _IN_A_GAP = {
 
 
 def write_with_gaps(
-    destination: Destination, to: str | None, frames: Iterable[Frame], gaps: Gaps
+    destination: Destination, frames: Iterable[Frame], gaps: Gaps
 ) -> dict[str, Any]:
     """Write the frames so that no gap plays as a motion. Returns fields of the command's result."""
-    to = to or destination.path.suffix[1:].lower() or "csv"
-    spans = gaps.spans
+    to, spans = destination.format, gaps.spans
 
     def caption(time: float) -> str:
         return _CAPTION if any(start < time < end for start, end in spans) else ""

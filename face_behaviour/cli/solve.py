@@ -16,7 +16,7 @@ from face_behaviour.face.camera import Lens
 from face_behaviour.face.mesh_rig import load_landmark_basis
 from face_behaviour.recordings.conversion.head_solve import solve_for_head
 from face_behaviour.recordings.options import ReadOptions
-from face_behaviour.recordings.read import read_recording
+from face_behaviour.recordings.read import locate_recording, read_recording
 
 
 @click.command()
@@ -59,11 +59,12 @@ def solve(
         raise click.UsageError("--landmarks places the landmarks on a head; give --head too")
     holds_head = to == "glb" if to else output.suffix.lower() == ".glb"
     destination = Destination(output, to, servos, head if holds_head else None)
+    recording = locate_recording(recording)
     check_outputs([Output(output, destination.kind)], [recording, head, landmarks, servos], force)
     basis = load_landmark_basis(head, landmarks) if head else None
     lens = Lens(None if fov is None else math.radians(fov), size)
     frames, metres, own, gaps = solve_for_head(read_recording(recording, reading), basis, lens)
-    written, seconds = write_with_gaps(destination, to, frames, gaps), frames[-1].time
+    written, seconds = write_with_gaps(destination, frames, gaps), frames[-1].time
     misfit = metres / MILLIMETRE
     result = {
         "output": str(output),

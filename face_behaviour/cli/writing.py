@@ -67,21 +67,21 @@ class Destination:
             raise FileError(path, unknown("suffix", path.suffix, dict.fromkeys(_SUFFIXES.values())))
         if to and suffix and fitting and to not in fitting:
             raise FileError(path, f"the format {to} is written to a {_SUFFIXES[to]} file")
-        self.path, self._format = path, to or fitting[0]
-        self.kind = _KINDS.get(self._format, kinds.FRAMES)
-        if self._format == "glb" and head is None:
+        self.path, self.format = path, to or fitting[0]
+        self.kind = _KINDS.get(self.format, kinds.FRAMES)
+        if self.format == "glb" and head is None:
             raise FileError(path, "a .glb animates your own glTF head; name it with --head FILE")
         if head is not None:
-            if self._format != "glb":
+            if self.format != "glb":
                 raise FileError(path, "cannot hold a head; write a .glb, or leave out --head")
             from face_behaviour.face.meshes.mesh import Mesh  # noqa: PLC0415 - slow to import
 
             Mesh(head).require_shapes()
-        if servos and self._format != "csv":
+        if servos and self.format != "csv":
             log.warning(
-                "%s: the format %s holds no joints, so --servos has no effect", path, self._format
+                "%s: the format %s holds no joints, so --servos has no effect", path, self.format
             )
-        if looks and self._format != "gif":
+        if looks and self.format != "gif":
             raise FileError(path, "holds no drawing; write a .gif, or leave out --looks")
         self._head, self._looks = head, load_looks(looks)
         self._servos = Servos(load_head(servos)) if servos else None
@@ -93,13 +93,13 @@ class Destination:
                 from face_behaviour.avatars.glb import write_glb  # noqa: PLC0415 - slow to import
 
                 return write_glb(frames, stream, self._head)
-            if self._format == "gif":
+            if self.format == "gif":
                 from face_behaviour.avatars.gif import write_gif  # noqa: PLC0415 - slow to import
 
                 return write_gif(frames, stream, caption, self._looks)
-            servos = self._servos if self._format == "csv" else None
+            servos = self._servos if self.format == "csv" else None
             joints = (servos.head.joints, servos.follow) if servos else ()
-            return int(_RECORDINGS[self._format].load().write(frames, stream, *joints))
+            return int(_RECORDINGS[self.format].load().write(frames, stream, *joints))
 
 
 def sound_output(frames: Path) -> Output:

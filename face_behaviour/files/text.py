@@ -19,6 +19,7 @@ PathLike = str | os.PathLike[str]
 _ENCODINGS = ["utf-8", "windows-1252", "iso-8859-1"]
 _PIECE = 4 * 2**20  # bytes of a long file that are in memory at once
 _LARGEST_PIPE = 256 * 2**20  # bytes; a pipe can be read only once, so all of it is kept
+_BEYOND_ASCII = bytes(range(128, 256))
 _PADDING = "\0\x1a"  # what a crash, or DOS, leaves at the end of a file
 
 
@@ -61,6 +62,8 @@ class TextFile:
         self._piped = None if os.path.isfile(expanded(path)) else read_bytes(path, _LARGEST_PIPE)  # noqa: PTH113
         with self._bytes() as stream:
             start = stream.read(_PIECE)
+        if len(start) == _PIECE:  # half of a character at the cut would rule out UTF-8
+            start = start.rstrip(_BEYOND_ASCII)
         self.start, self._encoding = decode(start, path), _decoded(start or b" ").original_encoding
 
     def read(self, limit: int) -> str:

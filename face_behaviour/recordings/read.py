@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import replace
+from pathlib import Path
 
 from face_behaviour.core.errors import FileError
 from face_behaviour.core.names import require
@@ -26,6 +27,12 @@ def read_recording(path: PathLike, options: ReadOptions | None = None) -> Record
     """Read a file, the folder or zip archive of one take, a bag, or a CK+ sequence."""
     options = options or ReadOptions()
     return _swap_sides(_read(path, options), options.swap)
+
+
+def locate_recording(path: Path) -> Path:
+    """The path that `read_recording` reads: for the folder of one take, the file in it."""
+    is_take = expanded(path).is_dir() and not reader_for("path", path)
+    return takes.only_recording(expanded(path)) if is_take else path
 
 
 def _read(path: PathLike, options: ReadOptions) -> Recording:

@@ -42,6 +42,7 @@ def originals(tmp_path_factory):
         "two.yaml": "duration: 0.1\ncharacters: {ada: null, bo: null}\nevents: []\n",
         "out.ada.csv": "age\n",
         "dump/a.cleaned.csv": "age\n",
+        "one/a_cal.csv": "time,jawOpen\n0,0\n0.1,1\n",
         "notes.txt": "Buy milk\n",
     }
     for name, text in texts.items():
@@ -126,6 +127,7 @@ def test_a_placeholder_is_replaced(run, write, content):
         "simulate story.yaml -o a.csv --events a.xlsx",
         "simulate story.yaml -o a.csv --events a.csv",
         "convert take.csv -o take.csv",
+        "convert one -o one/a_cal.csv",
         "convert take.csv -o head.glb --head head.glb",
         "train-recogniser manifest.csv -o manifest.csv",
     ],

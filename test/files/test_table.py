@@ -157,3 +157,10 @@ def test_live_links_rows_without_a_face_are_failed_tracking(write, caplog):
 def test_a_wrong_table_is_refused_at_its_line(numbers, content, message):
     with pytest.raises(FileError, match=message):
         numbers(content)
+
+
+def test_a_long_file_stays_utf_8_where_a_character_lies_across_the_end_of_its_start(write):
+    line = "ãããããããããã\n"
+    lines = list(TextFile(write("long.csv", "olá\n" + line * 200_000), 2**30))
+    assert (4 * 2**20 - len("olá\n".encode())) % len(line.encode()) % 2 == 1
+    assert (lines[0], lines[-1]) == ("olá\n", line)

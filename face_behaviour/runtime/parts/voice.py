@@ -138,7 +138,7 @@ class LiveVoicePart(VoicePart):
 
     def _note_end(self, problem: str) -> None:
         if problem not in ("", INTERRUPTED):
-            self.host.refuse("say", InputError(f"the text was not said: {problem}"))
+            self.host.refuse("say", InputError(f"the text was not said in full: {problem}"))
 
     def _send(self, spoken: Spoken, start: float) -> None:
         self._schedule(spoken.utterance, start)
