@@ -37,9 +37,8 @@ _OTHER_FILES = {
 }
 
 _HEADER = re.compile(rb"(?:RIFF|RIFX|RF64|BW64)....WAVE", re.DOTALL)
-_CHUNK = re.compile(
-    rb"(?=[A-Za-z_][\w ]{3}(...\0))", re.DOTALL
-)  # its name, and a size under 16 MiB
+# A chunk starts with its name, and with a size that is taken to be under 16 MiB.
+_CHUNK = re.compile(rb"(?=[A-Za-z_][\w ]{3}(...\0))", re.DOTALL)
 _TAG = re.compile(  # These are known by their start, even if they are cut short or are no chunk.
     rb"LIST....(?:INFO|adtl)|ID3[\2-\4]\0.\0...[A-Z]{3}|APETAGEX|TAG.{125}\Z", re.DOTALL
 )

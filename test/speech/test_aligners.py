@@ -57,6 +57,8 @@ ALIGNERS = {
               "TokensAlign": "#|my|+|map|*", "PronTokAlign": "#|m-aI|m-{-p"},
     "Charsiu": {"phones": "[SIL]|M|AY|M|AE|P", "words": "[SIL]|my|map"},
     "Praat": {"sentence": "My map.", "word": "my|map", "phoneme": "m|aɪ|m|æ|p"},
+    "more tiers": {"POS-MAU": "D|N", "ORT-MAU": "my|map", "MAU": "m|aI|m|{|p"},
+    "tokens": {"words": "my|map", "tokens": "m|aɪ|m|æ|p"},
     "unnamed": {"words": "my|map", "remarks": "a cough", "Laute": "m|aI|m|{|p"},
 }
 # fmt: on
@@ -102,6 +104,15 @@ def test_the_alphabet_is_told_from_the_whole_tier(read, labels, expected, caplog
 def test_words_or_an_unknown_alphabet_are_refused(read, name, labels):
     with pytest.raises(FileError, match=f"the tier '{name}' holds words, or an alphabet other"):
         read({name: labels})
+
+
+def test_sampa_that_shows_only_by_its_length_marks_becomes_ipa(read):
+    assert read({"phones": "h|a|l|o:"}).symbols == ("h", "a", "l", "oː")
+
+
+def test_a_tier_of_phones_may_be_chosen_whatever_else_its_name_says(read):
+    said = read({"phones": "m|a", "phone tokens": "p|u"}, "phone tokens")
+    assert (said.symbols, said.cues) == (("p", "u"), ())
 
 
 def test_a_few_strays_are_named(read, caplog):

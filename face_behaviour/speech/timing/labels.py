@@ -14,7 +14,7 @@ FEWEST_CAPITALS = 8  # consonants; SAMPA never has so many in capitals without a
 
 _WORD_PLACE = re.compile(r"(?<=.)_[BIES]$", re.IGNORECASE)  # Kaldi's and Gentle's, as in ah_B
 _IPA_ONLY = re.compile("[\u0250-\u02b8ˈˌː]")  # letters that spelling hardly ever has
-_SAMPA_ONLY = re.compile(r"""[A-Z@{}&?\\`~="%_]|^\d|[6-9]""")
+_SAMPA_ONLY = re.compile(r"""[A-Z@{}&?\\`~="%_:]|^\d|[6-9]""")
 _PINYIN_FINAL = re.compile(r"[aeiouvü]{1,3}(?:ng?)?r?[1-5]")
 _PINYIN = {
     "zh": "ʈʂ", "ch": "ʈʂ", "sh": "ʂ", "j": "tɕ", "q": "tɕ", "x": "ɕ", "z": "ts", "c": "ts",

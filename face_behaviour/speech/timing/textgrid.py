@@ -58,6 +58,11 @@ class _Tier:
     def holds_phones(self) -> bool:
         return len(self.transcription.strays) <= MOST_STRAYS * len(self.intervals)
 
+    @property
+    def is_misnamed(self) -> bool:
+        """Whether it holds phones under a name that could mean words, such as `phone tokens`."""
+        return bool(re.search("(?i)phon|token", self.name)) and self.holds_phones
+
 
 def parse_textgrid(text: str, tier: str | None = None) -> Utterance:
     """The phones of one speaker, with the words as cues. `tier` names the tier or the speaker."""
@@ -71,7 +76,8 @@ def parse_textgrid(text: str, tier: str | None = None) -> Utterance:
         )
     if strays:
         _LOG.warning("the mouth may be wrong at labels that are no phones: %s", _listed(strays))
-    words = _words(tiers, phones.speaker) or _words(tiers, "")
+    others = [each for each in tiers if each is not phones]
+    words = _words(others, phones.speaker) or _words(others, "")
     return Utterance(
         tuple(symbols),
         tuple(each.start for each in phones.intervals),
@@ -89,7 +95,7 @@ def _named(tiers: list[_Tier], name: str) -> _Tier:
     if not named:
         raise UnknownNameError("tier", name, [tier.name for tier in tiers])
     chosen = next((tier for tier in named if tier.intervals and tier.holds_phones), named[0])
-    if chosen.role == "words":
+    if chosen.role == "words" and not chosen.is_misnamed:
         raise InputError(f"the tier {quote(name)} holds words; choose one of phones")
     if not chosen.intervals:
         raise InputError(f"the tier {quote(chosen.name)} has no phones in it")
@@ -98,8 +104,9 @@ def _named(tiers: list[_Tier], name: str) -> _Tier:
 
 def _choose(tiers: list[_Tier]) -> _Tier:
     """The name says which tiers may hold phones, and the labels say which do."""
-    named = [tier for tier in tiers if tier.role == "phones"]
-    candidates = named or [tier for tier in tiers if not tier.role]
+    named = [tier for tier in tiers if tier.name.upper() == "MAU"]
+    named = named or [tier for tier in tiers if tier.role == "phones"]
+    candidates = named or [tier for tier in tiers if not tier.role or tier.is_misnamed]
     speaking = [tier for tier in candidates if tier.intervals]
     if not speaking:
         names = _listed([tier.name for tier in tiers]) or "none with intervals"
