@@ -76,6 +76,11 @@ def test_the_action_queues_tells_each_word_cancels_and_interrupts(ros):
     status, message = voice.outcome(voice.say("<happy>broken"))
     assert status == GoalStatus.STATUS_ABORTED
     assert "happy" in message
+    for text in ("សួស្តី", "Say សួស្តី twice."):
+        status, message = voice.outcome(voice.say(text, speed=4.0))
+        assert (status, "Khmer" in message) == (GoalStatus.STATUS_ABORTED, True)
+    assert voice.words[-1].word == "twice"
+    assert voice.outcome(voice.say("On.", speed=4.0))[0] == GoalStatus.STATUS_SUCCEEDED
 
 
 def test_hush_stops_the_mouth_and_so_does_the_end_of_the_node(ros):

@@ -33,6 +33,7 @@ _SCRIPTS = table(f"""
 _LANGUAGES = {name: codes.split() for name, codes in (e.split(":") for e in _SCRIPTS.values())}
 _TELLING_LETTERS = {"uk": "[іїєґІЇЄҐ]", "ur": "[ٹڈڑںےھ]", "fa": "[پچژگکی]"}
 _SPELL_LATIN = ("ja", "he")  # these would name each Latin letter
+_MISREAD = ("Thai", "Burmese")  # espeak-ng loses their vowels, so it reads them only if asked to
 _LATIN = "Latin"
 
 # What espeak-ng would name even in the right language, and what it can read in its place.
@@ -146,7 +147,7 @@ def _reader(script: str, language: str, sentence: str) -> str:
     candidates = _LANGUAGES.get(script, [])
     if script in ("", _LATIN) or base in candidates:
         return language
-    if not candidates:
+    if not candidates or script in _MISREAD:
         return ""
     told = (
         c for c, mark in _TELLING_LETTERS.items() if c in candidates and re.search(mark, sentence)
