@@ -78,3 +78,7 @@ def test_every_figure_is_said_and_every_word_keeps_its_place(text):
         words = read_aloud(sentence.words)
         assert len(words) == len(sentence.words)
         assert any(words) or not any(c.isdecimal() for c in sentence.text)
+
+
+def test_a_turkish_i_is_not_taken_for_that_of_a_short_form():
+    assert said("Acme \u0130nc sells") == "Acme \u0130nc sells"

@@ -50,7 +50,7 @@ _OPERATOR = re.compile(
     rf"(?:(?<=[\d%°){SUPERSCRIPTS}{FRACTIONS}] )|(?<=\d[apAP][mM] )|(?<=\d [apAP][mM] )"
     rf"|(?<=[ap]\.m\. )|(?<=\b[b-z] ))(?:[-–*/·^:→~]|->)(?= (?:[-({CURRENCY_SIGNS}]?\d|[b-z]\b))"
     rf"|(?<=\d )(?:[-–](?= {MONTH}\b)|/(?= (?:{PERIODS})\b))"
-    rf"|[~#](?= [{CURRENCY_SIGNS}]?\d)(?<=\w .)"
+    rf"|(?:~|(?<=\w )#)(?= [{CURRENCY_SIGNS}]?\d)"
 )
 _LEADING = re.compile(
     rf"(?:(?:\+/-|[<>]=?|(?<!~)~|[-−+±≈≤≥√§])?[-−]?[{CURRENCY_SIGNS}]?-?(?<!\.)\.?(?=[\d{FRACTIONS}])"
@@ -62,7 +62,8 @@ _ENDINGS = (("?", "?"), ("!", "!"), ("..", ";"), (".", "."), (";", ";"), (":", "
 
 def split_words(text: str) -> Iterator[Word | str]:
     """The words of a text, none of them very long, and the punctuation that stands alone."""
-    text = _FALSE_DEGREE.sub("°", _CONTROL.sub(" ", _UNSEEN.sub("", text))).replace("№", "#")
+    text = _FALSE_DEGREE.sub("°", _CONTROL.sub(" ", _UNSEEN.sub("", text)))
+    text = re.sub("№ ?", "#", text)
     text = _FEET.sub("′", text)
     text = _QUOTE_OR_INCHES.sub(lambda m: "″" if m[1] else m[0], text)
     text = _WIDE_MARKS.sub(r"\g<0> ", text)

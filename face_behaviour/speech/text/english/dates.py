@@ -19,6 +19,7 @@ _NAMES = {name[:3]: name for name in (*MONTHS, *DAYS)}
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _NTH = "(?:st|nd|rd|th)?"
 _HALF = r"(?i:([ap])\.?m)\b"  # of the day
+_RATIO = r"ratio|scale|odds|dilut\w+"  # near these, 1:10 is no time of day
 _COUNTED = "(?!was|has|is)[a-z]+s|people|million|percent"  # as in "in March 20 people came"
 
 
@@ -62,8 +63,11 @@ def _day_first(match: Match) -> str:
 def _calendar_name(match: Match) -> str:
     """Jan, Sun and Sat are also names and words, so a date or another day must stand by them."""
     beside = rf"{MONTH}|{WEEKDAY}"
-    in_date = precedes(match, rf"(?:[,/{TO}&]\s?|to\s|and\s)?(?:{beside})|,?\s?\d\w*") or follows(
-        match, rf"(?:{beside})\.?\s?(?:[,/{TO}&]|to|and)|(?:st|nd|rd|th)\sof|on|every|next|last"
+    joined = rf"[,/{TO}&]|to|and"
+    in_date = (
+        precedes(match, rf"(?:{joined})?\s?(?:{beside})|,?\s?\d\w*")
+        or follows(match, rf"(?:{beside})\.?\s?(?:{joined})|(?:st|nd|rd|th)\sof|every|next|last")
+        or (follows(match, "on") and bool(re.fullmatch(WEEKDAY, match[1])))
     )
     is_name = match[1] in ("Jan", "Sun") and precedes(match, rf"(?!{MONTH})[A-Z]\w+|'s")
     is_plain = re.fullmatch("Feb|Aug|Sept?|Oct|Nov|Dec|Tues?|Thu(rs?)?|Fri", match[1])
@@ -72,7 +76,8 @@ def _calendar_name(match: Match) -> str:
 
 def _clock(match: Match) -> str:
     hour, minute = int(match[1]), int(match[2])
-    if re.search(r"(?i)\b(?:ratio|scale|odds|dilut)", match.string):
+    is_time = follows(match, "at|by|from|until|till|before|after") or precedes(match, _HALF)
+    if precedes(match, _RATIO) or (not is_time and re.search(rf"(?i)\b(?:{_RATIO})", match.string)):
         return match[0]
     on_the_hour = "hundred" if hour > 12 or not hour else "o'clock"
     return pair(hour, minute, "" if precedes(match, f"{_HALF}|o'clock") else on_the_hour)
@@ -88,24 +93,26 @@ def _with_seconds(match: Match) -> str:
 
 DAY_FIRST: Rule = (rf"{START}(\d\d?)([/-])(\d\d?)(?=\2\d\d(?:\d\d)?{END})", r"\3\2\1")
 NUMERIC_DATES: tuple[Rule, ...] = (
-    (r"(?<=\d{4}-\d\d-\d\d)T([\d:]+)(?:\.\d+)?Z?", r" at \1"),
+    (r"(?<=\d{4}-\d\d-\d\d)T([\d:]+)(?:\.\d+)?Z?", r" at \1"),  # 2026-03-14T10:30Z
+    # 2026-03-14
     (
         rf"{START}([12]\d{{3}})([-/.])(\d\d?)\2(\d\d?){END}",
         lambda m: _date(int(m[3]), int(m[4]), m[1]) or m[0],
     ),
-    (rf"{START}(\d\d?)([-/.])(\d\d?)\2([12]\d{{3}}|\d\d){END}", _numeric_date),
-    (rf"{START}(\d\d?)/(\d\d?){END}", _short_date),
+    (rf"{START}(\d\d?)([-/.])(\d\d?)\2([12]\d{{3}}|\d\d){END}", _numeric_date),  # 3/14/2026
+    (rf"{START}(\d\d?)/(\d\d?){END}", _short_date),  # on 3/14
+    # 03/2026
     (rf"{START}(0[1-9]|1[0-2])/(20\d\d){END}", lambda m: f"{MONTHS[int(m[1]) - 1]} {m[2]}"),
-    (rf"{START}({_DAY})-({MONTH})-(?=\d)", r"\1 \2"),
+    (rf"{START}({_DAY})-({MONTH})-(?=\d)", r"\1 \2"),  # 14-Mar-2026
 )
 RULES: tuple[Rule, ...] = (
-    (rf"\b({MONTH}|{WEEKDAY})\.?[-–](?=(?:{MONTH}|{WEEKDAY})\b)", rf"\1{TO}"),
-    (rf"(?:(?<=\d)|(?<=\d\s))[-–](?=\s?{MONTH}\b)", TO),
+    (rf"\b({MONTH}|{WEEKDAY})\.?[-–](?=(?:{MONTH}|{WEEKDAY})\b)", rf"\1{TO}"),  # Mon-Fri
+    (rf"(?:(?<=\d)|(?<=\d\s))[-–](?=\s?{MONTH}\b)", TO),  # March 5 - April 2
     (rf"\b({MONTH})\.?\s({_DAY}){_NTH}(?:{TO}({_DAY}){_NTH})?{END}(?!%)", _month_first),
     (rf"{START}({_DAY}){_NTH}(?:{TO}({_DAY}){_NTH})?\s({MONTH})\b(?!\sI\b)", _day_first),
     (rf"\b({MONTH}|{WEEKDAY})\b\.?", _calendar_name),
     (rf"{START}(\d\d?):([0-5]\d):([0-5]\d){END}", _with_seconds),
-    (rf"{START}(1[0-2]|0?[1-9])\.([0-5]\d)(?=\s?{_HALF})", r"\1:\2"),
+    (rf"{START}(1[0-2]|0?[1-9])\.([0-5]\d)(?=\s?{_HALF})", r"\1:\2"),  # 9.30 pm
     (rf"{START}(\d\d?(?::\d\d)?)\s?{_HALF}", lambda m: f"{m[1]} {m[2].upper()}.M"),
     (rf"{START}([01]?\d|2[0-4]):([0-5]\d)(?![\d:])", _clock),
 )

@@ -62,6 +62,7 @@ def _scaled(match: Match) -> str:
     number, scale = match.groups()
     counts = precedes(match, _COUNTED)
     is_name = match[0] in ("4K", "8K", "4k", "401k", "3M") or (scale == "K" and follows(match, "a"))
+    is_name |= bool(re.fullmatch(r"\d{4}K", match[0]))  # the colour of a light
     if is_name or scale in ("m", "b", "T", "MM"):
         is_scale = counts
     else:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from face_behaviour.speech.text.english.rules import (
     END,
     NUMBER,
+    PLURAL,
     START,
     TO,
     WHOLE,
@@ -37,7 +38,6 @@ _PARTS = {2: ("half", "halves"), 4: ("quarter", "quarters")}
 _SAID_AS_PAIRS = ("24/7", "50/50", "20/20", "9/11", "60/40", "70/30", "80/20")
 _USUAL_PARTS = (*range(2, 11), 12, 16, 32, 64)
 _FULL_MARKS = (5, 10, 20, 25, 50, 100)
-_COUNTED = "[a-z]{3,}s|people|feet|men|women|children"
 _BEFORE_A_YEAR = "in|since|by|from|until|of|the|year|circa|before|after"
 
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
@@ -45,6 +45,7 @@ _NUMBERED = (
     "act|appendix|article|book|bowl|chapter|class|episode|grade|level|mark|part|phase|scene"
     "|section|stage|table|tier|title|type|volume|war"
 )
+_AFTER_THE_PRONOUN = r"(?!(?:of|and|is|ruled|reigned|was\s(?:king|queen))\b)[a-z]+|'\w+"
 _RULERS = (
     "alexander|alfonso|benedict|carlos|catherine|charles|clement|constantine|edward|elizabeth"
     "|felipe|ferdinand|francis|frederick|george|gregory|henry|ivan|james|john|leo|louis|mary"
@@ -105,7 +106,7 @@ def _year_or_count(match: Match) -> str:
     elif follows(match, "[=+×÷]|minus|times|divided.by") or precedes(match, "[=+×÷%]|times"):
         is_year = False
     else:
-        counts = number < 1900 and precedes(match, rf"(?:{TO}\s?[\d,]+\s)?(?:{_COUNTED})")
+        counts = number < 1900 and precedes(match, rf"(?:{TO}\s?[\d,]+\s)?(?:{PLURAL})")
         is_year = number >= 1100 and (not counts or follows(match, _BEFORE_A_YEAR))
     return year(match[0]) if is_year else match[0]
 
@@ -149,8 +150,11 @@ def _roman(match: Match) -> str:
     """Most numerals are also words or initials, so the word before them has to tell."""
     values = [_ROMAN[letter] for letter in match[0]]
     number = sum(-a if a < b else a for a, b in pairwise([*values, 0]))
-    is_pronoun = match[0] == "I" and precedes(match, r"(?!of\b|and\b|is\b)[a-z]+|'\w+")
-    if match[0] == "L" or (is_pronoun and not follows(match, rf"world\swar|^(?:{_RULERS})")):
+    if match[0] == "I" and not follows(match, r"world\swar"):
+        is_word = not follows(match, r"(?-i:[A-Z])\w+") or precedes(match, _AFTER_THE_PRONOUN)
+    else:
+        is_word = match[0] == "L" or (match[0] == "X" and follows(match, "type|mark"))
+    if is_word:
         return match[0]
     if follows(match, _NUMBERED):
         return cardinal(number)
@@ -168,11 +172,12 @@ RULES: tuple[Rule, ...] = (
     (r"\b(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\b(?<=\w)(?!-[a-z]|\.\w)", _roman),
     (r"\bWW(I+|[12])\b", lambda m: f"World War {len(m[1]) if 'I' in m[1] else m[1]}"),
     (rf"(?i)({WHOLE})(?:st|nd|rd|th)\b", lambda m: ordinal(int(m[1].replace(",", "")))),
-    (r"(?<![\d.,])([1-9]\d{0,2}0)'?s\b", _decade),
+    (r"(?<![\d.,])([1-9]\d{0,2}0)'?s\b", _decade),  # 1990s
     (r"\b(1080|1440|2160)(?=p\b)", lambda m: year(m[1])),
     (rf"(?<![\w.,])(?:1\d|20)\d\d(?:{END}|(?={TO}))", _year_or_count),
+    # 192.168.0.1
     (r"\b\d{1,3}(?:\.\d{1,3}){3}\b", lambda m: " dot ".join(map(digits, m[0].split(".")))),
     (r"\d+(?:\.\d+){2,}", lambda m: m[0].replace(".", " point ")),  # a version or a section
-    (r"(?<![^\W\d])\.(\d+)", lambda m: f"point {digits(m[1])}"),
+    (r"(?<![^\W\d])\.(\d+)", lambda m: f"point {digits(m[1])}"),  # the decimals
     (WHOLE, _whole),
 )

@@ -18,6 +18,7 @@ START = r"(?<![\w.:/^])(?<!\d,)(?<![^\W\d]-)"  # of a number that is no part of 
 END = r"(?![\w/]|[.,:-]\d)"  # of such a number
 WHOLE = r"\d{1,3}(?:,\d{3})+(?!\d)|\d{1,2}(?:,\d\d)+,\d{3}(?!\d)|\d+"  # India groups by twos
 NUMBER = rf"(?:(?:{WHOLE})(?:\.\d+)?|\.\d+)"
+PLURAL = "[a-z]{3,}s|people|feet|men|women|children"  # a word that a number may count
 TO = "‥"  # stands for the dash of a range; Unicode normalisation leaves none in a text
 
 

@@ -62,7 +62,11 @@ _COMPASS = table("N=north, S=south, E=east, W=west")
 PERIODS = "second|minute|hour|day|night|week|month|year|person|head|mo|yr|hr|min|sec|wk"
 _NO_NOUNS = (
     "and|are|back|between|but|for|from|had|has|have|into|left|per|she|that|they|was|were|which|will"
-    "|with|would|you"
+    "|with|would|you|ago|away|each|now|today|long|wide|tall|high|deep|daily|free|more|less"
+)
+_NOUN = rf"(?!(?:{_NO_NOUNS})\b)(?![a-z]+ed\b)[a-z]{{3,}}"
+_BEFORE_SECONDS = (
+    r"for|after|every|within|takes?|took|last\w+|wait|timeout;?|about|is|in|min|[hm]|of"
 )
 
 _SYMBOL = r"(?:°[CFKcf]?|[^\W\d_]+(?:·m)?|″|′′?)"
@@ -84,10 +88,9 @@ def amount(written: str) -> str:
 
 def describes(match: Match) -> bool:
     """Whether a quantity stands between an article and its noun, as in "a 5 mm drill"."""
-    if follows(match, "an?"):
+    if follows(match, "(?-i:an?|^An?)"):  # but not "vitamin A 5 mg"
         return True
-    has_noun = precedes(match, rf"(?!(?:{_NO_NOUNS})\b)(?![a-z]+ed\b)[a-z]{{3,}}")
-    return has_noun and follows(match, "the|my|your|his|our|their|this")
+    return precedes(match, _NOUN) and follows(match, "the|my|your|his|our|their|this")
 
 
 def _name(shape: str | None, symbol: str, power: str | None, singular: bool) -> str:
@@ -105,14 +108,16 @@ def _is_unit(match: Match) -> bool:
     if shape or power or precedes(match, rf"/(?:{PERIODS}|{any_of(UNITS)})"):
         return True
     if symbol == "in":
-        sized = precedes(match, r"\.|long|wide|tall|high|deep|thick|[x×]|by\s\d+")
+        sized = precedes(match, r"\.|$|long|wide|tall|high|deep|thick|[x×]|by\s\d+")
         return sized or not gap or follows(match, r"ft\.?|feet|foot|[x×]|\d\sby")
     if symbol == "s" and not gap and re.fullmatch(rf"(?:.*{TO})?\d+0", number):  # or a decade
-        return follows(match, "for|after|every|within|takes?|took|wait|about|is|in|min|[hm]|of")
+        return follows(match, _BEFORE_SECONDS) or (number == "10" and not precedes(match, "of"))
+    if symbol in ("CL", "HR", "ML", "NS", "SEC"):  # or an acronym, as in "3 ML engineers"
+        return not (gap and precedes(match, _NOUN))
     if symbol in ("A", "J", "K", "N", "Ah", "ha", "us", "t"):
         ends = not precedes(match, r"(?!(?:and|at|of|to|or|is|in|for)\b)[-.]?\w+")
         return (bool(gap) and ends and symbol != "us") or follows(match, r"\d\s?V[,/]?")
-    is_initial = symbol.isupper() and precedes(match, r"\.\s?\w+|[A-Z]\w+\s(?:St|Street)")
+    is_initial = symbol.isupper() and precedes(match, r"\.\s?\w+|[A-Z\d]\w+\s(?i:st|street)")
     return bool(symbol[1:]) or not (is_initial or precedes(match, r"['&]\w+|-[a-z]+(?<!long)"))
 
 
@@ -136,17 +141,19 @@ def _without_number(match: Match) -> str:
 
 
 RULES: tuple[Rule, ...] = (
-    (r"(?<=\d)°\s?([NSEW])\b", lambda m: f"° {_COMPASS[m[1]]}"),
-    (r"(?<=\d)\s?(?:°|deg(?:rees?)?\b\.?)\s([CF])\b", r"°\1"),
+    (r"(?<=\d)°\s?([NSEW])\b", lambda m: f"° {_COMPASS[m[1]]}"),  # 51° N
+    (r"(?<=\d)\s?(?:°|deg(?:rees?)?\b\.?)\s([CF])\b", r"°\1"),  # 20 deg C
+    # it is 20 C
     (r"\b((?:is|it's|to|at|about|around|of|minus)\s\d{2,3})\s?([CF])\b(?!\.\s?[A-Z])", r"\1°\2"),
-    (rf"{START}(\d)['′]\s?(\d\d?(?:\.\d)?)(?:″|′′|''|(?!\w))", r"\1 ft \2″"),
-    (rf"{START}(\d+(?:h|hr|m|min))(\d\d?(?:m|min|s))(\d\d?s)?\b", r"\1 \2 \3"),
-    (rf"{START}(\d+)m(?=\s?\d\d?s\b)", r"\1min"),
-    (r"(?<=\dh\s)(\d\d?)m\b", r"\1min"),
+    (rf"{START}(\d)['′]\s?(\d\d?(?:\.\d)?)(?:″|′′|''|(?!\w))", r"\1 ft \2″"),  # 5'11
+    (rf"{START}(\d+(?:h|hr|m|min))(\d\d?(?:m|min|s))(\d\d?s)?\b", r"\1 \2 \3"),  # 1h30m
+    (rf"{START}(\d+)m(?=\s?\d\d?s\b)", r"\1min"),  # 5m 30s
+    (r"(?<=\dh\s)(\d\d?)m\b", r"\1min"),  # 1h 30m
     (rf"{START}((?:{NUMBER}[{TO}/])?{NUMBER})([\s-]?){_UNIT}(?![\w^])", _quantity),
     (rf"(?<![\w/])(?<!per\s)(?={_UNMISTAKABLE}(?!\w)){_UNIT}", _without_number),
+    # 30 days/year
     (rf"(\d\S*(?:\s[a-zA-Z_]+){{0,3}})(?<!\bper)/(?=(?:{PERIODS}|km|kg|m\^2)\b)", r"\1 per/"),
     (rf"\bper[\s/]{_UNIT}(?!\w)", _per),
-    (r"(?<=per\s)(\w+)/(?=[a-z])", r"\1 per/"),  # the second of two, as in mg/kg/day
+    (r"(?<=per[\s/])(\w+)/(?=[a-z])", r"\1 per/"),  # the second of two, as in mg/kg/day
     (rf"\bper/{_UNIT}(?!\w)", _per),
 )
