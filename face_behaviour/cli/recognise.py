@@ -10,6 +10,7 @@ import click
 
 from face_behaviour.cli import options
 from face_behaviour.cli.writing import report
+from face_behaviour.core.errors import FileError
 from face_behaviour.files.shipped import BUILT_IN
 from face_behaviour.perception.recognition import NEUTRAL, Recogniser, clips
 from face_behaviour.perception.recognition.features import brow_lift
@@ -64,7 +65,12 @@ def recognise(
         raise click.UsageError("--mode static reads the peak alone; leave out it or --rest")
     recogniser, seen = load_model(model), _read(recording, reading)
     if rest:
-        found = clips.recognise_against(recogniser, seen, _read(rest, reading), lower_face)
+        resting = _read(rest, reading)
+        # Weights are drawn on the built-in face, whose proportions would be read as an expression.
+        if (seen.landmarks is None) != (resting.landmarks is None):
+            problem = f"cannot be compared with {recording}, as only one of them has landmarks"
+            raise FileError(rest, f"{problem}; give a --rest from the same tracker")
+        found = clips.recognise_against(recogniser, seen, resting, lower_face)
     else:
         found = clips.recognise(recogniser, seen, mode == "static" if mode else None, lower_face)
     said = found.reading

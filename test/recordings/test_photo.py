@@ -57,3 +57,5 @@ def test_recognise_reads_a_photo_alone_or_beside_one_at_rest(run, tmp_path):
     assert "--rest" in errors
     result = json.loads(run("recognise", "smile.tiff", "--rest", "calm.webp", "--json")[1])
     assert (result["label"], result["mode"], result["frame"]) == ("happiness", "differential", 0)
+    (tmp_path / "weights.csv").write_text("time,jawOpen\n0,0\n")
+    assert "only one of them has" in run("recognise", "calm.webp", "--rest", "weights.csv")[2]
