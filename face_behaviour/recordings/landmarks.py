@@ -92,7 +92,7 @@ def _aspect(face: Floats, source: str) -> float:
 
 
 def _depth_unit(points: Floats, measured: Indices, units: Sequence[Floats]) -> Floats:
-    """The factor (rows,) on z that makes the face as deep as faces are.
+    """The factor (rows,) on z that makes the face as deep as faces are, with its nose in front.
 
     Scripts often turn x and y into pixels, and leave z as the model gave it. The linear map from
     the built-in face to a seen one has columns of equal length, however the head is turned, if the
@@ -111,4 +111,7 @@ def _depth_unit(points: Floats, measured: Indices, units: Sequence[Floats]) -> F
         return max(depth, 1 / depth) if depth > 0 else np.inf
 
     best = same if misfit(same) < _DEPTH_SPREAD else min([same, *units], key=misfit)
-    return best if misfit(best) < _OTHER_UNIT else same / np.median(depths)
+    best = best if misfit(best) < _OTHER_UNIT else same / np.median(depths)
+    # A z that grows towards the camera gives a face that is inside out, and looks away.
+    inside_out = np.median(np.linalg.det(maps)) < 0 < np.median(maps[:, 0, 2])
+    return -best if inside_out else best

@@ -53,6 +53,10 @@ def test_py_feat_s_depth_is_in_units_of_the_face_s_box(read, prefix, across):
     assert take.landmarks == pytest.approx(FILMED.landmarks, abs=0.01)
 
 
+def test_depth_that_grows_towards_the_camera_is_turned_round(read):
+    assert read(mesh(depth=-1)).landmarks == pytest.approx(FILMED.landmarks)
+
+
 def test_depth_that_a_script_left_from_0_to_1_is_scaled_to_the_face(read):
     depths = read(mesh(depth=1 / 640)).landmarks[..., 0]
     assert depths == pytest.approx(FILMED.landmarks[..., 0], rel=0.1, abs=0.01)
