@@ -25,19 +25,23 @@ _UNITS = {
     **dict.fromkeys(("us", "\N{GREEK SMALL LETTER MU}s", "usec", "microseconds"), 1e-6),
     **dict.fromkeys(("ns", "nsec", "nanoseconds"), 1e-9),
 }
+_FRAME_UNITS = ("frame", "frames")
 # In order of preference. A key is matched with its letters alone.
 _TIME_COLUMNS = (
     *("timestamp", "time", "seconds", "t"),
     *(stem + unit for stem in ("timestamp", "time", "timecode", "elapsed") for unit in _UNITS),
-    *("timecode", "tms", "milliseconds", "elapsedtime", "elapsed"),
+    *("timecode", *("t" + unit for unit in _UNITS)),
+    *("milliseconds", "elapsedtime", "elapsed", "secs", "sec", "tc"),
 )
 _FRAME_COLUMNS = (
     *("frame", "frame_number", "frame_index", "frame_id", "frame_idx", "frame_num", "frame_no"),
+    *("frame_nr", "frame_#", "frame#", "frames"),
     *("time_(frames)", "time_frames", "timecode_(frames)", "timecode_frames"),
 )
 _PLAUSIBLE_STEP = (1 / 500, 2.0)  # seconds between frames
 _PLAUSIBLE_MILLISECONDS = (2, 200)  # between frames
-_FRAME_STEP = 4  # whole numbers that are further apart in a time code are milliseconds
+_FRAME_STEP = 6  # whole numbers that are further apart in a time code are milliseconds
+_ONE_FRAME = 0.9  # the least step of a time code that counts frames and has subframes
 _MOST_KEYFRAMES = 10  # rows that someone may type, whole seconds apart
 _DATED = re.compile(r"(?:\d{4}-\d\d-\d\d[T ]|\d+ days? )?(.*?)(?:Z|[-+]\d\d:?\d\d)?$", re.S)
 _CLOCK = re.compile(r"(?:(\d{1,9}):)?(\d{1,9}):(\d{1,9}(?:[.,]\d+)?)")
@@ -77,6 +81,8 @@ def times(
         if texts and timecode.recognises(texts):
             seconds = timecode.seconds(texts, options.fps, table.source, lines)
         elif not texts and _counts_frames(table, column, rows):
+            if time_column(table) != column:  # another column has the seconds
+                return times(table, options, rows)
             frames, doubt = table.numbers([column])[:, 0], "its time code counts frames"
         elif not options.fps:
             values = _read_clock(texts, table, lines) if texts else table.numbers([column])[rows, 0]
@@ -118,8 +124,8 @@ def _letters(key: str) -> str:
 
 def _clock_texts(table: Table, column: int, rows: Indices) -> list[str]:
     """A column's cells if they are written as a clock shows them, and else none."""
-    first = (row.cells[column] for row in table.rows() if row.line == table.lines[rows[0]])
-    if not re.search("[:;]", next(first, "")):
+    first = (row for row in table.rows() if row.line == table.lines[rows[0]])
+    if not re.search("[:;]", next(first).cell(column)):
         return []
     texts = table.texts(column)
     return [texts[row].lstrip("'") for row in rows]
@@ -136,21 +142,29 @@ def _read_clock(texts: list[str], table: Table, lines: list[int]) -> Floats:
 
 
 def _counts_frames(table: Table, column: int, rows: Indices) -> bool:
-    """Whether a time code is whole numbers that rise in small steps, with none repeated."""
-    if _letters(table.keys[column]) != "timecode":
-        return False
+    """Whether a time's unit is frames, or a time code without a unit rises by a few in a row."""
+    unit = _unit(table, column)
+    if unit or _letters(table.keys[column]) != "timecode":
+        return unit in _FRAME_UNITS
     steps = np.diff(table.numbers([column])[rows, 0])
-    whole = len(steps) > 0 and (steps % 1 == 0).all()
-    return bool(whole and 0 < np.median(steps) <= _FRAME_STEP)
+    if not len(steps) or not _ONE_FRAME <= np.median(steps) <= _FRAME_STEP:
+        return False
+    return len(steps) >= _MOST_KEYFRAMES or bool((steps % 1 == 0).all())
+
+
+def _unit(table: Table, column: int) -> str:
+    """The known unit that a time column's name ends with, or that a row of units gives it."""
+    ending = re.sub("^(timestamp|timecode|time|elapsed|t)", "", _letters(table.keys[column]))
+    said = (ending, table.unit(column))
+    return next((unit for unit in said if unit in _UNITS or unit in _FRAME_UNITS), "")
 
 
 def _in_seconds(
     values: Floats, table: Table, column: int, from_clock: bool
 ) -> tuple[Floats | None, str]:
     """A time column in seconds, or None and the reason why it cannot be believed."""
-    name = table.names[column]
-    ending = re.sub("^(timestamp|timecode|time|elapsed|t)", "", _letters(table.keys[column]))
-    seconds = values if from_clock else values * _UNITS.get(ending, 1.0)
+    name, unit = table.names[column], _unit(table, column)
+    seconds = values if from_clock else values * _UNITS.get(unit, 1.0)
     steps = np.diff(seconds)
     if not (steps > 0).any():
         return None if len(steps) and not steps.any() else seconds, "its time never changes"
@@ -164,7 +178,7 @@ def _in_seconds(
             raise FileError(table.source, f"{problem}; give --fps")
         log.warning("%s: its times are taken as milliseconds; if not, give --fps", table.source)
         return seconds / 1000, ""
-    if ending not in _UNITS and len(steps) >= _MOST_KEYFRAMES and np.median(steps) >= 1:
+    if not unit and len(steps) >= _MOST_KEYFRAMES and np.median(steps) >= 1:
         log.warning(
             "%s: its rows are taken to be %g s apart; if %r counts frames, give --fps",
             table.source, step, name,

@@ -60,6 +60,14 @@ def from_image(points: Floats) -> Floats:
     return turned
 
 
+def radians(table: Table, name: str) -> Floats | None:
+    """A column of angles (rows,), if it exists. They are in radians unless the table says not."""
+    if (column := table.column(name)) is None:
+        return None
+    values = table.numbers([column])[:, 0]
+    return np.radians(values) if table.unit(column).startswith(("deg", "°")) else values
+
+
 def has_shapes(keys: Sequence[str]) -> bool:
     """Whether any column is a blendshape."""
     return any(arkit.shape_index(name) is not None for name in keys)

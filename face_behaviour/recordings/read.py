@@ -9,11 +9,10 @@ from pathlib import Path
 from face_behaviour.core.errors import FileError
 from face_behaviour.core.names import require
 from face_behaviour.face import arkit
-from face_behaviour.files.table import Table
 from face_behaviour.files.text import PathLike, TextFile, expanded
 from face_behaviour.recordings import foreign, takes
 from face_behaviour.recordings.clip import Recording
-from face_behaviour.recordings.formats import FORMATS, reader_for
+from face_behaviour.recordings.formats import FORMATS, find_table, reader_for
 from face_behaviour.recordings.options import LARGEST_RECORDING, LARGEST_TABLE, ReadOptions
 
 _PAIRS = [name.removesuffix("Left") for name in arkit.NAMES if name.endswith("Left")]
@@ -54,10 +53,9 @@ def _read(path: PathLike, options: ReadOptions) -> Recording:
 def _read_text(source: str, text: str | TextFile, options: ReadOptions) -> Recording:
     start = text if isinstance(text, str) else text.start
     if read := reader_for("text", start):
-        return read(
-            source, text if isinstance(text, str) else text.read(LARGEST_RECORDING), options
-        )
-    table = Table.find(source, text, lambda keys: reader_for("table", keys), options.decimal)
+        whole = text if isinstance(text, str) else text.read(LARGEST_RECORDING)
+        return read(source, whole, options)
+    table = find_table(source, text, options.decimal)
     if table and (read := reader_for("table", table.keys)):
         return read(table, options)
     raise FileError(source, _NOT_A_RECORDING if start.strip() else "is empty")

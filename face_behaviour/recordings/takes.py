@@ -13,16 +13,22 @@ import re
 import zipfile
 import zlib
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import TypeVar
 
 from face_behaviour.bags.reader import is_bag
 from face_behaviour.core.errors import FileError, listed
-from face_behaviour.files.table import Table
 from face_behaviour.files.text import PathLike, TextFile, decode, expanded
 from face_behaviour.recordings import foreign
-from face_behaviour.recordings.formats import FORMATS, audio2face, ckplus, reader_for, video
+from face_behaviour.recordings.formats import (
+    FORMATS,
+    audio2face,
+    ckplus,
+    find_table,
+    frames,
+    reader_for,
+    video,
+)
 from face_behaviour.recordings.options import LARGEST_RECORDING, LARGEST_TABLE
 
 log = logging.getLogger(__name__)
@@ -78,8 +84,7 @@ def is_recording(path: PathLike) -> bool:
     text = TextFile(path, LARGEST_TABLE)
     if audio2face.recognises(text.start):
         return audio2face.has_weights(text.start)
-    header = partial(reader_for, "table")
-    return bool(reader_for("text", text.start) or Table.find(path, text, header))
+    return bool(reader_for("text", text.start) or find_table(path, text))
 
 
 def recordings_in(folder: Path, depth: int = _DEEPEST) -> list[Path]:
@@ -93,6 +98,8 @@ def recordings_in(folder: Path, depth: int = _DEEPEST) -> list[Path]:
     if len(videos) == 1 and len(found) > 1 and (folder / "frame_log.csv").exists():
         found.remove(videos[0])  # the CSV has been renamed
     found = _best_versions(found)
+    if len(found) > 1 and is_take(folder):
+        found = _without_conversions(found)
     for inner in children(folder):
         if not inner.is_dir() or may_be_recording(inner):
             continue
@@ -131,11 +138,12 @@ def zipped_take(path: PathLike) -> zipfile.ZipInfo | None:
     """The member that is the recording, if a file is a zip archive of one take."""
     if foreign.kind_of(path) is not foreign.ZIP:
         return None
-    members = {PurePosixPath(member.filename): member for member in foreign.members(path)}
+    members = {_member_path(member): member for member in foreign.members(path)}
+    suffixes = {".csv"} if any(map(is_side_file, members)) else _TEXTS
     names = [
         name
         for name in members
-        if name.suffix.casefold() in _TEXTS
+        if name.suffix.casefold() in suffixes
         and not is_side_file(name)
         and not any(part.startswith(_LITTER) for part in name.parts)
     ]
@@ -175,6 +183,27 @@ def _is_wanted(path: Path) -> bool:
     return damaged and not is_side_file(path)
 
 
+def _without_conversions(found: list[Path]) -> list[Path]:
+    """A take's own recording, if all the others in its folder are frames that `convert` wrote."""
+    converted = list(filter(_is_conversion, found))
+    if len(found) - len(converted) != 1:
+        return found
+    for path in converted:
+        log.warning("%s is left out: it is converted frames, in the folder of a take", path)
+    return [path for path in found if path not in converted]
+
+
+def _is_conversion(path: Path) -> bool:
+    if path.suffix.casefold() != ".csv" or path.is_dir():
+        return path.suffix.casefold() == ".fap"
+    table = find_table(path, TextFile(path, LARGEST_TABLE))
+    return table is not None and frames.recognises(table.keys)
+
+
+def _member_path(member: zipfile.ZipInfo) -> PurePosixPath:
+    return PurePosixPath(member.filename.replace("\\", "/"))  # PowerShell writes backslashes
+
+
 def _is_video(path: PurePath) -> bool:
     return path.suffix.casefold() in video.SUFFIXES
 
@@ -208,7 +237,7 @@ def _is_unpacked(path: Path, found: Sequence[Path]) -> bool:
     """Whether a file is a zip archive of a take that is also there by itself."""
     member = zipped_take(path)
     return member is not None and any(
-        other.name == PurePosixPath(member.filename).name
+        other.name == _member_path(member).name
         and other.stat().st_size == member.file_size
         and zlib.crc32(other.read_bytes()) == member.CRC
         for other in found

@@ -6,6 +6,7 @@ import base64
 import io
 import json
 import struct
+import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -85,6 +86,16 @@ def table(names: str, cells: str, axes: Iterable[str] = "") -> bytes:
         names += "".join(f",{axis}_{point}" for point in range(len(values)))
         cells += "".join(f",{value:.2f}" for value in values)
     return "\n".join([names, *(cells.replace("#", str(n)) for n in range(3))]).encode()
+
+
+def zipped_take(compression: int) -> bytes:
+    """A calibrated Live Link Face take in its zip archive."""
+    weights = table("Timecode,BlendShapeCount,JawOpen", "00:00:01:5#.000,61,0.#")
+    members = {"A_1_iPhone_cal.csv": weights, "A_1_iPhone_raw.csv": weights, "take.json": b"{}"}
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(f"20250101_A_1/{name}"), content, compression)
+    return stream.getvalue()
 
 
 def head(packed: bool) -> bytes:

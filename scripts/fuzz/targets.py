@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import zipfile
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from functools import cache
@@ -150,8 +151,15 @@ def targets(folder: Path) -> dict[str, Target]:
                 table("frame,FaceRectX,AU12", "#,10,0.#", "xy"),
                 table("timestamp_ms,face,_neutral,jawOpen", "#00,0,0.9,0.#", "xyz"),
                 table("Timecode,JawOpen,HeadYaw", "00:00:01:5#.000,0.#,0.1"),
+                table("Time (ms),JawOpen [0-1],HeadYaw\nms,0-1,deg", "#00,0.#,1#") + b"\nSum,1,2",
                 samples.MARKERS,
             ],
+        ),
+        "take": Target(
+            _recording,
+            binary,
+            [samples.zipped_take(how) for how in (zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED)],
+            "case.zip",
         ),
         "audio2face": Target(_recording, json_text, [samples.AUDIO2FACE]),
         "fap": Target(_recording, text, [written("fap")]),

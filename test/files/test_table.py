@@ -43,6 +43,10 @@ def numbers(write):
         f"```\n{CLEAN}```\n",
         CLEAN.replace("1.0,", "1.0"),
         CLEAN + "\0" * 99,
+        CLEAN + "Exported today,\n",
+        CLEAN + "Exported today\nby Sam,\n",
+        CLEAN + ",1250.25\n",
+        "time,jaw_open,\n0,1250.5,0\n0.5,-0.25,1\n1,,2\n",
         CLEAN + "Total,1250.25\nMean:,625.125\n",
         "time,jaw_open,time\n0,1250.5,0\n0.5,-0.25,0.5\n1,,1\n",
         "who,time,jaw_open\nMax,0,1250.5\nMax,0.5,-0.25\nMax,1,\n",
@@ -93,7 +97,23 @@ def test_a_row_of_units_is_passed_over_in_silence(numbers, caplog, unit):
 @pytest.mark.parametrize("row", ["0.0x,12.5x", "#REF!,#REF!", "Sekunden,Anteil", "0.0s,0.5mm"])
 def test_a_first_row_that_may_be_damaged_data_is_named(numbers, caplog, row):
     assert len(numbers(CLEAN.replace("Open\n", f"Open\n{row}\n"))) == 3
-    assert "t.csv:2: the row has no number" in caplog.text
+    assert "t.csv:2: the row has words for numbers" in caplog.text
+
+
+def test_a_row_of_units_may_have_a_few_numbers(numbers, caplog):
+    text = "time,count,jaw_open\nZeit,61,von 0 bis 1\n0,61,0.5\n1,61,0.25\n"
+    assert numbers(text).tolist() == [[0, 0.5], [1, 0.25]]
+    assert "t.csv:2: the row has words for numbers" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("jaws", "kept"),
+    [([0.2, 0.3, 0.4, 0.3, 1.2], 4), ([0, 0.5, 0, 0.5], 4), ([0, 0, 0, 0, 0.001], 5)],
+)
+def test_sums_without_a_label_are_left_out_but_keyframes_that_add_up_are_not(numbers, jaws, kept):
+    times = [*range(len(jaws) - 1), sum(range(len(jaws) - 1))]
+    rows = "".join(f"{time},{jaw}\n" for time, jaw in zip(times, jaws, strict=True))
+    assert numbers("time,jaw_open\n" + rows)[:, 1].tolist() == jaws[:kept]
 
 
 @pytest.mark.parametrize(
@@ -129,6 +149,11 @@ def test_a_long_table_is_read_in_little_more_memory_than_its_numbers(write, monk
     assert peak < 1.5 * 500 * 100 * 8
 
 
+def test_a_first_row_without_a_face_may_stop_before_the_time(write):
+    with pytest.raises(FileError, match=":2: the row has no time"):
+        read_recording(write("t.csv", "frame,time,jawOpen\n0\n1,0.1,0.5\n"))
+
+
 def test_live_links_rows_without_a_face_are_failed_tracking(write, caplog):
     rows = ["0:0:0:56,0", "0:0:0:57,2,0.5,0.1", "0:0:0:58,0,", "0:0:0:59,2,0.7,0", "0:0:1:00,0"]
     text = "\n".join(["Timecode,BlendShapeCount,JawOpen,HeadYaw", *rows, ""])
@@ -151,6 +176,7 @@ def test_live_links_rows_without_a_face_are_failed_tracking(write, caplog):
         (CLEAN.replace("-0.25", '"0,250"'), ":3: column 'Jaw Open' has '0,250'"),
         ("time,jaw_open,Jaw Open\n0,0,0\n1,0.5,0.2\n", ":3: has the column 'jaw_open' twice"),
         ("time,jaw_open,,\n0,5,0,25\n", ":2: the row has 4 cells .* name each column"),
+        ("time,jaw_open,\n1,0,0.5\n", ":2: the row has 3 cells .* name each column"),
         ("time,jaw_open\n", "has no rows"),
     ],
 )

@@ -212,7 +212,7 @@ def test_times_are_made_sense_of_and_a_guess_names_the_option(
         ("", "is empty"),
         ("a,b\n1,2\n", "not a recording of a known format"),
         ("time,jawOpen\n0,0\n0.2,0\n0.1,0\n", ":4: time goes backwards"),
-        ("time,jawOpen\n0,0\n,0\n", ":3: the row has no time"),
+        ("time,jawOpen\n0,0\n,0\n1,0\n", ":3: the row has no time"),
         ("time,jawOpen,JawOpen\n0,0,0\n", "jawOpen twice"),
         ("time,jawOpen\n0,900\n", "jawOpen reaches 900"),
         ("x_0,y_0,x_1,y_1,x_2,y_2,x_3\n1,2,3,4,5,6,7\n", "no column for y of landmark 3"),

@@ -7,6 +7,8 @@ import pytest
 from face_behaviour.core.errors import FileError
 from face_behaviour.face import arkit
 from face_behaviour.recordings.collection import read_clips
+from face_behaviour.recordings.conversion.frames import as_frames
+from face_behaviour.recordings.formats import frames
 from face_behaviour.recordings.read import read_recording
 
 MOVIE = b"\0\0\0\x14ftypqt  \0\0\0\0"
@@ -63,6 +65,22 @@ def test_live_link_face_s_takes_are_read_by_folder_and_by_label(data, caplog):
     for place in (folder, folder / "happiness"):
         assert [clip.labels for clip in read_clips(place)] == [("happiness",)] * 2
     assert not caplog.text
+
+
+def test_frames_that_were_converted_into_a_take_s_folder_are_not_a_second_take(put, caplog):
+    folder = put("takes/happiness", take(3)) / "20250101_Smile_3"
+    converted = as_frames(read_recording(folder))
+    with (folder / "frames.csv").open("wb") as stream:
+        frames.write(converted, stream)
+    assert read_recording(folder).source.endswith("_cal.csv")
+    assert jaws(read_clips(folder.parents[1])) == [("happiness", 0.3)]
+    assert "frames.csv is left out" in caplog.text
+
+
+def test_a_take_s_archive_may_have_backslashes_and_other_settings(write):
+    files = {name.replace("/", "\\"): content for name, content in take(3).items()}
+    read = read_recording(write("take.zip", zipped(files | {"notes.json": "{}"})))
+    assert read.weights[-1, arkit.INDEX["jawOpen"]] == 0.3
 
 
 def test_each_take_counts_once_however_it_was_unpacked(put, tmp_path, caplog):

@@ -45,6 +45,8 @@ def test_audio2face_3d_s_unclamped_weights_are_clamped_and_its_eyes_give_the_gaz
         ("Timecode", lambda n: f"10:00:{n // 25:02}.{n % 25 * 4:02}"),
         ("Timecode (ms)", lambda n: n * 40),
         ("Time [sec]", lambda n: n / 25),
+        ("t (s)", lambda n: n / 25),
+        ("Timecode,Time", lambda n: f"{n},{n / 25}"),
         ("elapsed_us", lambda n: n * 40_000),
         ("time", lambda n: f"00:00:{n // 25:02}:{n % 25:02}"),
         ("timestamp", lambda n: f"2025-01-01T10:00:{n / 25:06.3f}+01:00"),
@@ -61,6 +63,32 @@ def test_a_time_code_in_frames_keeps_its_gaps_and_says_what_rate_is_assumed(time
     assert not caplog.text
     assert times("timeCode", [0.0, 1.0, 2.0]) == pytest.approx(np.arange(3) / 30)
     assert "counts frames, so 30 frames a second are assumed" in caplog.text
+
+
+@pytest.mark.parametrize("step", [5, 2.001])
+def test_a_time_code_in_frames_may_skip_some_or_have_subframes(times, step):
+    frames = step * np.arange(COUNT)
+    assert times("Timecode", frames, fps=60) == pytest.approx(frames / 60)
+
+
+@pytest.mark.parametrize(("unit", "end"), [("ms", 0.02), ("[frames]", 2 / 3)])
+def test_a_row_of_units_gives_the_time_s_unit(write, caplog, unit, end):
+    take = read_recording(write("t.csv", f"time,jawOpen\n{unit},0-1\n0,0\n10,0\n20,1\n"))
+    assert take.times[-1] == pytest.approx(end)
+    assert "milliseconds" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Timecode (s),JawOpen (0-1),HeadRoll [deg]",
+        "Timecode,JawOpen,HeadRoll\ns,0-1,\N{DEGREE SIGN}",
+    ],
+)
+def test_units_may_be_in_the_names_or_under_them_and_angles_in_degrees(write, header):
+    take = read_recording(write("t.csv", f"{header}\n0,0,0\n0.1,0.5,30\n"))
+    assert take.weights[1, arkit.INDEX["jawOpen"]] == 0.5
+    assert take.angles[1, 2] == pytest.approx(np.pi / 6)
 
 
 def test_many_rows_a_whole_second_apart_may_be_frames(times, caplog):

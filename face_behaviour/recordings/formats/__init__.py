@@ -13,6 +13,8 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
+from face_behaviour.files.table import Decimal, Table
+from face_behaviour.files.text import PathLike, TextFile
 from face_behaviour.recordings.clip import Recording
 
 
@@ -50,3 +52,10 @@ def reader_for(kind: str, sample: Any) -> Callable[..., Recording] | None:
     """The `read` of the format that recognises a "path", a "text" or the keys of a "table"."""
     modules = (row.load() for row in FORMATS if row.kind == kind)
     return next((module.read for module in modules if module.recognises(sample)), None)
+
+
+def find_table(
+    path: PathLike, text: str | TextFile, decimal: Decimal | None = None
+) -> Table | None:
+    """The table in a text, if some format recognises its header."""
+    return Table.find(path, text, lambda keys: reader_for("table", keys), decimal, drop_units=True)

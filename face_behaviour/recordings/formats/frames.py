@@ -48,7 +48,7 @@ def read(table: Table, options: ReadOptions) -> Recording:
     weights = columns.weights(table) if columns.has_shapes(table.keys) else None
     angles = np.zeros((len(landmarks), len(ANGLES)))
     for axis, name in enumerate(ANGLES):
-        if (values := table.values(name)) is not None:
+        if (values := columns.radians(table, name)) is not None:
             angles[:, axis] = values
     if (measured := table.values(_MEASURED)) is not None:
         parts = [part for part in (landmarks, weights, angles) if part is not None]

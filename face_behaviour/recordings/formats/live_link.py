@@ -76,7 +76,7 @@ def _angles(table: Table) -> Floats | None:
         (axis, share * values)
         for axis, parts in enumerate(_ANGLES)
         for name, share in parts.items()
-        if (values := table.values(name)) is not None
+        if (values := columns.radians(table, name)) is not None
     ]
     angles = np.zeros((len(table.lines), len(_ANGLES)))
     for axis, part in found:

@@ -90,7 +90,9 @@ def _action_units(table: Table, options: ReadOptions, from_zero: bool) -> Floats
 
 
 def _angles(table: Table) -> Floats | None:
-    turns = [turn for axis in "xyz" if (turn := table.values(f"pose_r{axis}")) is not None]
+    turns = [
+        turn for axis in "xyz" if (turn := columns.radians(table, f"pose_r{axis}")) is not None
+    ]
     if len(turns) < 3:
         return None
     pose = np.nan_to_num(np.column_stack(turns))
@@ -98,7 +100,7 @@ def _angles(table: Table) -> Floats | None:
     # The camera's x, y and z are the face's y, -z and -x.
     angles[:, :3] = Rotation.from_euler("YZX", pose * [1, -1, -1]).as_euler("ZYX")
     for axis, name in enumerate(("gaze_angle_x", "gaze_angle_y")):
-        if (gaze := table.values(name)) is not None:
+        if (gaze := columns.radians(table, name)) is not None:
             angles[:, 3 + axis] = gaze - angles[:, axis]  # OpenFace's is relative to the camera
     return angles
 
