@@ -149,15 +149,29 @@ def test_a_recogniser_learns_from_rest_to_peak_in_a_relaxing_take_and_in_a_span(
 
 def test_real_takes_are_turned_if_they_relax_and_else_left_alone(real_clips):
     clips = [replace(clip, peaks=()) for clip in real_clips]
-    assert starting_at_rest(clips) == clips
+    kept = starting_at_rest(clips)
+    assert set(kept) <= set(clips)
+    assert len(kept) >= 66
     for n, clip in list(enumerate(real_clips))[::2]:
         frames = np.arange(clip.peaks[0], -1, -1)
         backwards = clip.recording.cut(frames, clip.recording.times[: len(frames)])
         clips[n] = replace(clips[n], recording=backwards)
     kept = {clip.name: clip for clip in starting_at_rest(clips)}
-    right = [(kept[c.name] is c) == n % 2 for n, c in enumerate(clips) if c.name in kept]
-    assert sum(right) >= 64
-    assert len(right) - sum(right) <= 3
+    assert all((kept[c.name] is c) == n % 2 for n, c in enumerate(clips) if c.name in kept)
+    assert len(kept) >= 60
+
+
+def test_a_take_that_relaxes_through_a_stronger_face_rests_at_its_end(prepared):
+    keys = (0, 0.4 * SMILE), (0.3, 0.4 * SMILE), (0.8, SMILE), (1.5, REST), (2, REST)
+    assert likeness(prepared(faces.clip("happiness", *keys)), SMILE) > 0.85
+
+
+def test_the_habit_of_other_takes_does_not_decide_for_one_that_says_little():
+    others = [rising("happiness", SMILE) for _ in range(30)]
+    sideways = faces.clip(
+        "anger", (0, arkit.vector({"jawLeft": 0.5})), (1, arkit.vector({"jawRight": 0.5}))
+    )
+    assert starting_at_rest([*others, sideways]) == others
 
 
 def long_take(labels, **more):

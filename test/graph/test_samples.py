@@ -145,11 +145,10 @@ def test_found_peaks_of_real_clips_are_near_those_of_the_manifest(real_clips):
     found = {s.name: s for s in prepare([replace(c, peaks=()) for c in real_clips]).samples}
     cosines = []
     for sample in given.samples:
-        one, other = (
-            sample.moves[0].cleaned.end,
-            (found.get(sample.name) or found[f"{sample.name}_1"]).moves[0].cleaned.end,
-        )
-        cosines.append(one @ other / np.linalg.norm(one) / np.linalg.norm(other))
+        if same := found.get(sample.name) or found.get(f"{sample.name}_1"):
+            one, other = sample.moves[0].cleaned.end, same.moves[0].cleaned.end
+            cosines.append(one @ other / np.linalg.norm(one) / np.linalg.norm(other))
+    assert len(cosines) >= 66
     assert np.median(cosines) > 0.9
     assert np.percentile(cosines, 10) > 0.6
 

@@ -11,9 +11,8 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from scipy.special import expit, logit
 
-from face_behaviour.core.arrays import Floats
+from face_behaviour.core.arrays import Floats, Mask
 from face_behaviour.face import anatomy
 from face_behaviour.face.facs import ACTION_UNITS
 from face_behaviour.graph.model import MotionGraph
@@ -22,16 +21,16 @@ from face_behaviour.recordings.spelling import OTHER_NAMES
 from face_behaviour.recordings.synthetic import PROTOTYPES
 
 # The log odds that each cue is worth at 1. A real take gives a quarter to a half of that.
-_NEARER_NEUTRAL = 6.0
-_SHARED_WITH_OTHER_LABELS = 12.0
-_LIKE_ITS_LABEL = 8.0
-_LIKE_ANY_EMOTION = 3.0  # where the label is not known
-_LIKE_OTHER_TAKES = 4.0
+_NEARER_NEUTRAL = 5.0
+_RETURNED_TO = 2.5
+_SHARED_WITH_OTHER_LABELS = 10.0
+_LIKE_ITS_LABEL = 10.0
+_LIKE_OTHER_TAKES = 3.0
+# A label that is not known says nothing, and these two stand in for it.
+_LIKE_ANY_EMOTION = 3.0
+_HABIT = 1.2
 
-_USUALLY_AT_REST = 0.85  # the share of takes that are expected to start at rest, as the manual asks
-_PRIOR_TAKES = 2.0  # the number of takes that this expectation counts for, beside a run's own
-_STRONGEST_HABIT = 4.0  # log odds; one take may start otherwise than hundreds do
-_ROUNDS = 3  # of estimating that habit and the takes from each other
+_SURE = 0.95  # under arctanh, it makes a face that is the very resting one count nearly twice
 _OPPOSITE = -0.3  # mean cosine with the other takes of its label, below which a take is no habit's
 _FEWEST_POINTS = 6  # of fewer, nothing is left once the head's turn and proportions are taken out
 
@@ -42,17 +41,19 @@ _EMOTIONS = {
 
 
 def odds_of_rest_first(
-    pairs: Floats, labels: Sequence[str], space: Space, base: MotionGraph | None
+    pairs: Floats, returns: Floats, labels: Sequence[str], space: Space, base: MotionGraph | None
 ) -> Floats:
     """Return the log odds (takes,) that the first face of each pair is at rest, and not the second.
 
     Args:
         pairs: (takes, 2, size), not relative to rest.
+        returns: (takes,) share of the way back to the first face that each take goes afterwards.
         labels: What each pair shows.
         space: Of the faces.
         base: A graph whose resting face and peaks stand in for the built-in ones.
     """
-    odds = _by_known_faces(pairs, labels, space, base)
+    odds, unknown = _by_known_faces(pairs, labels, space, base)
+    odds += _RETURNED_TO * returns
     shapes = _shapes(pairs, pairs[0, 0], range(len(space.rig.neutral)), space)
     same = np.array(labels)[:, None] == np.array(labels)
     if not same.all():
@@ -64,20 +65,20 @@ def odds_of_rest_first(
     change = _unit(shapes[:, 1] - shapes[:, 0])
     cosines = change @ change.T * same / np.maximum(same.sum(axis=1, keepdims=True), 1)
     odds += _LIKE_OTHER_TAKES * cosines @ np.tanh(odds / 2)
-    # Whoever started most takes one way probably did so in a take that says little itself.
-    habit = np.full(len(pairs), logit(_USUALLY_AT_REST))
-    for _ in range(_ROUNDS):
-        at_rest = expit(odds + habit)
-        others = at_rest.sum() - at_rest + _PRIOR_TAKES * _USUALLY_AT_REST
-        habit = logit(others / (len(pairs) - 1 + _PRIOR_TAKES))
-        habit = np.clip(habit, -_STRONGEST_HABIT, _STRONGEST_HABIT)
-    return np.asarray(odds + habit * (cosines.sum(axis=1) > _OPPOSITE))
+    # Takes start at rest, as the manual asks, unless the others show that these do not.
+    votes = np.tanh(odds / 2)
+    habit = (1 + votes.sum() - votes) / (1 + np.abs(votes).sum() - np.abs(votes))
+    needed = unknown * (1 - returns) * (cosines.sum(axis=1) > _OPPOSITE)
+    return np.asarray(odds + _HABIT * habit * needed)
 
 
 def _by_known_faces(
     pairs: Floats, labels: Sequence[str], space: Space, base: MotionGraph | None
-) -> Floats:
-    """Weigh each take by itself, against a resting face and expressions that are known already."""
+) -> tuple[Floats, Mask]:
+    """Weigh each take by itself, against a resting face and expressions that are known already.
+
+    Returns the log odds, and the takes for whose label no expression is known.
+    """
     matches, usual = space.rig.layout.matches, _EMOTIONS
     neutral: Floats = np.zeros(space.size)
     if space.kind == "landmarks":
@@ -93,29 +94,33 @@ def _by_known_faces(
     # Weights are summed, so that those which a person rests with do not hide those that fall.
     order = 1 if space.kind == "blendshapes" else 2
     from_neutral = np.linalg.norm(shapes - shape(neutral), order, axis=2)
-    odds = _NEARER_NEUTRAL * _lead(from_neutral, shapes, order)
+    odds = _NEARER_NEUTRAL * np.arctanh(_SURE * _lead(from_neutral, shapes, order))
     emotions = _unit(shape(np.array(list(usual.values()))))
     known = dict(zip(usual, emotions, strict=True))
     if base:
         for label in set(labels) & {peak.label for peak in base.peaks}:
             poses = [base.pose(peak) for peak in base.peaks if peak.label == label]
             known[label] = _unit(shape(np.mean(poses, axis=0)))
+    unknown = np.zeros(len(labels), dtype=bool)
     for take, change in enumerate(_unit(shapes[:, 1] - shapes[:, 0])):
         word = labels[take] if labels[take] in known else labels[take].rstrip("0123456789_- ")
-        if (direction := known.get(word, known.get(OTHER_NAMES.get(word, "")))) is not None:
+        direction = known.get(word, known.get(OTHER_NAMES.get(word, "")))
+        if direction is not None and direction.any():
             odds[take] += _LIKE_ITS_LABEL * direction @ change
         else:
             odds[take] += _LIKE_ANY_EMOTION * (max(emotions @ change) - max(emotions @ -change))
-    return odds
+            unknown[take] = True
+    return odds, unknown
 
 
 def _shapes(faces: Floats, template: Floats, points: Sequence[int], space: Space) -> Floats:
     """Return faces (..., size) seen from the front, less the nearest affine map of `template`.
 
-    That takes out how a head is turned, and how long and wide it is. Weights stay as they are.
+    That takes out how a head is turned, and how long and wide it is. Of weights, the square root is
+    returned, since a tracker gives some muscles a tenth of the range that it gives others.
     """
     if space.kind == "blendshapes":
-        return faces
+        return np.asarray(np.sqrt(np.maximum(faces, 0)))
     if len(points) < _FEWEST_POINTS:
         return np.zeros((*faces.shape[:-1], 1))
     affine = np.insert(template.reshape(-1, 3)[list(points)], 3, 1.0, axis=1)

@@ -25,10 +25,12 @@ from face_behaviour.recordings.conversion.gaps import UnusableRecordingError
 log = logging.getLogger(__name__)
 
 # All are log odds that a take starts at rest.
-_TURN = -2.0  # below this, it is taken to start on its expression
-_KEEP = 0.75  # from there to this, it cannot be told
-_SAFE = 2.5  # below this, a take is used with a warning
-_STATED = 4.0  # what a stated start or peak adds
+_TURN = -3.0  # below this, it is taken to start on its expression
+_KEEP = 1.0  # from there to this, it cannot be told
+_SAFE = 3.0  # below this, a take is used with a warning
+_STATED_PEAK = 6.0  # what a peak adds that is stated at one of the two faces
+_STATED_FRAME = 2.0  # what any other stated frame adds; a start may only be there to cut a take
+_ENDING = 2.0  # times as much as the furthest face that the last one counts, if it is as far
 
 _SHOWN = 0.5  # share of a take's greatest change that makes another expression
 _AGAIN = 0.4  # share of that change within which the face is back on its first expression
@@ -41,7 +43,7 @@ class _Take:
     """A clip, the frame that may be its rest if its first is not, and what its user states.
 
     Attributes:
-        stated: 1 if the user says that it starts at rest, -1 if on its peak, and else 0.
+        stated: 1 if the user says that its peak is at `other`, -1 if at its start, and else 0.
         between: `other` lies between two expressions.
     """
 
@@ -63,14 +65,28 @@ class _Take:
         between = None
         if aligned.space.kind == "blendshapes" and len(clip.labels) == 1 and not clip.peaks:
             between = _rest_between(aligned.steady)
-        on_peak = bool(clip.peaks) and clip.peaks[0] == 0
-        stated = -1 if on_peak else int(clip.trimmed and not clip.peaks)
+        stated = -1 if clip.peaks[:1] == (0,) else 0
         return cls(aligned, between or other, stated, bool(between))
 
     @property
-    def shows_something(self) -> bool:
-        move = self.aligned.smooth[[self.other]] - self.aligned.smooth[0]
-        return self.aligned.clip.labels[0] != NEUTRAL and not self.aligned.is_faint(move)
+    def is_faint(self) -> bool:
+        return self.aligned.is_faint(self.aligned.smooth[[self.other]] - self.aligned.smooth[0])
+
+    @property
+    def returns(self) -> float:
+        """The share of the way from `other` back to its first face that the take goes later."""
+        moves = self.aligned.smooth[self.other :] - self.aligned.smooth[0]
+        along = moves @ moves[0] / max(moves[0] @ moves[0], 1e-24)
+        return float(np.clip(1 - along.min(), 0, 1))
+
+    @property
+    def ends_away(self) -> float:
+        """The last face's distance from the first, over `other`'s; 0 if it may be another peak."""
+        clip, faces = self.aligned.clip, self.aligned.smooth
+        if clip.peaks or len(clip.labels) > 1 or self.between:
+            return 0.0
+        last, other = _distances(faces[[-1, self.other]], faces[0])
+        return float(last / max(other, 1e-12))
 
 
 def from_rest(
@@ -96,27 +112,18 @@ def from_rest(
             takes += [_Take(piece, piece.clip.peaks[0], 1) for piece in align(pieces)]
         else:
             takes.append(_Take.of(whole))
-    if not takes:
-        return [], left_out
-    pairs = np.array([take.aligned.steady[[0, take.other]] for take in takes])
-    labels = [take.aligned.clip.labels[0] for take in takes]
     kept: list[AlignedClip] = []
-    for take, odds in zip(takes, odds_of_rest_first(pairs, labels, space, base), strict=True):
-        clip, stated = take.aligned.clip, take.stated
-        verdict, source = odds + _STATED * stated, clip.recording.source
-        if (clip.peaks and clip.trimmed and stated > 0) or not take.shows_something:
+    for take, odds in _weighed(takes, space, base):
+        clip, stated, source = take.aligned.clip, take.stated, take.aligned.clip.recording.source
+        odds += _STATED_PEAK * stated or _STATED_FRAME * (clip.trimmed or bool(clip.peaks))
+        if clip.labels[0] == NEUTRAL or (stated > 0 and (clip.trimmed or take.is_faint)):
             kept.append(take.aligned)
-        elif clip.peaks and stated and verdict * stated < 0:
-            left_out.append(
-                f"{source}: the peak at {clip.recording.times[clip.peaks[0]]:.1f} s looks like "
-                f"the resting face; if it is not, {_ADVICE}"
-            )
-        elif _TURN <= verdict < _KEEP and not stated:
-            left_out.append(f"{source}: it may start at rest or on its expression; {_ADVICE}")
-        elif verdict < 0:
+        elif doubt := _doubt(take, odds):
+            left_out.append(f"{source}: {doubt}")
+        elif odds < 0:
             kept += align([_turned(take)])
         else:
-            if verdict < _SAFE and not stated:
+            if odds < _SAFE and not stated:
                 log.warning("%s: it is taken to start at rest, but little shows that", source)
             kept.append(take.aligned)
     return kept, left_out
@@ -141,6 +148,46 @@ def starting_at_rest(clips: Iterable[Clip]) -> list[Clip]:
         for line in left_out:
             log.warning("left out %s", line)
     return kept
+
+
+def _weighed(
+    takes: list[_Take], space: Space, base: MotionGraph | None
+) -> Iterator[tuple[_Take, float]]:
+    """Yield each take, with its likeliest other rest, and the log odds that it starts at rest.
+
+    On its way to rest a face may pass through a stronger expression than its first. So the first
+    face is weighed against the last one too, as far as those differ.
+    """
+    if not takes:
+        return
+    ended = [replace(take, other=len(take.aligned.steady) - 1) for take in takes]
+    furthest, last = (
+        odds_of_rest_first(
+            np.array([take.aligned.steady[[0, take.other]] for take in some]),
+            np.array([take.returns for take in some]),
+            [take.aligned.clip.labels[0] for take in some],
+            space,
+            base,
+        )
+        for some in (takes, ended)
+    )
+    for n, take in enumerate(takes):
+        weight = _ENDING * take.ends_away
+        rests_last = take.ends_away > _SHOWN and last[n] < furthest[n]
+        yield ended[n] if rests_last else take, (furthest[n] + weight * last[n]) / (1 + weight)
+
+
+def _doubt(take: _Take, odds: float) -> str | None:
+    """Say why a take cannot be used, at these log odds that it starts at rest."""
+    clip = take.aligned.clip
+    if take.is_faint and odds < _SAFE:
+        return "the face does not rise from rest"
+    if odds * take.stated < 0:
+        when = clip.recording.times[clip.peaks[0]]
+        return f"the peak at {when:.1f} s looks like the resting face; if it is not, {_ADVICE}"
+    if not take.stated and _TURN <= odds < (0 if clip.peaks else _KEEP):
+        return f"it may start at rest or on its expression; {_ADVICE}"
+    return None
 
 
 def _rest_between(weights: Floats) -> int | None:
