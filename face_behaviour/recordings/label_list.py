@@ -17,11 +17,12 @@ import numpy as np
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import FileError, listed
 from face_behaviour.core.names import fold
-from face_behaviour.files.numerals import parse_number
+from face_behaviour.files.numerals import MISSING, parse_number
 from face_behaviour.files.table import DELIMITERS, Row, Table, split
 from face_behaviour.files.text import PathLike, read_text
 from face_behaviour.recordings.clip import Clip, Recording
 from face_behaviour.recordings.clock import clock_seconds
+from face_behaviour.recordings.spelling import SPREADSHEET_ERROR
 
 _LARGEST_LIST = 2 * 2**20  # bytes
 _SLIP = 0.5  # share of the shorter of two spans below which their overlap is a slip of the hand
@@ -53,7 +54,8 @@ def cut(recording: Recording, path: PathLike) -> Clip:
     if not spans:
         raise FileError(path, "has no labels; each row is start, end and label, in seconds")
     for span in spans:
-        if not 0 <= span.start <= span.end < math.inf or not span.label:
+        labelled = span.label and not SPREADSHEET_ERROR.fullmatch(span.label)
+        if not (labelled and 0 <= span.start <= span.end < math.inf):
             raise FileError(path, _ROW, span.line)
     if spans[-1].start > times[-1]:
         problem = f"the label starts after the recording ends, at {times[-1]:.1f} s"
@@ -79,8 +81,7 @@ def _spans(path: PathLike, times: Floats) -> list[_Span]:
         for delimiter in sorted(
             DELIMITERS[: -1 if skipped else None], key=lambda mark: mark in ", "
         ):
-            # Audacity follows a label with a line of frequencies that starts with a backslash.
-            rows = [r for r in split(lines, delimiter, source) if r.cells[0][:1] not in ("\\", "#")]
+            rows = [row for row in split(lines, delimiter, source) if not _is_comment(row)]
             if any(len(_leading_times(row.cells[skipped:])) > 1 for row in rows):
                 rows = list(dropwhile(partial(_is_title, delimiter=delimiter), rows))
                 if skipped:
@@ -133,12 +134,24 @@ def _under_header(table: Table, times: Floats) -> Iterator[_Span]:
         yield _Span(values["start"], end, fold(cells.get(named, "")), line)
 
 
+def _is_comment(row: Row) -> bool:
+    """Whether a row is a comment, or the frequencies that Audacity writes after a backslash."""
+    return row.cells[0][:1] in ("\\", "#") and not _lost_its_start(row)
+
+
+def _lost_its_start(row: Row) -> bool:
+    """Whether a row of three cells or more has an error, or a word such as `NA`, for its start."""
+    start = row.cells[0].strip()
+    lost = SPREADSHEET_ERROR.fullmatch(start) or (start.isalpha() and fold(start) in MISSING)
+    return bool(lost) and len(row.cells) >= 3
+
+
 def _is_title(row: Row, delimiter: str) -> bool:
     """Whether a row has no times. A row of labels with a fault must not be taken for a title."""
     cells = [cell for cell in row.cells if cell.strip()]
     if len(cells) < 2 or len(row.cells) < 3 or delimiter == " ":
         return len(_leading_times(cells)) < 2
-    return not any(_leading_times([cell]) for cell in cells[:3])
+    return not (_lost_its_start(row) or any(_leading_times([cell]) for cell in cells[:3]))
 
 
 def _plain(row: Row, path: PathLike, delimiter: str) -> _Span:

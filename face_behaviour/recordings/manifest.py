@@ -12,6 +12,7 @@ from face_behaviour.files.numerals import MISSING
 from face_behaviour.files.table import Row, Table
 from face_behaviour.files.text import expanded
 from face_behaviour.recordings.clip import Clip, Recording
+from face_behaviour.recordings.spelling import SPREADSHEET_ERROR
 
 _COLUMNS = ("file", "label", "subject", "peak_frame", "start_frame", "end_frame")
 _SEVERAL = re.compile(r"[-=]?>|[;|→]")  # between the labels, or the peaks, of one clip
@@ -93,6 +94,8 @@ def _entry(table: Table, row: Row) -> Entry:
     labels = tuple(filter(None, map(fold, _SEVERAL.split(cells.get("label", "")))))
     if not cells.get("file") or not labels:
         raise refuse("the row needs both a file and a label")
+    if SPREADSHEET_ERROR.fullmatch(labels[0]):
+        raise refuse(f"the label is {quote(cells['label'])}, which is a spreadsheet's error")
     try:
         file = _locate(Path(table.source).parent, cells["file"])
     except OSError as error:

@@ -27,12 +27,16 @@ OTHER_NAMES = {
     "surprised": "surprise",
 }
 
+# What a spreadsheet writes in place of a value, in any language: #DIV/0!, #WERT!, #N/A or ####.
+SPREADSHEET_ERROR = re.compile(r"#\S+[!?]|#N/?[ADV]|#{3,}", re.IGNORECASE)
+
 _BUILT_IN = (NEUTRAL, *PROTOTYPES)
-_OTHER_WORDS = {*OTHER_NAMES, "content", "discuss", "natural"}
+_OTHER_WORDS = {*OTHER_NAMES, "content", "discuss", "madness", "natural"}
 _QUOTES = "\"'`\u00b4«»\u2039\u203a\u201e\u201c\u201d\u2018\u2019"
 _STRAY = _QUOTES + " .,;:_\u3002"
 _JOINERS = "\u200c\u200d"  # invisible, but a part of Persian words and of emoji
 _BETWEEN_WORDS = re.compile(r"(?<=[^\W_])[\s_\-\u2010-\u2015]+(?=[^\W_])")
+_VARIANTS = set("abcdlr")  # last letters that tell takes or sides apart, as in `squintL`
 _SHORTEST_WORD = 4  # letters; a shorter word is one letter from many others
 _LONG_WORD = 7  # letters; a word that is one letter from so long an emotion is a misspelling of it
 _LONGEST_WORD = 200  # letters of a label that are compared
@@ -89,15 +93,20 @@ def _is_near(label: str, other: str) -> bool:
     if one == two:
         return len(one) > 1 and re.findall(r"\d+", label) == re.findall(r"\d+", other)
     typed, right = _difference(one, two)
+    one_letter, is_long = max(len(typed), len(right)) == 1, len(two) >= _LONG_WORD
+    if one_letter and other in _BUILT_IN and label.isalnum() and label[-1].isalpha():
+        return one[0] == two[0] or (is_long and label not in _OTHER_WORDS)
     words = set(re.findall(r"[^\W\d_]+", label)) ^ set(re.findall(r"[^\W\d_]+", other))
     if not (typed + right).isalpha() or any(len(word) < _SHORTEST_WORD for word in words):
         return False
-    if one[:1] != two[:1] or (len(typed) == len(right) == 1 and one[-1] != two[-1]):
-        return False  # such as `sadness` and `madness`, or `smileA` and `smileB`
-    long = other in _BUILT_IN and len(other) >= _LONG_WORD and label not in _OTHER_WORDS
-    if long and abs(len(one) - len(two)) < 2 and not one.startswith(two):
+    if one[:1] != two[:1]:
+        return False  # such as `anger` and `danger`
+    if len(typed) == len(right) == 1 and one[-1] != two[-1]:
+        return is_long and not {typed, right} <= _VARIANTS
+    long_emotion = is_long and other in _BUILT_IN and label not in _OTHER_WORDS
+    if long_emotion and abs(len(one) - len(two)) < 2 and not one.startswith(two):
         return SequenceMatcher(None, one, two).ratio() >= _SIMILAR
-    return max(len(typed), len(right)) == 1 or (len(typed) == 2 and typed == right[::-1])
+    return one_letter or (len(typed) == 2 and typed == right[::-1])
 
 
 def _visible(label: str) -> str:

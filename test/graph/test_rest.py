@@ -161,9 +161,9 @@ def test_real_takes_are_turned_if_they_relax_and_else_left_alone(real_clips):
     assert len(kept) >= 60
 
 
-def test_a_take_that_relaxes_through_a_stronger_face_rests_at_its_end(prepared):
-    keys = (0, 0.4 * SMILE), (0.3, 0.4 * SMILE), (0.8, SMILE), (1.5, REST), (2, REST)
-    assert likeness(prepared(faces.clip("happiness", *keys)), SMILE) > 0.85
+def test_a_take_that_relaxes_through_a_stronger_face_rests_at_its_end():
+    keys = (0, SMILE), (0.3, SMILE), (0.8, SMILE + 0.7 * GASP), (1.5, REST), (2, REST)
+    assert likeness(prepare(filmed(faces.clip("happiness", *keys))), SMILE + 0.7 * GASP) > 0.85
 
 
 def test_the_habit_of_other_takes_does_not_decide_for_one_that_says_little():
@@ -215,6 +215,20 @@ def test_spans_that_touch_are_a_transition_unless_the_face_rests_between(prepare
     result = prepared(faces.clip("a b c", *keys, spans=((0, 75), (75, 150), (150, 210))))
     assert [len(sample.moves) for sample in result.samples] == [2, 1]
     assert likeness(result, SMILE, GASP, FROWN) > 0.85
+
+
+def test_a_long_take_of_landmarks_may_open_on_an_expression():
+    keys = (0, GASP), (1, GASP), (2, REST), (8, REST), (9, GASP), (10, GASP), (11, REST)
+    clip = faces.clip("a", *keys, (11.5, REST), (12, SMILE), (13, SMILE), spans=((362, 389),))
+    result = prepare(filmed(clip))
+    off = result.space.displacements(moves(result)[0].cleaned.end) - SMILE @ faces.RIG.shapes
+    assert np.abs(off.reshape(-1, 3)[:, 1:]).max() < 0.002
+
+
+def test_jitter_does_not_make_a_held_face_a_part_of_its_onset():
+    clip = faces.clip("a", (0, REST), (1, REST), (1.5, FROWN), (5, FROWN), spans=((120, 147),))
+    (move,) = moves(prepare(filmed(clip, noise=0.4)))
+    assert move.times[-1] < 1
 
 
 def test_a_cut_in_a_take_is_no_expression(prepared):

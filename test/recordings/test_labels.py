@@ -39,7 +39,8 @@ def test_a_plain_slip_is_put_right_and_named(caplog, slip, meant):
     [
         *(("thniking", "thinking"), ("thinkng", "thinking"), ("thinking?", "thinking")),
         *(("colere", "colère"), ("suprize", "surprise"), ("feer", "fear"), ("angr", "anger")),
-        ("surprised", "surprise"),
+        *(("surprised", "surprise"), ("appiness", "happiness"), ("happ1ness", "happiness")),
+        *(("anget", "anger"), ("fer", "fear"), ("thinkinh", "thinking")),
     ],
 )
 def test_a_near_miss_that_may_be_meant_is_named_and_kept(caplog, label, near):
@@ -55,7 +56,7 @@ def test_a_near_miss_that_may_be_meant_is_named_and_kept(caplog, label, near):
         "smile1 smile2 smile11 smile1_1 smilea smileb smile+ smile- happiness2 happiness_l",
         "wink_left wink_right wink_l wink_r wink blink smile smirk aa ah oh ou :) ;) :p ;p 1.5 15",
         "sad mad happy unhappy sadness madness anger danger angry fear tear contempt content",
-        "surprised disgusted natural hmm... 笑 哭 😀 😢",
+        "squintl squintr surprised disgusted natural hmm... 笑 哭 😀 😢",
     ],
 )
 def test_labels_that_differ_on_purpose_are_left_alone(caplog, labels):
@@ -128,3 +129,18 @@ def test_frames_of_a_manifest_may_be_grouped_by_thousands(write):
     assert (clip.labels, clip.peaks) == (("a", "b"), (20, 1200))
     with pytest.raises(FileError, match=r"list.csv:2: a frame may be 1 or 1000"):
         read_clips(write("list.csv", header + "take.csv;a;1,000\n"))
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["#DIV/0!,1,joy", "#WERT!,#WERT!,joy", "#N/A,1,joy", "####,1,joy", "NA,NA,joy", "0,1,#REF!"],
+)
+@pytest.mark.parametrize("above", ["# a comment, on, it", "start,end,label"])
+def test_a_spreadsheets_error_in_a_label_list_is_no_comment_and_no_title(write, row, above):
+    with pytest.raises(FileError, match="labels.csv:3: the row must be"):
+        label_list.cut(TAKE, write("labels.csv", f"####\n{above}\n{row}\n2,2.5,b\n"))
+
+
+def test_a_spreadsheets_error_in_a_manifest_is_no_label(write):
+    with pytest.raises(FileError, match="list.csv:2: the label is '#N/A'"):
+        read_clips(write("list.csv", "file,label\n1.csv,#N/A\n"))

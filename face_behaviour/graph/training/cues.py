@@ -20,6 +20,8 @@ from face_behaviour.graph.space import Space
 from face_behaviour.recordings.spelling import OTHER_NAMES
 from face_behaviour.recordings.synthetic import PROTOTYPES
 
+ON_EXPRESSION = -3.0  # log odds below which a first face is taken for an expression
+
 # The log odds that each cue is worth at 1. A real take gives a quarter to a half of that.
 _NEARER_NEUTRAL = 5.0
 _RETURNED_TO = 2.5

@@ -15,7 +15,7 @@ from face_behaviour.face.rig import Rig
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.graph.space import Kind, Space
 from face_behaviour.graph.training.aligned import FEWEST_FRAMES, AlignedClip
-from face_behaviour.graph.training.cues import odds_of_rest_first
+from face_behaviour.graph.training.cues import ON_EXPRESSION, odds_of_rest_first
 from face_behaviour.graph.training.episodes import FURTHEST, onset_start
 from face_behaviour.graph.training.peaks import AT_REST, first_turn, rises
 from face_behaviour.graph.training.spans import cut_at_spans, played, spans_of
@@ -25,10 +25,9 @@ from face_behaviour.recordings.conversion.gaps import UnusableRecordingError
 log = logging.getLogger(__name__)
 
 # All are log odds that a take starts at rest.
-_TURN = -3.0  # below this, it is taken to start on its expression
-_KEEP = 1.0  # from there to this, it cannot be told
+_KEEP = 1.0  # from ON_EXPRESSION to this, it cannot be told
 _SAFE = 3.0  # below this, a take is used with a warning
-_STATED_PEAK = 6.0  # what a peak adds that is stated at one of the two faces
+_STATED_PEAK = 8.0  # what a peak adds that is stated at one of the two faces
 _STATED_FRAME = 2.0  # what any other stated frame adds; a start may only be there to cut a take
 _ENDING = 2.0  # times as much as the furthest face that the last one counts, if it is as far
 
@@ -113,9 +112,10 @@ def from_rest(
         else:
             takes.append(_Take.of(whole))
     kept: list[AlignedClip] = []
-    for take, odds in _weighed(takes, space, base):
+    for take, evidence in _weighed(takes, space, base):
         clip, stated, source = take.aligned.clip, take.stated, take.aligned.clip.recording.source
-        odds += _STATED_PEAK * stated or _STATED_FRAME * (clip.trimmed or bool(clip.peaks))
+        framed = clip.trimmed or bool(clip.peaks)
+        odds = evidence + (_STATED_PEAK * stated if stated else _STATED_FRAME * framed)
         if clip.labels[0] == NEUTRAL or (stated > 0 and (clip.trimmed or take.is_faint)):
             kept.append(take.aligned)
         elif doubt := _doubt(take, odds):
@@ -173,8 +173,11 @@ def _weighed(
     )
     for n, take in enumerate(takes):
         weight = _ENDING * take.ends_away
-        rests_last = take.ends_away > _SHOWN and last[n] < furthest[n]
-        yield ended[n] if rests_last else take, (furthest[n] + weight * last[n]) / (1 + weight)
+        odds = (furthest[n] + weight * last[n]) / (1 + weight)
+        rests_last = odds < 0 and (
+            furthest[n] > 0 or (take.ends_away > _SHOWN and odds < furthest[n])
+        )
+        yield ended[n] if rests_last else take, odds
 
 
 def _doubt(take: _Take, odds: float) -> str | None:
@@ -185,7 +188,7 @@ def _doubt(take: _Take, odds: float) -> str | None:
     if odds * take.stated < 0:
         when = clip.recording.times[clip.peaks[0]]
         return f"the peak at {when:.1f} s looks like the resting face; if it is not, {_ADVICE}"
-    if not take.stated and _TURN <= odds < (0 if clip.peaks else _KEEP):
+    if not take.stated and ON_EXPRESSION <= odds < (0 if clip.peaks else _KEEP):
         return f"it may start at rest or on its expression; {_ADVICE}"
     return None
 

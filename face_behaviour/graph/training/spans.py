@@ -17,6 +17,7 @@ from scipy.spatial.distance import cdist
 from face_behaviour.core.arrays import Floats, Indices
 from face_behaviour.core.names import NEUTRAL
 from face_behaviour.graph.training.aligned import AlignedClip
+from face_behaviour.graph.training.cues import ON_EXPRESSION, odds_of_rest_first
 from face_behaviour.graph.training.episodes import AT_PEAK, FURTHEST, onset_start, run
 from face_behaviour.graph.training.peaks import AT_REST, first_turn
 from face_behaviour.recordings.clip import Clip, Recording
@@ -138,10 +139,12 @@ def _usual_rests(take: AlignedClip, spans: list[_Span]) -> Iterator[Floats]:
         unlabelled[span.first : span.last + 1] = False
     if take.space.kind == "blendshapes":  # an expression only raises weights
         usual = take.space.displacements(np.quantile(take.steady, 0.05, axis=0))
-    elif unlabelled[0] or not unlabelled.any():
+    elif not unlabelled.any():
         usual = take.smooth[0]
-    else:
-        usual = np.median(take.points[unlabelled], axis=0)
+    else:  # the first face, unless it is an expression
+        pair = np.array([take.smooth[0], np.median(take.points[unlabelled], axis=0)])
+        (odds,) = odds_of_rest_first(pair[None], np.zeros(1), [""], take.space, None)
+        usual = pair[0] if unlabelled[0] and odds >= ON_EXPRESSION else pair[1]
     neutral = [span for span in spans if span.label == NEUTRAL]
     for span in spans:
         if span.label != NEUTRAL and neutral:
@@ -200,8 +203,11 @@ def _onset(faces: Floats, rise: _Rise, span: _Span) -> list[int]:
     step = 1 if rise.rest < rise.peak else -1
     frames = np.arange(rise.rest, rise.peak + step, step)
     height = np.linalg.norm(faces[frames] - faces[rise.rest], axis=1)
-    there = np.linalg.norm(faces[frames] - faces[rise.peak], axis=1) <= AT_PEAK * height[-1]
-    arrival = len(frames) - run(there[::-1])
+    # Only the way towards the peak counts, as a tracker's jitter goes every way.
+    along = (faces[frames] - faces[rise.rest]) @ (faces[rise.peak] - faces[rise.rest])
+    missing = np.abs(1 - along / along[-1])
+    held = len(frames) - run(missing[::-1] <= _WAVERING)
+    arrival = held + run(missing[held:] > AT_PEAK)
     inside = int(((span.first <= frames) & (frames <= span.last)).argmax())
     start, steep = onset_start(height, 0, arrival), onset_start(height, 0, arrival, AT_REST)
     start = start if arrival - start <= _SLOW_START * (arrival - steep) else steep
