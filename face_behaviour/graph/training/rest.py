@@ -120,7 +120,7 @@ def from_rest(
             kept.append(take.aligned)
         elif doubt := _doubt(take, odds):
             left_out.append(f"{source}: {doubt}")
-        elif odds < 0:
+        elif odds < (0 if stated else ON_EXPRESSION):
             kept += align([_turned(take)])
         else:
             if odds < _SAFE and not stated:
@@ -188,7 +188,7 @@ def _doubt(take: _Take, odds: float) -> str | None:
     if odds * take.stated < 0:
         when = clip.recording.times[clip.peaks[0]]
         return f"the peak at {when:.1f} s looks like the resting face; if it is not, {_ADVICE}"
-    if not take.stated and ON_EXPRESSION <= odds < (0 if clip.peaks else _KEEP):
+    if not clip.peaks and ON_EXPRESSION <= odds < _KEEP:
         return f"it may start at rest or on its expression; {_ADVICE}"
     return None
 
