@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from face_behaviour.files.table import Table
 from face_behaviour.files.text import PathLike, TextFile, expanded
 from face_behaviour.recordings import foreign, label_list, manifest, takes
 from face_behaviour.recordings.clip import Clip, Recording
+from face_behaviour.recordings.conversion.gaps import leading_gap
 from face_behaviour.recordings.formats import ckplus, video
 from face_behaviour.recordings.options import LARGEST_TABLE, ReadOptions
 from face_behaviour.recordings.read import read_recording
@@ -42,7 +44,26 @@ def read_clips(
     progress: Progress = silently,
 ) -> list[Clip]:
     """Read all the clips at `path`. With `labels`, it is one long take that the list cuts."""
-    options, place = options or ReadOptions(), expanded(path)
+    clips = _clips(expanded(path), options or ReadOptions(), labels, progress)
+    return [_from_first_face(clip) for clip in clips]
+
+
+def _from_first_face(clip: Clip) -> Clip:
+    """A clip without the long gap at its start, as when the camera ran before anyone sat down."""
+    first = leading_gap(clip.recording)
+    if not first or any(frame < first for frame in (*clip.peaks, *(end for _, end in clip.spans))):
+        return clip
+    return replace(
+        clip,
+        recording=clip.recording.cut(slice(first, None)),
+        peaks=tuple(peak - first for peak in clip.peaks),
+        spans=tuple((max(start - first, 0), end - first) for start, end in clip.spans),
+    )
+
+
+def _clips(
+    place: Path, options: ReadOptions, labels: PathLike | None, progress: Progress
+) -> list[Clip]:
     # Rows of a manifest that cut one file into pieces follow each other.
     read: Callable[[Path], Recording] = lru_cache(1)(partial(read_recording, options=options))
     if labels is not None:

@@ -8,6 +8,7 @@ from kit import faces
 
 from face_behaviour.face import arkit
 from face_behaviour.recordings.clip import Recording
+from face_behaviour.recordings.collection import read_clips
 from face_behaviour.recordings.conversion.frames import as_frames
 from face_behaviour.recordings.conversion.gaps import Gaps
 from face_behaviour.recordings.conversion.head_solve import solve_for_head
@@ -107,3 +108,15 @@ def test_a_joint_stays_text_in_a_spreadsheet_and_is_no_blendshape(write):
     assert list(table)[-3:] == ["joint_=1+1", "joint_jawOpen", "measured"]
     assert table["joint_jawOpen"][24:41].tolist() == [0.24] * 16 + [0.4]
     assert read_recording(write("a.csv", stream.getvalue())).weights[10, JAW] == 0.1
+
+
+def test_a_take_is_trained_from_where_its_face_first_appears(write):
+    jaws = [""] * 10 + ["0", "0", "0.3", "0.6", "0.6"]
+    rows = "".join(f"{frame / 10},{jaw}\n" for frame, jaw in enumerate(jaws))
+    take = write("takes/surprise/1.csv", "time,jawOpen\n" + rows)
+    (found,) = read_clips(take.parents[1])
+    (listed,) = read_clips(write("list.csv", f"file,label,peak_frame\n{take},surprise,13\n"))
+    (spanned,) = read_clips(take, labels=write("labels.csv", "0.8,1.4,surprise\n"))
+    for clip in (found, listed, spanned):
+        assert clip.recording.times.tolist() == [1, 1.1, 1.2, 1.3, 1.4]
+    assert (listed.peaks, spanned.spans) == ((3,), ((0, 4),))

@@ -43,6 +43,12 @@ def without_gaps(recording: Recording, values: Floats, points: Sequence[str] = (
     return bridge(recording.times, rows, lost).reshape(values.shape)
 
 
+def leading_gap(recording: Recording) -> int:
+    """How many frames pass before the first with a face, or 0 if that gap is not a long one."""
+    first = int(_faceless(recording).argmin())
+    return first if recording.times[first] - recording.times[0] > LONGEST_GAP else 0
+
+
 class Gaps:
     """Where a recording was not measured: short gaps are bridged, and long ones stay gaps.
 
@@ -56,7 +62,7 @@ class Gaps:
         self._times = times = recording.times
         parts = {name: part for name in _PARTS if (part := getattr(recording, name)) is not None}
         lost = {name: _lost(part) for name, part in parts.items()}
-        faceless = np.all([lost[name].all(axis=1) for name in lost if name != "angles"], axis=0)
+        faceless = _faceless(recording)
         if faceless.all():
             raise UnusableRecordingError(recording.source, "tracking failed in every frame")
         for mask in lost.values():
@@ -117,6 +123,12 @@ class Gaps:
             yield frame
             if index < len(jumps) and jumps[index]:
                 yield replace(frame, time=float(self._times[index + 1] - step), measured=False)
+
+
+def _faceless(recording: Recording) -> Mask:
+    """The frames (frames,) that have neither a landmark nor a weight."""
+    parts = (part for part in (recording.landmarks, recording.weights) if part is not None)
+    return np.asarray(np.all([_lost(part).all(axis=1) for part in parts], axis=0))
 
 
 def _lost(part: Floats) -> Mask:
