@@ -19,6 +19,7 @@ from face_behaviour.cli.writing import Destination, report
 from face_behaviour.core.errors import FileError
 from face_behaviour.face.frame import ANGLES, Frame
 from face_behaviour.files.scratch import using_scratch
+from face_behaviour.files.text import expanded
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.graph.space import Space
 from face_behaviour.perception.recognition.examples import examples_of
@@ -110,6 +111,9 @@ def bag(
 @training
 def graph(training: Training, dump: Path | None, force: bool, as_json: bool) -> None:
     """Train on RECORDINGS, synthesise each clip from the saved graph, and report the error."""
+    dump = dump and expanded(dump)
+    if dump and dump.exists() and not dump.is_dir():
+        raise FileError(dump, "is a file; name a folder for --dump")
     # The clips' names are not known yet, so every file that is named like a dump is checked.
     there = (file for stage in _STAGES for file in (dump.glob(f"*.{stage}.csv") if dump else ()))
     dumped = [Output(file, kinds.FRAMES, named=False) for file in there]

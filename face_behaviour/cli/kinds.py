@@ -80,18 +80,22 @@ def _is_own_sound(path: Path) -> bool:
 
 # The headers that the package writes. A tracker's export has another, and may be the only copy.
 _OWN_TABLE = rb"timestamp,landmark_0_x,|frame,timestamp,gaze_angle_x,"
+# Likewise a page or a picture may be someone's own work. Matplotlib names itself near the start of
+# a PNG or an SVG, and starts a PDF with a comment of its own.
+_OWN_PAGE = rb'<!doctype html><html lang="en">\s*<meta charset='
+_OWN_PLOT = rb"(?s)(\x89PNG|<\?xml).*Matplotlib|%PDF-1\.\d\n%\xac\xdc \xab\xba"
 
 FRAMES = Kind("a table of this package's frames", (".csv",), _starts(_OWN_TABLE))
 LIVE_LINK = Kind("a Live Link table", (".csv",), _starts(_OWN_TABLE + rb"|Timecode,Blend[Ss]hape"))
-FAP = Kind("a FAP file", (".fap",), _starts(rb"(#.*\s+)*2\.\d \S+ \d+ \d+\s"))
+FAP = Kind("a FAP file", (".fap",), _starts(rb"(#.*\n\s*)*2\.\d \S+ \d+ \d+\s"))
 GIF = Kind("a GIF", (".gif",), _starts(rb"GIF8"))
 ANIMATED_HEAD = Kind("a head that this package animated", (".glb",), _passes(_is_animated_head))
 SOUND = Kind("a sound as this package wrote it", (".wav",), _passes(_is_own_sound))
 GRAPH = Kind("a motion graph", (".npz",), _passes(_load_graph))
 RECOGNISER = Kind("a recogniser", (".npz", ""), _passes(_load_recogniser))
 SERVO_FILE = Kind("a servo file", (".yaml", ".yml"), _passes(_is_servo_file))
-REPORT = Kind("an HTML page", (".html", ".htm"), _starts(rb"(?i)<!doctype html"))
-PLOT = Kind("a plot", (".png", ".svg", ".pdf"), _starts(rb"\x89PNG|%PDF|<\?xml[\s\S]*<svg"))
+REPORT = Kind("a report of this package", (".html", ".htm"), _starts(_OWN_PAGE))
+PLOT = Kind("a plot", (".png", ".svg", ".pdf"), _starts(_OWN_PLOT))
 EVENTS = Kind(
     "a file of events",
     (".jsonl", ".ndjson", ".json", ".csv", ".tsv"),

@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from face_behaviour.core.errors import FaceBehaviourError
+from face_behaviour.core.errors import FaceBehaviourError, FileError
 from face_behaviour.recordings.options import ReadOptions
 
 Command = Callable[..., Any]
@@ -62,7 +62,14 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print the result
 
 def output(what: str, required: bool = True) -> Decorator:
     """The `-o` option."""
-    return click.option("-o", "--output", type=FILE, required=required, help=what)
+    return click.option("-o", "--output", type=FILE, required=required, help=what, callback=_named)
+
+
+def _named(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    """Commands make other names from an output's, which `.` and `/` do not have."""
+    if path and not path.name:
+        raise FileError(path, "is a folder; give the output a name of its own")
+    return path
 
 
 def voice(default: str) -> Decorator:

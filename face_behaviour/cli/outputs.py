@@ -9,11 +9,12 @@ from pathlib import Path
 
 from face_behaviour.cli.kinds import BAG, Kind
 from face_behaviour.core.errors import FileError, unknown
-from face_behaviour.files.atomic import check_writable
+from face_behaviour.files.atomic import check_writable, real_path
 from face_behaviour.files.text import PathLike, expanded
 
 _LONGEST_PLACEHOLDER = 80  # bytes
-_PLACEHOLDER = re.compile(rb"[^\0-\x1f]*\s*")
+# A line with a colon is no placeholder, since it may be a whole file of YAML or JSON.
+_PLACEHOLDER = re.compile(rb"[^\0-\x1f:]*\s*")
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,12 @@ def check_outputs(
     of its own kind.
     """
     wanted = [(output.path, output) for output in outputs if output.path]
-    taken = {expanded(path).resolve() for path in inputs if path}
+    taken = {real_path(path) for path in inputs if path}
+    bags = {real_path(path) for path, output in wanted if output.kind is BAG}
     for path, _ in wanted:
-        if (place := expanded(path).resolve()) in taken:
+        if (place := real_path(path)).parent in bags:
+            raise FileError(path, "is inside the new bag; name a file beside it")
+        if place in taken:
             problem = "is already an input or an output of this command; name another file"
             raise FileError(path, problem)
         taken.add(place)

@@ -10,7 +10,10 @@ import numpy as np
 import pytest
 from kit import bags, faces, meshes
 from kit.disks import contents
+from matplotlib.figure import Figure
+from PIL import Image
 
+from face_behaviour.cli import kinds
 from face_behaviour.cli.main import main
 from face_behaviour.files.shipped import shipped
 from face_behaviour.speech.signed_wav import is_signed, write_signed
@@ -44,6 +47,8 @@ def originals(tmp_path_factory):
         "dump/a.cleaned.csv": "age\n",
         "one/a_cal.csv": "time,jawOpen\n0,0\n0.1,1\n",
         "notes.txt": "Buy milk\n",
+        "key.json": '{"token": "abc"}',
+        "comments.txt": "# a comment \n" * 50,
     }
     for name, text in texts.items():
         (folder / name).parent.mkdir(exist_ok=True)
@@ -71,6 +76,8 @@ IN_THE_WAY = [
     ("simulate story.yaml -o a.csv --events study.backup", "study.backup"),
     ("simulate story.yaml -o a.csv --events notes.txt", "notes.txt"),
     ("simulate story.yaml -o a.csv --events manifest.csv", "manifest.csv"),
+    ("simulate story.yaml -o a.csv --events key.json", "key.json"),
+    ("animate fear --fps 1 -o comments.txt --to fap", "comments.txt"),
     ("simulate two.yaml -o out.csv", "out.ada.csv"),
     ("animate fear --fps 1 -o manifest.csv", "manifest.csv"),
     ("animate fear --fps 1 -o study.mcap --to csv", "study.mcap"),
@@ -126,6 +133,9 @@ def test_a_placeholder_is_replaced(run, write, content):
         "simulate story.yaml -o a.csv --events study.mcap",
         "simulate story.yaml -o a.csv --events a.xlsx",
         "simulate story.yaml -o a.csv --events a.csv",
+        "say Hi --voice espeak-ng -o .",
+        "simulate two.yaml -o .",
+        "evaluate graph takes --dump notes.txt",
         "convert take.csv -o take.csv",
         "convert one -o one/a_cal.csv",
         "convert take.csv -o head.glb --head head.glb",
@@ -135,6 +145,51 @@ def test_a_placeholder_is_replaced(run, write, content):
 def test_even_force_replaces_no_input_and_writes_no_format_under_anothers_suffix(here, command):
     before = contents(here)
     assert (main([*command.split(), "--force"]), contents(here)) == (2, before)
+
+
+def test_nothing_is_written_inside_a_bag_that_is_replaced(run, here):
+    bags.write_bag(here / "again", [(0, "stimulus", bags.stimulus("gift"))])
+    before = contents(here)
+    status, _, errors = run(
+        "replay", "study.mcap", "-o", "again", "--events", "again/e.csv", "--force"
+    )
+    assert (status, "inside the new bag" in errors, contents(here)) == (2, True, before)
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.mcap"])
+@pytest.mark.parametrize(("target", "cause"), [("", "back to itself"), ("gone/a", "no folder")])
+def test_a_link_that_leads_nowhere_is_refused_in_one_line(run, here, name, target, cause):
+    Path(name).symlink_to(target or name)
+    status, _, errors = run("simulate", "story.yaml", "-o", name)
+    assert (status, errors.count("\n"), cause in errors) == (2, 1, True)
+
+
+def test_a_dump_may_be_in_the_home_folder(run, here, monkeypatch):
+    monkeypatch.setenv("HOME", str(here / "one"))
+    assert run("evaluate", "graph", "takes", "--dump", "~/dump")[0] == 0
+    assert (len(list(here.glob("one/dump/*.csv"))), Path("~").exists()) == (6, False)
+
+
+@pytest.mark.parametrize("suffix", kinds.PLOT.suffixes)
+def test_a_plot_is_told_from_other_pictures_and_papers(tmp_path, suffix):
+    Figure((1, 1)).savefig(path := tmp_path / f"a{suffix}")
+    assert kinds.PLOT.recognises(path)
+    if suffix == ".svg":
+        path.write_text('<?xml version="1.0"?>\n<svg/>')
+    else:
+        Image.new("RGB", (4, 4)).save(path)
+    assert not kinds.PLOT.recognises(path)
+
+
+def test_a_report_is_told_from_other_pages(run, here, write):
+    assert run("evaluate", "bag", "study.mcap", "--report", "a.html")[0] == 0
+    released = write("b.html", '<!doctype html><html lang="en">\n<meta charset="utf-8"><title>')
+    home = write("c.html", '<!doctype html>\n<html lang="en">\n<head><meta charset="utf-8">')
+    assert list(map(kinds.REPORT.recognises, (here / "a.html", released, home))) == [
+        True,
+        True,
+        False,
+    ]
 
 
 def test_a_signed_sound_is_an_ordinary_wav_and_an_edit_makes_it_the_users(tmp_path):
