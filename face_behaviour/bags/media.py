@@ -8,9 +8,12 @@ from typing import Literal
 Medium = Literal["sound", "images"]
 
 _WORDS: dict[Medium, set[str]] = {
-    "images": {"image", "images", "video"},
-    "sound": {"audio", "sound", "mic", "microphone", "pcm", "wav"},
+    "images": {"image", "images", "video", "jpeg", "jpg", "png", "photo"},
+    "sound": {"audio", "sound", "mic", "mics", "microphone", "microphones", "pcm", "wav"},
 }
+# A bare array's type says nothing, so all of its topic's name is read, and more words count.
+_BARE_ARRAY = re.compile(r"std_msgs/msg/(Byte|U?Int(8|16|32)|Float32)MultiArray")
+_BARE_WORDS: dict[Medium, set[str]] = {"images": {"camera", "cam"}, "sound": {"voice", "speech"}}
 _VOICES = "/humans/voices/"  # ROS4HRI's, whose only arrays of numbers are made from a voice
 _SAMPLES = re.compile(r"^\s*(u?int\d+|float\d+|byte|octet|char)\[(<=\d+)?\]", re.MULTILINE)
 _NESTED_TYPE = re.compile(r"^MSG: (.+)", re.MULTILINE)
@@ -25,7 +28,10 @@ def medium_of(topic: str, message_type: str, definition: str) -> Medium | None:
     """
     if definition and not _SAMPLES.search(definition):
         return None
-    names = [topic.rpartition("/")[2], message_type, *_NESTED_TYPE.findall(definition)]
+    bare = _BARE_ARRAY.fullmatch(message_type)
+    names = [topic if bare else topic.rpartition("/")[2], message_type]
+    names += _NESTED_TYPE.findall(definition)
     words = {word.lower() for name in names for word in _WORD.findall(name)}
-    named = (medium for medium, telling in _WORDS.items() if words & telling)
+    tables = [_WORDS, _BARE_WORDS] if bare else [_WORDS]
+    named = (medium for table in tables for medium, telling in table.items() if words & telling)
     return next(named, "sound" if definition and topic.startswith(_VOICES) else None)

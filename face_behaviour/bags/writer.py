@@ -24,7 +24,7 @@ from face_behaviour.bags.sqlite_storage import JOURNALS, SqliteWriter
 from face_behaviour.bags.storage import LAST_TIME, Channel, Schema
 from face_behaviour.bags.types import make, serialise
 from face_behaviour.core.errors import FileError, InputError, UnknownNameError, quote
-from face_behaviour.files.atomic import check_writable, replacing
+from face_behaviour.files.atomic import check_writable, real_path, replacing
 from face_behaviour.files.text import PathLike, expanded
 
 _SINGLE_FILES = (".mcap", ".db3")
@@ -43,7 +43,7 @@ def check_output(path: PathLike, force: bool = False) -> None:
     if (suffix := Path(path).suffix.lower()) in _OTHER_FORMATS:
         raise FileError(path, f"a bag is not written as {suffix}; name X.mcap, X.db3 or a folder")
     with _writing(path):
-        target = expanded(path).resolve()
+        target = real_path(path)
         if _is_single_file(path) or not target.is_dir():
             check_writable(path)
         elif any(target.iterdir()) and not is_bag(target):
@@ -81,21 +81,30 @@ class BagWriter:
         check_output(path, force)
         self.path = expanded(path)
         self._force, self._live, self._has_messages = force, live, False
-        self._target = self.path.resolve()
+        self._target = real_path(path)
         self.in_place = live and not self._target.exists()
         draft = self._target.with_name(f".{secrets.token_hex(8)}.part")
         self._place = self._target if self.in_place else draft
         # The name of the storage file within a folder. Joined to a single file, "" adds nothing.
         self._inner = "" if _is_single_file(path) else f"{self._target.name.lstrip('.')}_0.mcap"
         self._topics: dict[str, tuple[int, Channel]] = {}  # each with its id in the file
+        # While a live bag waits to replace another, it has no draft that a kill could leave behind.
+        self._opened = None if live and not self.in_place else self._open()
+
+    @property
+    def _storage(self) -> McapWriter | SqliteWriter:
+        self._opened = self._opened or self._open()
+        return self._opened
+
+    def _open(self) -> McapWriter | SqliteWriter:
         kind = SqliteWriter if self.path.suffix.lower() == ".db3" else McapWriter
-        with _writing(path):
+        with _writing(self.path):
             try:
                 if self._inner:
                     self._place.mkdir(_PRIVATE_FOLDER)
                 _remove_journals(self._place)
                 (self._place / self._inner).touch(_PRIVATE_FILE, exist_ok=False)
-                self._storage = kind(self._place / self._inner)
+                return kind(self._place / self._inner)
             except FileExistsError:
                 raise  # another program has just made it, so it is not ours to remove
             except _FAILURES:
@@ -106,6 +115,8 @@ class BagWriter:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if not self._opened:
+            return
         try:
             if failure is None or self._live:
                 with _writing(self.path):
@@ -181,6 +192,8 @@ class BagWriter:
 
     def flush(self) -> None:
         """Put all messages so far on the disk."""
+        if not self._opened:
+            return
         with _writing(self.path):
             self._storage.flush()
             if self._live and self._has_messages and not self.in_place:

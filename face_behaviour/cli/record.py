@@ -37,7 +37,7 @@ _NOTHING = "no message arrived; check --namespace and ROS_DOMAIN_ID"
     help="The character's; several with commas.",
 )
 @click.option("--topic", "topics", multiple=True, help="One more topic, such as a camera's.")
-@click.option("--sound", is_flag=True, help="Also record people's voices, and any other sound.")
+@click.option("--sound", is_flag=True, help="Also record sound, such as people's voices.")
 @click.option("--images", is_flag=True, help="Also record images, such as of faces.")
 @click.option("--duration", type=options.POSITIVE, help="Stop after this many seconds.")
 @options.force

@@ -134,6 +134,7 @@ def test_a_live_bag_replaces_the_old_one_when_its_first_message_is_on_the_disk(n
     say(path := tmp_path / name, "old")
     with BagWriter(path, force=True, live=True) as out:
         out.flush()
+        assert [file.name for file in tmp_path.iterdir()] == [name]  # as a kill would leave it
     assert (out.in_place, texts(path)) == (False, [(1, "old")])
     with BagWriter(path, force=True, live=True) as out:
         out.add("/chat", STRING)
