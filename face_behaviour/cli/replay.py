@@ -76,7 +76,7 @@ def replay(
     raw: Source | None = "raw" if given["rules"] or given["recogniser"] else None
     with Bag(bag, remap=parse_remappings(remap)) as opened:
         span = time_span(opened, given["start"], given["end"])
-        recorded = RecordedRun.read(opened, namespace, span[0])
+        recorded = RecordedRun.read(opened, namespace, span)
         inputs = Inputs(opened, recorded, given["rules"], given["source"] or raw, span)
         if live:
             _publish(inputs, given["rate"] or 1.0, given["loop"], given["as_json"])

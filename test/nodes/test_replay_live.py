@@ -227,6 +227,20 @@ def test_the_launch_file_stops_if_the_runs_graph_is_gone(tmp_path):
     assert face.parameters["animator"]["graph"] == str(shipped("synthetic_graph.npz"))
 
 
+def test_the_launch_file_stops_if_the_run_took_another_character(tmp_path):
+    minds = [
+        Conditions("/face/mind", "mind", files={"character": File.of(character)})
+        for character in (ADA, shipped("character.yaml").read_text())
+    ]
+    rows = [(time, "conditions", text(mind.to_json())) for time, mind in enumerate(minds)]
+    given = {
+        "bag": str(write_bag(tmp_path / "in.mcap", [*rows, (2, "stimulus", stimulus("gift"))]))
+    }
+    with pytest.raises(FaceBehaviourError, match="character:="):
+        ReplaySettings(given, LaunchScope(), tmp_path)
+    assert ReplaySettings(given | {"character": "shy"}, LaunchScope(), tmp_path).play
+
+
 def test_the_launch_file_passes_its_arguments_to_the_player(study, tmp_path):
     rules = shipped("rules.yaml")
     given = study | {"loop": "true", "speed": "2", "rules": str(rules)}

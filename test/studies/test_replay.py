@@ -149,6 +149,44 @@ def test_a_replay_stops_if_something_of_the_run_is_gone(run, tmp_path, role, rec
     assert run("replay", "in.mcap", "-o", "out.mcap", "--fps", 1, *remedy.split())[0] == 0
 
 
+@pytest.mark.parametrize(
+    ("role", "then", "remedy"),
+    [
+        ("animator", {"files": {"graph": File("/other.npz", "0")}}, "--graph built-in"),
+        ("animator", {"parameters": {"layers": "blush"}}, "--no-plugins"),
+        ("perception", {"files": {"recogniser": File("/other.npz", "0")}}, "--recogniser built-in"),
+    ],
+)
+def test_a_replay_stops_if_the_run_changed_on_the_way(run, tmp_path, role, then, remedy):
+    rows = [said(0, role), said(0.125, role, run="b", **then), (0.2, "state", text("asleep"))]
+    words = ("replay", write_bag(tmp_path / "in.mcap", rows), "-o", "out.mcap", "--force")
+    status, _, errors = run(*words)
+    assert (status, "--end 0.12 and --start 0.13" in errors) == (2, True)
+    assert run(*words, "--end", 0.12)[0] == run(*words, *remedy.split())[0] == 0
+    assert "on the way" not in run(*words, "--start", 0.13)[2]
+
+
+def test_a_bag_without_conditions_gives_its_character_and_is_not_silent_on_its_graph(run, tmp_path):
+    mood = (0, "mood", ("face_behaviour/msg/Mood", {}))
+    rows = [(0, "character", text(ADA)), mood, (0.1, "state", text("asleep"))]
+    _, said, errors = run("replay", write_bag(tmp_path / "in.mcap", rows), "-o", "out.mcap")
+    assert ("ada with seed" in said, errors.count("\n"), "--graph" in errors) == (True, 1, True)
+
+
+def test_the_limits_of_a_urdf_that_came_after_the_start_are_kept(run, tmp_path):
+    head = {
+        "servos": File.of("joints: {jaw: {min: 0, max: 1, max_velocity: 9, drive: {jawOpen: 1}}}")
+    }
+    rows = [
+        said(0, "servos", files=head, limits={"jaw": {"min": 0, "max": 1}}),
+        said(0.1, "servos", files=head, limits={"jaw": {"min": 0, "max": 0.01}}),
+        (0.2, "reaction", reaction("surprise")),
+    ]
+    run("replay", write_bag(tmp_path / "in.mcap", rows), "-o", "out.mcap", "--fps", 5)
+    highest = max(message.position[0] for message in read("out.mcap", "joint_commands"))
+    assert highest == pytest.approx(0.01, abs=1e-3)
+
+
 def test_a_replay_of_stimuli_needs_nothing_of_perception(replay):
     gone = {"files": {"recogniser": File("/gone.npz", "0")}, "parameters": {"appraiser": "kind"}}
     rows = [said(0, "perception", **gone), (1, "stimulus", stimulus("gift", origin=PERCEIVED))]

@@ -66,7 +66,7 @@ class ReplaySettings:
         if output and output.exists():
             raise FileError(output, "exists already; name a new folder")
         with Bag(own["bag"]) as bag:
-            recorded = RecordedRun.read(bag, own["namespace"] or None, bag.start)
+            recorded = RecordedRun.read(bag, own["namespace"] or None, time_span(bag))
             arguments = {name: text for name, text in given.items() if text} | _fixed(recorded)
             for name in ("graph", "recogniser"):
                 if arguments.get(name) == BUILT_IN:
@@ -81,6 +81,8 @@ class ReplaySettings:
         setup = ReplaySetup(
             recorded, Overrides(**files, plugins=own["plugins"]), inputs.source == "raw"
         )
+        if "character" not in files:  # running nodes are not told to load the next one
+            setup.require_unchanged("mind", "character", "character:=")
         self.face = Settings(arguments, scope, _recorded_arguments(setup, folder))
         scope.check_unused([recorded.namespace])
 

@@ -16,7 +16,7 @@ from face_behaviour.files.document import Document
 from face_behaviour.files.shipped import shipped
 from face_behaviour.runtime import conditions
 from face_behaviour.runtime.conditions import Conditions, File
-from face_behaviour.runtime.topics import STRING, TOPICS
+from face_behaviour.runtime.topics import TOPICS
 
 log = logging.getLogger(__name__)
 
@@ -32,28 +32,43 @@ class RecordedRun:
         renamed: Gives a name of the run as it is after the bag's remapping.
         nodes: By role, the conditions in force at the start of the replay.
         names: By role, every name that a node of it had.
+        later: The conditions that came during the replay, each with its nanoseconds into the bag.
+        character: The text on the `character` topic, in a bag without the mind's conditions.
+        acted: Whether the bag has the character's frames or its mood, and not only inputs.
     """
 
     namespace: str
     renamed: Callable[[str], str]
     nodes: dict[str, Conditions] = field(default_factory=dict)
     names: dict[str, set[str]] = field(default_factory=dict)
+    later: list[tuple[int, Conditions]] = field(default_factory=list)
+    character: str = ""
+    acted: bool = False
 
     @classmethod
-    def read(cls, bag: Bag, namespace: str | None, start: int) -> RecordedRun:
-        """Read a bag's `conditions`, for a replay from a time in nanoseconds."""
+    def read(cls, bag: Bag, namespace: str | None, span: tuple[int, int]) -> RecordedRun:
+        """Read a bag's `conditions`, for a replay from and to times in nanoseconds."""
         recorded = cls(_namespace(bag) if namespace is None else _absolute(namespace), bag.renamed)
-        topic = recorded.full(conditions.TOPIC)
-        present = topic in bag.topics and bag.topics[topic].message_type == STRING
-        for entry in bag.messages([topic] if present else []):
+
+        def present(*names: str) -> list[str]:
+            types = {recorded.full(name): TOPICS[name].type for name in names}
+            return [t for t in types if t in bag.topics and bag.topics[t].message_type == types[t]]
+
+        for entry in bag.messages(present(conditions.TOPIC)):
             try:
                 node = Conditions.parse(entry.message.data)
             except InputError as error:
-                log.warning("%s: %s: %s", bag.path, topic, error)
+                log.warning("%s: %s: %s", bag.path, entry.topic, error)
                 continue
             recorded.names.setdefault(node.role, set()).add(node.node)
-            if entry.time <= start or node.role not in recorded.nodes:
+            if entry.time <= span[0] or node.role not in recorded.nodes:
                 recorded.nodes[node.role] = node
+            elif entry.time < span[1]:
+                recorded.later.append((entry.time - bag.start, node))
+        for entry in bag.messages([] if "mind" in recorded.nodes else present("character")):
+            if entry.time <= span[0] or not recorded.character:
+                recorded.character = entry.message.data
+        recorded.acted = bool(present("mood", "playback", "blendshapes", "landmarks"))
         return recorded
 
     def of(self, role: str) -> Conditions:
@@ -63,6 +78,24 @@ class RecordedRun:
     def file(self, role: str, name: str) -> File:
         """The file that a node's parameter named; an empty entry if the bag does not say."""
         return self.of(role).files.get(name, File())
+
+    def changed_at(self, role: str, name: str) -> int | None:
+        """The nanoseconds into the bag at which a node took another file or value, if it did."""
+
+        def value(node: Conditions) -> object:
+            return (
+                node.files[name].sha256 if name in node.files else node.parameters.get(name) or ""
+            )
+
+        first = value(self.of(role))
+        return next(
+            (t for t, node in self.later if node.role == role and value(node) != first), None
+        )
+
+    def settled(self, role: str) -> Conditions:
+        """A node's last conditions before it was restarted."""
+        first = self.of(role)
+        return [first, *(n for _, n in self.later if (n.role, n.run) == (role, first.run))][-1]
 
     def rules(self, given: Path | None = None) -> Document:
         """The perception rules: those in the given file, else the run's, else the shipped ones."""

@@ -69,6 +69,7 @@ class ReplaySetup:
         rate = animator.parameters.get("rate")
         usable = isinstance(rate, int | float) and _FPS[0] <= rate <= _FPS[1]
         self.fps: float = overrides.fps or (float(rate or 0) if usable else USUAL_FPS)
+        self._check_one_run(perceives)
         self.files: dict[str, File] = {}
         self.mind_map = self._mind_map()
         self._rules = recorded.rules(overrides.rules)
@@ -90,10 +91,39 @@ class ReplaySetup:
         """Fresh rules, which have seen nothing."""
         return read_rules(self._rules)
 
+    def require_unchanged(self, role: str, name: str, option: str) -> None:
+        """Refuse a run in which a node took another file or plug-in, which `option` would set."""
+        if (time := self.recorded.changed_at(role, name)) is not None:
+            before = time // 10**7 / 100
+            raise InputError(
+                f"the run changed its {name} on the way; `replay` its parts with "
+                f"--end {before:.2f} and --start {before + 0.01:.2f}, or give {option}"
+            )
+
+    def _check_one_run(self, perceives: bool) -> None:
+        """A replay follows the mind to another character, but keeps its face and its perception."""
+        given, recorded = self.overrides, self.recorded
+        for role, name, option, from_bag in (
+            ("animator", "graph", "--graph", not given.graph),
+            ("animator", "layers", "--no-plugins", given.plugins),
+            ("perception", "rules", "--rules", perceives and not given.rules),
+            ("perception", "recogniser", "--recogniser", perceives and not given.recogniser),
+            ("perception", "appraiser", "--no-plugins", perceives and given.plugins),
+        ):
+            if from_bag:
+                self.require_unchanged(role, name, option)
+        for name, known in (
+            ("character", given.character or recorded.character or "mind" in recorded.nodes),
+            ("graph", given.graph or "animator" in recorded.nodes),
+        ):
+            if recorded.acted and not known:
+                told = "the bag does not say which %s the run had, so the built-in one plays"
+                log.warning(f"{told}; give it with --%s", name, name)
+
     def _mind_map(self) -> MindMap:
         given, own = self.overrides.character, self.recorded.file("mind", "character")
-        if own.text and not given:
-            mind_map, path = parse_mind_map(own.text, "the bag's character"), own.path
+        if (text := own.text or self.recorded.character) and not given:
+            mind_map, path = parse_mind_map(text, "the bag's character"), own.path
         else:
             mind_map, path = load_mind_map(given), str(locate_character(given)) if given else ""
         self.files["character"] = File.of(mind_map.text, path)
@@ -105,7 +135,8 @@ class ReplaySetup:
         if given or not text:
             return load_head(given)
         document = Document("servos", text, "the bag's servo file")
-        head, rows = read_head(document, Path(), DESCRIPTION), self.recorded.of("servos").limits
+        head = read_head(document, Path(), DESCRIPTION)
+        rows = self.recorded.settled("servos").limits  # the URDF may have come after the start
         arrays: dict[str, Any] = {
             name: np.array(
                 [
