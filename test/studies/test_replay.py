@@ -162,8 +162,9 @@ def test_a_replay_stops_if_the_run_changed_on_the_way(run, tmp_path, role, then,
     words = ("replay", write_bag(tmp_path / "in.mcap", rows), "-o", "out.mcap", "--force")
     status, _, errors = run(*words)
     assert (status, "--end 0.12 and --start 0.13" in errors) == (2, True)
-    assert run(*words, "--end", 0.12)[0] == run(*words, *remedy.split())[0] == 0
     assert "on the way" not in run(*words, "--start", 0.13)[2]
+    for way_out in (("--end", 0.12), remedy.split()):
+        assert run(*words, "--fps", 1, *way_out)[0] == 0
 
 
 def test_a_bag_without_conditions_gives_its_character_and_is_not_silent_on_its_graph(run, tmp_path):
