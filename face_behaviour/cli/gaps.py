@@ -30,13 +30,9 @@ def write_with_gaps(
     destination: Destination, frames: Iterable[Frame], gaps: Gaps
 ) -> dict[str, Any]:
     """Write the frames so that no gap plays as a motion. Returns fields of the command's result."""
-    to, spans = destination.format, gaps.spans
-
-    def caption(time: float) -> str:
-        return _CAPTION if any(start < time < end for start, end in spans) else ""
-
+    to = destination.format
     frames = frames if to == "csv" else gaps.without_glides(frames)
-    written = destination.write(frames, caption if spans else None)
+    written = destination.write(frames, lambda time: _CAPTION if gaps.covers(time) else "")
     return {"frames": written} | tell_of_gaps(gaps, destination.path, to)
 
 

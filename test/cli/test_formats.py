@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from kit import meshes
+from PIL import Image, ImageSequence
 
 from face_behaviour.face import arkit
 from face_behaviour.files.shipped import shipped
@@ -78,3 +79,14 @@ def test_servos_for_a_format_without_joints_are_warned_of(run):
     words = ("convert", "take.csv", "-o", "out.csv", "--servos", shipped("servos.yaml"))
     assert "--servos has no effect" in run(*words, "--to", "live-link")[2]
     assert "--servos" not in run(*words)[2]
+
+
+def test_a_gif_is_captioned_through_a_gap_at_either_end(run, write):
+    write("a.csv", "time,jawOpen\n0,\n0.6,0.5\n0.8,0.5\n1.4,\n")
+    assert run("convert", "a.csv", "-o", "a.gif")[0] == 0
+    with Image.open("a.gif") as gif:
+        corner = (5, gif.height - 5)
+        dark = [
+            max(one.convert("RGB").getpixel(corner)) < 100 for one in ImageSequence.Iterator(gif)
+        ]
+    assert dark == [True, False, True]

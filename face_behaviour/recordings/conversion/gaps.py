@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -80,13 +81,18 @@ class Gaps:
         if self._blank.any():
             self.seen = self.seen.cut(np.flatnonzero(~self._blank))
 
-    @property
+    @cached_property
     def spans(self) -> list[tuple[float, float]]:
         """The seconds at which each long gap starts and ends, those of missing rows included."""
         held = np.any([self._blank, *(mask.any(axis=1) for mask in self._held.values())], axis=0)
         within = held[:-1] | held[1:] | _jumps(self._times)
         edges = self._times[np.flatnonzero(np.diff(within, prepend=False, append=False))].tolist()
         return list(zip(edges[::2], edges[1::2], strict=True))
+
+    def covers(self, time: float) -> bool:
+        """Whether a time is in a long gap. The measured frames on either side of one are not."""
+        is_measured = self.measured[self._times == time].any()
+        return not is_measured and any(start <= time <= end for start, end in self.spans)
 
     def frames(
         self, landmarks: Floats, weights: Floats, angles: Floats, neutral: Floats, own: bool = True
