@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 Medium = Literal["sound", "images"]
@@ -20,6 +21,7 @@ _NESTED_TYPE = re.compile(r"^MSG: (.+)", re.MULTILINE)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
+@lru_cache(1024)  # the recorder asks about every topic five times a second
 def medium_of(topic: str, message_type: str, definition: str) -> Medium | None:
     """What a topic carries, by its own name and by the names of its type and the types within it.
 

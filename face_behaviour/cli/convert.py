@@ -36,10 +36,10 @@ def convert(
 ) -> None:
     """Turn a RECORDING of any known format, or a video, into frames, at its own times."""
     destination = Destination(output, to, servos, head, looks)
-    recording = locate_recording(recording)
-    inputs = [recording, regions, servos, head, looks]
+    source = locate_recording(recording)
+    inputs = [source, regions, servos, head, looks]
     check_outputs([Output(output, destination.kind)], inputs, force)
-    read = read_recording(recording, reading)
+    read = read_recording(source, reading)
     frames = as_frames(read, load_layout(regions) if regions else None)
     written = write_with_gaps(destination, frames, frames.gaps)
     seconds = float(read.times[-1])

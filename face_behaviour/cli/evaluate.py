@@ -12,7 +12,7 @@ import click
 import numpy as np
 
 from face_behaviour.cli import kinds, options
-from face_behaviour.cli.outputs import Output, check_outputs, check_suffix
+from face_behaviour.cli.outputs import Output, check_outputs, check_suffix, keep_apart
 from face_behaviour.cli.recognise import load_model
 from face_behaviour.cli.training import Training, progress_bar, training
 from face_behaviour.cli.writing import Destination, report
@@ -119,7 +119,7 @@ def graph(training: Training, dump: Path | None, force: bool, as_json: bool) -> 
     dumped = [Output(file, kinds.FRAMES, named=False) for file in there]
     check_outputs(dumped, training.inputs, force)
     prepared, trained, sources = training.run()
-    check_outputs(dumped, sources, force)
+    keep_apart(dumped, sources)
     with using_scratch(), tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "graph.npz")
         trained.save(file)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,24 +34,15 @@ class Output:
 
 
 def check_outputs(
-    outputs: Iterable[Output], inputs: Iterable[PathLike | None], force: bool
+    outputs: Sequence[Output], inputs: Iterable[PathLike | None], force: bool
 ) -> None:
     """Refuse the first output that cannot be written, or that would replace what it must not.
 
     An output never replaces an input or another output. Without `force`, it replaces only a file
     of its own kind.
     """
-    wanted = [(output.path, output) for output in outputs if output.path]
-    taken = {real_path(path) for path in inputs if path}
-    bags = {real_path(path) for path, output in wanted if output.kind is BAG}
-    for path, _ in wanted:
-        if (place := real_path(path)).parent in bags:
-            raise FileError(path, "is inside the new bag; name a file beside it")
-        if place in taken:
-            problem = "is already an input or an output of this command; name another file"
-            raise FileError(path, problem)
-        taken.add(place)
-    for path, output in wanted:
+    keep_apart(outputs, inputs)
+    for path, output in _wanted(outputs):
         if output.kind is BAG:
             from face_behaviour.bags.writer import check_output  # noqa: PLC0415 - needs an extra
 
@@ -63,10 +54,28 @@ def check_outputs(
             raise FileError(path, f"{objection}; {remedy}, or replace it with --force")
 
 
+def keep_apart(outputs: Sequence[Output], inputs: Iterable[PathLike | None]) -> None:
+    """Refuse an output that is an input or another output. Call it again for inputs found later."""
+    wanted = _wanted(outputs)
+    taken = {real_path(path) for path in inputs if path}
+    bags = {real_path(path) for path, output in wanted if output.kind is BAG}
+    for path, _ in wanted:
+        if (place := real_path(path)).parent in bags:
+            raise FileError(path, "is inside the new bag; name a file beside it")
+        if place in taken:
+            problem = "is already an input or an output of this command; name another file"
+            raise FileError(path, problem)
+        taken.add(place)
+
+
 def check_suffix(path: Path | None, kind: Kind) -> None:
     """Refuse a name whose suffix promises another format."""
     if path and path.suffix.lower() not in kind.suffixes:
         raise FileError(path, unknown("suffix", path.suffix, filter(None, kind.suffixes)))
+
+
+def _wanted(outputs: Sequence[Output]) -> list[tuple[Path, Output]]:
+    return [(output.path, output) for output in outputs if output.path]
 
 
 def _objection(file: Path, output: Output) -> str:

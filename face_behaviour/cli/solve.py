@@ -59,11 +59,11 @@ def solve(
         raise click.UsageError("--landmarks places the landmarks on a head; give --head too")
     holds_head = to == "glb" if to else output.suffix.lower() == ".glb"
     destination = Destination(output, to, servos, head if holds_head else None)
-    recording = locate_recording(recording)
-    check_outputs([Output(output, destination.kind)], [recording, head, landmarks, servos], force)
+    source = locate_recording(recording)
+    check_outputs([Output(output, destination.kind)], [source, head, landmarks, servos], force)
     basis = load_landmark_basis(head, landmarks) if head else None
     lens = Lens(None if fov is None else math.radians(fov), size)
-    frames, metres, own, gaps = solve_for_head(read_recording(recording, reading), basis, lens)
+    frames, metres, own, gaps = solve_for_head(read_recording(source, reading), basis, lens)
     written, seconds = write_with_gaps(destination, frames, gaps), frames[-1].time
     misfit = metres / MILLIMETRE
     result = {

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from face_behaviour.cli import kinds, options
-from face_behaviour.cli.outputs import Output, check_outputs, check_suffix
+from face_behaviour.cli.outputs import Output, check_outputs, check_suffix, keep_apart
 from face_behaviour.cli.training import Training, training
 from face_behaviour.cli.writing import report
 from face_behaviour.files.text import expanded
@@ -51,9 +51,9 @@ def train(
     check_suffix(page, kinds.REPORT)
     outputs = [Output(output, kinds.GRAPH), Output(page, kinds.REPORT)]
     check_outputs(outputs, training.inputs, force)
-    check_outputs(outputs[1:], [extend], force)
+    keep_apart(outputs[1:], [extend])
     prepared, graph, sources = training.run(MotionGraph.load(extend) if extend else None)
-    check_outputs(outputs, sources, force)
+    keep_apart(outputs, sources)
     if page:
         from face_behaviour.studies.reports import graph_report  # noqa: PLC0415 - slow to import
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from face_behaviour.cli import kinds, options
-from face_behaviour.cli.outputs import Output, check_outputs, check_suffix
+from face_behaviour.cli.outputs import Output, check_outputs, check_suffix, keep_apart
 from face_behaviour.cli.training import progress_bar
 from face_behaviour.cli.writing import report
 from face_behaviour.perception.recognition.examples import examples_of
@@ -41,7 +41,7 @@ def train_recogniser(
     check_outputs(outputs, [recordings, labels], force)
     with progress_bar() as progress:
         clips = read_clips(recordings, reading, labels, progress)
-    check_outputs(outputs, (clip.recording.source for clip in clips), force)
+    keep_apart(outputs, (clip.recording.source for clip in clips))
     examples = examples_of(clips)
     train(examples).save(output)
     counts = dict(sorted(Counter(example.label for example in examples).items()))

@@ -20,6 +20,11 @@ def shipped(name: str) -> Path:
     return (installed if installed.is_dir() else _PACKAGE.parent / "config") / name
 
 
+def built_in(kind: str) -> Path:
+    """The path of the synthetic `graph` or `recogniser`."""
+    return shipped(f"synthetic_{kind}.npz")
+
+
 def shipped_message(name: str) -> Path:
     """The .msg file of one of the package's messages, such as `Mood`."""
     installed = _PACKAGE / "msg_files"  # `msg` is taken by the classes that ROS generates

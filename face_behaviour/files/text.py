@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import BinaryIO, TextIO
 
 from face_behaviour.core.errors import FileError, quote
 from face_behaviour.files.extent import LONGEST_LINE
@@ -44,10 +44,7 @@ def read_text(path: PathLike, limit: int) -> str:
 
 def decode(content: bytes, source: PathLike) -> str:
     """Bytes as `read_text` decodes them. `source` names them in an error."""
-    text = _tidied((content and _decoded(content).unicode_markup) or "")
-    if "\0" in text:
-        raise FileError(source, "is not a text file; export it as text, in UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return _decoded(content, source)[0]
 
 
 class TextFile:
@@ -64,7 +61,7 @@ class TextFile:
             start = stream.read(_PIECE)
         if len(start) == _PIECE:  # half of a character at the cut would rule out UTF-8
             start = start.rstrip(_BEYOND_ASCII)
-        self.start, self._encoding = decode(start, path), _decoded(start or b" ").original_encoding
+        self.start, self._encoding = _decoded(start, path)
 
     def read(self, limit: int) -> str:
         """The whole text, as `read_text` gives it."""
@@ -117,10 +114,17 @@ def _too_large(path: PathLike, limit: int) -> FileError:
     )
 
 
-def _decoded(content: bytes) -> Any:
+def _decoded(content: bytes, source: PathLike) -> tuple[str, str | None]:
+    """The text of some bytes, and the encoding that they are in."""
     from bs4 import UnicodeDammit  # noqa: PLC0415 - slow to import, and most nodes read no table
 
-    return UnicodeDammit(content, user_encodings=_ENCODINGS)
+    if not content:
+        return "", _ENCODINGS[0]
+    decoded = UnicodeDammit(content, user_encodings=_ENCODINGS)
+    text = _tidied(decoded.unicode_markup or "")
+    if "\0" in text:
+        raise FileError(source, "is not a text file; export it as text, in UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n"), decoded.original_encoding
 
 
 def _tidied(text: str) -> str:

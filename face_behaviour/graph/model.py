@@ -17,7 +17,7 @@ from face_behaviour.face import ibug
 from face_behaviour.face.layout import Layout
 from face_behaviour.face.rig import Rig
 from face_behaviour.files.archive import Archive, Format, expect
-from face_behaviour.files.shipped import shipped
+from face_behaviour.files.shipped import built_in
 from face_behaviour.files.text import PathLike
 from face_behaviour.graph.space import Space
 from face_behaviour.graph.timing import SHARES, Timing
@@ -89,7 +89,7 @@ class MotionGraph:
     @staticmethod
     def load(path: PathLike | None = None) -> MotionGraph:
         """Read a graph file, or the built-in graph. A damaged, foreign or newer file is refused."""
-        with FORMAT.open(path or shipped("synthetic_graph.npz")) as archive:
+        with FORMAT.open(path or built_in("graph")) as archive:
             return _read_graph(archive)
 
     def save(self, path: PathLike) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from face_behaviour.animation.animator import Animator
-from face_behaviour.files.shipped import shipped
+from face_behaviour.files.shipped import built_in
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.nodes.hosting.base import FaceNode
@@ -38,9 +38,7 @@ class AnimatorNode(FaceNode):
         self._host, self._markers = RosHost(self, part), FaceMarkers(self)
         SpeakerWatch(self, self._host, ["speaking"])
         self.health.limits_touched = lambda: {"flood": animator.rate_limiter.held_back}
-        self.announce(
-            seed=seed, files={"graph": File.hashed(graph_file, shipped("synthetic_graph.npz"))}
-        )
+        self.announce(seed=seed, files={"graph": File.hashed(graph_file, built_in("graph"))})
         log.info(f"{', '.join(graph.labels)} at {self._timer.rate:g} Hz; seed {seed}")
 
     def _tick(self) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 
 from face_behaviour.core.errors import InputError, MissingExtraError
-from face_behaviour.files.shipped import shipped
+from face_behaviour.files.shipped import built_in
 from face_behaviour.nodes.hosting import qos
 from face_behaviour.nodes.hosting.base import FaceNode
 from face_behaviour.nodes.hosting.host import RosHost
@@ -50,7 +50,7 @@ class PerceptionNode(FaceNode):
         self.topics_read += self._followed
         files = {
             "rules": File.of(rule_set.text, rules),
-            "recogniser": File.hashed(model, shipped("synthetic_recogniser.npz")),
+            "recogniser": File.hashed(model, built_in("recogniser")),
         }
         self.announce(files=files)
         topics = dict.fromkeys(rule.topic for rule in rule_set.rules)

@@ -69,7 +69,7 @@ def recognises(keys: list[str]) -> bool:
 
 def entries(table: Table) -> list[Entry]:
     """The rows of a manifest, with their files found."""
-    found = [_entry(table, row) for row in table.rows() if not row.cells[0].startswith("```")]
+    found = [_entry(table, row) for row in table.rows()]
     if not found:
         raise FileError(table.source, "lists no recordings")
     return found

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from dataclasses import replace
-from pathlib import Path
 
 from face_behaviour.core.errors import FileError
 from face_behaviour.core.names import require
@@ -25,10 +24,10 @@ _NOT_A_RECORDING = (
 def read_recording(path: PathLike, options: ReadOptions | None = None) -> Recording:
     """Read a file, the folder or zip archive of one take, a bag, or a CK+ sequence."""
     options = options or ReadOptions()
-    return _swap_sides(_read(path, options), options.swap)
+    return _swap_sides(_read(locate_recording(path), options), options.swap)
 
 
-def locate_recording(path: Path) -> Path:
+def locate_recording(path: PathLike) -> PathLike:
     """The path that `read_recording` reads: for the folder of one take, the file in it."""
     is_take = expanded(path).is_dir() and not reader_for("path", path)
     return takes.only_recording(expanded(path)) if is_take else path
@@ -41,8 +40,6 @@ def _read(path: PathLike, options: ReadOptions) -> Recording:
     foreign.refuse(path)
     if read := reader_for("path", path):
         return read(path, options)
-    if expanded(path).is_dir():
-        return _read(takes.only_recording(expanded(path)), options)
     if takes.is_side_file(path) and expanded(path).is_file() and not takes.is_recording(path):
         raise FileError(
             path, "is a side file of a take, with no face in it; name the take's folder"

@@ -40,9 +40,7 @@ BESIDE = [  # each with room for all but its last file
 @pytest.fixture(scope="module")
 def inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
-    for clip in faces.filmed_clips(actors=1)[:2]:
-        (take := folder / "takes" / clip.labels[0]).mkdir(parents=True)
-        (take / "a.csv").write_text(faces.landmark_csv(clip.recording))
+    faces.write_two_takes(folder / "takes")
     (folder / "short.csv").write_text("time,jawOpen\n0,0\n0.1,1\n")
     (folder / "poses.yaml").write_text("poses: {neutral: {jaw: 0}, surprise: {jaw: 0.3}}")
     events = "  - {time: 0, stimulus: gift}\n" * 3

@@ -33,9 +33,7 @@ espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is 
 def originals(tmp_path_factory):
     """One file of each kind that people keep beside their outputs."""
     folder = tmp_path_factory.mktemp("originals")
-    for clip in faces.filmed_clips(actors=1)[:2]:
-        (take := folder / "takes" / clip.labels[0]).mkdir(parents=True)
-        (take / "a.csv").write_text(faces.landmark_csv(clip.recording))
+    faces.write_two_takes(folder / "takes")
     texts = {
         "take.csv": "time,jawOpen\n0,0\n0.1,1\n",
         "capture.csv": "Timecode,BlendShapeCount,JawOpen\n00:00:00:00.000,61,0\n",

@@ -72,3 +72,10 @@ def landmark_csv(recording):
 
 def weights_csv(recording):
     return table(["timestamp", *arkit.NAMES], np.column_stack([recording.times, recording.weights]))
+
+
+def write_two_takes(folder):
+    """A folder for each of two labels, with one take of landmarks in it."""
+    for clip in filmed_clips(actors=1)[:2]:
+        (take := folder / clip.labels[0]).mkdir(parents=True)
+        (take / "a.csv").write_text(landmark_csv(clip.recording))

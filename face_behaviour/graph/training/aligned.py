@@ -14,7 +14,11 @@ from face_behaviour.face import alignment, arkit
 from face_behaviour.graph.space import Space
 from face_behaviour.graph.training.blinks import without_blinks
 from face_behaviour.recordings.clip import Clip
-from face_behaviour.recordings.conversion.gaps import UnusableRecordingError, without_gaps
+from face_behaviour.recordings.conversion.gaps import (
+    UnusableRecordingError,
+    gap_lengths,
+    without_gaps,
+)
 
 FEWEST_FRAMES = 3
 _LEAST_MOTION = 0.0005  # metres, of the landmark that moves most
@@ -56,10 +60,9 @@ class AlignedClip:
             problem = f"has no {space.kind}; a graph is trained on one kind of data"
             raise FileError(recording.source, problem)
         faces = faces.reshape(len(times), -1)
-        tracked = times[np.isfinite(values).reshape(len(times), -1).all(axis=1)]
-        gaps = np.diff(np.concatenate([times[:1], tracked, times[-1:]]))
+        lost = np.asarray(~np.isfinite(values).reshape(len(times), -1).all(axis=1))
         steady = without_blinks(times, faces, space)
-        return cls(clip, space, faces, steady, gaps[np.searchsorted(tracked, times)])
+        return cls(clip, space, faces, steady, gap_lengths(times, lost))
 
     @cached_property
     def points(self) -> Floats:

@@ -11,7 +11,7 @@ from typing import Any
 from face_behaviour.bags.reader import Bag
 from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.core.names import require
-from face_behaviour.files.shipped import BUILT_IN, shipped
+from face_behaviour.files.shipped import BUILT_IN, built_in
 from face_behaviour.files.text import expanded
 from face_behaviour.nodes.launching.scope import LaunchScope
 from face_behaviour.nodes.launching.settings import Settings
@@ -66,18 +66,19 @@ class ReplaySettings:
         if output and output.exists():
             raise FileError(output, "exists already; name a new folder")
         with Bag(own["bag"]) as bag:
-            recorded = RecordedRun.read(bag, own["namespace"] or None, time_span(bag))
+            span = time_span(bag)
+            recorded = RecordedRun.read(bag, own["namespace"] or None, span)
             arguments = {name: text for name, text in given.items() if text} | _fixed(recorded)
             for name in ("graph", "recogniser"):
                 if arguments.get(name) == BUILT_IN:
-                    arguments[name] = str(shipped(f"synthetic_{name}.npz"))
+                    arguments[name] = str(built_in(name))
             asked = Settings(arguments, scope).parameters
             files: dict[str, Any] = {
                 name: Path(path) for name, node in _FILES.items() if (path := asked[node][name])
             }
             source: Any = own["from"] and require("value of from", own["from"], ("raw", "stimuli"))
             source = source or ("raw" if files.keys() & _PERCEPTION_FILES else None)
-            inputs = Inputs(bag, recorded, files.get("rules"), source, time_span(bag))
+            inputs = Inputs(bag, recorded, files.get("rules"), source, span)
         setup = ReplaySetup(
             recorded, Overrides(**files, plugins=own["plugins"]), inputs.source == "raw"
         )

@@ -145,12 +145,10 @@ def recognise_against(
 
     A photo has no rest of its own, and a second one of the same person can give it.
     """
-    lower_face = lower_face or any(
-        _lacks_upper_face(image_points(one)) for one in (recording, rest)
-    )
-    frontal, calm = (
-        FrontalClip.of(r.times, image_points(r), lower_face) for r in (recording, rest)
-    )
+    seen, at_rest = image_points(recording), image_points(rest)
+    lower_face = lower_face or _lacks_upper_face(seen) or _lacks_upper_face(at_rest)
+    frontal = FrontalClip.of(recording.times, seen, lower_face)
+    calm = FrontalClip.of(rest.times, at_rest, lower_face)
     if not len(calm.frames):
         raise FileError(rest.source, "has no face that is turned to the camera")
     if not len(frontal.frames):

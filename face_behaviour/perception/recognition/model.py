@@ -11,7 +11,7 @@ from face_behaviour.core.arrays import Floats, read_only
 from face_behaviour.core.names import NEUTRAL
 from face_behaviour.face import ibug
 from face_behaviour.files.archive import Archive, Format, expect
-from face_behaviour.files.shipped import shipped
+from face_behaviour.files.shipped import built_in
 from face_behaviour.files.text import PathLike
 from face_behaviour.perception.recognition import features
 from face_behaviour.perception.recognition.classifier import Classifier
@@ -78,7 +78,7 @@ class Recogniser:
     @classmethod
     def load(cls, path: PathLike | None = None) -> Recogniser:
         """Read a model file, or the built-in model. A damaged, foreign or newer file is refused."""
-        with FORMAT.open(shipped("synthetic_recogniser.npz") if path is None else path) as archive:
+        with FORMAT.open(built_in("recogniser") if path is None else path) as archive:
             labels = tuple(map(str, archive.header["labels"]))
             expect(0 < len(labels) == len(set(labels)), "its labels")
             shapes = read_only(archive.floats("shapes", (len(labels), ibug.COUNT, 2)))

@@ -44,6 +44,13 @@ def without_gaps(recording: Recording, values: Floats, points: Sequence[str] = (
     return bridge(recording.times, rows, lost).reshape(values.shape)
 
 
+def gap_lengths(times: Floats, lost: Mask) -> Floats:
+    """The seconds (frames,) between the tracked frames around each frame."""
+    tracked = times[~lost]
+    apart = np.diff(np.concatenate([times[:1], tracked, times[-1:]]))
+    return np.asarray(apart[np.searchsorted(tracked, times)])
+
+
 def leading_gap(recording: Recording) -> int:
     """How many frames pass before the first with a face, or 0 if that gap is not a long one."""
     first = int(_faceless(recording).argmin())
@@ -155,9 +162,7 @@ def _filled(times: Floats, part: Floats, lost: Mask, held: Mask) -> Floats:
 
 def _in_long_gap(times: Floats, lost: Mask) -> Mask:
     """The `lost` frames (frames,) whose tracked neighbours are too far apart to be joined."""
-    tracked = times[~lost]
-    apart = np.diff(np.concatenate([times[:1], tracked, times[-1:]]))
-    return np.asarray(lost & (apart[np.searchsorted(tracked, times)] > LONGEST_GAP + _ROUNDING))
+    return np.asarray(lost & (gap_lengths(times, lost) > LONGEST_GAP + _ROUNDING))
 
 
 def _jumps(times: Floats) -> Mask:

@@ -30,7 +30,7 @@ def espeak_name(language: str) -> str:
         if re.match(r"(zh|cmn)\b", code):
             code = "yue" if re.search(r"-(hk|mo|yue)\b", code) else MANDARIN
         for name in (code, code.split("-")[0]):
-            if not shutil.which("espeak-ng") or _run(name, "") is not None:
+            if not shutil.which("espeak-ng") or _has(name):
                 return name
     raise InputError(
         f"unknown language {quote(language)}; give a code such as en, de or pt-br,"

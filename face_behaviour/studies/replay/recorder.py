@@ -10,7 +10,7 @@ from face_behaviour.bags.types import make
 from face_behaviour.bags.writer import BagWriter
 from face_behaviour.core.arrays import Floats
 from face_behaviour.face.frame import Frame
-from face_behaviour.files.shipped import shipped
+from face_behaviour.files.shipped import built_in
 from face_behaviour.perception.percept import Place
 from face_behaviour.runtime.character_host import CharacterHost
 from face_behaviour.runtime.conditions import Conditions, File
@@ -100,7 +100,7 @@ def record_simulation(
     graph: Path | None,
 ) -> int:
     """Write each character's topics while a scenario plays, and return the number of frames."""
-    graph_file = File.hashed(graph, shipped("synthetic_graph.npz"))
+    graph_file = File.hashed(graph, built_in("graph"))
     for character in characters.values():
         files = {"character": File.of(character.mind.map.text), "graph": graph_file}
         peers = ",".join(other.namespace for other in character.onlookers)

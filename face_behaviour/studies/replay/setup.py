@@ -12,7 +12,7 @@ import numpy as np
 from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.core.random_streams import settle_seed
 from face_behaviour.files.document import Document
-from face_behaviour.files.shipped import BUILT_IN, shipped
+from face_behaviour.files.shipped import BUILT_IN, built_in
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character, parse_mind_map
 from face_behaviour.mind.mind_map import MindMap
@@ -150,12 +150,12 @@ class ReplaySetup:
 
     def _hashed(self, role: str, name: str, given: Path | None, needed: bool = True) -> Path | None:
         """A bag has only the hash of a large file, which must still be where and as it was."""
-        own, built_in = self.recorded.of(role).files.get(name), shipped(f"synthetic_{name}.npz")
+        own = self.recorded.of(role).files.get(name)
         if given or not own:
             path = None if str(given) == BUILT_IN else given
         elif own.path and _digest(Path(own.path)) == own.sha256:
             path = Path(own.path)
-        elif own.sha256 == _digest(built_in) or not needed:
+        elif own.sha256 == _digest(built_in(name)) or not needed:
             path = None
         else:
             was = own.path or f"the built-in {name} of version {self.recorded.of(role).version}"
@@ -163,7 +163,7 @@ class ReplaySetup:
                 f"the run's {name}, {was}, is not here as it was; "
                 f"give its path, or `{BUILT_IN}`, with --{name} (in a launch, {name}:=)"
             )
-        self.files[name] = File.hashed(path, built_in)
+        self.files[name] = File.hashed(path, built_in(name))
         return path
 
     def _installed(self, kind: Kind, role: str, parameter: str, needed: bool = True) -> str:
