@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
@@ -46,7 +46,55 @@ _NEED_NO_CLOSING = ("break", "pause", "br")
 _PARAGRAPH = re.compile(r"\n[^\S\n]*\n")
 
 
-def parse_markup(text: str) -> list[Sentence]:
+class SentenceReader:
+    """Reads a text that comes in pieces, a sentence at a time."""
+
+    def __init__(self, expressions: Collection[str] = ()) -> None:
+        self.warnings: list[str] = []
+        self.retractions = 0
+        self.reasoning = False
+        self._expressions = expressions
+        self._text = ""
+        self._closed = False
+        self._given = 0
+        self._exhausted = False
+
+    @property
+    def finished(self) -> bool:
+        """Whether the text is over, and all of it is read."""
+        return self._closed and self._exhausted
+
+    def write(self, piece: str) -> None:
+        """Add the next piece of the text."""
+        if len(self._text) + len(piece) > LONGEST_TEXT:
+            raise InputError(f"the limit of a text is {LONGEST_TEXT} characters; say it in parts")
+        self._text += piece
+
+    def close(self) -> None:
+        """End the text."""
+        self._closed = True
+
+    def read(self, paused: bool = False) -> Sentence | None:
+        """The next whole sentence, or None if there is none yet."""
+        try:
+            sentences = parse_markup(self._text, self._expressions)
+        except InputError as error:
+            if self._closed and not self._exhausted:
+                self.warnings.append(str(error))
+                self._exhausted = True
+            return None
+        whole = self._closed or re.search(
+            r"[a-z]{3}[.!?]" + (r"\s*$" if paused else r"\s+$"), self._text
+        )
+        if self._given >= len(sentences) - (not whole):
+            self._exhausted = self._closed
+            return None
+        self._given += 1
+        self._exhausted = self._closed and self._given == len(sentences)
+        return sentences[self._given - 1]
+
+
+def parse_markup(text: str, expressions: Collection[str] = ()) -> list[Sentence]:
     """Read text, with or without markup, into pieces that a voice says one at a time.
 
     Raises:
