@@ -183,6 +183,11 @@ class Animator:
         self._gaze.due = time = self._event_time(now)
         self._gaze.asked.set(point, time)
 
+    def turn_eyes(self, point: Sequence[float] | None, now: float) -> None:
+        """As `look_at`, but with the eyes alone: the head goes on as it would have."""
+        self._gaze.due = time = self._event_time(now)
+        self._gaze.eyes_only.set(point, time)
+
     def attend(self, point: Sequence[float] | None, now: float) -> None:
         """Say where the attended person is just now. `look_at` comes before them."""
         self._gaze.due = time = self._event_time(now)

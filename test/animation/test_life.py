@@ -98,6 +98,19 @@ def test_the_eyes_get_there_first_and_hold_the_target_while_the_head_comes(anima
     assert head[-1] == pytest.approx([0.5, 0.2, 0.0])
 
 
+def test_the_eyes_alone_leave_the_head_on_its_own_target_and_return_to_it(animator):
+    face = animator(**QUIET)
+    face.turn_eyes(point(-0.3), 0.0)
+    _, head, sight = film(face, 2)
+    assert np.abs(head).max() == 0
+    assert sight[-1] == pytest.approx([-0.3, 0.0])
+    face.look_at(point(0.2), 2.0)
+    _, head, sight = film(face, 2, start=2.0)
+    assert (head[-1, 0], sight[-1, 0]) == pytest.approx((0.2, -0.3))
+    face.turn_eyes(None, 4.0)
+    assert film(face, 1, start=4.0)[2][-1] == pytest.approx([0.2, 0.0])
+
+
 def test_a_large_shift_often_brings_a_blink(animator):
     def share(size):
         face, blinked = animator(**QUIET | {"blinks": 1}), []

@@ -57,6 +57,7 @@ class Gaze:
     Attributes:
         asked: Where anyone has asked it to look.
         attended: Where the person is who has the attention. It counts while nothing is asked.
+        eyes_only: Where the eyes look, while the head keeps to the other two.
         due: Whoever changes a target or the mode sets this to the time of the change.
     """
 
@@ -68,9 +69,11 @@ class Gaze:
         shifted: Callable[[float, float], None],
     ) -> None:
         self.asked, self.attended, self.mode = Target(inputs), Target(inputs), Mode.FREE
+        self.eyes_only = Target(inputs)
         self._rng, self._inputs, self._sway, self._shifted = rng, inputs, sway, shifted
         self._eyes, self._head = Moves(), Moves()  # both from the body
         self._target: Angles | None = None
+        self._faced: Angles | None = None  # the head's target
         self._aside: Angles = (0.0, 0.0)  # from the target, with the head's help
         self._averted: Angles = (0.0, 0.0)  # further, by a posture, which has the head already
         self._told_until = 0.0  # when the last glance that was asked for ends
@@ -107,7 +110,8 @@ class Gaze:
         if free := time >= self._landed:
             self._retarget(time)
         moving_on = max(self._next, self._landed) if free else self._landed
-        self.due = first_after(time, moving_on, self.asked.lapses, self.attended.lapses)
+        lapses = self.asked.lapses, self.attended.lapses, self.eyes_only.lapses
+        self.due = first_after(time, moving_on, *lapses)
 
     def apply(self, time: float, face: Floats) -> None:
         """Turn the head and the eyes of the channels, in place."""
@@ -125,10 +129,11 @@ class Gaze:
 
     def _retarget(self, time: float) -> None:
         asleep, same_mode = self.mode is Mode.ASLEEP, self.mode is self._mode
-        old, new = self._target, None if asleep else self.asked.at(time) or self.attended.at(time)
-        if same_mode and old == new:
+        faced = None if asleep else self.asked.at(time) or self.attended.at(time)
+        old, new = self._target, None if asleep else self.eyes_only.at(time) or faced
+        if same_mode and old == new and faced == self._faced:
             return
-        self._target, self._mode = new, self.mode
+        self._target, self._faced, self._mode = new, faced, self.mode
         if same_mode and old and new and math.dist(old, new) < _PURSUIT[0]:
             self._eyes.go(self._sight(), time, _PURSUIT[1])
             self._landed = time + _PURSUIT_GAP
@@ -162,7 +167,7 @@ class Gaze:
         manner, life = self._inputs.manner, self._inputs.life
         share = min(life.gaze, 1.0) * (self._mode is Mode.FREE)
         if self._target and not self._glancing:
-            share *= 0.0 if self.asked.at(time) else _AVERSION
+            share *= 0.0 if self.asked.at(time) or self.eyes_only.at(time) else _AVERSION
         return share * manner.gaze_yaw, share * manner.gaze_pitch
 
     def _fixation(self) -> float:
@@ -191,7 +196,7 @@ class Gaze:
     def _follow(self, time: float) -> None:
         life, share = self._inputs.life, _HEAD_SHARE[self._target is None]
         centre, room = (
-            self._target or _AHEAD,
+            self._faced or _AHEAD,
             _ROOM_TO_TALK * bool(self._inputs.talking and life.talk),
         )
         goal = []

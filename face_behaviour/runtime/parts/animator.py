@@ -137,6 +137,13 @@ class AnimatorPart(Part):
         else:
             self.animator.look_at(point, now)
 
+    def on_eyes_at(self, point: Place | Sequence[float], now: float) -> None:
+        """Look at a point with the eyes alone."""
+        if isinstance(point, Place):
+            self._locate("eyes_at", point, now)
+        else:
+            self.animator.turn_eyes(point, now)
+
     def on_attended_at(self, point: Place | Sequence[float], now: float) -> None:
         """Learn where the attended person is."""
         if isinstance(point, Place):

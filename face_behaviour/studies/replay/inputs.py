@@ -32,7 +32,7 @@ LONGEST_REPLAY = 7 * 86400.0  # seconds
 _LONGEST_TICK = 3600.0  # seconds; a simulated clock that skips more has been set, and has not run
 
 _TIMINGS = ("utterance", "speaking", "speech_level")
-_POINTS = ("look_at", "attended_at")
+_POINTS = ("look_at", "eyes_at", "attended_at")
 _LASTING = ("state", "context", "speaking", conditions.TOPIC, "character", "tracked")
 
 
@@ -182,8 +182,12 @@ class Inputs:
         newest = {entry.topic: entry for entry in self.bag.messages(lasting, None, start)}
         yield from newest.values()
         yield from self.bag.messages(set(self.tf) & {transforms.STATIC}, None, start)
+        for name in ("look_at", "eyes_at"):
+            yield from self._point_still_holding(name)
+
+    def _point_still_holding(self, name: str) -> Iterator[Entry]:
         target, last = Target(LayerInputs()), None
-        for entry in self.bag.messages(self._topics("look_at"), None, start):
+        for entry in self.bag.messages(self._topics(name), None, self._span[0]):
             with suppress(InputError):
                 point, frame = entry.message.point, entry.message.header.frame_id
                 # Only whether it holds matters here, and another frame's origin is no release.
