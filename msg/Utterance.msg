@@ -7,6 +7,7 @@ string origin           # the node that made this message
 string text
 
 # arpabet, ipa, oculus or rhubarb; or level, where each symbol is a loudness from 0 to 1, as text.
+# Or pose, where each is the mouth's jaw, seal, round, flare, tuck, tongue and hold, as "0.3 0 -0.5 0.2 0 0 1".
 # Empty is arpabet.
 string alphabet
 string[] symbols

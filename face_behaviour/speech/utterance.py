@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from face_behaviour.core.errors import InputError, UnknownNameError, quote
 from face_behaviour.mind.events import check_name, check_range
 
-ALPHABETS = ("arpabet", "ipa", "oculus", "rhubarb", "level")
+ALPHABETS = ("arpabet", "ipa", "oculus", "rhubarb", "level", "pose")
 CUES = ("word", "emphasis", "expression", "nod", "shake", "look", "blink")
 
 LONGEST_UTTERANCE = 3600.0  # seconds
@@ -53,7 +53,8 @@ class Utterance:
 
     Attributes:
         symbols: In `alphabet`. Time between them is silence. In `level`, each is a loudness from
-            0 to 1 as text, for sound whose phonemes are not known.
+            0 to 1 as text, for sound whose phonemes are not known. In `pose`, each is the mouth's
+            articulators, as numbers with spaces between.
         starts: When each symbol starts, in seconds from the utterance's start, in order.
         ends: When each symbol ends.
         alphabet: One of `ALPHABETS`.

@@ -18,6 +18,7 @@ from face_behaviour.core.arrays import Floats, within
 from face_behaviour.core.random_streams import draw
 from face_behaviour.face import arkit
 from face_behaviour.speech.lips.passage import Ending, Passage, Phrase
+from face_behaviour.speech.lips.pose_track import PoseTrack
 
 _Range = tuple[float, float]
 
@@ -86,7 +87,9 @@ class Prosody:
         self._posed = (0.0, 0.0, 0.0)  # the last pose that was laid down, at the usual size
         self._opening = True  # the sentence has had no raise of the brows yet
 
-    def follow(self, passages: Sequence[Passage], voiced: bool, now: float, span: float) -> None:
+    def follow(
+        self, passages: Sequence[Passage | PoseTrack], voiced: bool, now: float, span: float
+    ) -> None:
         """Lay down the motion that starts within `span` seconds. Call it at least that often.
 
         Args:

@@ -16,6 +16,7 @@ from face_behaviour.speech.lips import babble
 from face_behaviour.speech.lips.articulation import LEAD, Articulation
 from face_behaviour.speech.lips.loudness import LevelFollower
 from face_behaviour.speech.lips.passage import Passage
+from face_behaviour.speech.lips.pose_track import PoseTrack
 from face_behaviour.speech.lips.visemes import HOLD
 from face_behaviour.speech.utterance import Utterance
 
@@ -28,7 +29,7 @@ _REVIEW = 0.1  # seconds between two looks at what is to be said next, while the
 
 
 class Speech:
-    """Moves the mouth by the best that is known: timed sounds, or loudness, or just `speaking`.
+    """Moves the mouth by the best that is known: timed sounds or poses, loudness, or `speaking`.
 
     Args:
         rig: The face whose lips must meet.
@@ -47,13 +48,15 @@ class Speech:
         self.due = self._next_review = math.inf
         self._rig, self._rng, self._inputs, self._prosody = rig, rng, inputs, prosody
         self._timed, self._babble, self._loudness = Articulation(), Articulation(), LevelFollower()
+        self._posed = PoseTrack()
         self._lips: Lips | None = None  # made when first needed, as most of a crowd never speaks
         self._speaking = False
         self._said = self._talked = -math.inf  # the last review in an utterance, and in any speech
 
     def busy(self, time: float) -> bool:
         """Whether something is playing or queued."""
-        return self._speaking or self._timed.end > time or self._loudness.voiced(time)
+        end = max(self._timed.end, self._posed.end)
+        return self._speaking or end > time or self._loudness.voiced(time)
 
     def say(self, utterance: Utterance, start: float, now: float) -> None:
         """Play an utterance from `start`, in place of whatever was to come from then on.
@@ -62,13 +65,23 @@ class Speech:
         """
         if not math.isfinite(start):
             raise InputError(f"an utterance's start must be a time in seconds, not {start}")
-        self._timed.add(Passage(utterance, start), now)
+        if utterance.alphabet == "pose":
+            self._posed.add(utterance, start, now)
+            if self._timed.end <= start:  # as a rule, one more piece of the same phrase
+                self._next_review = now if self._next_review == math.inf else self._next_review
+                self.due = min(self.due, self._next_review, self._posed.due)
+                return
+            self._timed.add(Passage(Utterance(), start), now)
+        else:
+            self._timed.add(Passage(utterance, start), now)
+            self._posed.cut(start)
         self._prosody.revise(start)
         self.due = self._next_review = now
 
     def cancel(self, utterance_id: str, now: float) -> None:
         """Drop the utterances with that id, or all of them if it is empty."""
         self._timed.cancel(utterance_id, now)
+        self._posed.cancel(utterance_id)
         self.due = self._next_review = now
 
     def set_speaking(self, flag: bool, now: float) -> None:
@@ -91,10 +104,11 @@ class Speech:
         self._lips = self._lips or Lips(self._rig)
         if time >= self._next_review:
             self._review(time)
-        for source in (self._timed, self._babble, self._loudness):
+        sources = (self._timed, self._posed, self._babble, self._loudness)
+        for source in sources:
             if source.due <= time:
                 source.plan(time)
-        self.due = min(self._next_review, self._timed.due, self._babble.due, self._loudness.due)
+        self.due = min(self._next_review, *[source.due for source in sources])
 
     def prepare(self, time: float) -> None:
         """Solve now what the mouth needs by `time`."""
@@ -105,11 +119,16 @@ class Speech:
         """Move the mouth of the channels, in place."""
         if self._lips and self.due < math.inf:
             untimed = _over(self._loudness.pose(time), self._babble.pose(time))
-            if (pose := _over(self._timed.pose(time), untimed)) is not None:
+            timed = _over(self._timed.pose(time), self._posed.pose(time))
+            if (pose := _over(timed, untimed)) is not None:
                 self._lips.shape(pose, face)
 
     def _has_timing(self, time: float) -> bool:
-        return time - self._said < _AFTER or self._timed.sounds(time, time + _BEFORE)
+        return (
+            time - self._said < _AFTER
+            or self._timed.sounds(time, time + _BEFORE)
+            or self._posed.covers(time - _AFTER, time + _BEFORE)
+        )
 
     def _review(self, time: float) -> None:
         """Start or stop the babble, show the prosody what is next, and note whether it talks."""
@@ -122,9 +141,13 @@ class Speech:
                 start = max(self._babble.end, time)
                 self._babble.add(Passage(babble.phrase(self._rng), start), time)
         until, voiced = time + _REVIEW + LEAD_IN, self._loudness.voiced(time)
-        passages = (*self._timed.during(time, until), *self._babble.during(time, until))
+        passages: list[Passage | PoseTrack]
+        passages = [*self._timed.during(time, until), *self._babble.during(time, until)]
+        if self._posed.next_sound(time - _REVIEW, until) is not None:
+            passages.append(self._posed)
         self._prosody.follow(passages, voiced, time, _REVIEW)
-        if voiced or self._babble.end > time:
+        posed = self._posed.next_sound(time - _REVIEW, time) is not None
+        if voiced or posed or self._babble.end > time:
             self._talked = time
         self._inputs.talking = time - self._talked < _BREATH
         self._next_review = time + _REVIEW if self._inputs.talking or self.busy(time) else math.inf

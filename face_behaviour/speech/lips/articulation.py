@@ -22,12 +22,12 @@ from face_behaviour.speech.lips.passage import Passage, Segment
 
 LEAD = 0.15  # seconds before a passage in which the mouth gets ready
 MOST_QUEUED = 10_000
+STILL = 2e-3  # a pose so near to rest is rest
 
 _TAIL = 0.22  # seconds after a passage in which it comes to rest
 _KEPT, _AHEAD = 160, 24  # knots of a window that are played, and that only look ahead
 _GRAIN = 8  # knots; windows come in few lengths, for the solver's cache
 _HELD = 4  # knots that a range lasts at least: a closure then spans a frame at 30 fps
-_STILL = 2e-3  # a pose so near to rest is rest
 _AT_REST = np.zeros((2, len(visemes.ARTICULATORS)))  # the two knots before a motion from rest
 
 
@@ -51,6 +51,13 @@ def goals(segments: Iterable[Segment], first: float, knots: int) -> Goals:
     loud = aims == visemes.INDEX[visemes.LOUDEST]
     targets[loud, : visemes.HOLD] *= sizes[loud, None]
     return Goals(targets.T, visemes.DOMINANCES[aims].T, lowest.T, highest.T)
+
+
+def spline(knots: Floats, place: float) -> Floats:
+    """A point from 0 to 1 along the quadratic B-spline of three knots. It keeps their bounds."""
+    first, last = (1 - place) ** 2 / 2, place**2 / 2
+    pose: Floats = np.array((first, 1 - first - last, last)).dot(knots)
+    return pose
 
 
 class Articulation:
@@ -105,7 +112,7 @@ class Articulation:
         while self._passages and self._passages[0].end <= time - (_HELD + 1) * STEP:
             self._passages.popleft()
         waking = self._next_start(time) - LEAD
-        if waking > time and np.abs(self._knots[-2:]).max() < _STILL:
+        if waking > time and np.abs(self._knots[-2:]).max() < STILL:
             self._knots, self.due = _AT_REST, waking
         else:
             knots = self._ready[time] if time in self._ready else self._solve(time)
@@ -118,17 +125,12 @@ class Articulation:
             self._ready = {self.due: self._solve(self.due)}
 
     def pose(self, time: float) -> Floats | None:
-        """The articulators at a time before `due`, or None at rest.
-
-        The knots are those of a quadratic B-spline, which keeps their bounds between them too.
-        """
+        """The articulators at a time before `due`, or None at rest."""
         if self._knots is _AT_REST:
             return None
         place = (time - self._origin) / STEP
         index = min(int(place), len(self._knots) - 3)
-        first, last = (1 + index - place) ** 2 / 2, (place - index) ** 2 / 2
-        pose: Floats = np.array((first, 1 - first - last, last)).dot(self._knots[index : index + 3])
-        return pose
+        return spline(self._knots[index : index + 3], place - index)
 
     def _next_start(self, time: float) -> float:
         """The start of the first passage that is not over by a time."""

@@ -23,7 +23,7 @@ _FULL_ACCENT = 0.18  # seconds of vowel
 _PEAK_REACH, _PEAK_LEVEL = 0.2, 0.55  # a peak is the loudest within these seconds, and this loud
 _AUDIBLE = 0.05  # the least loudness that is a sound
 _PAUSE = 0.18  # seconds of silence that end a phrase; the closure of a stop is shorter
-_REMAINDER = 0.6  # a phrase is not cut where less than this share of its length would be left
+REMAINDER = 0.6  # a phrase is not cut where less than this share of its length would be left
 _SYLLABLE = 0.2  # seconds from the start of a stressed vowel to the end of its syllable
 
 
@@ -110,7 +110,7 @@ class Passage:
         """
         said, (times, endings) = self.utterance, self._sentence_ends
         sentence = min(bisect_right(times, start + ROUNDING), len(times) - 1)
-        close, horizon, end = times[sentence], start + (1 + _REMAINDER) * length, start
+        close, horizon, end = times[sentence], start + (1 + REMAINDER) * length, start
         for index in self._indices(start, min(close - ROUNDING, horizon + _PAUSE), earlier=1):
             if self.start + said.starts[index] > end + _PAUSE:
                 break

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from face_behaviour.core.errors import InputError, quote
 from face_behaviour.speech.lips.visemes import VOWELS
-from face_behaviour.speech.utterance import ALPHABETS, Utterance
+from face_behaviour.speech.utterance import Utterance
 
 _LONGEST_SYMBOL = 24  # characters
 _SAMPLE = 400  # symbols that an utterance is judged by, so that a long one is judged as quickly
+_PHONETIC = ("arpabet", "ipa", "oculus", "rhubarb")
 _SILENCES = frozenset(
     ("", "sil", "sp", "spn", "pau", "silence", "<sil>", "<eps>", "<s>", "</s>", "<unk>", "h#")
 ) | {"epi", "+nsn+", "+spn+", "[noise]"}
@@ -75,7 +76,7 @@ SILENCE, UNKNOWN = Phoneme(("pause",)), Phoneme(("neutral",))
 
 
 def phoneme(symbol: str, alphabet: str) -> Phoneme:
-    """What a symbol shows, in any alphabet but `level`."""
+    """What a symbol shows, in any alphabet but `level` and `pose`."""
     return _phoneme(symbol, alphabet) if len(symbol) <= _LONGEST_SYMBOL else UNKNOWN
 
 
@@ -87,7 +88,7 @@ def check(utterance: Utterance) -> None:
     symbols = sample(utterance)
     unknown = _unknown(symbols, utterance.alphabet)
     if 2 * len(unknown) > sum(phoneme(s, utterance.alphabet) is not SILENCE for s in symbols):
-        fits = [name for name in ALPHABETS if name != "level" and not _unknown(symbols[:50], name)]
+        fits = [name for name in _PHONETIC if not _unknown(symbols[:50], name)]
         hint = f" (they fit {fits[0]!r})" if fits else ""
         raise InputError(
             f"most symbols, such as {quote(unknown[0])}, are not {utterance.alphabet}; "
