@@ -13,6 +13,8 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/CrowdFrame.msg
   msg/CrowdStimulus.msg
   msg/Cue.msg
+  msg/ExpressGoal.msg
+  msg/ExpressStatus.msg
   msg/Face.msg
   msg/Faces.msg
   msg/Landmarks.msg

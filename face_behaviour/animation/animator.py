@@ -9,7 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from face_behaviour.animation.acting import Acting
+from face_behaviour.animation.acting import STARTLE, Acting
+from face_behaviour.animation.arbiter import Arbiter, Claim
+from face_behaviour.animation.goals import Goals
 from face_behaviour.animation.layers import FaceChannels, Layer
 from face_behaviour.animation.layers.blinks import Blinks
 from face_behaviour.animation.layers.constraints import Constraints
@@ -33,15 +35,17 @@ from face_behaviour.animation.repertoire import (
 )
 from face_behaviour.animation.scheduler import Scheduler
 from face_behaviour.animation.speech_cues import SpeechCues
+from face_behaviour.animation.tags import Tags
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.names import find, require
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, stream
 from face_behaviour.core.timeline import Timeline
 from face_behaviour.face.frame import Frame
 from face_behaviour.graph.model import MotionGraph
-from face_behaviour.mind.events import LONGEST_HOLD, Mood, Reaction, Step
+from face_behaviour.mind.events import Mood, Reaction
+from face_behaviour.mind.goals import ExpressGoal, Outcome, Priority
 from face_behaviour.mind.mind_map import Expression, MindMap, State
-from face_behaviour.speech.utterance import Cue, Utterance, look_directions
+from face_behaviour.speech.utterance import Utterance, look_directions
 
 _PLAYBACK_KEPT = 256  # for a caller that never asks for it
 _SOON = 0.1  # seconds that `prepare` works ahead
@@ -55,6 +59,7 @@ class Animator:
 
     Attributes:
         rate_limiter: Holds back reactions that come too fast to be shown, and keeps the newest.
+        goals: Tells how the goals' expressions are getting on.
         insights: Those that have begun to show, each with that time, for the caller to take.
         warning: Names the character's reactions that the graph cannot show; empty if none.
     """
@@ -100,20 +105,16 @@ class Animator:
         )
         self._user_layers = tuple(layers)
         self._constraints = Constraints(graph.space.rig)
-        self._reactions = Reactions(self._player, self._acting, self._report)
+        self._arbiter = arbiter = Arbiter(self._player, self._gestures)
+        self._reactions = Reactions(self._player, arbiter, self._acting, self._report)
+        self.goals = Goals(own("goals"), self._reactions)
+        tags = Tags(arbiter, self._reactions, self._gestures, self._look)
         self._cues = SpeechCues(
-            own("cues"),
-            self._gestures,
-            self._prosody,
-            self._gaze,
-            self._blinks,
-            self._look,
-            self._show,
+            own("cues"), self._gestures, self._prosody, self._gaze, self._blinks, tags
         )
         self._scheduler = Scheduler(
             (self._player, self._reactions, *self._layers, self._sway, self._cues)
         )
-        self._cued: Reaction | None = None  # the expression that an utterance last asked for
         self.rate_limiter = self._reactions.rate_limiter
         self.adopt(mind_map)
 
@@ -122,6 +123,11 @@ class Animator:
         """Whether a reaction, a gesture or speech is under way, as of the latest frame or input."""
         waiting = min(self._reactions.due, self._gestures.due) < math.inf
         return self._player.busy or waiting or self._speech.busy(self._scheduler.time)
+
+    @property
+    def due(self) -> float:
+        """When a goal may next change its phase or be cut off, in the caller's seconds."""
+        return self._timeline.clock(min(self._player.due, self._reactions.due, self._cues.due))
 
     def adopt(self, mind_map: MindMap) -> None:
         """Take the expressions, states and settings of a character. The motion goes on."""
@@ -138,16 +144,35 @@ class Animator:
         self._scheduler.reschedule()
 
     def play(self, reaction: Reaction, now: float) -> None:
-        """Start a reaction, from the pose and the velocity on display.
+        """Start a reaction from the pose and the velocity on display, unless it is outranked.
 
         A step that `warning` covers is skipped. Any other unknown expression is an error, and
         the face goes on as it was. A gesture interrupts nothing, and nor does the startle
         that some stimuli cause.
         """
         time = self._event_time(now)
-        if not reaction.insight and find(reaction.cause, self.map.startles):
+        priority = Priority.OPERATOR if reaction.commanded else Priority.REACTION
+        startles = not reaction.insight and find(reaction.cause, self.map.startles)
+        if startles and self._arbiter.allows(STARTLE, priority):
             self._acting.startle(reaction.steps[0].intensity if reaction.steps else 1.0, time)
-        self._reactions.play(reaction, self._resolve(reaction, time), time)
+        self._reactions.play(Claim(reaction, self._resolve(reaction, time), priority), time)
+
+    def direct(self, goal: ExpressGoal, now: float) -> None:
+        """Show a goal's expression, or let go of it for a cancel. Its state is for the mind."""
+        time = self._event_time(now)
+        self.goals.cancel(goal.id, time)
+        if goal.expression and not goal.cancel:
+            if goal.state:
+                require("state", goal.state, self.map.states)
+            self.goals.start(goal, self.repertoire.resolve(goal.expression), self.map.hold, time)
+
+    def end_goals(self, outcome: Outcome, message: str, now: float) -> None:
+        """Let go of every goal's expression."""
+        self.goals.end_all(outcome, message, self._event_time(now))
+
+    def advance(self, now: float) -> None:
+        """Plan up to a time, without making a frame."""
+        self._event_time(now)
 
     def hold_state(self, name: str, now: float) -> None:
         """Rest on a state, or on neutral for an empty name. A repeat does nothing.
@@ -266,19 +291,13 @@ class Animator:
         self._playback.append(change)
         self._mirror.due = change.time  # it yields to a reaction
         reaction, phase = change.reaction, change.phase
-        if phase is Phase.IDLE:
+        self.goals.follow(change)
+        if phase is Phase.OFFSET:
+            self._cues.offer_face(change.time)
+        elif phase is Phase.IDLE:
             self._reactions.rest(change.time)
         elif phase is Phase.ONSET and reaction.insight:
             self.insights.append(replace(reaction, time=self._timeline.clock(change.time)))
-
-    def _show(self, cue: Cue | None, time: float) -> None:
-        """An utterance's expression is a reaction that holds until its words end."""
-        if cue is None:
-            self._player.release(self._cued, time)
-            return
-        reaction = Reaction(cue.value, (Step(cue.value, cue.intensity, LONGEST_HOLD),))
-        self._reactions.start(reaction, self._resolve(reaction, time), time)
-        self._cued = reaction
 
     def _event_time(self, now: float) -> float:
         """Plan up to an input's time, and return it. It is never before a frame that was shown."""

@@ -27,6 +27,8 @@ INSIGHT_HOLD = (0.3, 0.9)
 
 _POSE_SPREAD = 0.07  # standard deviation of a posed channel, as a share of its way from 0 or 1
 _POSTURE_SPREAD = 0.15  # standard deviation of each angle of a posture, as a share of it
+_ONSET_SHARE = 0.6  # of a given length, by which the apex is reached so that it can be seen
+_QUICKEST_ONSET = 0.25  # seconds, however short that length; about a person's quickest
 _TEMPO_SHARE = 0.35  # the power of the mood's tempo by which the face, too, is quicker or slower
 
 
@@ -42,12 +44,13 @@ class Phase(str, Enum):
 
 @dataclass(frozen=True)
 class Playback:
-    """A reaction entering a phase."""
+    """A reaction entering a phase. If it is dropped for another's sake, that is `by`."""
 
     time: float
     reaction: Reaction
     expression: str
     phase: Phase
+    by: Reaction | None = None
 
 
 StepAndLook = tuple[Step, Expression]  # a step, and its expression in the graph's labels
@@ -101,6 +104,7 @@ class Player:
         self._gesture_end: float | None = None  # if that step is only a gesture, when it ends
         self._home, self._home_cover = Expression(), 0.0
         self._tempo = 1.0  # of the mood in which the reaction began
+        self._lets_go: float | None = None  # when, if that is not left to the steps
         # The move that follows the apex on display, and the generator's state once it is drawn.
         self._ready: tuple[_Move, Mapping[str, Any]] | None = None
         self.goal = AT_REST
@@ -148,10 +152,27 @@ class Player:
         """The expression's channels, as a new array."""
         return self._track.at(time)
 
-    def play(self, reaction: Reaction, steps: Sequence[StepAndLook], time: float) -> None:
-        """Start a reaction. It cuts short any other that is under way."""
+    def play(
+        self,
+        reaction: Reaction,
+        steps: Sequence[StepAndLook],
+        time: float,
+        length: float | None = None,
+        follows: bool = False,
+    ) -> None:
+        """Start a reaction. It cuts short any other that is under way.
+
+        Args:
+            reaction: Is named in the reports.
+            steps: Are shown in turn.
+            time: Seconds.
+            length: Seconds until it lets go, in place of its step's hold. It may be infinite.
+            follows: It has waited for the one under way, which is reported as over, not dropped.
+        """
         if self._reaction is not None:
-            self._enter(Phase.DROPPED, time)
+            phase, by = (Phase.IDLE, None) if follows else (Phase.DROPPED, reaction)
+            self._report(Playback(time, self._reaction, self._step.expression, phase, by))
+        self._lets_go = None if length is None else time + length
         self._rng = np.random.default_rng(reaction.seed) if reaction.seed else self._own_rng
         self._reaction, self._steps, self._ready = reaction, deque(steps), None
         self._tempo = self._inputs.mood_tempo**_TEMPO_SHARE
@@ -223,6 +244,8 @@ class Player:
     def _hold(self, time: float) -> float:
         if self._gesture_end is not None:
             return max(self._gesture_end - time, 0.0)
+        if self._lets_go is not None:
+            return max(self._lets_go - time, 0.0)
         if self._step.hold is not None:
             return self._step.hold
         return self._rng.uniform(*(INSIGHT_HOLD if self._hinting else APEX_HOLD))
@@ -246,7 +269,10 @@ class Player:
         posed[channels.COVER] = cover
         eased = smoothstep(np.arange(len(knots)) / (len(knots) - 1))[:, None]
         knots += (shown - knots[0]) * (1 - eased) + posed * eased
-        track = Track(time, duration / self._tempo, knots, self._track.velocity(time))
+        duration /= self._tempo
+        if self._steps and self._lets_go is not None:
+            duration = min(duration, max(_ONSET_SHARE * (self._lets_go - time), _QUICKEST_ONSET))
+        track = Track(time, duration, knots, self._track.velocity(time))
         return _Move(track, goal, pose)
 
     def _posed(self, look: Expression) -> Floats:

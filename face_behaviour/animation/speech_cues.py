@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -15,9 +14,9 @@ from face_behaviour.animation.layers.gaze import Gaze
 from face_behaviour.animation.layers.gestures import Gestures
 from face_behaviour.animation.layers.prosody import NOTICE, Prosody
 from face_behaviour.animation.scheduler import first_after
+from face_behaviour.animation.tags import Tags
 from face_behaviour.core.errors import InputError
-from face_behaviour.mind.mind_map import Expression
-from face_behaviour.speech.utterance import MOST_CUES, Cue, Utterance, look_directions
+from face_behaviour.speech.utterance import MOST_CUES, ROUNDING, Cue, Utterance, look_directions
 
 _DIRECTIONS = {"left": (0.4, 0.0), "right": (-0.4, 0.0), "up": (0.0, -0.28), "down": (0.0, 0.28)}
 _LOOK = 0.9  # seconds of a look that wraps no words
@@ -31,6 +30,8 @@ class _TimedCue:
     end: float = field(compare=False)
     cue: Cue = field(compare=False)
     utterance: str = field(compare=False)
+    facial: bool = field(default=False, compare=False)  # known once it is due
+    begun: bool = field(default=False, compare=False)  # its gestures have been made
 
 
 class SpeechCues:
@@ -38,12 +39,11 @@ class SpeechCues:
 
     Args:
         rng: Chooses the side of a look `away`.
-        gestures: Makes the nods, the shakes, and any expression that is only a gesture.
+        gestures: Makes the nods and the shakes.
         prosody: Makes the emphases, and gives way to the nods and the shakes.
         gaze: Makes the looks.
         blinks: Makes the blinks.
-        resolve: Says what an expression's name means.
-        show: Puts on a cue's expression, or takes it off for None, at a time.
+        tags: Shows the expressions.
     """
 
     def __init__(
@@ -53,26 +53,28 @@ class SpeechCues:
         prosody: Prosody,
         gaze: Gaze,
         blinks: Blinks,
-        resolve: Callable[[str], Expression],
-        show: Callable[[Cue | None, float], None],
+        tags: Tags,
     ) -> None:
         self._rng, self._gestures, self._gaze, self._blinks = rng, gestures, gaze, blinks
-        self._prosody, self._resolve, self._show, self.due = prosody, resolve, show, math.inf
+        self._prosody, self._tags, self.due = prosody, tags, math.inf
         self._waiting: list[_TimedCue] = []
         self._spans: list[_TimedCue] = []
-        self._shown: tuple[str, float] | None = None
 
     def add(self, utterance: Utterance, start: float, now: float) -> None:
-        """Take an utterance's cues, in place of those that were to come from its start on."""
+        """Take an utterance's cues, in place of those that were to come from its start on.
+
+        An expression that goes on from the last utterance of the same id is one span with it.
+        """
         due = [
             _TimedCue(start + cue.start - NOTICE, start + cue.end, cue, utterance.id)
             for cue in utterance.cues
             if cue.kind != "word"
         ]
         kept = [old for old in self._waiting if old.time + NOTICE < start or old.end == start]
-        self._waiting = sorted([*kept, *due])[:MOST_CUES]
-        for old in (*kept, *self._spans):
+        for old in (earlier := [*kept, *self._spans]):
             old.end = min(old.end, max(start, old.time))
+        fresh = _join([old for old in earlier if old.utterance == utterance.id], due)
+        self._waiting = sorted([*kept, *fresh])[:MOST_CUES]
         self.due = now
 
     def cancel(self, utterance_id: str, now: float) -> None:
@@ -91,23 +93,37 @@ class SpeechCues:
                 with suppress(InputError):
                     self._act(due, time)
         self._spans = [span for span in self._spans if time < span.end + _LINGER]
-        inner = max(self._spans, key=lambda s: (time < s.end, s.time, -s.end), default=None)
-        wanted = (inner.cue.value, inner.cue.intensity) if inner else None
-        if wanted != self._shown:
-            self._shown = wanted
+        facial = [span for span in self._spans if span.facial]
+        if inner := max(facial, key=lambda s: (time < s.end, s.time, -s.end), default=None):
             with suppress(InputError):
-                self._show(inner.cue if inner else None, time)
+                self._show(inner, time)
+        else:
+            self._tags.release(time)
         ends = [span.end + more for span in self._spans for more in (0.0, _LINGER)]
         self.due = max(first_after(time, *ends, *(d.time for d in self._waiting[:1])), time + _GAP)
+
+    def offer_face(self, time: float) -> None:
+        """Learn that whatever had the face has let go, so that an expression may come back."""
+        if self._spans:
+            self.due = min(self.due, time)
+
+    def _show(self, span: _TimedCue, time: float) -> None:
+        begun, span.begun = span.begun, True
+        if self._tags.wanted != (span.cue.value, span.cue.intensity):
+            if not begun:
+                self._tags.gesture(span.cue, time)
+            self._tags.show(span.cue, time)
+        elif time < span.end:
+            self._tags.resume(time)
 
     def _act(self, due: _TimedCue, time: float) -> None:
         cue = due.cue
         if cue.kind == "expression":
-            if (look := self._resolve(cue.value)).facial:
+            due.facial = self._tags.resolve(cue.value).facial
+            if not due.facial:
+                self._tags.gesture(cue, time)
+            if due.facial or _is_span(due):
                 self._spans.append(due)
-            else:
-                for name, size in look.gestures.items():
-                    self._gestures.make(name, cue.intensity * size, time)
         elif cue.kind == "emphasis":
             self._prosody.emphasise(cue.intensity, time)
         elif cue.kind == "look":
@@ -119,3 +135,26 @@ class SpeechCues:
             self._blinks.blink(time)
         else:
             self._prosody.give_way(time, self._gestures.make(cue.kind, cue.intensity, time))
+
+
+def _is_span(timed: _TimedCue) -> bool:
+    return timed.cue.kind == "expression" and timed.cue.end > timed.cue.start
+
+
+def _join(earlier: list[_TimedCue], later: list[_TimedCue]) -> list[_TimedCue]:
+    """Lengthen the last earlier spans by the first later ones that repeat them. Return the rest."""
+    old, new = list(filter(_is_span, earlier)), list(filter(_is_span, later))
+    if not (old and new):
+        return later
+    reached, first = max(span.end for span in old), min(span.time for span in new)
+    if first >= reached + _LINGER:
+        return later
+    last = {(s.cue.value, s.cue.intensity): s for s in old if s.end > reached - ROUNDING}
+    rest = []
+    for timed in later:
+        opens = _is_span(timed) and timed.time < first + ROUNDING
+        if opens and (same := last.get((timed.cue.value, timed.cue.intensity))):
+            same.end = max(same.end, timed.end)
+        else:
+            rest.append(timed)
+    return rest

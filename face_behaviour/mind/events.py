@@ -15,6 +15,9 @@ LONGEST_HOLD = 3600.0  # seconds
 MOST_STEPS = 32
 MOST_EMOTIONS = 64
 
+# The causes of reactions that no stimulus led to: a command, the editor's preview, and a cue.
+EXPRESS, PREVIEW, TAG = "express", "preview", "tag"
+
 
 def check_name(what: str, name: str, required: bool = True) -> None:
     """Refuse a name that is not text, is too long, or is missing."""
@@ -132,6 +135,11 @@ class Reaction:
             raise InputError(f"a reaction may have {MOST_STEPS} steps, not {len(self.steps)}")
         if not math.isfinite(self.time):
             raise InputError(f"a reaction's time must be finite, not {self.time}")
+
+    @property
+    def commanded(self) -> bool:
+        """Whether an operator asked for it, so that it outranks the character's own."""
+        return self.cause in (EXPRESS, PREVIEW) and not self.stimulus_id
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, draw, stream
 from face_behaviour.core.timeline import RESOLUTION, Timeline
 from face_behaviour.mind import choice
 from face_behaviour.mind.appraisal import Appraiser, teaching
-from face_behaviour.mind.events import Event, Mood, Reaction, Step, Stimulus
+from face_behaviour.mind.events import EXPRESS, Event, Mood, Reaction, Step, Stimulus
 from face_behaviour.mind.habituation import Habits
 from face_behaviour.mind.memory import Memory
 from face_behaviour.mind.mind_map import Action, MindMap, State
@@ -161,7 +161,7 @@ class Mind:
         """The reaction that shows an expression, whatever the mood, and without moving it."""
         steps = (Step(expression.strip(), hold=self._hold(Action(""))),)
         return self._issue(
-            steps[0].expression, steps, Stimulus("express"), self._timeline.place(now), "asked for"
+            steps[0].expression, steps, Stimulus(EXPRESS), self._timeline.place(now), "asked for"
         )
 
     def report(self, reaction: Reaction) -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from face_behaviour.core.arrays import within
@@ -63,3 +65,37 @@ class RateLimiter(Generic[Item]):
         """The seconds since the last item came. A clock that has jumped back ends a flood."""
         pause = round(time - self._arrived, _DIGITS)
         return pause if pause >= 0 else math.inf
+
+
+class RankedRateLimiter(Generic[Item]):
+    """A `RateLimiter` for each priority, so that a flood of reactions swallows no command."""
+
+    def __init__(self) -> None:
+        self._limiters: dict[int, RateLimiter[Item]] = defaultdict(RateLimiter)
+
+    def __getitem__(self, priority: int) -> RateLimiter[Item]:
+        return self._limiters[priority]
+
+    @property
+    def held_back(self) -> int:
+        """How many items were not let through when they came."""
+        return sum(limiter.held_back for limiter in self._limiters.values())
+
+    @property
+    def due(self) -> float:
+        """When the first flood will be over if nothing more comes."""
+        return min([limiter.due for limiter in self._limiters.values()], default=math.inf)
+
+    def release(self, time: float) -> list[Item]:
+        """Hand over the item that is waiting from each flood that is over."""
+        released = [limiter.release(time) for limiter in self._limiters.values()]
+        return [item for item in released if item is not None]
+
+    def withdraw(self, unwanted: Callable[[Item], bool]) -> list[Item]:
+        """Take back some of the items that are waiting."""
+        withdrawn = []
+        for limiter in self._limiters.values():
+            if limiter.waiting is not None and unwanted(limiter.waiting):
+                withdrawn.append(limiter.waiting)
+                limiter.waiting = None
+        return withdrawn

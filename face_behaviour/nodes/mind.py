@@ -17,6 +17,7 @@ from face_behaviour.mind.database import Database
 from face_behaviour.mind.events import Event, Reaction, check_name
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
+from face_behaviour.nodes.express_server import ExpressServer, goal_prefix
 from face_behaviour.nodes.hosting.base import FaceNode
 from face_behaviour.nodes.hosting.host import RosHost
 from face_behaviour.runtime.conditions import File
@@ -25,6 +26,12 @@ from face_behaviour.runtime.stamps import STALE
 
 
 class _MindHost(RosHost):
+    def send(self, topic: str, value: Any, now: float) -> None:
+        """Leave out the node's own goals, which come back to it as it publishes them."""
+        own = topic == "express_goal" and value.id.startswith(goal_prefix(self._node))
+        if not own or value.cancel:
+            super().send(topic, value, now)
+
     def transmit(self, topic: str, value: Any, now: float) -> None:
         """Leave out the insights that fell due while the process stood, or the clock leapt."""
         if topic != "reaction" or self._node.now() - now < STALE or not value.insight:
@@ -32,7 +39,7 @@ class _MindHost(RosHost):
 
 
 class MindNode(FaceNode):
-    """Hosts a `MindPart`, and serves `forget`, `reset` and `load_character`."""
+    """Hosts a `MindPart`, and serves `express`, `forget`, `reset` and `load_character`."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__("mind", **options)
@@ -59,17 +66,29 @@ class MindNode(FaceNode):
         )
         self.create_service(Trigger, "reset", self._reset)
         self.create_service(srv.LoadCharacter, "load_character", self._load_character)
+        self._express = ExpressServer(self, part)
         self.announce(seed=seed, files={"character": File.of(mind_map.text, path)})
         log.info(f"{mind_map.name} knows {len(mind_map.stimuli)} stimuli; seed {seed}")
 
+    def wind_down(self) -> None:
+        """Give each open goal its result."""
+        self._express.close()
+
+    @property
+    def wound_down(self) -> bool:
+        """Whether those have been sent."""
+        return self._express.closed
+
     def destroy_node(self) -> None:
         """Write the last of the memory first."""
+        self._express.destroy()
         if self._database:
             self._database.close()
         super().destroy_node()
 
     def _sample(self) -> None:
-        self._host.sample(self._part, self.now())
+        self._part.goals.give_up_on_silence(now := self.now())
+        self._host.sample(self._part, now)
 
     def _report_insight(self, _topic: str, reaction: Reaction, _now: float) -> None:
         if reaction.insight:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.database import Database
 from face_behaviour.mind.events import Event, Mood, Reaction, Stimulus, check_range
+from face_behaviour.mind.goals import ExpressGoal, Priority
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.perception.recognition import Recogniser
@@ -30,6 +32,7 @@ from face_behaviour.runtime.character_host import CharacterHost
 from face_behaviour.runtime.host import Watcher
 from face_behaviour.runtime.messages import Sample, TimedUtterance
 from face_behaviour.runtime.parts.animator import AnimatorPart
+from face_behaviour.runtime.parts.goals import GoalHandle
 from face_behaviour.runtime.parts.mind import MindPart
 from face_behaviour.runtime.parts.perception import PerceptionPart
 from face_behaviour.runtime.plugins import GuardedLayer
@@ -74,6 +77,7 @@ class Character:
         self.seed, self.namespace, self._appraiser = settle_seed(seed), namespace, appraiser
         self.onlookers: list[Character] = []
         self.watchers: list[Watcher] = []
+        self._goal_numbers = count(1)
         guarded = [GuardedLayer(one, lambda text: self.host.warn("layer", text)) for one in layers]
         self.animator = Animator(graph, mind_map, self.seed, namespace, guarded)
         self._database = Database(memory) if memory else None
@@ -147,6 +151,36 @@ class Character:
         """Show an expression, whatever the mood, and without moving it."""
         self.animator.repertoire.resolve(expression)
         return self._ask("express", expression, now)[0]
+
+    def direct(
+        self,
+        expression: str,
+        now: float,
+        *,
+        state: str = "",
+        intensity: float = 1.0,
+        duration: float = 0.0,
+        priority: int = Priority.OPERATOR,
+    ) -> GoalHandle:
+        """Send a goal, as the action `express` does. Its handle tells how it gets on and ends.
+
+        `duration` is in seconds, or `math.inf` until `cancel`. At 0, an expression has its natural
+        length, and a state is held until `cancel`.
+        """
+        name = f"goal-{next(self._goal_numbers)}"
+        goal = ExpressGoal(name, expression, state, intensity, duration, priority)
+        if goal.expression:
+            self.animator.repertoire.resolve(goal.expression)
+        if goal.state:
+            require("state", goal.state, self.mind.map.states)
+        self._advance_together(now)
+        with self.host.at(now):
+            self.host.mind.goals.submit(handle := GoalHandle(goal))
+        return handle
+
+    def cancel(self, handle: GoalHandle, now: float) -> None:
+        """End a goal at once, unless it is over."""
+        self.send("express_goal", ExpressGoal(handle.goal.id, cancel=True), now)
 
     def hold_state(self, name: str, now: float) -> None:
         """Rest on a state such as `asleep` until an empty name releases it."""

@@ -17,6 +17,7 @@ from face_behaviour.core.errors import InputError
 from face_behaviour.core.names import fold, require
 from face_behaviour.face.frame import MOOD_AXES
 from face_behaviour.mind.events import Mood, Reaction, Step, Stimulus
+from face_behaviour.mind.goals import ExpressGoal, ExpressStatus, Outcome
 from face_behaviour.perception.percept import Place
 from face_behaviour.runtime import topics
 from face_behaviour.runtime.topics import OWN, Topic
@@ -31,6 +32,7 @@ ARRAY_FIELDS = {
 }
 
 _REACTION, _INSIGHT, _DRAWN = 0, 1, -1.0  # the constants of Reaction.msg and Step.msg
+_GOAL_FIELDS = ("id", "expression", "state", "intensity", "duration", "priority", "cancel")
 _LAST_STAMP = 2**31 * 10**9 - 1  # nanoseconds
 
 
@@ -144,6 +146,16 @@ def _read_playback(message: Any, time: float | None) -> Playback:
     return Playback(time or 0.0, reaction, message.expression, Phase(phase))
 
 
+def _read_goal(message: Any, _time: float | None) -> ExpressGoal:
+    return ExpressGoal(**_copied(message, *(("id", "cancel") if message.cancel else _GOAL_FIELDS)))
+
+
+def _read_status(message: Any, _time: float | None) -> ExpressStatus:
+    known = [outcome.value for outcome in Outcome]
+    outcome = Outcome(require("outcome", message.outcome, known)) if message.outcome else None
+    return ExpressStatus(message.id, message.phase, outcome, message.message)
+
+
 def _read_utterance(message: Any, time: float | None) -> TimedUtterance:
     utterance = Utterance(
         symbols=tuple(message.symbols),
@@ -175,6 +187,8 @@ _READERS: dict[str, Callable[[Any, float | None], Any]] = {
     topics.REACTION: _read_reaction,
     topics.MOOD: _read_mood,
     topics.PLAYBACK: _read_playback,
+    topics.EXPRESS_GOAL: _read_goal,
+    topics.EXPRESS_STATUS: _read_status,
     topics.UTTERANCE: _read_utterance,
     topics.SOUND: _read_sound,
     topics.POINT: _read_point,
@@ -199,6 +213,8 @@ class MessageWriter:
             topics.SOUND: self._sound,
             topics.POINT: self._point,
             topics.PLAYBACK: self._playback,
+            topics.EXPRESS_GOAL: self._goal,
+            topics.EXPRESS_STATUS: self._status,
             topics.EMPTY: lambda _value, _now: {},
         }
 
@@ -251,6 +267,22 @@ class MessageWriter:
             "emotions": list(mood.weights),
             "weights": list(mood.weights.values()),
             **_copied(mood, "dominant", *MOOD_AXES),
+        }
+
+    def _goal(self, goal: ExpressGoal, now: float) -> dict[str, Any]:
+        return {
+            "header": self.header(now),
+            **_copied(goal, "id", "expression", "state", "cancel"),
+            "intensity": float(goal.intensity),
+            "duration": float(goal.duration),
+            "priority": int(goal.priority),
+        }
+
+    def _status(self, status: ExpressStatus, now: float) -> dict[str, Any]:
+        return {
+            "header": self.header(now),
+            **_copied(status, "id", "phase", "message"),
+            "outcome": status.outcome.value if status.outcome else "",
         }
 
     def _utterance(self, timed: TimedUtterance, now: float) -> dict[str, Any]:

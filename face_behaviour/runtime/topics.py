@@ -13,6 +13,7 @@ OWN = "face_behaviour/msg/"
 STIMULUS, REACTION, MOOD = OWN + "Stimulus", OWN + "Reaction", OWN + "Mood"
 UTTERANCE, SOUND, PLAYBACK = OWN + "Utterance", OWN + "Sound", OWN + "Playback"
 BLENDSHAPES, LANDMARKS = OWN + "Blendshapes", OWN + "Landmarks"
+EXPRESS_GOAL, EXPRESS_STATUS = OWN + "ExpressGoal", OWN + "ExpressStatus"
 STRING, BOOL, EMPTY = "std_msgs/msg/String", "std_msgs/msg/Bool", "std_msgs/msg/Empty"
 FLOAT, POINT = "std_msgs/msg/Float32", "geometry_msgs/msg/PointStamped"
 JOINT_STATE = "sensor_msgs/msg/JointState"
@@ -58,6 +59,8 @@ class Topic:
 _ROWS = (
     Topic("stimulus", STIMULUS, Qos.EVENTS, "anyone perception web", "mind"),
     Topic("express", STRING, Qos.EVENTS, "anyone perception web", "mind"),
+    Topic("express_goal", EXPRESS_GOAL, Qos.EVENTS, "anyone mind", "mind animator"),
+    Topic("express_status", EXPRESS_STATUS, Qos.EVENTS, "animator", "mind"),
     Topic("state", STRING, Qos.EVENTS, "anyone perception web animator", "mind animator"),
     Topic("context", STRING, Qos.EVENTS, "anyone web", "mind"),
     Topic("say", STRING, Qos.EVENTS, "anyone web", "voice"),
@@ -74,8 +77,9 @@ _ROWS = (
     Topic("character", STRING, Qos.LATCHED, "mind", "animator web"),
     Topic("mood", MOOD, Qos.LATCHED, "mind", "animator servos web"),
     # The mind owns the state and the context. The animator keeps a copy for a restarted mind, and
-    # sends a state again if the mind has not confirmed it.
+    # sends a state again if the mind has not confirmed it. A goal's state is held, but not lasting.
     Topic("held_state", STRING, Qos.LATCHED, "mind", "animator web"),
+    Topic("lasting_state", STRING, Qos.LATCHED, "mind", "animator"),
     Topic("held_context", STRING, Qos.LATCHED, "mind", "animator web"),
     Topic("kept_state", STRING, Qos.LATCHED, "animator", "mind"),
     Topic("kept_context", STRING, Qos.LATCHED, "animator", "mind"),

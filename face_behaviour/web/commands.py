@@ -6,7 +6,7 @@ import json
 from typing import Any, NamedTuple
 
 from face_behaviour.core.errors import InputError, UnknownNameError, quote
-from face_behaviour.mind.events import Reaction, Step, Stimulus, check_name
+from face_behaviour.mind.events import PREVIEW, Reaction, Step, Stimulus, check_name
 
 KINDS = ("stimulus", "express", "state", "context", "say", "hush", "preview", "listen")
 
@@ -39,7 +39,7 @@ def _value(kind: str, fields: dict[str, Any]) -> Stimulus | Reaction | str:
         )
     if kind == "preview":
         steps = tuple(_step(step) for step in fields["steps"])
-        return Reaction(fields.get("name", ""), steps, cause="preview", explanation="asked for")
+        return Reaction(fields.get("name", ""), steps, cause=PREVIEW, explanation="asked for")
     if kind == "say":
         return str(fields["text"].encode(errors="replace").decode())
     check_name(f"the name to {kind}", name := fields.get("name", ""), required=kind == "express")

@@ -15,6 +15,8 @@ FIELDS = {
     "Cue": CUE,
     "Sound": {"header": HEADER, "id": "s", "rate": 22050, "samples": [-3, 4]},
     "Utterance": {"header": HEADER, "symbols": ["M"], "starts": [0.5], "ends": [1], "cues": [CUE]},
+    "ExpressGoal": {"header": HEADER, "id": "g", "state": "asleep", "duration": -1, "priority": 7},
+    "ExpressStatus": {"header": HEADER, "id": "g", "phase": "apex", "outcome": "cut_off"},
     "Face": FACE,
     "Faces": {"header": HEADER, "width": 640, "height": 480, "faces": [FACE, FACE]},
     "Landmarks": {"header": HEADER, "layout": "ibug68", "xyz": [0.25, 0.5, 1]},

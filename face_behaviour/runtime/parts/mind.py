@@ -9,12 +9,14 @@ from itertools import count
 from typing import Any
 
 from face_behaviour.core.errors import InputError
-from face_behaviour.core.names import find
-from face_behaviour.mind.events import Mood, Reaction, Stimulus
+from face_behaviour.core.names import find, require
+from face_behaviour.mind.events import EXPRESS, Mood, Reaction, Stimulus
+from face_behaviour.mind.goals import ExpressGoal, ExpressStatus, Outcome, Priority
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
-from face_behaviour.mind.rate_limiter import RateLimiter
+from face_behaviour.mind.rate_limiter import RankedRateLimiter
 from face_behaviour.runtime.host import Part
+from face_behaviour.runtime.parts.goals import OpenGoals
 from face_behaviour.runtime.parts.peers import Peers
 from face_behaviour.runtime.stamps import event_time
 
@@ -27,6 +29,7 @@ class MindPart(Part):
 
     Attributes:
         peers: The other characters that it knows of.
+        goals: Those of the action `express` that are open.
         answer: The reactions that it chose for the last stimulus or `express`, shown or not.
     """
 
@@ -35,10 +38,12 @@ class MindPart(Part):
     def __init__(self, mind: Mind) -> None:
         super().__init__()
         self.mind, self.peers = mind, Peers(self, mind.namespace)
-        self.rate_limiter = RateLimiter[list[Reaction]]()
+        self.rate_limiter = RankedRateLimiter[list[Reaction]]()
+        self.goals = OpenGoals(self)
         self.answer: list[Reaction] = []
-        self._numbers = count(1)
-        self._held: set[str] = set()  # which of `held_state` and `held_context` it has published
+        self._lasting_state = mind.state  # that of the `state` topic, which wins over any goal's
+        self._numbers, self._finished = count(1), False
+        self._held: set[str] = set()  # which topics of the state and the context it has published
         self._told: tuple[float, Mood | None] = -math.inf, None
 
     def start(self) -> None:
@@ -66,10 +71,21 @@ class MindPart(Part):
         """Show an expression, whatever the mood."""
         self._admit([self.mind.express(expression, now)], now)
 
+    def on_express_goal(self, goal: ExpressGoal, now: float) -> None:
+        """Open a goal, or cancel it."""
+        self.goals.receive(goal, now)
+        self._settle_state()
+
+    def on_express_status(self, status: ExpressStatus, now: float) -> None:
+        """Learn how a goal's expression is getting on."""
+        self.goals.follow(status, now)
+        self._settle_state()
+
     def on_state(self, name: str, _now: float) -> None:
         """Hold a state, or release it with an empty name."""
-        self.mind.hold_state(name)
-        self._hold("held_state", self.mind.state)
+        self._lasting_state = require("state", name, self.mind.map.states) if name.strip() else ""
+        self._hold("lasting_state", self._lasting_state)
+        self._settle_state(repeat=True)
 
     def on_context(self, name: str, _now: float) -> None:
         """Enter a background context, or leave it with an empty name."""
@@ -78,7 +94,7 @@ class MindPart(Part):
 
     def on_kept_state(self, name: str, now: float) -> None:
         """Take up the state from before a restart, unless a newer one has come."""
-        if "held_state" not in self._held:
+        if "lasting_state" not in self._held:
             self.on_state(find(name, self.mind.map.states) or "", now)
 
     def on_kept_context(self, name: str, now: float) -> None:
@@ -89,15 +105,29 @@ class MindPart(Part):
 
     def adopt(self, mind_map: MindMap) -> None:
         """Become another character."""
+        self.end_goals(Outcome.CUT_OFF, "cut off as another character was loaded")
         self._change(lambda: self.mind.adopt(mind_map))
 
     def reset(self) -> None:
         """Return the mood, the context, the habits and the random streams to the start."""
+        self.end_goals(Outcome.CUT_OFF, "cut off by a reset")
         self._change(self.mind.reset)
+
+    def announce(self, goal: ExpressGoal, now: float) -> None:
+        """Tell peers and viewers that a goal shows. With no steps, it moves no face again."""
+        shown = Reaction(goal.expression, time=now, cause=EXPRESS, explanation="asked for")
+        self._publish([replace(shown, id=goal.id, origin=self.mind.origin)])
+
+    def end_goals(self, outcome: Outcome, message: str) -> None:
+        """End every goal, and release its state."""
+        self.goals.end_all(outcome, message)
+        self._settle_state()
 
     def tick(self, now: float) -> None:
         """Publish insights, answers to peers, and the newest reaction of a flood that has ended."""
-        self._publish(self.rate_limiter.release(now) or [])
+        self.goals.expire(now)
+        self._settle_state()
+        self._end_floods(now)
         self._publish(self.mind.tick(now))
         for stimulus in self.peers.release(now):
             try:
@@ -115,12 +145,15 @@ class MindPart(Part):
 
     def rewind(self, seconds: float, now: float) -> None:
         """The mind's own timeline closes the gap between two readings of the clock."""
+        self.goals.rewind(seconds)
         self._publish(self.mind.tick(now + seconds))
         self.tick(now)
 
     def finish(self) -> None:
         """End a run: publish what a flood still holds back, and start nothing new."""
-        self._publish(self.rate_limiter.release(math.inf) or [])
+        self._end_floods(math.inf)
+        self.goals.finish()
+        self._finished = True
         self.due = math.inf
 
     def _perceive(self, stimulus: Stimulus, now: float) -> None:
@@ -128,10 +161,22 @@ class MindPart(Part):
 
     def _admit(self, reactions: list[Reaction], now: float) -> None:
         now = max(now, self.host.time)  # a late event cannot end a flood
-        if reactions and self.rate_limiter.admit(reactions, now):
+        priority = Priority.OPERATOR if reactions and reactions[0].commanded else Priority.REACTION
+        if reactions and self.rate_limiter[priority].admit(reactions, now):
             self._publish(reactions)
             self.sample(now)
         self.answer = reactions
+
+    def _end_floods(self, now: float) -> None:
+        for reactions in self.rate_limiter.release(now):
+            self._publish(reactions)
+
+    def _settle_state(self, repeat: bool = False) -> None:
+        """Hold the state of the `state` topic, or else that of the first goal in rank."""
+        of_goals = self.goals.state(overruled=bool(self._lasting_state))
+        if (state := self._lasting_state or of_goals) != self.mind.state or repeat:
+            self.mind.hold_state(state)
+            self._hold("held_state", state)
 
     def _publish(self, reactions: list[Reaction]) -> None:
         for reaction in reactions:
@@ -149,7 +194,7 @@ class MindPart(Part):
         change()
         self.start()
         if self.mind.state != state:
-            self._hold("held_state", self.mind.state)
+            self.on_state(self.mind.state, self.host.time)
         if self.mind.context != context:
             self._hold("held_context", self.mind.context)
         if math.isfinite(self.host.time):
@@ -157,4 +202,5 @@ class MindPart(Part):
         self._schedule()
 
     def _schedule(self) -> None:
-        self.due = min(self.mind.due, self.rate_limiter.due, self.peers.due)
+        if not self._finished:
+            self.due = min(self.mind.due, self.rate_limiter.due, self.peers.due, self.goals.due)
