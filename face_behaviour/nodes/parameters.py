@@ -92,7 +92,7 @@ _ROWS = (
     Parameter(
         "voice",
         "voice",
-        "A Piper voice, espeak-ng, or none; false if another node speaks.",
+        "A Piper voice, espeak-ng, none, or external for another TTS; false starts no voice node.",
         "true",
         any_type=True,
     ),
@@ -101,6 +101,13 @@ _ROWS = (
     Parameter("sound_device", "voice", "Part of the device's name, or none.", any_type=True),
     Parameter(
         "sound_offset", "voice", "The sound's delay after the mouth.", 0.0, (-2, 2), "seconds"
+    ),
+    Parameter(
+        "stream_timeout", "voice", "Finishes a reply that has no end.", 5.0, (0.5, 600), "seconds"
+    ),
+    Parameter("speech_audio_type", "voice", "A message of audio_common. Empty: Sound."),
+    Parameter(
+        "speech_audio_rate", "voice", "Of sound that gives none.", 16000, (1000, 768_000), "Hz"
     ),
     Parameter("frame", "animator", "The tf2 frame at the sellion of the head at rest.", "face"),
     Parameter("live_link", "avatar", f"Send to Unreal: {_ADDRESS}", any_type=True),

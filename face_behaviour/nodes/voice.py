@@ -13,12 +13,16 @@ from face_behaviour.action import Say
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.names import fold
 from face_behaviour.files.yaml_tree import BOOLEANS
+from face_behaviour.nodes.hosting import qos
 from face_behaviour.nodes.hosting.base import FaceNode
 from face_behaviour.nodes.hosting.host import RosHost
+from face_behaviour.nodes.hosting.message_types import load_type
 from face_behaviour.nodes.main import NotAskedForError
+from face_behaviour.runtime.audio_common import AUDIO_STAMPED, AudioCommon, audio_type
 from face_behaviour.runtime.parts.voice import LiveVoicePart
-from face_behaviour.speech.agenda import NO_VOICE
-from face_behaviour.speech.speaker import CANCELLED, INTERRUPTED, Line
+from face_behaviour.runtime.topics import SOUND, TO_THE_VOICE
+from face_behaviour.speech.agenda import EXTERNAL, NO_VOICE
+from face_behaviour.speech.speaking.line import CANCELLED, INTERRUPTED, Line
 from face_behaviour.speech.voices.loudspeaker import Loudspeaker
 from face_behaviour.speech.voices.synthesist import Synthesist
 
@@ -37,16 +41,25 @@ class VoiceNode(FaceNode):
             raise NotAskedForError("voice: is switched off")
         voice = "" if BOOLEANS.get(fold(voice)) else voice
         device, offset = declare("sound_device"), declare("sound_offset", self._set_offset)
+        external = fold(voice) == EXTERNAL
         synthesist = Synthesist(voice, declare("language"), declare("speaker"))
         loudspeaker = None if NO_VOICE in (fold(device), fold(voice)) else Loudspeaker(device)
         self._part = LiveVoicePart(
             synthesist, loudspeaker, self.origin, f"say-{self.conditions.run}"
         )
         self._set_offset(offset)
+        self._set_timeout(declare("stream_timeout", self._set_timeout))
+        if external or fold(voice) in ("", NO_VOICE):
+            self._part.has_tts = lambda: external or self._finds_tts()
+        kind, rate = audio_type(declare("speech_audio_type")), declare("speech_audio_rate")
+        if kind != SOUND:
+            self._part.subscriptions.pop("speech_audio")
         self._goals: dict[Line, Any] = {}
         self._timer = self.create_timer(_PERIOD, self._tick)
         self._host = RosHost(self, self._part)
-        self._host.watch(["say"], lambda *_: self._wake())
+        self._host.watch(TO_THE_VOICE, lambda *_: self._wake())
+        if kind != SOUND:
+            self._listen_to(kind, AudioCommon(rate))
         self._action = ActionServer(
             self,
             Say,
@@ -56,7 +69,7 @@ class VoiceNode(FaceNode):
             callback_group=ReentrantCallbackGroup(),
         )
         self.health.trouble = lambda: self._part.silence if loudspeaker else ""
-        if voice:  # it may take long to load
+        if not external:  # now, so that the first reply does not wait for it to load
             synthesist.start()
         self.announce()
 
@@ -71,24 +84,42 @@ class VoiceNode(FaceNode):
         super().destroy_node()
 
     def _set_offset(self, offset: float) -> None:
-        self._part.speaker.offset = offset
+        self._part.offset = offset
+
+    def _set_timeout(self, seconds: float) -> None:
+        self._part.stream.timeout = seconds
+
+    def _finds_tts(self) -> bool:
+        """Whether some node takes the sentences, and some node sends sound."""
+        takers = self._host.publishers["sentences"].get_subscription_count()
+        return bool(takers and self.count_publishers(self.resolve_topic_name("speech_audio")))
+
+    def _listen_to(self, kind: str, reader: AudioCommon) -> None:
+        def take(message: Any) -> None:
+            if timed := reader.read(message):
+                self._host.send("speech_audio", timed, self.now())
+
+        # The nodes that have this message send it without a promise of delivery.
+        profile = qos.EVERY_READING if kind == AUDIO_STAMPED else qos.EVERY_EVENT
+        self.listen(load_type(kind), "speech_audio", take, profile)
 
     async def _execute(self, goal: Any) -> Any:
         def tell(word: str, index: int) -> None:
             goal.publish_feedback(Say.Feedback(word=word, index=index))
 
         ended, request = Future(), goal.request
-        line = Line(self._part.new_name(), request.text, request.speed, tell, ended.set_result)
-        self._goals[line] = goal
         self.health.heard(request)
         try:
             with self._host.at(self.now()):
-                self._part.speaker.add(line, request.interrupt)
+                line = self._part.line(request.text, request.speed)
+                line.on_word, line.on_end = tell, ended.set_result
+                self._part.add(line, request.interrupt)
             self._wake()
+            self._goals[line] = goal
             problem = await ended
+            del self._goals[line]
         except InputError as error:
             problem = str(error)
-        del self._goals[line]
         self.health.dropped += problem not in ("", INTERRUPTED, CANCELLED)
         (goal.canceled if goal.is_cancel_requested else goal.abort if problem else goal.succeed)()
         return Say.Result(success=not problem, message=problem or self._part.silence)
@@ -101,8 +132,7 @@ class VoiceNode(FaceNode):
         with self._host.at(now := self.now(), sampling=True):
             for line, goal in list(self._goals.items()):
                 if goal.is_cancel_requested:
-                    self._part.speaker.cancel(line)
+                    self._part.cancel(line)
             self._part.sample(now)
-        self._host.advance(now)  # a sentence that has just come may be due already
-        if not self._part.speaker.busy:
+        if not self._part.busy:
             self._timer.cancel()

@@ -9,6 +9,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from face_behaviour.animation.animator import Animator
 from face_behaviour.animation.layers import Layer
@@ -30,16 +31,16 @@ from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.perception.words import TextAppraiser
 from face_behaviour.runtime.character_host import CharacterHost
 from face_behaviour.runtime.host import Watcher
-from face_behaviour.runtime.messages import Sample, TimedUtterance
+from face_behaviour.runtime.messages import Sample, TimedSound, TimedUtterance
 from face_behaviour.runtime.parts.animator import AnimatorPart
 from face_behaviour.runtime.parts.goals import GoalHandle
 from face_behaviour.runtime.parts.mind import MindPart
 from face_behaviour.runtime.parts.perception import PerceptionPart
 from face_behaviour.runtime.plugins import GuardedLayer
 from face_behaviour.runtime.topics import ECHOED
-from face_behaviour.speech.agenda import sentences
+from face_behaviour.speech.sound import Sound
 from face_behaviour.speech.utterance import Utterance
-from face_behaviour.speech.voice import Spoken, Voice, open_voice
+from face_behaviour.speech.voice import Spoken, Voice
 
 _WATCHED = (*ECHOED, "express", "state", "context", "utterance", "look_at")
 
@@ -196,15 +197,32 @@ class Character:
         """Say a text, with or without markup, after any that it is still saying.
 
         Returns each sentence's start, and what was made of it. Without a voice there is no sound.
+        The list is empty if the text waits for a streamed reply to end, or for another TTS.
         """
-        spoken = list(sentences(text, voice or open_voice(), self.host.voice.new_name(), speed))
-        for sentence in spoken:
-            self.animator.check(sentence.utterance)
         self._advance_together(now)
         with self.host.at(now):
-            timed = self.host.voice.queue(spoken, now)
-        self.host.advance(self.host.time)  # the first sentence is due at once
-        return timed
+            return self.host.voice.say_now(text, voice, speed)
+
+    def say_stream(self, piece: str, now: float) -> None:
+        """Give it the next piece of a reply, such as a token. An empty piece ends the reply."""
+        self.send("say_stream", piece, now)
+
+    def speech_audio(self, samples: ArrayLike | bytes, rate: int, now: float) -> None:
+        """Give it the next piece of another TTS's sound, to follow from 0.2 s after it comes.
+
+        The samples are 16-bit integers or their bytes, or floats from -1 to 1. An empty piece says
+        that a sentence has ended.
+        """
+        sound = Sound.from_samples(samples, rate)
+        self.send("speech_audio", TimedSound("", 0.0, sound if sound.duration else None), now)
+
+    def use_tts(self, speak: Callable[[str, float], None]) -> None:
+        """Speak through another TTS, whose sound then comes back through `speech_audio`.
+
+        `speak` is told the plain words of each sentence, and the time.
+        """
+        self.host.voice.has_tts = lambda: True
+        self.host.watch(["sentences"], lambda _topic, words, now: speak(words, now))
 
     def utter(self, utterance: Utterance, now: float, start: float | None = None) -> None:
         """Move the mouth by timed sounds, from `start` or else from now."""

@@ -20,6 +20,7 @@ class CharacterHost(Host):
     def __init__(self, mind: MindPart, animator: AnimatorPart) -> None:
         super().__init__()
         self.mind, self.voice, self.animator = mind, VoicePart(), animator
+        self.voice.expressions = lambda: animator.animator.repertoire.names
         self._mood_origin, self._mood_samples = 0.0, 0
         self._insights = animator.animator.insights
         for part in (animator, self.voice, mind):
@@ -29,7 +30,7 @@ class CharacterHost(Host):
     @property
     def busy(self) -> bool:
         """Whether a reaction or speech is under way, or still to be handed to the animator."""
-        return self.animator.busy or self.voice.due < math.inf
+        return self.animator.busy or self.voice.busy
 
     def advance(self, now: float) -> None:
         """Run the ticks that are due, and sample the mood between them as often as its node does.

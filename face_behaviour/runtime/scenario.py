@@ -20,9 +20,8 @@ from face_behaviour.mind.mind import Mind
 from face_behaviour.runtime.character import Character
 from face_behaviour.runtime.host import Host
 from face_behaviour.runtime.parts.mind import MindPart
-from face_behaviour.speech.agenda import sentences
 from face_behaviour.speech.sound import Sound
-from face_behaviour.speech.voice import Voice, open_voice
+from face_behaviour.speech.voice import Voice
 
 KINDS = ("stimulus", "express", "state", "context", "say", "look_at")  # each is a topic
 _AFTERMATH = 10.0  # seconds after its last event that a scenario without a duration goes on
@@ -125,8 +124,7 @@ class Scenario:
                 if event.topic == "express":
                     character.animator.repertoire.resolve(event.value)
                 elif event.topic == "say":
-                    for spoken in sentences(event.value, open_voice()):
-                        character.animator.check(spoken.utterance)
+                    character.host.voice.line(event.value)
                 else:
                     host.deliver(event.topic, event.value, event.time)
 

@@ -64,6 +64,8 @@ _ROWS = (
     Topic("state", STRING, Qos.EVENTS, "anyone perception web animator", "mind animator"),
     Topic("context", STRING, Qos.EVENTS, "anyone web", "mind"),
     Topic("say", STRING, Qos.EVENTS, "anyone web", "voice"),
+    Topic("say_stream", STRING, Qos.EVENTS, "anyone", "voice"),
+    Topic("speech_audio", SOUND, Qos.EVENTS, "anyone", "voice"),
     Topic("hush", EMPTY, Qos.EVENTS, "anyone web", "voice"),
     Topic("reaction", REACTION, Qos.EVENTS, "anyone mind web", "animator"),
     Topic("utterance", UTTERANCE, Qos.EVENTS, "anyone voice", "animator"),
@@ -88,6 +90,7 @@ _ROWS = (
     Topic("perceived", STIMULUS, Qos.EVENTS, "mind", "web", on_demand=True),
     Topic("played", REACTION, Qos.EVENTS, "animator", "web", on_demand=True),
     Topic("playback", PLAYBACK, Qos.EVENTS, "animator", "web"),
+    Topic("sentences", STRING, Qos.EVENTS, "voice"),
     Topic("sound", SOUND, Qos.EVENTS, "voice", "web", on_demand=True),
     Topic("landmarks", LANDMARKS, Qos.FRAMES, "animator", "servos web"),
     Topic(
@@ -104,6 +107,7 @@ _ROWS = (
 )
 TOPICS = {row.name: row for row in _ROWS}
 ECHOED = {"perceived": "stimulus", "played": "reaction"}  # the input that each of them repeats
+TO_THE_VOICE = ("say", "say_stream", "speech_audio", "hush")  # their outcome is in `utterance`
 INPUTS = {row.name: row for row in _ROWS if row.is_input}
 
 

@@ -1,20 +1,17 @@
-"""Saying whole texts: choosing the voice, going sentence by sentence, and joining the sound."""
+"""Choosing a voice, and joining the sound of its sentences."""
 
 from __future__ import annotations
 
 import shutil
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
 from face_behaviour.core.names import fold
-from face_behaviour.speech.markup import parse_markup
 from face_behaviour.speech.sound import FULL_SCALE, Sound
-from face_behaviour.speech.voices.spoken import Spoken, Voice
 
 AHEAD = 1.0  # seconds before its start at which a sentence is handed to the animator
-NO_VOICE = "none"
+NO_VOICE, EXTERNAL = "none", "external"
 NOTHING_TO_SAY = "the text has nothing that can be spoken"
 
 _ESPEAK = "espeak-ng"
@@ -27,13 +24,6 @@ def choose_voice(name: str | None) -> tuple[str | None, str]:
     if name or shutil.which(_ESPEAK):
         return name or _ESPEAK, ""
     return None, f"{_ESPEAK} is not installed, and no Piper voice is named"
-
-
-def sentences(text: str, voice: Voice, name: str = "", speed: float = 1.0) -> Iterator[Spoken]:
-    """A text's sentences, each made when it is asked for. Broken markup is refused at once."""
-    parsed = parse_markup(text)
-    spoken = (voice.speak(sentence, speed) for sentence in parsed)
-    return (replace(one, utterance=replace(one.utterance, id=name)) for one in spoken)
 
 
 def soundtrack(sounds: Sequence[tuple[float, Sound]], seconds: float) -> Sound:

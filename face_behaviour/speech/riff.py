@@ -69,6 +69,20 @@ class Encoding(NamedTuple):
         return header + samples
 
 
+def has_header(content: bytes) -> bool:
+    """Whether some bytes begin as a WAV file does."""
+    return bool(_HEADER.match(content))
+
+
+def split_header(content: bytes) -> tuple[Encoding, bytes]:
+    """The encoding that a stream's first piece gives, and the bytes after its header."""
+    try:
+        encoding, chunks = _read_header(content)
+    except (struct.error, KeyError):
+        raise InputError("has a WAV header that is broken or cut short") from None
+    return encoding, content[chunks[b"data"] :]
+
+
 def find_samples(content: bytes) -> list[tuple[Encoding, bytes]]:
     """The samples after each header that has any, in order.
 
@@ -87,10 +101,15 @@ def find_samples(content: bytes) -> list[tuple[Encoding, bytes]]:
     return [(encoding, samples) for encoding, samples in pieces if samples]
 
 
+def compressed_kind(content: bytes) -> str:
+    """The kind of file other than WAV that some bytes begin like, such as `an MP3 file`."""
+    kinds = (kind for start, kind in _OTHER_FILES.items() if re.match(start, content, re.DOTALL))
+    return next(kinds, "")
+
+
 def _what_it_is(content: bytes) -> str:
-    for start, kind in _OTHER_FILES.items():
-        if re.match(start, content, re.DOTALL):
-            return f"is {kind}, not a WAV file; {_CONVERT}"
+    if kind := compressed_kind(content):
+        return f"is {kind}, not a WAV file; {_CONVERT}"
     if not content:
         return "is empty, not a WAV file"
     if b"\0" not in content[:100] and _TEXT.fullmatch(content[:100]):
@@ -98,7 +117,7 @@ def _what_it_is(content: bytes) -> str:
     return "has no WAV header; convert raw samples with: ffmpeg -f s16le -ar RATE -i FILE out.wav"
 
 
-def _read_piece(piece: bytes) -> tuple[Encoding, bytes]:
+def _read_header(piece: bytes) -> tuple[Encoding, dict[bytes, int]]:
     order, at = ">" if piece.startswith(b"RIFX") else "<", 12
     chunks: dict[bytes, int] = {}  # where each one's content starts
     for _ in range(MOST_CHUNKS):
@@ -108,7 +127,14 @@ def _read_piece(piece: bytes) -> tuple[Encoding, bytes]:
             break
         at += 8 + size
         at += size % 2 and not piece[at : at + 1].isalpha()  # Some writers leave out the pad byte.
-    encoding, start = _read_encoding(piece, chunks[b"fmt "], order), chunks[b"data"]
+    else:
+        raise KeyError(b"data")
+    return _read_encoding(piece, chunks[b"fmt "], order), chunks
+
+
+def _read_piece(piece: bytes) -> tuple[Encoding, bytes]:
+    encoding, chunks = _read_header(piece)
+    (size,) = struct.unpack_from(f"{encoding.order}I", piece, (start := chunks[b"data"]) - 4)
     if b"ds64" in chunks and size == 0xFFFFFFFF:
         (size,) = struct.unpack_from("<Q", piece, chunks[b"ds64"] + 8)
     end = start + size

@@ -8,10 +8,11 @@ import struct
 import wave
 from dataclasses import dataclass
 from itertools import groupby
+from numbers import Real
 from typing import BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.files.text import PathLike, read_bytes
@@ -20,6 +21,9 @@ from face_behaviour.speech.riff import Encoding, find_samples
 LARGEST_WAV = 256 * 2**20  # bytes
 LOWEST_RATE, HIGHEST_RATE = 1000, 768_000  # samples a second
 FULL_SCALE = 32768
+
+_AUDIBLE = FULL_SCALE // 200  # the least peak that is not silence: -46 dB
+_OVERLOAD = 4.0  # times full scale; samples beyond it are in another scale, and not merely loud
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +47,43 @@ class Sound:
         scaled = np.nan_to_num(samples).clip(-1, 1 - 1 / FULL_SCALE) * FULL_SCALE
         return cls(scaled.round().astype(np.int16), rate)
 
+    @classmethod
+    def from_samples(cls, samples: ArrayLike | bytes, rate: int) -> Sound:
+        """Make a sound from 16-bit integers or their bytes, or from floats between -1 and 1.
+
+        Several channels, as rows or as columns, are mixed.
+        """
+        if not (isinstance(rate, Real) and float(rate).is_integer()):
+            raise InputError(f"a sound's rate must be a whole number of Hz, not {rate!r}")
+        try:
+            raw = isinstance(samples, (bytes, bytearray))
+            values = np.frombuffer(samples, "<i2") if raw else np.asarray(samples)  # type: ignore[arg-type]
+        except ValueError:
+            raise InputError("a sound's samples must be an array, or two bytes for each") from None
+        if values.dtype.kind not in "if" or values.ndim not in (1, 2):
+            shape = f"{values.dtype} of shape {values.shape}"
+            raise InputError(f"a sound's samples must be signed integers or floats, not {shape}")
+        if not np.isfinite(values).all():
+            raise InputError("a sound has a sample that is not finite")
+        scale = 1 if values.dtype.kind == "f" else FULL_SCALE
+        floats = values.astype(np.float32) / scale
+        if (peak := float(np.abs(floats).max(initial=0.0))) > _OVERLOAD:
+            raise InputError(
+                f"a sound's samples must be from -{scale} to {scale}, and one is {peak * scale:g}"
+            )
+        if floats.ndim == 2:
+            floats = floats.mean(int(np.argmin(floats.shape))) if floats.size else floats.ravel()
+        return cls.from_floats(floats, int(rate))
+
     @property
     def duration(self) -> float:
         """Its length in seconds."""
         return len(self.samples) / self.rate
+
+    @property
+    def audible(self) -> bool:
+        """Whether it is more than silence and a faint hiss."""
+        return bool(((self.samples > _AUDIBLE) | (self.samples < -_AUDIBLE)).any())
 
     def resampled(self, rate: int) -> Sound:
         """The same sound at another sample rate."""
@@ -73,13 +110,13 @@ def read_wav(path: PathLike) -> Sound:
                 " convert them to one rate before joining them"
             )
         runs = groupby(pieces, key=lambda piece: piece[0])
-        mixed = [_mix(encoding, b"".join(samples for _, samples in run)) for encoding, run in runs]
+        mixed = [mix(encoding, b"".join(samples for _, samples in run)) for encoding, run in runs]
         return Sound.from_floats(np.concatenate(mixed), rates[0])
     except InputError as error:
         raise FileError(path, str(error)) from None
 
 
-def _mix(encoding: Encoding, content: bytes) -> NDArray[np.float32]:
+def mix(encoding: Encoding, content: bytes) -> NDArray[np.float32]:
     """The mean of the channels, from -1 to 1."""
     from scipy.io import wavfile  # noqa: PLC0415  # slow to import
 

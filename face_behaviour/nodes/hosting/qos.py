@@ -12,6 +12,9 @@ FRAMES = QoSProfile(depth=1)  # reliable, so that any subscriber matches
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 SENSORS = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)  # matches any publisher
 EVERY_EVENT = QoSProfile(history=HistoryPolicy.KEEP_ALL)  # the node's inbox has the bound
+EVERY_READING = QoSProfile(  # the same, from any publisher
+    history=HistoryPolicy.KEEP_ALL, reliability=ReliabilityPolicy.BEST_EFFORT
+)
 
 OFFERED = {Qos.EVENTS: EVENTS, Qos.FRAMES: FRAMES, Qos.LATCHED: LATCHED, Qos.SENSOR: EVENTS}
 REQUESTED = {

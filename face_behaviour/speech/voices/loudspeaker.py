@@ -49,10 +49,14 @@ class Loudspeaker:
         self._thread = Thread(target=self._run, name="loudspeaker", daemon=True)
         self._thread.start()
 
-    def play(self, name: str, sound: Sound, delay: float) -> None:
-        """Start a sound in so many seconds, or when the one before it has ended."""
+    def play(self, name: str, sound: Sound, delay: float, joined: bool = False) -> None:
+        """Start a sound in so many seconds, or when the one before it has ended.
+
+        One that is `joined` to the one before follows it to the sample, whatever the clocks say.
+        """
         with self._changed:
-            self._clips.append(_Clip(name, sound, time.monotonic() + delay))
+            start = -math.inf if joined and self._clips else time.monotonic() + delay
+            self._clips.append(_Clip(name, sound, start))
             self._changed.notify()
 
     def stop(self, name: str) -> None:

@@ -15,6 +15,12 @@ from face_behaviour.speech.utterance import Utterance
 log = logging.getLogger(__name__)
 
 
+def check_speed(speed: float) -> None:
+    """Refuse a speed that no voice has."""
+    if not SLOWEST <= speed <= FASTEST:
+        raise InputError(f"the speed must be from {SLOWEST:g} to {FASTEST:g}, not {speed:g}")
+
+
 @dataclass(frozen=True)
 class Spoken:
     """One sentence, ready to play. The utterance and the sound start together.
@@ -36,8 +42,7 @@ class Voice(ABC):
 
     def speak(self, sentence: Sentence, speed: float = 1.0) -> Spoken:
         """Say one sentence at `speed` times the normal rate, with a warning if some is unread."""
-        if not SLOWEST <= speed <= FASTEST:
-            raise InputError(f"the speed must be from {SLOWEST:g} to {FASTEST:g}, not {speed:g}")
+        check_speed(speed)
         pieces = self._read(sentence)
         spoken = self._speak(sentence, pieces, speed)
         if unread := [piece for piece in pieces if not piece.language]:

@@ -6,26 +6,28 @@ import logging
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 from face_behaviour.core.errors import FaceBehaviourError
-from face_behaviour.speech.agenda import choose_voice, sentences
+from face_behaviour.speech.agenda import choose_voice
+from face_behaviour.speech.text.sentence import Sentence, Word
 from face_behaviour.speech.voice import open_voice
 from face_behaviour.speech.voices.spoken import Spoken
 
 _NICENESS = 10
+_WARM_UP = Sentence((Word("a", "a"),))
 _ENDED = "the voice's process has ended; it starts again for the next text"
 
 
 class Reply(NamedTuple):
-    """The next sentence; or none, as the text has ended or has a `problem`."""
+    """A sentence, or the `problem` that kept it from being made."""
 
     spoken: Spoken | None = None
     problem: str = ""
+    failed_to_start: bool = False
 
 
 class Synthesist:
@@ -60,11 +62,11 @@ class Synthesist:
                     start_new_session=True,  # Ctrl-C is for the node; this ends with its pipe
                 )
 
-    def ask(self, text: str | None = None, name: str = "", speed: float = 1.0) -> None:
-        """Ask for a text's first sentence, or without one, for the next."""
+    def ask(self, sentence: Sentence, speed: float) -> None:
+        """Have a sentence made."""
         self._asked = True
         with suppress(OSError):  # `poll` will find that it has gone
-            self._pipe.send((text, name, speed))
+            self._pipe.send((sentence, speed))
 
     def poll(self) -> Reply | None:
         """The reply, if it has come."""
@@ -73,8 +75,9 @@ class Synthesist:
                 return None
             reply: Reply = Reply(*self._pipe.recv())
         except (EOFError, OSError):
+            was_ready = self._ready
             self.close()
-            return Reply(problem=_ENDED)
+            return Reply(None, _ENDED, failed_to_start=not was_ready)
         if not self._ready:
             self._ready, self.silence = True, reply.problem
             return None
@@ -98,13 +101,13 @@ def _serve(pipe: Connection, name: str, language: str, speaker: str) -> None:
         voice = open_voice(chosen, language, speaker or None)
     except FaceBehaviourError as error:
         voice, silence = open_voice(), str(error)
+    with suppress(FaceBehaviourError):  # dictionaries load now, and not as the first reply waits
+        voice.speak(_WARM_UP)
     pipe.send((None, silence))
-    rest: Iterator[Spoken] | None = None  # asked to go on with that, it has been started again
     while True:
-        text, name, speed = pipe.recv()
+        sentence, speed = pipe.recv()
         try:
-            rest = rest if text is None else sentences(text, voice, name, speed)
-            pipe.send((None, _ENDED) if rest is None else (next(rest, None), ""))
+            pipe.send((voice.speak(sentence, speed), ""))
         except FaceBehaviourError as error:
             pipe.send((None, str(error)))
 

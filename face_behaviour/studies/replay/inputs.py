@@ -17,9 +17,9 @@ from face_behaviour.core.ros_names import topic_name
 from face_behaviour.perception import ros4hri
 from face_behaviour.perception.perceiver import FACES
 from face_behaviour.perception.rules_file import RuleSet, read_rules
-from face_behaviour.runtime import conditions
+from face_behaviour.runtime import audio_common, conditions
 from face_behaviour.runtime.messages import to_seconds
-from face_behaviour.runtime.topics import INPUTS, OWN, STRING, TOPICS
+from face_behaviour.runtime.topics import INPUTS, OWN, STRING, TO_THE_VOICE, TOPICS
 from face_behaviour.studies.replay import percepts, transforms
 from face_behaviour.studies.replay.recorded import RecordedRun
 
@@ -152,6 +152,11 @@ class Inputs:
         topics = dict.fromkeys((*self.own, *self.raw, *self.peers))
         return [topic for topic in topics if self.own.get(topic) != conditions.TOPIC]
 
+    @property
+    def has_speech_audio(self) -> bool:
+        """Whether the texts are to wait for another TTS's sound, as the bag has some to play."""
+        return any(self.bag.topics[topic].count for topic in self._topics("speech_audio"))
+
     def latched(self, topic: str) -> bool:
         """Whether a subscriber that comes late is given a topic's last message."""
         usual = ros4hri.input_of(self.raw.get(topic, ""))
@@ -219,10 +224,14 @@ class Inputs:
 
     def _own_topics(self) -> dict[str, str]:
         """A text is said again only if it was for this package's voice, and left no timings."""
-        own = self._present({name: TOPICS[name].type for name in (*INPUTS, conditions.TOPIC)})
+        types = {name: TOPICS[name].type for name in (*INPUTS, conditions.TOPIC)}
+        audio = self.bag.topics.get(self.recorded.remapped("speech_audio"))
+        if audio and audio.message_type in audio_common.TYPES:
+            types["speech_audio"] = audio.message_type
+        own = self._present(types)
         timed = any(self.bag.topics[topic].count for topic, name in own.items() if name in _TIMINGS)
         if timed or (self.recorded.nodes and "voice" not in self.recorded.nodes):
-            return {topic: name for topic, name in own.items() if name not in ("say", "hush")}
+            return {topic: name for topic, name in own.items() if name not in TO_THE_VOICE}
         return own
 
     def _raw_topics(self, rule_set: RuleSet) -> dict[str, str]:

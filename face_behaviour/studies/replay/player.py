@@ -16,6 +16,7 @@ from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
 from face_behaviour.perception.perceiver import TICK
 from face_behaviour.runtime import conditions
+from face_behaviour.runtime.audio_common import USUAL_RATE, AudioCommon
 from face_behaviour.runtime.character_host import CharacterHost
 from face_behaviour.runtime.conditions import Conditions, File
 from face_behaviour.runtime.messages import read_message
@@ -24,7 +25,7 @@ from face_behaviour.runtime.parts.mind import MindPart
 from face_behaviour.runtime.parts.perception import PerceptionPart
 from face_behaviour.runtime.parts.points import PendingPoints
 from face_behaviour.runtime.plugins import GuardedLayer, load_plugins
-from face_behaviour.runtime.topics import TOPICS
+from face_behaviour.runtime.topics import SOUND, TOPICS
 from face_behaviour.studies.replay.inputs import Input, Inputs
 from face_behaviour.studies.replay.recorder import BagRecorder
 from face_behaviour.studies.replay.setup import ReplaySetup
@@ -71,6 +72,10 @@ class BagPlayer:
         self._followed = set(self._perception.perceiver.inputs())
         self._latched: dict[str, Entry] = {}
         self._ticks = 0
+        of_voice, voice = self._recorded.of("voice").parameters, self._host.voice
+        voice.stream.timeout = of_voice.get("stream_timeout", voice.stream.timeout)
+        voice.has_tts = lambda: inputs.has_speech_audio
+        self._audio = AudioCommon(of_voice.get("speech_audio_rate", USUAL_RATE))
 
     def run(self) -> None:
         """Play it all, and on until the last reaction is over."""
@@ -127,6 +132,9 @@ class BagPlayer:
             self._transforms.take(entry.message, static=entry.topic == STATIC)
         elif name == conditions.TOPIC:
             self._keep_up(Conditions.parse(entry.message.data), now)
+        elif name == "speech_audio" and inputs.bag.topics[entry.topic].message_type != SOUND:
+            if timed := self._audio.read(entry.message):
+                self._host.send(name, timed, now)
         elif name or entry.topic in inputs.peers:
             row = TOPICS[name or entry.topic.rpartition("/")[2]]
             value = read_message(row, entry.message, now - item.clock)

@@ -17,11 +17,11 @@ from face_behaviour.runtime.conditions import Conditions, File
 from face_behaviour.runtime.messages import ARRAY_FIELDS, MessageWriter, Sample
 from face_behaviour.runtime.parts.servos import SimulatedServosPart
 from face_behaviour.runtime.scenario import Characters
-from face_behaviour.runtime.topics import ECHOED, TOPICS, Qos, Topic
+from face_behaviour.runtime.topics import ECHOED, TO_THE_VOICE, TOPICS, Qos, Topic
 from face_behaviour.servos.head import Head
 
 # Stimuli and reactions are written from their echoes, which have their ids.
-_LEFT_OUT = (*ECHOED.values(), "say", "hush", "sound", "kept_state", "kept_context")
+_LEFT_OUT = (*ECHOED.values(), *TO_THE_VOICE, "sentences", "sound", "kept_state", "kept_context")
 
 
 class BagRecorder:
