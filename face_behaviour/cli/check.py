@@ -12,6 +12,7 @@ from pathlib import Path
 
 import click
 
+from face_behaviour.animation.prompt import tag_prompt
 from face_behaviour.animation.repertoire import Repertoire, unplayable_warning
 from face_behaviour.avatars.drawing import load_looks
 from face_behaviour.cli import options
@@ -117,17 +118,32 @@ class _Result:
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=options.FILE)
+@click.argument("files", nargs=-1, type=options.FILE)
+@click.option(
+    "--prompt", is_flag=True, help="Print the lines that tell a language model a character's tags."
+)
 @options.together(options.graph, options.character, options.as_json)
 def check(
-    files: tuple[Path, ...], graph: Path | None, character: Path | None, as_json: bool
+    files: tuple[Path, ...], prompt: bool, graph: Path | None, character: Path | None, as_json: bool
 ) -> int:
     """Validate FILES.
 
     They may be characters, servos, rules, scenarios, regions, landmarks, calibrations,
     expectations, looks, graphs or recognisers. Scenarios and rules are checked against
     --character, or else a character among FILES.
+
+    With --prompt, the one character is FILES or --character, or else the built-in one.
     """
+    if prompt:
+        if len(given := [*files, *filter(None, [character])]) > 1:
+            raise click.UsageError("--prompt takes one character")
+        lines = tag_prompt(
+            load_mind_map(given[0] if given else None), MotionGraph.load(graph).labels
+        )
+        click.echo(json.dumps({"prompt": lines}, indent=2) if as_json else lines)
+        return 0
+    if not files:
+        raise click.UsageError("Missing argument 'FILES...'.")
     results = [_Result(str(path)) for path in files]
     for result in results:
         with result.catching():

@@ -80,7 +80,7 @@ class Appraiser:
         if not name:
             return Appraisal(weights, weights, intensity)
         people = self.strangers if stimulus.anonymous else self._memory.people
-        stored = person = people.get(name) or mind_map.affection.get(name) or Person()
+        stored = person = self.person(stimulus)
         if stranger := self.strangers.get(fold(stimulus.formerly)):
             self.strangers.remove(fold(stimulus.formerly))
             person = person.after(stranger.affection, stranger.familiarity)
@@ -107,6 +107,14 @@ class Appraiser:
         return Appraisal(
             weights, felt(weights, mind_map.vector(regard.affection), affection), intensity
         )
+
+    def person(self, stimulus: Stimulus) -> Person:
+        """What is known of a stimulus's source."""
+        people, name = (
+            self.strangers if stimulus.anonymous else self._memory.people,
+            fold(stimulus.source),
+        )
+        return people.get(name) or self._map.affection.get(name) or Person()
 
     def part(self, name: str) -> None:
         """Close a meeting without a trace, as when its person is forgotten."""

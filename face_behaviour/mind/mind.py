@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,11 +15,14 @@ from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, draw, stream
 from face_behaviour.core.timeline import RESOLUTION, Timeline
 from face_behaviour.mind import choice
 from face_behaviour.mind.appraisal import Appraiser, teaching
+from face_behaviour.mind.causes import Causes
 from face_behaviour.mind.events import EXPRESS, Event, Mood, Reaction, Step, Stimulus
 from face_behaviour.mind.habituation import Habits
 from face_behaviour.mind.memory import Memory
 from face_behaviour.mind.mind_map import Action, MindMap, State
 from face_behaviour.mind.mood import BiasedMood, WeightedMood, traits
+from face_behaviour.mind.person import Person
+from face_behaviour.mind.tone import Tone
 
 # Between characters. Each answer to an answer is weaker, and the last is not answered, so any
 # exchange ends. One thing is noticed at a time, so a crowd cannot multiply it.
@@ -69,6 +72,11 @@ class Mind:
         noticing = self._overheard[0] if self._overheard else inf
         return self._timeline.clock(min(noticing, self._next_insight))
 
+    @property
+    def ignoring(self) -> bool:
+        """Whether its state, such as `asleep`, keeps it from noticing anything."""
+        return (self.map.states.get(self.state) or State()).ignore_stimuli
+
     def adopt(self, mind_map: MindMap) -> None:
         """Become another character, in its resting mood. The memory stays."""
         self.map = mind_map
@@ -88,6 +96,7 @@ class Mind:
         """Forget a person, and say whether they were remembered."""
         if fold(self._last.source) == fold(source):
             self._last = replace(self._last, source="")
+        self._causes.forget(source)
         if self._overheard and fold(self._overheard[1].source) == fold(source):
             self._overheard = None
         return self._appraiser.strangers.remove(fold(source)) | self.memory.people.remove(
@@ -101,6 +110,31 @@ class Mind:
     def mood(self, now: float) -> Mood:
         """The mood. Asking changes nothing."""
         return self._mood_at(self._timeline.peek(now))
+
+    def cause(self, emotion: str) -> Stimulus | None:
+        """The stimulus that last had much to do with an emotion."""
+        return self._causes.by_emotion.get(self.map.emotions.index(emotion))
+
+    def talked_into(self, emotion: str, now: float) -> bool:
+        """Whether its own replies raise an emotion more than stimuli do."""
+        time, index = self._timeline.peek(now), self.map.emotions.index(emotion)
+        if (tone := self._tone.at(time)) is None:
+            return False
+        return bool(tone[index] > max(self._mood.at(time)[index] - self.map.personality[index], 0))
+
+    def person(self, stimulus: Stimulus) -> Person:
+        """What it knows of a stimulus's source."""
+        return self._appraiser.person(stimulus)
+
+    def speak(self, reply: str, cues: Iterable[tuple[str, float]], now: float, end: float) -> None:
+        """Let the expressions in a part of its own reply move the mood a little.
+
+        `cues` are their names and intensities, and the part is said until `end`. It leads to no
+        reaction and no insight, and nothing is learned.
+        """
+        if not self.ignoring:
+            time = self._timeline.place(now)
+            self._tone.take(reply, cues, time, time + end - now)
 
     def perceive(self, stimulus: Stimulus, now: float) -> list[Reaction]:
         """Let a stimulus move the mood, and return the answer.
@@ -186,23 +220,19 @@ class Mind:
             stream(self._seed, purpose, self.namespace)
             for purpose in ("choice", "insight", "reactions")
         )
-        self._last = _NOTHING
+        self._last, self._causes, self._tone = _NOTHING, Causes(), Tone(self.map)
         self._insights: Iterator[float] = iter(())
         self._next_insight = inf
         self._overheard, self._noticed = None, -inf
 
-    @property
-    def _ignoring(self) -> bool:
-        return (self.map.states.get(self.state) or State()).ignore_stimuli
-
     def _mood_at(self, time: float) -> Mood:
-        numbers = self._mood.numbers(time)
+        numbers = self._tone.colour_numbers(self._mood.numbers(time), time)
         return Mood(dict(zip(self.map.emotions, numbers, strict=False)), *numbers[-3:])
 
     def _feel(self, stimulus: Stimulus, time: float) -> list[Reaction]:
         mind_map, label = self.map, stimulus.label
         tell = partial(self._tell, "stimulus", label, stimulus.source, self._timeline.clock(time))
-        if self._ignoring:
+        if self.ignoring:
             tell(f"ignored while {self.state}")
             return []
         appraisal = self._appraiser.appraise(stimulus, self._timeline.clock(time))
@@ -216,7 +246,9 @@ class Mind:
         self._last, self._insights = stimulus, self._insight_times(time)
         self._next_insight = next(self._insights, inf)
 
-        mood = self._mood.at(time)
+        after, rest = self._mood.at(time), mind_map.personality
+        self._causes.note(stimulus, appraisal.felt, before - rest, after - rest)
+        before, mood = self._tone.colour(before, time), self._tone.colour(after, time)
         index = choice.reacting_emotion(mind_map, mood, appraisal.weights, appraisal.felt)
         options = choice.candidates(mind_map, mind_map.emotions[index], float(mood[index]))
         action = options[int(self._choosing.random() * len(options))] if options else None
@@ -228,7 +260,7 @@ class Mind:
 
     def _hint(self, time: float) -> list[Reaction]:
         action = choice.insight_action(self.map, self._mood.at(time))
-        if action is None or action.expression is None or self._ignoring:
+        if action is None or action.expression is None or self.ignoring:
             return []
         steps = (Step(action.expression, action.intensity, share=self.map.insight.share),)
         why = f"{action.emotion} lingers after {self._last.label}"

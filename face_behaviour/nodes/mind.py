@@ -105,7 +105,8 @@ class MindNode(FaceNode):
     async def _forget(self, request: Any, response: Any) -> Any:
         try:
             check_name("the source", request.source)
-            known = self._part.mind.forget(request.source)
+            with self._host.at(self.now()):
+                known = self._part.forget(request.source)
             if self._fault:
                 raise InputError(f"forgotten for now, but not erased: {self._fault}")
             if self._database:

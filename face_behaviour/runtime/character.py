@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from face_behaviour.animation.animator import Animator
 from face_behaviour.animation.layers import Layer
+from face_behaviour.animation.prompt import tag_prompt
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.names import require
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, settle_seed
@@ -26,6 +27,7 @@ from face_behaviour.mind.events import Event, Mood, Reaction, Stimulus, check_ra
 from face_behaviour.mind.goals import ExpressGoal, Priority
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
+from face_behaviour.mind.mood_text import MoodText
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.perception.words import TextAppraiser
@@ -84,6 +86,7 @@ class Character:
         self._database = Database(memory) if memory else None
         remembered = self._database.memory if self._database else None
         self.mind = Mind(mind_map, self.seed, namespace, remembered)
+        self._mood_text = MoodText(self.mind)
         self.listeners: list[Callable[[Event], None]] = self.mind.listeners
         self.host = CharacterHost(MindPart(self.mind), AnimatorPart(self.animator))
         self.host.watch(_WATCHED, self._tell_watchers)
@@ -253,6 +256,14 @@ class Character:
         """The mood: each emotion's weight, and the same on three axes. Asking changes nothing."""
         return self.mind.mood(now)
 
+    def mood_text(self, now: float) -> str:
+        """How it feels, why, and about whom, in a sentence or two for a language model's prompt."""
+        return self._mood_text.at(now)
+
+    def tag_prompt(self) -> str:
+        """The lines of a prompt that list its expressions and gestures as tags."""
+        return tag_prompt(self.mind.map, self.animator.graph.labels)
+
     def frame(self, now: float) -> Frame:
         """The face at a time, after all that has fallen due by then."""
         self._advance_together(now)
@@ -260,7 +271,8 @@ class Character:
 
     def forget(self, source: str) -> bool:
         """Erase a person, from the file too, and say whether they were remembered."""
-        known = self.mind.forget(source)
+        known = self.host.mind.forget(source)
+        self.host.flush(self.host.time)
         if self._database:
             self._database.scrub().result()
         return known

@@ -68,7 +68,7 @@ _ROWS = (
     Topic("speech_audio", SOUND, Qos.EVENTS, "anyone", "voice"),
     Topic("hush", EMPTY, Qos.EVENTS, "anyone web", "voice"),
     Topic("reaction", REACTION, Qos.EVENTS, "anyone mind web", "animator"),
-    Topic("utterance", UTTERANCE, Qos.EVENTS, "anyone voice", "animator"),
+    Topic("utterance", UTTERANCE, Qos.EVENTS, "anyone voice", "animator mind"),
     Topic("speaking", BOOL, Qos.SENSOR, "anyone perception animator", "animator"),
     Topic("speech_level", FLOAT, Qos.SENSOR, "anyone", "animator"),
     Topic("look_at", POINT, Qos.SENSOR, "anyone", "animator"),
@@ -78,6 +78,7 @@ _ROWS = (
     Topic("attention", STRING, Qos.LATCHED, "perception", "tracker"),
     Topic("character", STRING, Qos.LATCHED, "mind", "animator web"),
     Topic("mood", MOOD, Qos.LATCHED, "mind", "animator servos web"),
+    Topic("mood_text", STRING, Qos.LATCHED, "mind"),
     # The mind owns the state and the context. The animator keeps a copy for a restarted mind, and
     # sends a state again if the mind has not confirmed it. A goal's state is held, but not lasting.
     Topic("held_state", STRING, Qos.LATCHED, "mind", "animator web"),

@@ -1,16 +1,20 @@
 """The wiring of the action `express`. test/runtime/test_directing.py has its logic."""
 
 import signal
+import sys
 
 from action_msgs.msg import GoalStatus
+from kit.bags import read
 from kit.live import weight
 from rclpy.action import ActionClient
 from std_msgs.msg import String
 
-from face_behaviour import msg
+from face_behaviour import msg, srv
 from face_behaviour.action import Express
 from face_behaviour.mind.goals import UNTIL_CANCELLED, Outcome, Priority
 from face_behaviour.nodes.hosting import qos
+
+COMMAND = [sys.executable, "-m", "face_behaviour"]
 
 
 class Director:
@@ -81,3 +85,33 @@ def test_every_goal_ends_and_says_how(ros):
     mind.popen.send_signal(signal.SIGINT)
     assert director.result(thinking).message == "the mind is stopping"
     director.close()
+
+
+def test_a_recorded_goal_replays_and_the_mood_is_told_in_words(ros, run, tmp_path):
+    bag = tmp_path / "live.mcap"
+    ros.listen("mood_text", "held_state", message_type=String, profile=qos.LATCHED)
+    ros.listen("playback")
+    recorder = ros.run([*COMMAND, "record", "-o", bag, "--namespace", ros.namespace])
+    face = ros.start("composed")
+    ros.logged(recorder, "Recording")
+    ros.until(lambda: ros.node.count_subscribers("express_goal") == 3)
+    director = Director(ros)
+    held = director.send(expression="sad", state="thinking", duration=UNTIL_CANCELLED)
+    ros.until(lambda: "apex" in held.phases)
+    ros.publish("stimulus", msg.Stimulus(label="gift", source="Sam"), subscribers=2)
+    ros.first("mood_text", lambda text: "Sam gave you a gift" in text.data)
+    ros.call("forget", srv.Forget, srv.Forget.Request(source="sam"))
+    ros.until(lambda: "someone gave you a gift" in ros.heard["mood_text"][-1].data)
+    held.cancel_goal_async()
+    ros.first("playback", lambda change: change.phase == "idle")
+    director.close()
+    assert (recorder.stop(), "WARN" in face.output) == (0, False)
+
+    def shown(path):
+        changes = [(one.expression, one.phase) for one in read(path, "playback", ros.namespace)]
+        states = [one.data for one in read(path, "held_state", ros.namespace)]
+        return [change for change in changes if change[0] == "sad"], states
+
+    assert run("replay", bag, "-o", "again.mcap")[::2] == (0, "")
+    assert shown("again.mcap") == shown(bag)
+    assert len(shown(bag)[0]) == 4

@@ -87,7 +87,8 @@ def test_a_live_run_recorded_whole_replays_to_the_same_reactions(ros, run, tmp_p
     for topic, message, _ in inputs:
         known = len(ros.heard["playback"])
         publishers[topic].publish(message)
-        ros.until(lambda n=known: any(p.phase == "apex" for p in ros.heard["playback"][n:]))
+        phase = "offset" if topic == "express" else "apex"  # it would outrank what follows
+        ros.until(lambda n=known, at=phase: any(p.phase == at for p in ros.heard["playback"][n:]))
     ros.first("reaction", lambda r: r.cause == "insult")
     assert recorder.stop() == 0
     live = reactions(tmp_path / "live.mcap", ros.namespace)

@@ -10,6 +10,7 @@ from rclpy.executors import Executor
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 
+from face_behaviour import msg
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.ros_names import topic_name
 from face_behaviour.nodes.hosting import qos
@@ -59,7 +60,8 @@ class _Replayer(Node):
             try:
                 kind = load_type(inputs.bag.topics[topic].message_type)
                 profile = qos.LATCHED if inputs.latched(topic) else qos.EVENTS
-                self._outputs[topic] = self.create_publisher(kind, topic_name(topic), profile)
+                name = topic_name(inputs.destination(topic))
+                self._outputs[topic] = self.create_publisher(kind, name, profile)
             except InputError as error:
                 log.warning("%s is not published: %s", topic, error)
         if not self._outputs:
@@ -101,7 +103,14 @@ class _Replayer(Node):
             return not self._stop.is_set()
 
         if self._wait(began, self._inputs.duration):
+            self._cancel_goals()
             self._last_reaction.wait(run_on)
+
+    def _cancel_goals(self) -> None:
+        """The clients that would have cancelled them are not there."""
+        for entry in self._inputs.goals_left_open():
+            if publisher := self._outputs.get(entry.topic):
+                publisher.publish(msg.ExpressGoal(id=entry.message.id, cancel=True))
 
     def _wait(self, began: float, until: float) -> bool:
         """Run the clock up to a time of the replay. False if a signal has come."""

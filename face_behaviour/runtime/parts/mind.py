@@ -14,8 +14,10 @@ from face_behaviour.mind.events import EXPRESS, Mood, Reaction, Stimulus
 from face_behaviour.mind.goals import ExpressGoal, ExpressStatus, Outcome, Priority
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
+from face_behaviour.mind.mood_text import MoodText
 from face_behaviour.mind.rate_limiter import RankedRateLimiter
 from face_behaviour.runtime.host import Part
+from face_behaviour.runtime.messages import TimedUtterance
 from face_behaviour.runtime.parts.goals import OpenGoals
 from face_behaviour.runtime.parts.peers import Peers
 from face_behaviour.runtime.stamps import event_time
@@ -45,6 +47,7 @@ class MindPart(Part):
         self._numbers, self._finished = count(1), False
         self._held: set[str] = set()  # which topics of the state and the context it has published
         self._told: tuple[float, Mood | None] = -math.inf, None
+        self._mood_text, self._described = MoodText(mind), ""
 
     def start(self) -> None:
         """Publish the character."""
@@ -81,6 +84,13 @@ class MindPart(Part):
         self.goals.follow(status, now)
         self._settle_state()
 
+    def on_utterance(self, timed: TimedUtterance, now: float) -> None:
+        """Let the emotion of its own words move the mood, as they are about to be said."""
+        utterance = timed.utterance
+        cues = [(cue.value, cue.intensity) for cue in utterance.cues if cue.kind == "expression"]
+        if cues:
+            self.mind.speak(utterance.id, cues, now, now + utterance.duration)
+
     def on_state(self, name: str, _now: float) -> None:
         """Hold a state, or release it with an empty name."""
         self._lasting_state = require("state", name, self.mind.map.states) if name.strip() else ""
@@ -113,6 +123,12 @@ class MindPart(Part):
         self.end_goals(Outcome.CUT_OFF, "cut off by a reset")
         self._change(self.mind.reset)
 
+    def forget(self, source: str) -> bool:
+        """Forget a person, also in the latched `mood_text`, and say whether they were known."""
+        known = self.mind.forget(source)
+        self._describe(self.host.time)
+        return known
+
     def announce(self, goal: ExpressGoal, now: float) -> None:
         """Tell peers and viewers that a goal shows. With no steps, it moves no face again."""
         shown = Reaction(goal.expression, time=now, cause=EXPRESS, explanation="asked for")
@@ -142,6 +158,7 @@ class MindPart(Part):
         if mood != told or not 0 <= now - then < _HEARTBEAT:
             self._told = now, mood
             self.host.publish("mood", mood)
+            self._describe(now)
 
     def rewind(self, seconds: float, now: float) -> None:
         """The mind's own timeline closes the gap between two readings of the clock."""
@@ -167,6 +184,12 @@ class MindPart(Part):
             self.sample(now)
         self.answer = reactions
 
+    def _describe(self, now: float) -> None:
+        if "mood_text" in self.host.wanted and math.isfinite(now):
+            described, self._described = self._described, self._mood_text.at(now)
+            if self._described != described:
+                self.host.publish("mood_text", self._described)
+
     def _end_floods(self, now: float) -> None:
         for reactions in self.rate_limiter.release(now):
             self._publish(reactions)
@@ -177,6 +200,7 @@ class MindPart(Part):
         if (state := self._lasting_state or of_goals) != self.mind.state or repeat:
             self.mind.hold_state(state)
             self._hold("held_state", state)
+            self._describe(self.host.time)
 
     def _publish(self, reactions: list[Reaction]) -> None:
         for reaction in reactions:
@@ -199,6 +223,7 @@ class MindPart(Part):
             self._hold("held_context", self.mind.context)
         if math.isfinite(self.host.time):
             self.sample(self.host.time)
+            self._describe(self.host.time)
         self._schedule()
 
     def _schedule(self) -> None:

@@ -19,8 +19,17 @@ from face_behaviour.perception.perceiver import FACES
 from face_behaviour.perception.rules_file import RuleSet, read_rules
 from face_behaviour.runtime import audio_common, conditions
 from face_behaviour.runtime.messages import to_seconds
-from face_behaviour.runtime.topics import INPUTS, OWN, STRING, TO_THE_VOICE, TOPICS
+from face_behaviour.runtime.topics import (
+    EXPRESS_GOAL,
+    EXPRESS_STATUS,
+    INPUTS,
+    OWN,
+    STRING,
+    TO_THE_VOICE,
+    TOPICS,
+)
 from face_behaviour.studies.replay import percepts, transforms
+from face_behaviour.studies.replay.goals import endless_goals
 from face_behaviour.studies.replay.recorded import RecordedRun
 
 log = logging.getLogger(__name__)
@@ -157,6 +166,14 @@ class Inputs:
         """Whether the texts are to wait for another TTS's sound, as the bag has some to play."""
         return any(self.bag.topics[topic].count for topic in self._topics("speech_audio"))
 
+    def destination(self, topic: str) -> str:
+        """Where running nodes take a topic's messages: a held state goes to `state`."""
+        return self.recorded.remapped(self.own[topic]) if topic in self._held else topic
+
+    def goals_left_open(self) -> list[Entry]:
+        """The goals that running nodes would hold for ever, once they have had all the inputs."""
+        return endless_goals(self.bag.messages(self._goal_topics(), None, self._span[1] + 1))
+
     def latched(self, topic: str) -> bool:
         """Whether a subscriber that comes late is given a topic's last message."""
         usual = ros4hri.input_of(self.raw.get(topic, ""))
@@ -186,6 +203,8 @@ class Inputs:
         ]
         newest = {entry.topic: entry for entry in self.bag.messages(lasting, None, start)}
         yield from newest.values()
+        of_goals = [*self._goal_topics(), *self._topics(conditions.TOPIC)]
+        yield from endless_goals(self.bag.messages(of_goals, None, start))
         yield from self.bag.messages(set(self.tf) & {transforms.STATIC}, None, start)
         for name in ("look_at", "eyes_at"):
             yield from self._point_still_holding(name)
@@ -207,6 +226,10 @@ class Inputs:
     def _held_before(self, name: str) -> Entry | None:
         """A state from before the recording began is only in `held_state`; a context likewise."""
         topics = self._present({f"held_{name}": STRING})
+        if name == "state":  # a goal's state is held too, and ends with its goal
+            lasting = self._present({"lasting_state": STRING})
+            goals = any(self.bag.topics[topic].count for topic in self._topics("express_goal"))
+            topics = lasting if lasting or goals else topics
         held = next(self.bag.messages(topics), None)
         said = next(self.bag.messages(self._topics(name)), None)
         return held if held and (not said or said.time - held.time > percepts.NEAR * 1e9) else None
@@ -221,6 +244,9 @@ class Inputs:
 
     def _topics(self, name: str) -> list[str]:
         return [topic for topic, own in self.own.items() if own == name]
+
+    def _goal_topics(self) -> list[str]:
+        return list(self._present({"express_goal": EXPRESS_GOAL, "express_status": EXPRESS_STATUS}))
 
     def _own_topics(self) -> dict[str, str]:
         """A text is said again only if it was for this package's voice, and left no timings."""

@@ -11,6 +11,7 @@ from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
 
 from face_behaviour.core.names import fold, loose
+from face_behaviour.mind.events import EXPRESS
 from face_behaviour.studies.runs.run import PhaseChange, RecordedReaction, RecordedStimulus
 
 _EARLY = 0.25  # seconds by which an effect may seem to precede its cause
@@ -43,7 +44,8 @@ def link_playback(reactions: list[RecordedReaction], playback: list[PhaseChange]
 
     Both lists are in order of time.
     """
-    unclaimed = _Unclaimed((r.id or ("named", r.name), r) for r in reactions if r.steps)
+    facial = (r for r in reactions if r.steps or r.cause == EXPRESS)  # a goal's has no steps
+    unclaimed = _Unclaimed((r.id or ("named", r.name), r) for r in facial)
     playing: dict[str, RecordedReaction] = {}
     for change in playback:
         key, time = change.reaction_id, change.time
