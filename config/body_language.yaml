@@ -44,6 +44,11 @@ gestures:
       eyeWide: [[0.14, 0.3], [0.3, 0.25], [0.55, 0]]
       mouthSmile: [[0.3, 0.2], [0.7, 0]]
       head_pitch: [[0.22, -0.05], [0.7, 0]]
+  head_tilt:
+    either_side: true
+    keyframes:
+      head_roll: [[0.45, 0.2], [1.1, 0.18], [1.7, 0]]
+      browOuterUp: [[0.45, 0.3], [1.1, 0.25], [1.6, 0]]
   eye_roll:
     either_side: true
     keyframes:

@@ -1,5 +1,3 @@
-import contextlib
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -43,9 +41,7 @@ def test_sentences_end_at_stops_but_not_after_titles_initials_or_decimal_points(
     ]
 
 
-@pytest.mark.parametrize(
-    "text", ["", " \n", "😀👍🏽", "?!...", "<speak/>", "& <", "\0\ud800\u200b"]
-)
+@pytest.mark.parametrize("text", ["", " \n", "🍕🇫🇷", "?!...", "<speak/>", "& <", "\0\ud800\u200b"])
 def test_nothing_to_say_gives_no_sentence(text):
     assert parse_markup(text) == []
 
@@ -130,28 +126,48 @@ def test_other_ssml_does_no_harm():
 @pytest.mark.parametrize(
     ("text", "hint"),
     [
-        ("<happy>Hello", "close it with </happy>"),
-        ("Hello</happy>", "no <happy> to close"),
-        ("<sad><emphasis>a</sad></emphasis>", "</emphasis> must come first"),
-        ("Hi <break time=1s/>", "character 4.*a tag looks like"),
-        ("<happy Hello", "a tag looks like"),
-        ("<hapy>Hi</hapy>", "did you mean 'happy'"),
-        ('<break time="500"/>', "like 500ms"),
-        ('<break time="9999s"/>', "up to 60s"),
-        ('<prosody rate="0">a</prosody>', "a rate is"),
-        ('<sad intensity="nan">a</sad>', "an intensity is"),
-        ('<look direction="left right"/>', "a direction is"),
-        ("<expression>a</expression>", "must be a name"),
-        ('<!DOCTYPE a [<!ENTITY b "c">]><speak>&b;</speak>', "DTDs"),
-        ("<!-- a", "lacks its -->"),
-        pytest.param("<speak>" * 1000, "nested", id="deep"),
-        pytest.param("a" * (LONGEST_TEXT + 1), "say it in parts", id="long"),
+        ("<happy>Hi there", "close it with </happy>"),
+        ("Hi there</happy>", "no <happy>"),
+        ("<sad><emphasis>Hi</sad> there</emphasis>", "crossed: </emphasis> must come before"),
+        ("Hi <break time=1s/> there", "a tag looks like"),
+        ("<happy Hi there", "a tag looks like"),
+        ('Hi there <break time="1', "a tag looks like"),
+        ("<hapy>Hi</hapy> there", "did you mean 'happy'"),
+        ('Hi <break time="500"/> there', "like 500ms"),
+        ('Hi <break time="9999s"/> there', "up to 60s"),
+        ('<prosody rate="0">Hi there</prosody>', "a rate is"),
+        ('<sad intensity="nan">Hi there</sad>', "an intensity is"),
+        ('<look direction="left right"/>Hi there', "a direction is"),
+        ("<expression>Hi there</expression>", "must be a name"),
+        ('<!DOCTYPE a [<!ENTITY there "c">]><speak>Hi there</speak>', "DTDs"),
+        ("<!-- Hi there", "not closed with -->"),
+        ("<![CDATA[Hi there", "not closed with ]]>"),
+        ('<sub alias="x">Hi there', "<sub> is not closed"),
+        ("<desc>Hi there", "<desc> is not closed"),
+        ("```\nHi there", "not closed with ```"),
+        ("[Emotion: zesty] Hi there", "'zesty' names no expression"),
+        pytest.param("<speak>" * 1000 + "Hi there", "nested", id="deep"),
     ],
 )
-def test_broken_markup_is_refused_in_one_line(text, hint):
-    with pytest.raises(InputError, match=hint) as refusal:
-        parse_markup(text)
-    assert "\n" not in str(refusal.value)
+def test_broken_markup_is_said_with_a_warning_of_one_line(text, hint, caplog):
+    assert texts(text) == ["Hi there"]
+    assert hint in caplog.messages[0]
+    assert "\n" not in caplog.messages[0]
+
+
+def test_no_entity_is_expanded():
+    assert texts('<!DOCTYPE a [<!ENTITY b "boom">]>Say &b;') == ["Say &b;"]
+
+
+def test_too_long_a_text_is_refused():
+    with pytest.raises(InputError, match="say it in parts"):
+        parse_markup("a" * (LONGEST_TEXT + 1))
+
+
+def test_a_break_after_a_full_stop_includes_the_stops_own_pause():
+    first, second = say('One. <break time="2s"/> Two.')
+    gap = first.duration - cues(first, "word")[0].end + cues(second, "word")[0].start
+    assert gap == pytest.approx(2)
 
 
 @pytest.mark.parametrize("piece", ["word ", "one two three, ", "x", "7", "好"])
@@ -164,13 +180,11 @@ def test_a_long_sentence_is_cut_and_loses_nothing(piece):
 
 
 PIECES = ["<happy>", "</happy>", "<nod/>", "<sad/>", "<break/>", "<", "&", ". ", "'s", " map ", "1"]
+PIECES += ["*laughs*", "[pause]", "😊", "\n- ", "(", "*"]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=6), max_size=10).map("".join))
-def test_any_text_is_spoken_or_refused(text):
-    sentences = []
-    with contextlib.suppress(InputError):
-        sentences = parse_markup(text)
-    for sentence in sentences:
+def test_any_text_is_spoken(text):
+    for sentence in parse_markup(text):
         spoken = open_voice().speak(sentence)
         assert spoken.utterance.duration <= spoken.duration

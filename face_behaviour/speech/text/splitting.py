@@ -24,6 +24,7 @@ LONGEST_WORD = 40  # characters; a longer run is said in pieces
 LONGEST_SENTENCE = 200  # letters' worth of speech: about 13 s
 LETTERS_A_DIGIT, LETTERS_AN_IDEOGRAPH, LETTERS_A_SECOND = 8, 4, 15
 WORDS_OF_CONTEXT = 4  # before a dot: enough for a house number and a street's name
+CHARACTERS_OF_CONTEXT = 8  # before a sign: enough for the "9 a.m." of a range
 
 _PLAIN = str.maketrans(
     {"’": "'", "‘": "'", "—": "— ", "。": ".", "、": ",", "؟": "?", "،": ",", "؛": ";", "〜": "~"}
@@ -38,7 +39,9 @@ _UNSEEN = re.compile(
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _FOLDED = re.compile(f"[^{SUPERSCRIPTS}{FRACTIONS}″]+")  # NFKC would make 102 of 10²
 _FALSE_DEGREE = re.compile(r"[º˚](?=[CF]\b)")
-_QUOTE_OR_INCHES = re.compile(r'(?<!\w)["“][^"“”]*["”]|(?<=\d)(["”])')
+_QUOTE = re.compile('["“”]')
+_TOKEN = re.compile(r"\S+")
+_UNDECIDED = re.compile(r"[-–*/·^:→~#]|->|\S*(?:\d['’]|№)")
 _FEET = re.compile(r"(?<=\d)['’](?= (?:tall|high|long|wide|deep)\b)")
 # No space follows the marks of Chinese and Japanese. Closing quotes belong to the words before.
 _WIDE_MARKS = re.compile(
@@ -58,30 +61,64 @@ _LEADING = re.compile(
     rf"|[{CURRENCY_SIGNS}#@°√]+|/(?=[a-z]))"
 )
 _TRAILING = f"%‰°+#×★′″{CURRENCY_SIGNS}"
+# One of each kind of word that can show a dot to be that of a short form
+_FOLLOWERS = ("and", "5", "Lee", "Mai")
 _ENDINGS = (("?", "?"), ("!", "!"), ("..", ";"), (".", "."), (";", ";"), (":", ":"))
 
 
-def split_words(text: str) -> Iterator[Word | str]:
-    """The words of a text, none of them very long, and the punctuation that stands alone."""
-    text = _FALSE_DEGREE.sub("°", _CONTROL.sub(" ", _UNSEEN.sub("", text)))
-    text = re.sub("№ ?", "#", text)
-    text = _FEET.sub("′", text)
-    text = _QUOTE_OR_INCHES.sub(lambda m: "″" if m[1] else m[0], text)
-    text = _WIDE_MARKS.sub(r"\g<0> ", text)
-    text = _FOLDED.sub(lambda m: unicodedata.normalize("NFKC", m[0]), text)
-    text = _RUN_ON.sub(r"\1 ", text.translate(_PLAIN))
-    for match in re.finditer(r"\S+", text):
-        token = match[0]
-        if _OPERATOR.match(text, match.start()):
-            yield Word(token, token)
-            continue
-        if len(token) > LONGEST_WORD and (address := ADDRESS.search(token[: 2 * LONGEST_WORD])):
-            token = address[0] + ending_of(token[-1])  # only its host is said
-            yield _to_word(token) or token
-            continue
-        for at in range(0, len(token), LONGEST_WORD):
-            piece = token[at : at + LONGEST_WORD]
-            yield _to_word(piece) or piece
+class WordSplitter:
+    """Splits a text that is given to it from one space to the next.
+
+    Attributes:
+        in_quotes: A quotation is open, so the next `"` is no sign of inches.
+    """
+
+    def __init__(self) -> None:
+        self.in_quotes = False
+        self._before = ""
+
+    def split(self, text: str) -> Iterator[Word | str]:
+        """The words, none of them very long, and the punctuation that stands alone."""
+        if not (text.isascii() and text.isalnum()):
+            text = self._plain(text)
+        start, text = len(self._before), self._before + text
+        self._before = text[-CHARACTERS_OF_CONTEXT:] + " "
+        for match in _TOKEN.finditer(text, start):
+            token = match[0]
+            if _OPERATOR.match(text, match.start()):
+                yield Word(token, token)
+                continue
+            if len(token) > LONGEST_WORD and (address := ADDRESS.search(token[: 2 * LONGEST_WORD])):
+                token = address[0] + ending_of(token[-1])  # only its host is said
+                yield _to_word(token) or token
+                continue
+            for at in range(0, len(token), LONGEST_WORD):
+                piece = token[at : at + LONGEST_WORD]
+                yield _to_word(piece) or piece
+
+    def _plain(self, text: str) -> str:
+        text = _FALSE_DEGREE.sub("°", _CONTROL.sub(" ", _UNSEEN.sub("", text)))
+        text = re.sub("№ ?", "#", text)
+        text = _FEET.sub("′", text)
+        text = _QUOTE.sub(self._quote_or_inches, text)
+        text = _WIDE_MARKS.sub(r"\g<0> ", text)
+        text = _FOLDED.sub(lambda m: unicodedata.normalize("NFKC", m[0]), text)
+        return _RUN_ON.sub(r"\1 ", text.translate(_PLAIN))
+
+    def _quote_or_inches(self, quote: re.Match[str]) -> str:
+        previous = quote.string[quote.start() - 1 : quote.start()]
+        if quote[0] != "“" and self.in_quotes:
+            self.in_quotes = False
+        elif quote[0] != "“" and previous.isdecimal():
+            return "″"
+        else:
+            self.in_quotes = quote[0] != "”" and not previous.isalnum()
+        return quote[0]
+
+
+def needs_next_word(token: str) -> bool:
+    """Whether the next word decides what it means, as for the dash of `5 - 3`."""
+    return bool(_UNDECIDED.fullmatch(token))
 
 
 def _to_word(token: str) -> Word | None:
@@ -119,6 +156,13 @@ def settle_dot(words: Sequence[Word], index: int, following: Word) -> Word:
     return replace(word, ending=ending_of(after))
 
 
+def surely_closes(words: Sequence[Word], index: int) -> bool:
+    """Whether a word ends its sentence, whatever the next word is."""
+    return closes(words[index]) and all(
+        closes(settle_dot(words, index, Word(text, text))) for text in _FOLLOWERS
+    )
+
+
 def ending_of(punctuation: str) -> str:
     """The one mark that stands for some punctuation."""
     for mark, ending in _ENDINGS:
@@ -132,7 +176,7 @@ def punctuated(word: Word, token: str) -> Word:
     ending = ending_of(token)
     if not ending or len(word.written) > 2 * LONGEST_WORD:
         return word
-    written = word.written + (" " if token[0] in "—–-" else "") + token
+    written = word.written.removesuffix(",") + (" " if token[0] in "—–-" else "") + token
     return replace(word, written=written, ending=word.ending if closes(word) else ending)
 
 
@@ -141,27 +185,17 @@ def closes(word: Word) -> bool:
     return word.ending in (".", "!", "?")
 
 
-def sentence_starts(words: Sequence[Word]) -> list[int]:
-    """Where to cut: after full stops, and in a long sentence at a comma, or else anywhere."""
-    starts, closed = [0], False
-    total = comma = total_at_comma = 0
+def place_to_cut(words: Sequence[Word]) -> int:
+    """How many words of a sentence that is too long to say first: up to a comma, or else all."""
+    total, cut = 0, len(words)
     for index, word in enumerate(words):
-        weight = _weight(word)
-        if word.text and closed:
-            starts.append(index)
-            total = comma = 0
-        while total and total + weight > LONGEST_SENTENCE:
-            starts.append(comma or index)
-            total, comma = total - total_at_comma if comma else 0, 0
-        total += weight
-        if word.text:
-            closed = closes(word)
-            if word.ending and total > LONGEST_SENTENCE / 5:
-                comma, total_at_comma = index + 1, total
-    return starts
+        total += weight(word)
+        if word.ending and total > LONGEST_SENTENCE / 5:
+            cut = index + 1
+    return cut
 
 
-def _weight(word: Word) -> int:
+def weight(word: Word) -> int:
     """About how many letters it would take to write what is said."""
     if word.text.isascii() and word.text.isalpha():
         return len(word.text) + 1

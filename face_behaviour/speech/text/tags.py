@@ -1,13 +1,9 @@
-"""Tells tags from text, and reads the values of their attributes as SSML and VHML write them.
-
-No XML parser is used: a bare `<` or `&` is text, and nothing expands.
-"""
+"""The tags, and the values of their attributes as SSML and VHML write them."""
 
 from __future__ import annotations
 
-import html
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from face_behaviour.core.errors import InputError, quote
@@ -15,22 +11,32 @@ from face_behaviour.speech.text.sentence import FASTEST, SLOWEST
 
 LONGEST_BREAK = 60.0  # seconds
 
-_NAME = r"[A-Za-z][\w:.-]{0,63}"
-_ATTRIBUTE = re.compile(rf"""\s+({_NAME})\s*=\s*(?:"([^"<]*)"|'([^'<]*)')""")
-_TAG = re.compile(
-    rf"<(?P<closes>/?)(?P<name>{_NAME})(?P<attributes>(?:{_ATTRIBUTE.pattern})*)\s*(?P<empty>/?)>"
-)
-_OPENING = re.compile(rf"<(?:!--|!\[CDATA\[|![A-Za-z]+|\?xml|(/?)({_NAME})(\s+{_NAME}\s*=)?)")
-_ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
-_ASIDES = {"<!--": "-->", "<?xml": "?>", "<![CDATA[": "]]>"}
-_SHORTEST_TELLING_NAME = 3  # letters; "x<p" and "a<b>c" are more likely sums than markup
+EMOTIONS = (
+    "afraid", "angry", "confused", "dazed", "disgusted", "happy", "neutral", "sad", "surprised",
+    "anger", "contempt", "disgust", "fear", "happiness", "sadness", "surprise",
+)  # fmt: skip
+GESTURES = {"nod": "nod", "agree": "nod", "shake": "shake", "disagree": "shake", "blink": "blink"}
+LOOKS = ("look", "look-left", "look-right", "look-up", "look-down", "look-away")
+BLOCKS = ("p", "s", "paragraph", "sentence")
+ACTIVE = (
+    "expression", *EMOTIONS, "emphasis", "break", "pause", "prosody", *GESTURES, *LOOKS,
+    "sub", "say-as", "person", *BLOCKS,
+)  # fmt: skip
+UNSPOKEN = ("desc", "metadata")
+HTML_BLOCKS = ("div", "li", "ul", "ol", "tr", "hr", "blockquote", *(f"h{n}" for n in range(1, 7)))
+HTML = (*HTML_BLOCKS, "span", "sup", "kbd", "img", "td", "th", "small", "del")
+_PASSED = (
+    "speak", "vhml", "voice", "lang", "phoneme", "audio", "mark", "bookmark", "lexicon", "lookup",
+    "meta", "token", "w", "par", "seq", "media", "embed", "b", "i", "u", "em", "strong", "br",
+)  # fmt: skip
+KNOWN = frozenset((*ACTIVE, *UNSPOKEN, *HTML, *_PASSED))
 
 _LEVELS = {"none": 0.0, "reduced": 0.0, "low": 0.3, "medium": 0.6, "moderate": 0.7}
 _LEVELS |= {"high": 1.0, "strong": 1.0}
 _BREAKS = {"none": 0.0, "x-weak": 0.1, "weak": 0.2, "medium": 0.4, "strong": 0.7, "x-strong": 1.2}
 _BREAKS |= {"short": 0.2, "long": 0.7}
 _RATES = {"x-slow": 0.5, "slow": 0.75, "medium": 1.0, "default": 1.0, "fast": 1.3, "x-fast": 1.75}
-_QUANTITY = re.compile(r"([-+]?)(\d+(?:\.\d*)?|\.\d+)\s*(%|ms|s|)")
+_QUANTITY = re.compile(r"([-+]?)(\d{1,12}(?:\.\d*)?|\.\d+)\s*(%|ms|s|)")
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,6 @@ class Tag:
     attributes: Mapping[str, str]
     opens: bool
     closes: bool
-    position: int
 
     def intensity(self) -> float:
         """Its intensity, from 0 to 1. A number above 1 is a percentage, as in VHML."""
@@ -81,53 +86,6 @@ class Tag:
             if SLOWEST <= number <= FASTEST:
                 return number
         raise _wrong("a rate", written, f"from {SLOWEST:g} to {FASTEST:g}, or like 80%", _RATES)
-
-
-def markup_error(text: str, position: int, problem: str) -> InputError:
-    """The error for markup that is wrong at some character."""
-    near = quote(text[position : position + 30])
-    return InputError(f"markup at character {position + 1}, {near}: {problem}")
-
-
-def scan(text: str, known: Collection[str]) -> Iterator[str | Tag]:
-    """The text between tags, and the tags, in order."""
-    closed = {name.lower() for name in re.findall(rf"</({_NAME})", text)}
-    done = 0
-    for opening in _OPENING.finditer(text):
-        at = opening.start()
-        if at < done:
-            continue
-        if opening[0] in _ASIDES:
-            end = text.find(_ASIDES[opening[0]], opening.end())
-            if end < 0:
-                raise markup_error(text, at, f"it lacks its {_ASIDES[opening[0]]}")
-            yield _unescaped(text[done:at])
-            if "CDATA" in opening[0]:
-                yield text[opening.end() : end]
-            done = end + len(_ASIDES[opening[0]])
-            continue
-        if not opening[2]:
-            raise markup_error(text, at, "DTDs and entity definitions are not allowed; remove them")
-        name, tag = opening[2].lower(), _TAG.match(text, at)
-        telling = name in known and len(name) >= _SHORTEST_TELLING_NAME
-        meant = telling or name in closed or opening[3]
-        if tag and (meant or tag["empty"] or (name in known and not text[at - 1 : at].isalnum())):
-            yield _unescaped(text[done:at])
-            attributes = {
-                key.lower(): _unescaped(double or single).strip()
-                for key, double, single in _ATTRIBUTE.findall(tag["attributes"])
-            }
-            yield Tag(name, attributes, not tag["closes"], bool(tag["closes"] or tag["empty"]), at)
-            done = tag.end()
-        elif meant:
-            raise markup_error(
-                text, at, 'a tag looks like <name key="value">; write &lt; for a plain <'
-            )
-    yield _unescaped(text[done:])
-
-
-def _unescaped(text: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def _wrong(what: str, written: str, numbers: str, names: Mapping[str, float]) -> InputError:
