@@ -54,6 +54,8 @@ def read_angle(
         return length, [Text(inside)]
     tag, is_whole = _tag(inside, head) if head else (None, False)
     place = place_after(length)
+    if tag and tag.name == "think" and tag.closes:  # reasoning that is empty
+        return length, [Text(" ")]
     if tag and is_whole and directions.is_expression(tag.name) and tag.name not in KNOWN:
         return length, [tag]
     if tag and (reading := _labelled(cursor, tag, length, directions)):

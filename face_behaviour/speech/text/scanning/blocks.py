@@ -8,6 +8,7 @@ from face_behaviour.speech.text.scanning.cursor import LONGEST_MARKUP, Cursor
 from face_behaviour.speech.text.scanning.emoji import PICTURES
 from face_behaviour.speech.text.scanning.events import BlockEnd, ItemNumber, Problem, Reading, Text
 
+_OPENING = 16  # characters of space and tokens that may come before a reply's first word
 _BULLETS = "-*+•◦‣⁃·–"
 _RULE = r"-=*_|:+ \t\r"
 _ROLE = re.compile(
@@ -49,11 +50,8 @@ class Blocks:
             return 1, []
         if reading := self._unspoken_line(cursor, first) or self._marker(cursor, first, said):
             return reading
-        role = cursor.run("A-Za-z*", limit=16)
-        if (found := _ROLE.fullmatch(role)) and cursor.peek(len(role)) == ":":
-            opens_reply = cursor.position < 16 and not self.listed
-            if found[1] or opens_reply:
-                return len(role) + 1 + len(cursor.run("*", len(role) + 1, role.count("*"))), []
+        if length := self._role(cursor):
+            return length, [BlockEnd()]
         # A bold line is a heading in all but name, and an emoji may be a bullet.
         apart = cursor.starts_with("**") or bool(_PICTURE.match(first))
         self._ends_with_line |= apart
@@ -118,6 +116,17 @@ class Blocks:
             return length + (cursor.peek(length) == '"'), []
         self._depth += (first in "{[") - (first in "}]")
         return 1, []
+
+    def _role(self, cursor: Cursor) -> int:
+        """The length of a prefix such as `Assistant:`, which only a reply's start has for sure."""
+        role = cursor.run("A-Za-z*", limit=16)
+        if not (found := _ROLE.fullmatch(role)):
+            return 0
+        opens_reply = cursor.position < _OPENING and not self.listed
+        if cursor.peek(len(role)) == ":" and (found[1] or opens_reply):
+            return len(role) + 1 + len(cursor.run("*", len(role) + 1, role.count("*")))
+        # A server that strips special tokens leaves the role on a line of its own.
+        return len(role) * (role == "assistant" and cursor.peek(len(role)) == "\n")
 
     def _unspoken_line(self, cursor: Cursor, first: str) -> Reading | None:
         """A rule, the line under a table's head, a link's definition, or a tool call."""

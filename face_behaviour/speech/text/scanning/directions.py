@@ -29,13 +29,17 @@ _SHIPPED = vocabulary.EXPRESSIONS | vocabulary.GESTURES
 _KEYS = words("press click hit tap type select")  # what follows is a button
 # What a remark in brackets often says of a thing, as in `(takes a while)` and `(opens early)`
 _OF_THINGS = words("take look start begin make stand open close give cover offer turn hold")
-# After these, a starred word is needed by its sentence.
-_NEEDS_MORE = CLAUSE | words("""
-    a an the this that these those my your his her its our their some any no many of for with in on
-    at to by from about he she it who which one everyone nobody someone always never often just
-    really only also still even and love loves see need want am i'm you're it's big little called
-    word say says not keep stop all more
+# After these, a starred verb or noun is needed by its sentence.
+_NEEDS_A_VERB = words("""
+    he she it who which one everyone nobody someone always never often just really only also still
+    even and of for with many some no more love need want word called
 """)
+_NEEDS_MORE = CLAUSE | _NEEDS_A_VERB | words("""
+    a an the this that these those my your his her its our their any in on at to by from about
+    loves see am i'm you're it's big little say says not keep stop all
+""")  # fmt: skip
+# These interrupt a sentence anywhere, as in `That is *sighs* too bad`.
+_NOISES = words("sigh gasp cough ahem wink yawn pause chuckle giggle laugh")
 _GOES_ON = CLAUSE - {"like", "if"} | words("at of on with to from a when because has have :")
 
 
@@ -156,6 +160,8 @@ class Directions:
         if is_square:
             fits = _fits_in_square_brackets(text, form, place, may_guess=bracket != "<")
             return self.of_label(text) if fits else None
+        if form is Form.NOUN and _is_request(text):
+            return None
         if bracket == "(":
             fits = _fits_in_parentheses(text, form, place, bool(self._name(text)))
         else:
@@ -210,6 +216,13 @@ class Directions:
             else:
                 emotion = emotion or Mark("expression", 0, 0, name, intensity)
         return Direction(emotion, tuple(gestures), silence)
+
+
+def _is_request(text: str) -> bool:
+    """Whether it tells the listener to do something, as `*Smile!*` and `(Think again.)` do."""
+    found = words_of(text)
+    is_sentence = text.endswith("!") or (text.endswith(".") and len(found) > 1)
+    return is_sentence and bool(found) and found[0] in ACTS.keys() - _NOISES
 
 
 def _fits_in_square_brackets(text: str, form: Form, place: Place, may_guess: bool) -> bool:
@@ -267,13 +280,15 @@ def _fits_between_stars(text: str, form: Form, place: Place, is_bold: bool) -> b
         if place.listed:
             return form in (Form.ACT, Form.MOVE) and (is_lower or bool(place.after()))
         return not (form in (Form.DEED, Form.GUESS) and text.istitle())
-    if form is Form.FEELING or place.word_before in _NEEDS_MORE:
+    interrupts = form is Form.ACT and found[0].endswith("s")
+    interrupts = interrupts and (stem(found[0]) in _NOISES or len(found) > 1)
+    if form is Form.FEELING or place.word_before in (_NEEDS_A_VERB if interrupts else _NEEDS_MORE):
         return False
     if form in (Form.DEED, Form.GUESS):
         is_apart = is_lower and found[0].endswith("s") and not place.word_before
         return is_apart and len(found) > 1 and place.after() not in _GOES_ON
     if form is Form.NOUN:
-        is_noise = stem(found[-1]) in ("sigh", "gasp", "cough", "ahem", "wink", "yawn", "pause")
+        is_noise = stem(found[-1]) in _NOISES - {"laugh"}
         if not (is_noise or (is_lower and not place.word_before)):
             return False
     elif found[0].endswith("ing") and len(found) == 1 and (place.word_before or not is_lower):

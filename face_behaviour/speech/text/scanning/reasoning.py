@@ -14,7 +14,8 @@ _REASONING = (
 _TOOLS = "(?:tool|function)_?(?:calls?|use|code|response|results?|outputs?)|function|tool|invoke"
 _NAMED = rf"< ?(?P<closes>/ ?)?(?P<name>(?P<reasoning>{_REASONING})|{_TOOLS})"
 _TAG = re.compile(
-    rf"{_NAMED}(?:(?:\s[\w-]{{1,20}} ?)?=[^<>]{{0,{LONGEST_ATTRIBUTES}}})?\s?(?<!/)>",
+    rf"{_NAMED}(?:(?:\s[\w-]{{1,20}} ?)?=[^<>]{{0,{LONGEST_ATTRIBUTES}}}|(?<=think) \w{{1,20}})?"
+    r"\s{0,8}(?<!/)>",
     re.IGNORECASE | re.ASCII,
 )
 _UNFINISHED_TAG = re.compile(
@@ -79,15 +80,19 @@ class ReasoningFilter:
         stop, self._restarts = len(text), False
         for start in _START.finditer(text, done):
             at = start.start()
-            if at < done or text[at - 1 : at] == "`":  # in code, a tag is only being talked about
+            if at < done:
                 continue
-            if found := _TOKEN.match(text, at) or _TAG.match(text, at):
+            found = _TOKEN.match(text, at) or _TAG.match(text, at)
+            # Between backticks, a tag is only being talked about.
+            ticks = text[at - 1 : at] + text[found.end() : found.end() + 1] if found else ""
+            waits = text[at - 1 : at] == ticks == "`" if found else _is_unfinished(text, at)
+            if waits and not last:
+                stop = at
+                break
+            if found and ticks != "``":
                 self._pass(text[done:at])
                 self._act(found)
                 done = found.end()
-            elif not last and _is_unfinished(text, at):
-                stop = at
-                break
         self._pass(text[done:stop])
         self._previous, self._held = text[stop - 1 : stop], text[stop:]
         passed, self._passed = "".join(self._passed), []

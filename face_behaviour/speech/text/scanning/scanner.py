@@ -38,7 +38,8 @@ class Scanner:
     def __init__(self, cursor: Cursor, directions: Directions) -> None:
         self._cursor, self._directions, self._blocks = cursor, directions, Blocks()
         self._said = ""
-        self._stress_end = self._emphasis_end = self._index_end = -1  # positions in the text
+        # Positions in the text of the signs that close what is open
+        self._stress_end = self._emphasis_end = self._index_end = self._formula_end = -1
         self._readers: dict[str, Callable[[], Reading | None]] = {
             **dict.fromkeys("*_", self._emphasis),
             **dict.fromkeys(_CLOSERS, self._bracket),
@@ -46,7 +47,7 @@ class Scanner:
             **dict.fromkeys("!#$", self._spare_sign),
             "[": self._square_bracket,
             "]": self._link_end,
-            "<": lambda: read_angle(cursor, directions, self._place),
+            "<": self._angle,
             "&": self._entity,
             "\\": self._escape,
             ":": self._shortcode,
@@ -166,6 +167,12 @@ class Scanner:
             return length, [Problem(f"the text ends within the direction {quote(opener + inside)}")]
         return None
 
+    def _angle(self) -> Reading:
+        reading = read_angle(self._cursor, self._directions, self._place)
+        if reading == (1, [Text("<")]) and (name := self._cursor.run("A-Za-z", 1, 24)):
+            return self._cut_off("<", name, "<") or reading
+        return reading
+
     def _bracket(self) -> Reading | None:
         cursor = self._cursor
         opener = cursor.peek()
@@ -201,7 +208,7 @@ class Scanner:
             return length, [BlockEnd()]
         if citation and not (attached and is_array):
             is_list = place.word_before in _BEFORE_A_LIST or place.before.endswith(("=", ":"))
-            if not (citation["more"] and is_list):
+            if not (is_list and (citation["more"] or place.before.endswith("="))):
                 return length + self._target(length), []
         elif not attached and cursor.peek(length) == "(" and self._target(length):
             return len(opener), []
@@ -257,16 +264,29 @@ class Scanner:
         return self._blocks.fence(cursor, signs) if len(signs) > 2 else (len(signs), [])
 
     def _spare_sign(self) -> Reading | None:
-        """The `!` of a picture, the `#` after a heading, and the `$$` round a formula."""
+        """The `!` of a picture, the `#` after a heading, and the `$` round a formula."""
         cursor = self._cursor
         if cursor.peek() == "$":
-            return (2, []) if cursor.starts_with("$$") else None
+            return self._formula()
         if cursor.previous.strip(" \n[(>"):
             return None
         if cursor.peek() == "!":
             return (1, []) if cursor.starts_with("![") else None
         signs = cursor.run("#", limit=6)
         return (len(signs), []) if len(signs) > 1 or cursor.peek(1) in "\r\n" else None
+
+    def _formula(self) -> Reading | None:
+        cursor = self._cursor
+        if cursor.position == self._formula_end:
+            return 1, []
+        if cursor.starts_with("$$"):
+            return 2, []
+        inside = cursor.run(r"^$\n.!?。", 1)
+        is_pair = inside and inside == inside.strip() and cursor.peek(1 + len(inside)) == "$"
+        if not is_pair or cursor.previous.isalnum() or cursor.peek(2 + len(inside)).isdigit():
+            return None
+        self._formula_end = cursor.position + 1 + len(inside)
+        return 1, []
 
     def _entity(self) -> Reading | None:
         name = self._cursor.run("A-Za-z0-9#", 1, 9)
