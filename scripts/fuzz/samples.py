@@ -50,6 +50,8 @@ MARKUP = b"""<speak><p>Dr. Lee, it's <emphasis level="strong">3:45</emphasis> on
 <break time="500ms"/><happy intensity="0.5">$1,200.50 &amp; 21st</happy><prosody rate="80%">Slow?
 </prosody><look direction="left"/><say-as interpret-as="digits">12</say-as><!-- x --><nod/>
 <sub alias="World">W</sub><expression name="curious">Hm.</expression></speak>"""
+REPLY = """<think>Hm.</think>[happy] Hi! *laughs softly* See [it](http://a.b) [1] (smiles) 😊 :)
+# Tea\n1. **Boil** `it`\n- [x] $x^2$\n| a | b |\n|---|---|\n```py\nx\n```\n<|im_end|>""".encode()
 TEXTGRID = b"""File type = "ooTextFile"\nObject class = "TextGrid"\n
 xmin = 0\nxmax = 0.4\ntiers? <exists>\nsize = 1\nitem []:\nitem [1]:
 class = "IntervalTier"\nname = "phones"\nxmin = 0\nxmax = 0.4\nintervals: size = 2

@@ -37,7 +37,7 @@ from face_behaviour.runtime.conditions import Conditions, File
 from face_behaviour.runtime.scenario import Scenario
 from face_behaviour.servos import Servos, load_head
 from face_behaviour.servos.calibration_file import calibrate
-from face_behaviour.speech.markup import parse_markup
+from face_behaviour.speech.markup import SentenceReader, parse_markup
 from face_behaviour.speech.sound import read_wav
 from face_behaviour.speech.sources import read_cues
 from face_behaviour.studies.figures.expectations import load_expectations
@@ -57,6 +57,17 @@ class Target(NamedTuple):
     mutate: Mutation
     seeds: Sequence[bytes]
     name: str = "case"
+
+
+def _markup(path: Path) -> None:
+    """A text gives the same sentences whole and a character at a time."""
+    written, reader, sentences = _text(path), SentenceReader(), []
+    whole = parse_markup(written)
+    for character in written:
+        reader.write(character)
+        sentences += iter(reader.read, None)
+    reader.close()
+    assert [*sentences, *iter(reader.read, None)] == whole or reader.retractions
 
 
 def _text(path: Path) -> str:
@@ -205,7 +216,7 @@ def targets(folder: Path) -> dict[str, Target]:
             text,
             [full_text("a/msg/B", samples.DEFINITION).encode()],
         ),
-        "markup": Target(lambda path: parse_markup(_text(path)), text, [samples.MARKUP]),
+        "markup": Target(_markup, text, [samples.MARKUP, samples.REPLY]),
         "textgrid": Target(read_cues, text, [samples.TEXTGRID, samples.SHORT_TEXTGRID]),
         "rhubarb": Target(read_cues, json_text, samples.RHUBARB),
         "wav": Target(read_wav, binary, [samples.wav()]),

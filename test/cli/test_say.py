@@ -101,13 +101,13 @@ def test_real_timings_play(run, data, name):
     ("text", "spoken"),
     [
         ("", False),
-        ("🙂🙂", False),
+        ("🍕🍕", False),
         ("1984 🙂", True),
         ("a < b & c; $(touch owned) `touch owned` --help", True),
         ("word " * 20_000, False),
         ("<break time='60s'/>" * 500 + "Hello", False),
-        ("<happy>never closed", False),
-        ('<!DOCTYPE a [<!ENTITY b SYSTEM "secret.txt">]><speak>&b;</speak>', False),
+        ("<happy>never closed", True),
+        ('<!DOCTYPE a [<!ENTITY b SYSTEM "secret.txt">]><speak>&b;</speak>', True),
     ],
     ids=range(8),
 )

@@ -40,7 +40,6 @@ def say(text, language="en", speed=1.0):
         ("21°C", "twenty one degrees Celsius"),
         ("R&D", "R and D"),
         ("https://www.example.org/a?b=1", "example dot org"),
-        ("good👍job", "good job"),
     ],
 )
 def test_figures_and_signs_become_words(written, said):

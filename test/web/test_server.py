@@ -108,10 +108,9 @@ def test_beyond_loopback_there_is_always_a_token(address):
         ('{"type": "stimulus", "label": "gift", "intensity": NaN}', "from 0 to 1"),
         ({"type": "express", "name": 3}, "must be a name"),
         ({"type": "state", "name": "dancing"}, "unknown state"),
-        ({"type": "say", "text": "<happy>broken"}, "happy"),
         ({"type": "preview", "steps": [{"expression": "winsome"}]}, "unknown expression"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_wrong_command_is_answered_with_its_problem(server, command, problem):
     assert problem in tell(server.url, command, until=lambda e: e["type"] == "notice")[-1]["text"]

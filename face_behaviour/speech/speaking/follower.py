@@ -17,8 +17,7 @@ import numpy as np
 
 from face_behaviour.core.arrays import Floats
 from face_behaviour.speech.text.sentence import Sentence
-from face_behaviour.speech.text.splitting import LETTERS_A_SECOND
-from face_behaviour.speech.text.splitting import _weight as spoken_letters
+from face_behaviour.speech.text.splitting import LETTERS_A_SECOND, spoken_letters
 from face_behaviour.speech.utterance import Cue
 
 _TEMPOS = np.geomspace(0.35, 3.0, 12)  # times `LETTERS_A_SECOND`

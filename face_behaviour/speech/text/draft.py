@@ -45,7 +45,7 @@ class Draft:
             self._words[self._last] = splitting.settle_dot(self._words, self._last, word)
             if not self.is_under_way:
                 self._cut(len(self._words), marks)
-        weight = splitting.weight(word)
+        weight = splitting.spoken_letters(word)
         while self._weight and self._weight + weight > splitting.LONGEST_SENTENCE:
             self._cut(splitting.place_to_cut(self._words), marks)
         if word.text:
@@ -106,7 +106,7 @@ class Draft:
         own = [point for point in self._points if point.first < stop + with_last_points]
         later = (point for point in self._points if point.first >= stop + with_last_points)
         self._points = {replace(p, first=p.first - stop, stop=p.first - stop): None for p in later}
-        self._weight = sum(map(splitting.weight, self._words))
+        self._weight = sum(map(splitting.spoken_letters, self._words))
         self._last = self._last - stop if self._last is not None and self._last >= stop else None
         if not self._has_letters:  # signs alone say nothing
             words = [Word() if word.text else word for word in words]

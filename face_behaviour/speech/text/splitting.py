@@ -189,13 +189,13 @@ def place_to_cut(words: Sequence[Word]) -> int:
     """How many words of a sentence that is too long to say first: up to a comma, or else all."""
     total, cut = 0, len(words)
     for index, word in enumerate(words):
-        total += weight(word)
+        total += spoken_letters(word)
         if word.ending and total > LONGEST_SENTENCE / 5:
             cut = index + 1
     return cut
 
 
-def weight(word: Word) -> int:
+def spoken_letters(word: Word) -> int:
     """About how many letters it would take to write what is said."""
     if word.text.isascii() and word.text.isalpha():
         return len(word.text) + 1

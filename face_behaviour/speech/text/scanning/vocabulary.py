@@ -14,7 +14,8 @@ GESTURES = frozenset((
 
 def rows(text: str) -> dict[str, str]:
     """The cue of each word in a table. A row may go on in lines without ` = `."""
-    cues, cue = {}, ""
+    cues: dict[str, str] = {}
+    cue = ""
     for line in text.strip().splitlines():
         head, found, words = line.rpartition(" = ")
         cue = head.strip() if found else cue
