@@ -70,6 +70,7 @@ def test_directions_become_cues_and_everything_else_is_said():
 
 
 def test_a_real_models_replies_are_read_rightly_token_by_token():
+    """Each line names the size of SmolLM2 that wrote it. The readings are model-labelled."""
     for reply in records("real_replies.jsonl"):
         assert shown(streamed(reply["pieces"])[0]) == reply["right"]
 

@@ -5,18 +5,16 @@ No XML parser is used: a bare `<` or `&` is text, and nothing expands.
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Callable
 
 from face_behaviour.core.errors import quote
 from face_behaviour.speech.text.scanning.cursor import LONGEST_MARKUP, Cursor
 from face_behaviour.speech.text.scanning.directions import Directions, Place
+from face_behaviour.speech.text.scanning.escapes import unescaped
 from face_behaviour.speech.text.scanning.events import BlockEnd, Event, Problem, Reading, Text
 from face_behaviour.speech.text.scanning.vocabulary import LABELS
 from face_behaviour.speech.text.tags import HTML, KNOWN, UNSPOKEN, Tag
-
-ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
 
 _NAME = r"[A-Za-z][\w:.-]{0,63}"
 _ATTRIBUTE = re.compile(rf"""\s({_NAME})\s*=\s*(?:"([^"<]*)"|'([^'<]*)')""")
@@ -71,11 +69,6 @@ def read_angle(
     if head[3] or inside[head.end() :].startswith("="):
         return _checked(cursor, tag, length, [_malformed(f"<{inside}>")])
     return _unfinished(inside, head)
-
-
-def unescaped(text: str) -> str:
-    """A text with its standard entities replaced."""
-    return ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def _tag(inside: str, head: re.Match[str]) -> tuple[Tag, bool]:

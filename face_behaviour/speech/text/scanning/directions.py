@@ -150,7 +150,7 @@ class Directions:
             text: What is between them.
             place: Where they stand.
         """
-        text, is_square = text.strip(" *_"), bracket in "[{<"
+        text, is_square = text.strip(" *_").replace("_", " "), bracket in "[{<"
         label = _LABEL.fullmatch(text)
         if label and label[1].lower() in vocabulary.LABELS:
             text = label[2].strip("\"' ")
@@ -245,7 +245,8 @@ def _fits_in_square_brackets(text: str, form: Form, place: Place, may_guess: boo
 
 def _fits_in_parentheses(text: str, form: Form, place: Place, is_name: bool) -> bool:
     """Prose is full of these, so the words must be those of the vocabulary."""
-    if form in (Form.GUESS, Form.PROSE):
+    is_list = text.count(",") > 1 and not place.starts_sentence()
+    if form in (Form.GUESS, Form.PROSE) or is_list:
         return False
     stems = [stem(word) for word in words_of(text)] or [text]
     if form is Form.DEED:

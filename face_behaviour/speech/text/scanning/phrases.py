@@ -13,7 +13,7 @@ from face_behaviour.speech.text.scanning.vocabulary import ACTS, BODY, MOVES, SO
 CLAUSE = words("is are was were be can will would may might should must or if than like")
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][a-z]+)?")
-_PROSE = re.compile(r"[^\w\s,;.!+&…'’—–-]|\d")
+_PROSE = re.compile(r"[^\w\s,;.!+&…'’—–-]|\d|\w\.\w|[a-z][A-Z]")  # prose and code have these
 _LINKS = words("at to toward towards into on over as through from off by you along before when")
 _SAID = words("hello hi goodbye yes no")
 _SUBJECTS = words("he she i the robot assistant")
@@ -132,6 +132,8 @@ def _of_vocabulary(found: Sequence[str]) -> Form | None:
 
 def _guess(text: str, found: Sequence[str]) -> Form:
     if found[0] in _NO_VERBS or CLAUSE.intersection(found[:3]) or {"i", "i'm", "so"} & {*found}:
+        return Form.PROSE
+    if len(found) == 1 and not text.isalpha():
         return Form.PROSE
     is_verb = re.fullmatch(r"[a-z]{2,}(?:[^siu'’]s|sses|ing)", found[0])
     if not text[0].islower():

@@ -8,10 +8,11 @@ from collections.abc import Callable
 from face_behaviour.core.errors import quote
 from face_behaviour.core.names import NEUTRAL
 from face_behaviour.speech.text.scanning import emoji
-from face_behaviour.speech.text.scanning.angles import ENTITY, read_angle, unescaped
+from face_behaviour.speech.text.scanning.angles import read_angle
 from face_behaviour.speech.text.scanning.blocks import Blocks
 from face_behaviour.speech.text.scanning.cursor import LONGEST_MARKUP, Cursor
 from face_behaviour.speech.text.scanning.directions import Directions, Place
+from face_behaviour.speech.text.scanning.escapes import read_entity, read_escape
 from face_behaviour.speech.text.scanning.events import BlockEnd, Event, Problem, Reading, Text
 
 MOST_STRESSED_WORDS = 3  # a longer stretch in italics or bold is a title or a quotation
@@ -28,8 +29,6 @@ _CITATION = re.compile(
 )
 _ARRAY = re.compile(r"[a-z]|\w*_\w*|\w*(?:arr|array|list|args|argv)|items|data|nums|values")
 _BEFORE_A_LIST = ("is", "are", "list", "array", "interval", "range", "vector", "of", "get", "like")
-_LATEX = {"times": "×", "cdot": "×", "div": "÷", "approx": "≈", "pm": "±", "pi": "π", "sqrt": "√"}
-_LATEX |= {"leq": "≤", "geq": "≥", "neq": "≠", "left": "", "right": ""}
 
 
 class Scanner:
@@ -48,8 +47,8 @@ class Scanner:
             "[": self._square_bracket,
             "]": self._link_end,
             "<": self._angle,
-            "&": self._entity,
-            "\\": self._escape,
+            "&": lambda: read_entity(cursor),
+            "\\": lambda: read_escape(cursor, self._said),
             ":": self._shortcode,
             "|": lambda: self._blocks.cell(cursor),
             "\n": lambda: self._blocks.end_line(self._said.rstrip()),
@@ -287,30 +286,3 @@ class Scanner:
             return None
         self._formula_end = cursor.position + 1 + len(inside)
         return 1, []
-
-    def _entity(self) -> Reading | None:
-        name = self._cursor.run("A-Za-z0-9#", 1, 9)
-        entity = self._cursor.peek(0, len(name) + 2)
-        return (len(entity), [Text(unescaped(entity))]) if ENTITY.fullmatch(entity) else None
-
-    def _escape(self) -> Reading | None:
-        """Markdown's escapes, and the commonest of LaTeX."""
-        cursor = self._cursor
-        sign = cursor.peek(1)
-        if sign in "\n":
-            return 1, []
-        if sign in "()[]*`":  # these are not said, and would be Markdown to another reader
-            between = sign == "*" and (self._said.rstrip()[-1:].isdigit())
-            return 2, [Text(sign)] if between else []
-        if sign in "\\_{}#+-.!|<>~$%&":
-            return 2, [Text(sign)]
-        name = cursor.run("a-z", 1, 8)
-        if name in _LATEX:
-            return 1 + len(name), [Text(_LATEX[name])]
-        length, parts = 1 + len(name), []
-        for _ in range({"frac": 2, "text": 1, "boxed": 1, "mathbf": 1}.get(name, 0)):
-            if cursor.peek(length) != "{" or (part := cursor.before("}", length + 1)) is None:
-                return None
-            length += len(part) + 2
-            parts.append(part)
-        return (length, [Text("/".join(parts))]) if parts else None
