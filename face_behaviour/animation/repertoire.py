@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 
 from face_behaviour.core.errors import UnknownNameError
 from face_behaviour.core.names import NEUTRAL, loose
@@ -45,6 +46,14 @@ class Repertoire:
     def names(self) -> list[str]:
         """Every name that can be shown."""
         return [name for name in {**self._labels, **self._defined} if not self.lacks(name)]
+
+    @cached_property
+    def by_kind(self) -> dict[str, list[str]]:
+        """Those names: `expressions`, which last, and `gestures`, which are made once."""
+        kinds: dict[str, list[str]] = {"expressions": [], "gestures": []}
+        for name in self.names:
+            kinds["expressions" if self.resolve(name).facial else "gestures"].append(name)
+        return kinds
 
     def resolve(self, name: str) -> Expression:
         """An expression whose blend names only labels of the graph."""

@@ -20,11 +20,11 @@ class CharacterHost(Host):
     def __init__(self, mind: MindPart, animator: AnimatorPart) -> None:
         super().__init__()
         self.mind, self.voice, self.animator = mind, VoicePart(), animator
-        self.voice.expressions = lambda: animator.animator.repertoire.names
         self._mood_origin, self._mood_samples = 0.0, 0
         self._insights = animator.animator.insights
         for part in (animator, self.voice, mind):
             self.add(part)
+        self._lend_repertoire()
         self.watch(["reaction"], self._report_insights)
 
     @property
@@ -61,6 +61,12 @@ class CharacterHost(Host):
         self.parts.remove(getattr(self, part.role))
         setattr(self, part.role, part)
         self.add(part, now)
+        self._lend_repertoire()
+
+    def _lend_repertoire(self) -> None:
+        """It is looked up when a text comes, and not sent, as most of a crowd never speaks."""
+        self.voice.repertoire = lambda: self.animator.animator.repertoire.by_kind
+        self.wanted.discard("repertoire")
 
     def _sample_mood(self, now: float) -> None:
         last = int((now + RESOLUTION - self._mood_origin) / MOOD_PERIOD)

@@ -77,6 +77,7 @@ _ROWS = (
     Topic("mirror", BLENDSHAPES, Qos.SENSOR, "anyone perception", "animator", channels=arkit.NAMES),
     Topic("attention", STRING, Qos.LATCHED, "perception", "tracker"),
     Topic("character", STRING, Qos.LATCHED, "mind", "animator web"),
+    Topic("repertoire", STRING, Qos.LATCHED, "animator", "voice"),
     Topic("mood", MOOD, Qos.LATCHED, "mind", "animator servos web"),
     Topic("mood_text", STRING, Qos.LATCHED, "mind"),
     # The mind owns the state and the context. The animator keeps a copy for a restarted mind, and

@@ -6,10 +6,12 @@ import shutil
 import signal
 from pathlib import Path
 
+import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
 from geometry_msgs.msg import Point, PointStamped
 from kit.live import seconds, weight
+from kit.replies import RATE, sound_of
 from rclpy.action import ActionClient
 from std_msgs.msg import Bool, Empty, Float32, Header, String
 
@@ -73,9 +75,10 @@ def test_the_action_queues_tells_each_word_cancels_and_interrupts(ros):
     assert voice.outcome(last)[0] == GoalStatus.STATUS_CANCELED
     ros.until(lambda: sum(not u.symbols for u in ros.heard["utterance"]) == 2)
     assert len(ros.heard["utterance"]) < 15
-    status, message = voice.outcome(voice.say("<happy>broken"))
-    assert status == GoalStatus.STATUS_ABORTED
-    assert "happy" in message
+    assert voice.outcome(voice.say("<happy>broken", speed=4.0))[0] == GoalStatus.STATUS_SUCCEEDED
+    ros.logged(voice.process, "happy")
+    status, message = voice.outcome(voice.say("Too fast.", speed=40.0))
+    assert (status, "speed must be" in message) == (GoalStatus.STATUS_ABORTED, True)
     for text in ("សួស្តី", "Say សួស្តី twice."):
         status, message = voice.outcome(voice.say(text, speed=4.0))
         assert (status, "Khmer" in message) == (GoalStatus.STATUS_ABORTED, True)
@@ -151,6 +154,32 @@ def test_another_tts_moves_the_mouth_and_with_no_voice_nothing_is_spoken_twice(r
     opens()
     ros.publish("utterance", msg.Utterance(id="a"))
     shuts()
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
+def test_a_streamed_reply_goes_to_a_tts_that_is_there_and_the_face_follows_its_sound(ros):
+    ros.listen("blendshapes", "playback")
+    ros.listen("sentences", message_type=String)
+    ros.listen("sound", message_type=msg.Sound)
+    process = ros.start("composed", sound_device="none")
+    ros.publish("speech_audio", msg.Sound(rate=0, samples=[1, 2]))
+    ros.logged(process, "dropped a message on speech_audio (1 so far): a sound's rate must be")
+    for piece in ("<thi", "nk>Hm.</think>[sa", "d] Aha", ", a map. ", "And"):
+        ros.publish("say_stream", String(data=piece))
+    assert ros.first("sentences").data == "Aha, a map."
+    samples = sound_of("Aha, a map.")
+    for part in np.array_split(samples, 7):
+        ros.publish("speech_audio", msg.Sound(rate=RATE, samples=part.tolist()))
+    ros.first("blendshapes", lambda frame: weight(frame, "jawOpen") > 0.2)
+    assert ros.first("playback").expression == "sad"
+    ros.until(lambda: sum(len(sound.samples) for sound in ros.heard["sound"]) >= len(samples))
+    assert np.array_equal(np.concatenate([sound.samples for sound in ros.heard["sound"]]), samples)
+    ros.publish("hush", Empty())
+    for piece in (" more.", "", "Next.", ""):
+        ros.publish("say_stream", String(data=piece))
+    ros.until(lambda: len(ros.heard["sentences"]) > 1)
+    assert [message.data for message in ros.heard["sentences"]] == ["Aha, a map.", "Next."]
+    assert ros.report("voice")[1]["dropped"] == 1
 
 
 def test_look_at_turns_the_head_and_another_frame_gets_a_warning(ros):

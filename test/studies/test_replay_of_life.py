@@ -1,15 +1,19 @@
 """Speech, looks, mirroring and states in a bag reach the face as they did in the run."""
 
 import math
+import shutil
 
 import numpy as np
 import pytest
 from kit.bags import reaction, read, stimulus, text, write_bag
 from kit.examples import ada_text
 from kit.humans import pixels
+from kit.replies import RATE, sound_of
 
 from face_behaviour.bags.types import make
+from face_behaviour.face import arkit
 from face_behaviour.runtime.conditions import Conditions, File
+from face_behaviour.runtime.messages import to_seconds
 
 SPEECH = """
 duration: 5
@@ -215,3 +219,38 @@ def test_a_renamed_namespace_takes_its_origins_and_remappings_along(replay):
     ]
     replay(rows, "--remap", "/face:=/ada", "--from", "raw")
     assert [r.cause for r in read("out.mcap", "reaction", "/ada") if r.kind == 0] == ["greeting"]
+
+
+def said_in_replay():
+    return [utterance.text for utterance in read("out.mcap", "utterance") if utterance.text]
+
+
+def test_a_streamed_reply_is_said_again_even_if_it_has_no_end(replay):
+    pieces = ("Good mor", "ning. <think>No.", "</think>It is 3.", "5.", "", "It never ends")
+    rows = [(1 + n / 10, "say_stream", text(piece)) for n, piece in enumerate(pieces)]
+    replay(rows)
+    assert said_in_replay() == ["Good morning.", "It is 3.5.", "It never ends"]
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
+def test_another_ttss_sound_is_followed_again_and_a_bad_piece_is_named(replay, run):
+    def sound(samples, rate=RATE):
+        return "face_behaviour/msg/Sound", {"rate": rate, "samples": samples}
+
+    samples = sound_of("Aha, a map.")
+    rows = [(0.5, "say_stream", text("[sad] Aha, a map.")), (0.6, "say_stream", text(""))]
+    rows += [(1.0, "speech_audio", sound(samples, 5)), (3.0, "speech_audio", sound(samples))]
+    assert "a sound's rate must be from" in replay(rows)
+    onset = read("out.mcap", "playback")[0]
+    start = to_seconds(read("out.mcap", "head")[0].header.stamp)
+    assert (onset.expression, to_seconds(onset.header.stamp) - start) == (
+        "sad",
+        pytest.approx(3.1, abs=0.15),
+    )
+    assert run("replay", "out.mcap", "-o", "again.mcap")[0] == 0
+    first, again = (
+        [m.weights for m in read(bag, "blendshapes")] for bag in ("out.mcap", "again.mcap")
+    )
+    jaw = arkit.INDEX["jawOpen"]
+    assert np.array(first)[:, jaw].max() > 0.2
+    assert np.array(again)[:, jaw] == pytest.approx(np.array(first)[:, jaw], abs=0.02)

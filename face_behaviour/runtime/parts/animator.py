@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -61,9 +62,8 @@ class AnimatorPart(Part):
         return self._asked_state if self._confirmation_due < math.inf else self._lasting_state
 
     def start(self) -> None:
-        """Warn of the reactions that the graph cannot show."""
-        if self.animator.warning:
-            self.host.warn("character", self.animator.warning)
+        """Publish the names that it can show, and warn of the reactions that it cannot."""
+        self._tell_of_repertoire("")
 
     def receive(self, topic: str, value: Any, now: float) -> None:
         """Take a value, and tell of any goal that it has started or cut off."""
@@ -80,8 +80,7 @@ class AnimatorPart(Part):
             warned = self.animator.warning
             self.animator.adopt(parse_mind_map(text, "the character topic"))
             self._rest(now)
-            if self.animator.warning != warned:
-                self.start()
+            self._tell_of_repertoire(warned)
 
     def on_state(self, name: str, now: float) -> None:
         """Keep a state that the mind is asked for, and wait for it to confirm that it holds it."""
@@ -228,6 +227,12 @@ class AnimatorPart(Part):
         self._utterances.silent_from -= seconds
         if self._points:
             self._points.rewind(seconds)
+
+    def _tell_of_repertoire(self, warned: str) -> None:
+        if "repertoire" in self.host.wanted:
+            self.host.publish("repertoire", json.dumps(self.animator.repertoire.by_kind))
+        if self.animator.warning not in ("", warned):
+            self.host.warn("character", self.animator.warning)
 
     def _schedule(self) -> None:
         """While a goal is open, its end is told at its own time, and not at the next frame's."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import math
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import count
 
@@ -41,7 +42,7 @@ class VoicePart(Part):
         offset: Seconds by which the sound comes after the mouth.
         stream: The reply that is coming in pieces.
         has_tts: Says whether another TTS is to say the next text.
-        expressions: Gives the names that a text may use as tags.
+        repertoire: Gives the `expressions` and the `gestures` that a text may name.
     """
 
     role = "voice"
@@ -50,9 +51,9 @@ class VoicePart(Part):
         super().__init__()
         self.offset = 0.0
         self.has_tts: Callable[[], bool] = lambda: False
-        self.expressions: Callable[[], Collection[str]] = tuple
+        self.repertoire: Callable[[], Mapping[str, list[str]]] = dict
         self.stream = TokenStream(
-            lambda: SentenceReader(self.expressions()),
+            self._new_reader,
             lambda reader: self._add(self._line("say_stream", reader)),
             self.cancel,
             lambda text: self.host.warn("say_stream", text),
@@ -99,10 +100,18 @@ class VoicePart(Part):
         self.hush()
         self.stop("")
 
+    def on_repertoire(self, text: str, _now: float) -> None:
+        """Learn the names of what the animator can show."""
+        try:
+            names = {kind: list(map(str, some)) for kind, some in json.loads(text).items()}
+        except (ValueError, AttributeError, TypeError, RecursionError):
+            raise InputError("a repertoire is JSON: a list of names for each kind") from None
+        self.repertoire = lambda: names
+
     def line(self, text: str, speed: float = 1.0) -> Line:
         """A whole text, checked and ready for `add`."""
         check_speed(speed)
-        reader = SentenceReader(self.expressions())
+        reader = self._new_reader()
         reader.write(text)
         reader.close()
         return self._line("say", reader, speed)
@@ -167,6 +176,10 @@ class VoicePart(Part):
     @property
     def _time(self) -> float:
         return self.host.time + self._lost
+
+    def _new_reader(self) -> SentenceReader:
+        names = self.repertoire()
+        return SentenceReader(names.get("expressions", ()), names.get("gestures", ()))
 
     def _line(self, topic: str, reader: SentenceReader, speed: float = 1.0) -> Line:
         def refuse(problem: str) -> None:

@@ -162,7 +162,10 @@ class ExternalSpeaker(Speaker):
         if len(speech := (poses.voiced > _VOICED).nonzero()[0]):
             self._spoke = zero + poses.start + STEP * (int(speech[-1]) + 1)
         self._guess = stretch if stretch.guess and not stretch.ends_sentence else None
-        cues = self._follow(self._line, stretch) if self._line else []
+        cues = []
+        if self._line:
+            self._sustain(self._line, zero + poses.start)
+            cues = self._follow(self._line, stretch)
         if len(poses.values) and (cues or abs(poses.values).max() > _AT_REST):
             utterance = replace(poses.utterance(), cues=tuple(cues), id=self._name)
             self._output.utter(utterance, zero + poses.start)

@@ -12,12 +12,13 @@ from face_behaviour.core.errors import InputError
 from face_behaviour.speech.agenda import NOTHING_TO_SAY
 from face_behaviour.speech.sound import Sound
 from face_behaviour.speech.speaking.line import CANCELLED, INTERRUPTED, Line
-from face_behaviour.speech.utterance import Cue, Utterance
+from face_behaviour.speech.utterance import ROUNDING, Cue, Utterance
 from face_behaviour.speech.voices.spoken import Spoken
 
 MOST_WAITING = 50  # texts
 
 _SUSTAIN = 0.5  # seconds for which an expression is renewed, while its text waits for more words
+_LONGEST_WAIT = 4.0  # seconds from sending a sentence to its start, at most
 
 
 class Output(Protocol):
@@ -105,7 +106,7 @@ class Speaker(ABC):
             self._finish(line, line.problem if line.until > -math.inf else NOTHING_TO_SAY)
             self._speak(time)
         if self.lines and time >= self._sustain_due and not self._all_sent(self.lines[0]):
-            self._sustain(self.lines[0], time)
+            self._sustain(self.lines[0], time + _SUSTAIN)
 
     @abstractmethod
     def _speak(self, time: float) -> None:
@@ -121,6 +122,7 @@ class Speaker(ABC):
             self._output.stop(line.name)
 
     def _send(self, line: Line, spoken: Spoken, start: float) -> None:
+        self._sustain(line, start)
         cues = spoken.utterance.cues
         line.until, line.problem = start + spoken.duration, line.problem or spoken.unread
         line.words += sorted((start + cue.start, cue.value) for cue in cues if cue.kind == "word")
@@ -147,9 +149,10 @@ class Speaker(ABC):
     def _sustain_due(self) -> float:
         return self._sustained if self._expression and self.lines[0].until > -math.inf else math.inf
 
-    def _sustain(self, line: Line, time: float) -> None:
+    def _sustain(self, line: Line, until: float) -> None:
         """A reply's emotion lasts while the model, or the voice, is slower than the speech."""
-        assert self._expression is not None
-        cue = replace(self._expression, start=0.0, end=_SUSTAIN)
-        self._output.utter(Utterance(cues=(cue,), id=line.name), time)
-        self._sustained = time + _SUSTAIN
+        start = max(self._sustained, until - _LONGEST_WAIT)
+        if self._expression and line.until > -math.inf and until > start + ROUNDING:
+            cue = replace(self._expression, start=0.0, end=until - start)
+            self._output.utter(Utterance(cues=(cue,), id=line.name), start)
+            self._sustained = until

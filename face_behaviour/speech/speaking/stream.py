@@ -78,7 +78,7 @@ class TokenStream:
             self._reader.write(piece)
         except InputError:
             self._reader.close()
-            self._line = None
+            self._reader, self._line = self._new_reader(), None
             raise
         if self._reader.retractions != self._retractions:
             self._retract(self._line)

@@ -21,7 +21,15 @@ from face_behaviour.runtime.topics import ECHOED, TO_THE_VOICE, TOPICS, Qos, Top
 from face_behaviour.servos.head import Head
 
 # Stimuli and reactions are written from their echoes, which have their ids.
-_LEFT_OUT = (*ECHOED.values(), *TO_THE_VOICE, "sentences", "sound", "kept_state", "kept_context")
+_LEFT_OUT = (
+    *ECHOED.values(),
+    *TO_THE_VOICE,
+    "sentences",
+    "repertoire",
+    "sound",
+    "kept_state",
+    "kept_context",
+)
 
 
 class BagRecorder:

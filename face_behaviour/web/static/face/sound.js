@@ -3,7 +3,9 @@
 const AHEAD = 0.15; // seconds before its start at which a sentence is handed to the browser
 const OVERRUN = 0.3; // seconds that one may outlast the mouth, as it does on a fast clock
 const RATES = [8000, 96000]; // samples a second that every browser plays
-const MOST = 100; // sentences waiting
+const MOST = 200; // sentences or pieces waiting
+const SEAM = 1e-4; // seconds between two sounds that are pieces of one
+const DRIFT = 0.06; // seconds by which such pieces may stray from the mouth, to stay joined
 const FULL_SCALE = 2 ** 15;
 const GESTURES = ["pointerup", "keydown"]; // after which a browser lets a page make sound
 
@@ -33,9 +35,19 @@ export class Sound {
     this.#drop(({ end }) => time > end + OVERRUN);
     if (this.#context.state !== "running") return;
     const latency = this.#context.baseLatency + (this.#context.outputLatency ?? 0);
+    let before;
     for (const sentence of this.#sentences) {
-      const wait = (sentence.start - time) / clock.speed - latency;
-      if (!sentence.source && wait < AHEAD) sentence.source = this.#play(sentence, wait);
+      let wait = (sentence.start - time) / clock.speed - latency;
+      // Another TTS's sound comes in pieces, which would click if the clocks placed each anew.
+      if (before?.source && Math.abs(sentence.start - before.end) < SEAM) {
+        const joined = before.until - this.#context.currentTime;
+        if (Math.abs(joined - wait) < DRIFT) wait = joined;
+      }
+      if (!sentence.source && wait < AHEAD) {
+        sentence.until = this.#context.currentTime + wait + sentence.end - sentence.start;
+        sentence.source = this.#play(sentence, wait);
+      }
+      before = sentence;
     }
   }
 
