@@ -35,13 +35,14 @@ class SentenceReader:
 
     Attributes:
         warnings: What was wrong with the text read so far. The caller may take and clear them.
-        retractions: How often a lone `</think>` has shown that sentences already read were
-            reasoning, as it does when the prompt had the opening tag.
+        restarts: How often a lone `</think>` has shown that all before it was reasoning, as it
+            does when the prompt had the opening tag.
+        retractions: How many of those came after a sentence had been read.
     """
 
     def __init__(self, expressions: Collection[str] = (), gestures: Collection[str] = ()) -> None:
         self.warnings: list[str] = []
-        self.retractions = 0
+        self.restarts = self.retractions = 0
         self._directions = Directions(expressions, gestures)
         self._filter = ReasoningFilter()
         self._begin()
@@ -109,6 +110,7 @@ class SentenceReader:
     def _filtered(self, piece: str, last: bool) -> str:
         text, restarts = self._filter.feed(piece, last)
         if restarts:
+            self.restarts += 1
             self.retractions += self._has_given
             self.warnings.clear()  # they may quote the reasoning
             self._begin()

@@ -56,8 +56,9 @@ class Sound:
         if not (isinstance(rate, Real) and float(rate).is_integer()):
             raise InputError(f"a sound's rate must be a whole number of Hz, not {rate!r}")
         try:
-            raw = isinstance(samples, (bytes, bytearray))
-            values = np.frombuffer(samples, "<i2") if raw else np.asarray(samples)  # type: ignore[arg-type]
+            if isinstance(samples, (bytes, bytearray)):
+                samples = np.frombuffer(samples, "<i2")
+            values = np.asarray(samples)
         except ValueError:
             raise InputError("a sound's samples must be an array, or two bytes for each") from None
         if values.dtype.kind not in "if" or values.ndim not in (1, 2):

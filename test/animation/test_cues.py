@@ -5,7 +5,6 @@ import pytest
 from kit.examples import ada
 
 from face_behaviour import Character
-from face_behaviour.core.errors import InputError
 
 
 @pytest.fixture
@@ -66,7 +65,8 @@ def test_texts_queue_and_hush_ends_the_mouth_and_the_cues(character):
     assert not any(frame.angles.any() for frame in later)
 
 
-def test_an_unknown_expression_is_refused_before_anything_is_said(character):
-    with pytest.raises(InputError, match="winsome"):
-        character.say('Hello. <expression name="winsome">there</expression>', 0.0)
-    assert not character.animator.busy
+def test_the_words_under_an_unknown_expression_are_said_with_a_warning(character, caplog):
+    said = character.say('Hello. <expression name="winsome">there</expression>', 0.0)
+    character.frame(said[-1][0])
+    assert [spoken.utterance.text for _, spoken in said] == ["Hello.", "there"]
+    assert "winsome" in caplog.text

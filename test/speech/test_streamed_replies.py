@@ -89,6 +89,10 @@ def test_a_closing_tag_alone_stops_the_reasoning_before_it():
     *_, (_, cancel), (start, answer) = spoken(talker)
     assert (cancel.symbols, answer.text, start) == ((), "Here you are.", 0.15)
     assert "send that tag as the first piece" in talker.warnings[0]
+    talker.stream("Now they want milk. ", "</think>", "Milk? ")
+    assert talker.heard["sentences"][-2:] == ["Here you are.", "Milk?"]
+    talker.stream("", "No reasoning now. ", "", "Nor here. ")
+    assert talker.heard["sentences"][-2:] == ["No reasoning now.", "Nor here."]
 
 
 def test_a_replys_emotion_lasts_while_the_model_is_slow_and_ends_with_the_reply():

@@ -80,7 +80,7 @@ def test_speech_and_looks_replay_to_the_same_frames(run, write):
     run("simulate", write("s.yaml", SPEECH), "-o", "a.mcap", "--seed", 1)
     run("replay", "a.mcap", "-o", "b.mcap")
     assert "The runs agree." in run("evaluate", "bag", "a.mcap", "--compare", "b.mcap")[1]
-    assert len(read("b.mcap", "utterance")) == 2
+    assert len(read("b.mcap", "utterance")) == len(read("a.mcap", "utterance")) > 1
     assert read("b.mcap", "head")[-1].position[0] > 0.5
 
 

@@ -26,6 +26,7 @@ class Line:
         on_warning: Is told of broken markup.
         on_made: Is told each sentence as it is sent, and its start.
         paused: Its stream has stalled, so a full stop at the very end counts as a sentence's end.
+        withheld: What has come of it so far may be reasoning, so none of it is to be read.
         sounds: Some of it has been sent with sound.
         over: It has been said, or was cut off.
         until: When what has been sent of it ends, in seconds.
@@ -42,6 +43,7 @@ class Line:
     on_warning: Callable[[str], None] = lambda warning: None
     on_made: Callable[[Spoken, float], None] = lambda spoken, start: None
     paused: bool = False
+    withheld: bool = False
     sounds: bool = False
     over: bool = False
     until: float = -math.inf
@@ -59,6 +61,8 @@ class Line:
 
     def peek(self) -> Sentence | None:
         """The next sentence, if it is whole."""
+        if self.withheld:
+            return None
         if self._taken == len(self._sentences):
             sentence = self.reader.read(self.paused)
             while self.reader.warnings:

@@ -22,6 +22,9 @@ _SMOOTHING = 0.25  # the newest gap's share in the usual one
 class TokenStream:
     """Keeps the reply that is open. Once that is cut off, its further pieces are dropped.
 
+    Some prompts open the reasoning, so that a reply has only its closing tag. After one such reply,
+    each is withheld until its own closing tag, or until one shows that the model has stopped that.
+
     Args:
         new_reader: Gives the reader of a new reply.
         say: Queues a reader's text, and returns its line.
@@ -44,6 +47,7 @@ class TokenStream:
         self._reader: SentenceReader | None = None
         self._line: Line | None = None  # None if the queue had no room for it
         self._heard, self._gap, self._retractions = -math.inf, 0.0, 0
+        self._begins_in_reasoning = False
 
     @property
     def due(self) -> float:
@@ -67,6 +71,7 @@ class TokenStream:
         if self._reader is None:
             self._reader, self._retractions = self._new_reader(), 0
             self._line = self._say(self._reader)
+            self._line.withheld = self._begins_in_reasoning
         else:
             self._gap += _SMOOTHING * (gap - self._gap) if self._gap else gap
         if self._line is None or self._line.over:
@@ -77,9 +82,11 @@ class TokenStream:
         try:
             self._reader.write(piece)
         except InputError:
-            self._reader.close()
-            self._reader, self._line = self._new_reader(), None
+            self._close()
+            self._reader = self._new_reader()
             raise
+        if self._reader.restarts or self._reader.reasoning:
+            self._line.withheld = False
         if self._reader.retractions != self._retractions:
             self._retract(self._line)
 
@@ -97,11 +104,18 @@ class TokenStream:
 
     @property
     def _patience(self) -> float:
-        return self.timeout * (REASONING_PATIENCE if self._reader and self._reader.reasoning else 1)
+        reader = self._reader
+        reasoning = reader and (
+            reader.reasoning or (self._begins_in_reasoning and not reader.restarts)
+        )
+        return self.timeout * (REASONING_PATIENCE if reasoning else 1)
 
     def _close(self) -> None:
         if self._reader:
             self._reader.close()
+        if self._line and not self._line.over:
+            self._line.withheld = False
+            self._begins_in_reasoning = bool(self._line.reader.restarts)
         self._reader = self._line = None
 
     def _retract(self, line: Line) -> None:
