@@ -54,5 +54,8 @@
 
   <export>
     <build_type>ament_cmake</build_type>
+    <implements type="skill" package="communication_skills" id="say"/>
+    <implements type="skill" package="interaction_skills" id="look_at"/>
+    <implements type="skill" package="interaction_skills" id="set_expression"/>
   </export>
 </package>

@@ -12,6 +12,7 @@ from typing import Any
 from face_behaviour.core.errors import InputError, UnknownNameError, quote
 from face_behaviour.core.names import fold
 from face_behaviour.core.random_streams import settle_seed
+from face_behaviour.core.ros_names import topic_name
 from face_behaviour.files.yaml_tree import BOOLEANS
 
 DRAWN_SEED = settle_seed(None)  # for `seed: -1`, in all the nodes of a process or a launch
@@ -85,6 +86,13 @@ _ROWS = (
     Parameter("rules", "perception", "The perception rules. Empty: the shipped ones."),
     Parameter("recogniser", "perception", "A trained emotion recogniser. Empty: the shipped one."),
     Parameter("appraiser", "perception", "Another package's appraiser of what is said."),
+    Parameter(
+        "skills",
+        "perception",
+        "The namespace of ROS4HRI's skills, or false to serve none.",
+        "/skill",
+        any_type=True,
+    ),
     Parameter("layers", "animator", "Other packages' layers, with commas between.", is_list=True),
     Parameter("outputs", "animator", "Other packages' outputs, with commas between.", is_list=True),
     Parameter("memory", "mind", "An SQLite file in which to remember people. Empty: none."),
@@ -109,7 +117,7 @@ _ROWS = (
     Parameter(
         "speech_audio_rate", "voice", "Of sound that gives none.", 16000, (1000, 768_000), "Hz"
     ),
-    Parameter("frame", "animator", "The tf2 frame at the sellion of the head at rest.", "face"),
+    Parameter("frame", "animator perception", "The tf2 frame at the resting sellion.", "face"),
     Parameter("live_link", "avatar", f"Send to Unreal: {_ADDRESS}", any_type=True),
     Parameter("vmc", "avatar", f"Send to a VMC renderer: {_ADDRESS}", any_type=True),
     Parameter("vmc_names", "avatar", "VMC shape names: arkit, capitalised, vrm0.", "arkit"),
@@ -153,6 +161,14 @@ _CROWD_ROWS = (  # no launch file starts the `crowd` node
     Parameter("rate", "crowd", "Frames a second.", 30.0, (1, 500), "Hz"),
 )
 ARGUMENTS = {row.name: row for row in _ROWS}  # of face.launch.py
+
+
+def skills_namespace(text: str) -> str:
+    """The namespace that the parameter `skills` names. It is empty if they are switched off."""
+    switch = False if fold(text) == "none" else BOOLEANS.get(fold(text))
+    if switch is None:
+        return topic_name(text.rstrip("/") or text)
+    return ARGUMENTS["skills"].default_text if switch else ""
 
 
 def parameters_of(node: str) -> dict[str, Parameter]:

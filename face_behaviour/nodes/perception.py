@@ -1,11 +1,10 @@
-"""The `perception` node: other nodes' topics in, stimuli out."""
+"""The `perception` node: other nodes' topics in, stimuli out. It also serves ROS4HRI's skills."""
 
 from __future__ import annotations
 
 import importlib.util
-from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 
@@ -16,6 +15,7 @@ from face_behaviour.nodes.hosting.base import FaceNode
 from face_behaviour.nodes.hosting.host import RosHost
 from face_behaviour.nodes.hosting.message_types import check_field, load_type
 from face_behaviour.nodes.hosting.speaker_watch import SpeakerWatch
+from face_behaviour.nodes.parameters import skills_namespace
 from face_behaviour.perception.perceiver import TICK
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.ros4hri import Input
@@ -24,6 +24,11 @@ from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.runtime.conditions import File
 from face_behaviour.runtime.parts.perception import PerceptionPart
 from face_behaviour.runtime.plugins import load_plugins
+
+if TYPE_CHECKING:
+    from face_behaviour.nodes.skills.bridge import Skills
+
+_SKILL_PACKAGES = ("communication_skills", "interaction_skills")
 
 
 class PerceptionNode(FaceNode):
@@ -35,9 +40,10 @@ class PerceptionNode(FaceNode):
         rules, model = declare("rules"), declare("recogniser") or None
         rule_set, recogniser = load_rules(rules, check_field), Recogniser.load(model)
         appraisers = load_plugins("appraiser", declare("appraiser"), log.warning)
-        if rule_set.people.ros4hri and importlib.util.find_spec("hri_msgs") is None:
-            log.info("hri_msgs is not installed, so ROS4HRI is not followed")
-            rule_set = replace(rule_set, people=replace(rule_set.people, ros4hri=False))
+        skills, frame = skills_namespace(declare("skills")), declare("frame")
+        self._has_hri_msgs = _is_installed("hri_msgs")
+        if rule_set.people.ros4hri and not self._has_hri_msgs:
+            log.info("hri_msgs is not installed, so ROS4HRI's people are not followed")
         if not appraisers and rule_set.words.lacks_library:
             log.info(f"sentiment is off: {MissingExtraError('sentiment', 'vaderSentiment')}")
         self._part = PerceptionPart(rule_set, recogniser, self.origin, *appraisers)
@@ -48,6 +54,8 @@ class PerceptionNode(FaceNode):
         self._follow()
         self.create_timer(TICK, self._tick)
         self.topics_read += self._followed
+        wanted = skills and rule_set.people.ros4hri and any(map(_is_installed, _SKILL_PACKAGES))
+        self._skills = self._serve(skills, frame) if wanted else None
         files = {
             "rules": File.of(rule_set.text, rules),
             "recogniser": File.hashed(model, built_in("recogniser")),
@@ -55,6 +63,29 @@ class PerceptionNode(FaceNode):
         self.announce(files=files)
         topics = dict.fromkeys(rule.topic for rule in rule_set.rules)
         log.info(f"{len(rule_set.rules)} rules on {', '.join(topics) or 'no topics'}")
+
+    def wind_down(self) -> None:
+        """End the skills' goals."""
+        if self._skills:
+            self._skills.wind_down()
+
+    @property
+    def wound_down(self) -> bool:
+        """Whether their results have left."""
+        return self._skills is None or self._skills.wound_down
+
+    def destroy_node(self) -> None:
+        """First destroy the skills' servers and clients."""
+        if self._skills:
+            self._skills.destroy()
+        super().destroy_node()
+
+    def _serve(self, namespace: str, frame: str) -> Skills:
+        from face_behaviour.nodes.skills.bridge import Skills  # noqa: PLC0415 - most never need it
+
+        skills = Skills(self, namespace, frame)
+        self.get_logger().info(f"ROS4HRI's skills: {', '.join(skills.names) or 'none'}")
+        return skills
 
     def _on_message(self, topic: str, message: Any) -> None:
         with self._host.at(now := self.now()):
@@ -67,6 +98,8 @@ class PerceptionNode(FaceNode):
 
     def _follow(self) -> None:
         inputs = self._part.perceiver.inputs()
+        if not self._has_hri_msgs:
+            inputs = {t: i for t, i in inputs.items() if not i.message_type.startswith("hri_msgs/")}
         for topic in self._followed.keys() - inputs.keys():
             for subscription in self._followed.pop(topic):
                 self.destroy_subscription(subscription)
@@ -86,6 +119,10 @@ class PerceptionNode(FaceNode):
             raise InputError(
                 f"a rule cannot read {topic} as {wanted.message_type}: it has another type"
             ) from None
+
+
+def _is_installed(package: str) -> bool:
+    return importlib.util.find_spec(package) is not None
 
 
 def _reset(rules: list[Rule]) -> None:

@@ -114,6 +114,8 @@ class Perceiver:
             name, strength = ros4hri.expression(message)
             wanted = name if strength == 1 else f"{name}:{strength:.1f}"
             return [Percept("express", wanted)] if self._is_new(topic, wanted, now) else []
+        if topic == ros4hri.EYES:
+            return [Percept("eyes_at", ros4hri.point(message))]
         if (parsed := ros4hri.parse_topic(topic)) is None:
             return []
         kind, name, part = parsed

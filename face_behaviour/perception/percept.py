@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 from face_behaviour.core.arrays import Floats
 from face_behaviour.mind.events import Stimulus
 
-Output = Literal["stimulus", "express", "state", "speaking", "attention", "attended_at", "mirror"]
+Output = Literal[
+    "stimulus", "express", "state", "speaking", "attention", "attended_at", "eyes_at", "mirror"
+]
 
 
 class Place(NamedTuple):

@@ -24,6 +24,7 @@ from face_behaviour.perception.roster import Kind
 from face_behaviour.tracking.aim import Camera
 
 COMMAND = "/robot_face/expression"
+EYES = "/robot_face/look_at"
 KINDS: tuple[Kind, ...] = ("faces", "voices", "persons")
 MOST_FOLLOWED = 16  # ids of one kind whose own topics are subscribed
 
@@ -72,6 +73,7 @@ _PARTS: dict[str, dict[str, Input]] = {
 }
 _FIXED = {
     COMMAND: Input("hri_msgs/msg/Expression"),
+    EYES: Input("geometry_msgs/msg/PointStamped"),
     **{f"/humans/{k}/tracked": Input("hri_msgs/msg/IdsList", k == "persons") for k in KINDS},
 }
 
@@ -129,6 +131,13 @@ def place(message: Any, field_of_view: float) -> Place | None:
     across = 2 * _DISTANCE * math.tan(field_of_view / 2)
     offset = _DISTANCE, across * (0.5 - found[0].x), across * (0.5 - found[0].y) * height / width
     return Place(tuple(own + more for own, more in zip(Camera.position, offset, strict=True)))
+
+
+def point(message: Any) -> Place:
+    """Read a `PointStamped` to look at."""
+    xyz = message.point.x, message.point.y, message.point.z
+    _check_finite("the point", *xyz)
+    return Place(xyz, message.header.frame_id)
 
 
 def action_units(message: Any) -> dict[int, float]:

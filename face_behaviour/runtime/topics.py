@@ -72,7 +72,7 @@ _ROWS = (
     Topic("speaking", BOOL, Qos.SENSOR, "anyone perception animator", "animator"),
     Topic("speech_level", FLOAT, Qos.SENSOR, "anyone", "animator"),
     Topic("look_at", POINT, Qos.SENSOR, "anyone", "animator"),
-    Topic("eyes_at", POINT, Qos.SENSOR, "anyone", "animator"),
+    Topic("eyes_at", POINT, Qos.SENSOR, "anyone perception", "animator"),
     Topic("attended_at", POINT, Qos.SENSOR, "anyone perception tracker", "animator"),
     Topic("mirror", BLENDSHAPES, Qos.SENSOR, "anyone perception", "animator", channels=arkit.NAMES),
     Topic("attention", STRING, Qos.LATCHED, "perception", "tracker"),

@@ -1,4 +1,8 @@
-"""Real generated messages with the fields of hri_msgs, for machines that lack that package."""
+"""Real generated types with the fields of ROS4HRI's, for machines that lack its packages.
+
+Each package would need a build of its own, after those that it depends on. So the skills' types are
+generated in hri_msgs too, and `provide_skills` gives them the modules that they are imported from.
+"""
 
 import ctypes
 import fcntl
@@ -24,18 +28,44 @@ FIELDS = {
     "LiveSpeech": HEADER + "string incremental\nstring final\nfloat64 confidence\nstring locale",
     "EngagementLevel": HEADER + "uint8 level",
 }
+_SKILL_MESSAGES = {
+    "Meta": "string caller\nuint8 priority",
+    "Result": "uint8 error_code\nstring error_msg",
+    "Feedback": "bool data_bool\nuint16 data_int\nfloat32 data_float\nstring data_str",
+    "SetExpression": "Meta meta\nExpression expression",
+}
+_SKILL_GOALS = {
+    "Say": "string person_id\nstring group_id\nstring input",
+    "LookAt": "string policy\ngeometry_msgs/PointStamped target",
+}
+_SKILL_MODULES = {
+    "communication_skills/action.py": "from hri_msgs.action import Say",
+    "interaction_skills/action.py": "from hri_msgs.action import LookAt",
+    "interaction_skills/msg.py": "from hri_msgs.msg import SetExpression",
+}
+_DEFINITIONS = {
+    **{f"msg/{name}.msg": fields for name, fields in (FIELDS | _SKILL_MESSAGES).items()},
+    **{
+        f"action/{name}.action": f"Meta meta\n{goal}\n---\nResult result\n---\nFeedback feedback"
+        for name, goal in _SKILL_GOALS.items()
+    },
+}
 _FILES = {
-    **{f"msg/{name}.msg": fields for name, fields in FIELDS.items()},
+    **_DEFINITIONS,
     "package.xml": """<package format="3"><name>hri_msgs</name><version>0.0.0</version>
         <description>For tests</description><license>Apache-2.0</license>
         <maintainer email="maintainers@face-behaviour.invalid">face_behaviour</maintainer>
+        <depend>action_msgs</depend>
         <member_of_group>rosidl_interface_packages</member_of_group></package>""",
     "CMakeLists.txt": f"""cmake_minimum_required(VERSION 3.16)
         project(hri_msgs)
         find_package(ament_cmake REQUIRED)
         find_package(rosidl_default_generators REQUIRED)
         find_package(std_msgs REQUIRED)
-        rosidl_generate_interfaces(hri_msgs {" ".join(f"msg/{name}.msg" for name in FIELDS)} DEPENDENCIES std_msgs)
+        find_package(geometry_msgs REQUIRED)
+        # Python needs neither of these, and they would take a quarter of the time.
+        list(FILTER AMENT_EXTENSIONS_rosidl_generate_idl_interfaces EXCLUDE REGEX "^rosidl_typesupport_(introspection_)?cpp:")
+        rosidl_generate_interfaces(hri_msgs {" ".join(_DEFINITIONS)} DEPENDENCIES std_msgs geometry_msgs)
         ament_package()""",
 }
 INSTALLED = importlib.util.find_spec("hri_msgs") is not None
@@ -68,6 +98,13 @@ def provide(folder):
         name: f"{os.environ.get(name, '')}:{path}".lstrip(":") for name, path in paths.items()
     }
     return importlib.import_module("hri_msgs.msg"), variables
+
+
+def provide_skills(folder):
+    """Write the skills' modules into a folder, which is then to be put on Python's path."""
+    for name, text in _SKILL_MODULES.items():
+        Path(folder, name).parent.mkdir(exist_ok=True)
+        Path(folder, name).write_text(text + "\n")
 
 
 def _build(root):

@@ -6,6 +6,7 @@ from contextlib import closing
 from itertools import groupby
 
 import pytest
+from geometry_msgs.msg import Point, PointStamped
 from kit import hri_msgs
 from kit.clips import pictures, resting_start
 from kit.clock import SimulatedClock
@@ -80,7 +81,11 @@ def test_without_hri_msgs_it_says_so_once_and_yaml_alone_connects_a_dialogue_age
     assert ros.first("express").data == "happy"
     ros.first("speaking", lambda message: message.data)
     ros.until(lambda: [message.data for message in ros.heard["state"]] == ["thinking", ""])
+    ros.listen("eyes_at", message_type=PointStamped)
+    ros.publish("/robot_face/look_at", PointStamped(point=Point(x=1.0, y=0.5)))
+    assert ros.first("eyes_at").point.y == 0.5
     assert process.output.count("hri_msgs is not installed") == 1
+    assert "skill" not in process.output
 
 
 @pytest.mark.parametrize("profile", [qos.EVENTS, qos.SENSORS], ids=["reliable", "best-effort"])

@@ -255,6 +255,16 @@ def test_the_robots_own_expression_is_passed_on_by_name_or_by_valence_and_arousa
         Character.load(seed=0).express(name, 0.0)
 
 
+def test_a_point_for_the_robots_eyes_is_passed_on_with_its_frame_unless_it_is_not_finite(room):
+    def point(y):
+        return Fields(header=Fields(frame_id="base_link"), point=Fields(x=1.0, y=y, z=0.0))
+
+    with pytest.raises(InputError, match="the point is not finite"):
+        room.send("/robot_face/look_at", point(float("inf")))
+    room.send("/robot_face/look_at", point(0.5))
+    assert room.sent("eyes_at") == [((1.0, 0.5, 0.0), "base_link")]
+
+
 def test_a_thousand_faces_leave_nothing_behind(room):
     before, message, sizes = room.perceiver.inputs(), landmarks(pixels()), []
     arrivals = 0

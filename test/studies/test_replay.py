@@ -110,6 +110,17 @@ def test_what_a_rule_sent_without_an_origin_counts_once(replay, source, lag):
     assert replay(rows, "--from", source) == ["reaction sad"] * 2
 
 
+@pytest.mark.parametrize("source", ["raw", "stimuli"])
+def test_a_point_for_the_robots_eyes_counts_once(replay, source):
+    place = make("geometry_msgs/msg/Point", x=1.0, y=0.4, z=0.17)
+    point = "geometry_msgs/msg/PointStamped", {"point": place}
+    rows = [said(0, "perception"), (1, "/robot_face/look_at", point), (1.01, "eyes_at", point), END]
+    replay(rows, "--from", source)
+    assert [message.point.y for message in read("out.mcap", "eyes_at")] == [0.4]
+    head_yaw, _, _, gaze_yaw, _ = np.median([m.position for m in read("out.mcap", "head")], axis=0)
+    assert gaze_yaw > 0.25 > abs(head_yaw)
+
+
 def test_the_bags_conditions_are_used_unless_others_are_given(replay, run):
     rules = "rules: [{topic: knock, type: std_msgs/String, label: bang}]"
     rows = [

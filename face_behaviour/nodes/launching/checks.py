@@ -20,6 +20,7 @@ from face_behaviour.files.yaml_tree import BOOLEANS
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map, locate_character
 from face_behaviour.nodes.hosting.message_types import check_field
+from face_behaviour.nodes.parameters import skills_namespace
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.runtime.plugins import Kind, find_plugins
@@ -76,6 +77,7 @@ CHECKS: dict[str, Callable[[str], str]] = {
     "head": lambda name: str(checked_head(name)),
     "servos": lambda name: str(locate(name, "robots").absolute()),
     "urdf": lambda name: name if name.strip("/") == DESCRIPTION else _absolute(name),
+    "skills": lambda text: skills_namespace(text) or "false",
     "voice": _voice,
     "live_link": partial(_address, "live_link", live_link.PORT),
     "vmc": partial(_address, "vmc", vmc.PORT),

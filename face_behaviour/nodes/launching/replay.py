@@ -100,7 +100,8 @@ class ReplaySettings:
 def _fixed(recorded: RecordedRun) -> dict[str, str]:
     """What no parameter file can change.
 
-    The robot's own file must not feed its camera to a replay, nor let a replay write its memory.
+    The robot's own file must not feed its camera or its skills' goals to a replay, nor let a
+    replay write its memory.
     """
     return {
         "namespace": recorded.namespace,
@@ -108,6 +109,7 @@ def _fixed(recorded: RecordedRun) -> dict[str, str]:
         "frame": recorded.frame,
         "use_sim_time": "true",
         "camera": "",
+        "skills": "false",
         "memory": "",
     }
 

@@ -165,6 +165,7 @@ def crowd(given: Mapping[str, str], scope: LaunchScope) -> list[Settings]:
             own["memory"] = str(Path(folder, f"{name}.db"))
         composed = CROWD_ARGUMENTS["composed"].default_text
         defaults = {"character": file, "peers": ",".join(files), "composed": composed}
+        defaults["skills"] = "skill"  # under its own namespace, as an action can have one server
         members.append(Settings(own, scope, defaults))
     memories = [member.parameters["mind"]["memory"] for member in members]
     if shared := next((path for path in memories if path and memories.count(path) > 1), None):

@@ -236,6 +236,7 @@ class Inputs:
 
     def _has_framed_points(self) -> bool:
         topics = [topic for name in _POINTS for topic in self._topics(name)]
+        topics += [topic for topic, name in self.raw.items() if name == ros4hri.EYES]
         for entry in self.bag.messages(topics, None, self._span[1] + 1):
             with suppress(InputError):
                 if entry.message.header.frame_id not in ("", self.recorded.frame):

@@ -14,9 +14,12 @@ from face_behaviour.perception import ros4hri
 from face_behaviour.perception.perceiver import FACES, TRACKER_PRIORITY, Perceiver
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import RuleSet, read_rules
+from face_behaviour.runtime.messages import read_message
+from face_behaviour.runtime.topics import TOPICS
 from face_behaviour.studies.replay.recorded import RecordedRun
 
 NEAR = 0.25  # seconds, either way: a recorder may store an answer before its question
+_ECHOED = ("express", "state", "speaking", "eyes_at")
 
 
 def echoing_rules(recorded: RecordedRun) -> RuleSet:
@@ -66,16 +69,15 @@ def without_percepts(
 def _without_echoes(
     entries: Iterable[Entry], recorded: RecordedRun, own: Mapping[str, str]
 ) -> Iterator[Entry]:
-    """Leave out the `express`, `state` and `speaking` that the run's rules sent.
+    """Leave out the `express`, `state`, `speaking` and `eyes_at` that the run's rules sent.
 
     Those have no `origin`. So the rules are run again, and a message is their echo if they make
     the same one within `NEAR` of it.
     """
     rule_set = echoing_rules(recorded)
     perceiver = Perceiver(rule_set, Recogniser.load(), lambda _topic, _error: None)
-    topics = {
-        recorded.remapped(t): t for t in (ros4hri.COMMAND, *(r.topic for r in rule_set.rules))
-    }
+    read = (ros4hri.COMMAND, ros4hri.EYES, *(rule.topic for rule in rule_set.rules))
+    topics = {recorded.remapped(topic): topic for topic in read}
     waiting: deque[Entry] = deque()
     made: deque[tuple[float, tuple[str, object]]] = deque()
 
@@ -89,8 +91,8 @@ def _without_echoes(
 
     def is_echo(entry: Entry) -> bool:
         with suppress(InputError):
-            for item in made if own.get(entry.topic) in ("express", "state", "speaking") else ():
-                if item[1] == (own[entry.topic], entry.message.data):
+            for item in made if (name := own.get(entry.topic, "")) in _ECHOED else ():
+                if item[1] == (name, read_message(TOPICS[name], entry.message)):
                     made.remove(item)
                     return True
         return False
