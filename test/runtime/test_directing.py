@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from kit.examples import ada
 
 from face_behaviour import Character
@@ -272,3 +274,38 @@ def test_directed_frames_are_the_same_at_any_rate(built_in):
         return np.array([one.frame(n / rate).weights for n in range(6 * rate)][::rate])
 
     assert face(1) == pytest.approx(face(30), abs=1e-5)
+
+
+GOALS = st.fixed_dictionaries(
+    {
+        "expression": st.sampled_from(["sad", "happy+wink", "nod"]),
+        "state": st.sampled_from(["", "", "thinking", "asleep"]),
+        "duration": st.sampled_from([0.0, 0.01, 1.0, math.inf]),
+        "priority": st.sampled_from([0, *Priority]),
+    }
+)
+PAUSES = st.sampled_from([0.0, 0.01, 0.4, 2.0, 60.0, -30.0])
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(PAUSES, GOALS | st.sampled_from(["bang", "tag", "reset"])), max_size=12))
+def test_whatever_happens_each_goal_ends_once_and_leaves_nothing_held(built_in, events):
+    one, now, goals = Character.load(graph=built_in, seed=0), 1000.0, {}
+    for pause, event in events:
+        one.frame(now := now + pause)
+        if event == "bang":
+            one.perceive(event, now)
+        elif event == "tag":
+            tag(one, "angry", now, 1.0)
+        elif event == "reset":
+            one.reset()
+        else:
+            goal = one.direct(now=now, **event)
+            goals[goal] = [goal.outcome] if goal.outcome else phases(goal)
+    one.frame(now + 10)
+    assert all(goal.outcome or goal.goal.endless for goal in goals)
+    for goal in goals:
+        one.cancel(goal, now + 10)
+    assert all(seen.index(goal.outcome) == len(seen) - 1 for goal, seen in goals.items())
+    one.frame(now + 60)
+    assert (one.animator.busy, one.animator.state) == (False, "")

@@ -36,6 +36,7 @@ def test_goals_their_cancels_and_their_states_replay_to_the_same_face(replay, ru
     rows = [
         goal(0.5, "a", state="thinking"),
         (0.5, "held_state", text("thinking")),  # which is not the `state` topic's
+        (2.4, "lasting_state", text("")),  # which is no input, and puts none out of order
         goal(1, "b", expression="sad", duration=1.0),
         goal(2.5, "a", cancel=True),
         goal(3, "c", expression="happy", duration=-1.0),  # the bag ends before its cancel

@@ -93,19 +93,19 @@ class MindPart(Part):
 
     def on_state(self, name: str, _now: float) -> None:
         """Hold a state, or release it with an empty name."""
-        self._lasting_state = require("state", name, self.mind.map.states) if name.strip() else ""
-        self._hold("lasting_state", self._lasting_state)
-        self._settle_state(repeat=True)
+        self._set_lasting_state(
+            require("state", name, self.mind.map.states) if name.strip() else ""
+        )
 
     def on_context(self, name: str, _now: float) -> None:
         """Enter a background context, or leave it with an empty name."""
         self.mind.set_context(name)
         self._hold("held_context", self.mind.context)
 
-    def on_kept_state(self, name: str, now: float) -> None:
+    def on_kept_state(self, name: str, _now: float) -> None:
         """Take up the state from before a restart, unless a newer one has come."""
         if "lasting_state" not in self._held:
-            self.on_state(find(name, self.mind.map.states) or "", now)
+            self._set_lasting_state(find(name, self.mind.map.states) or "")
 
     def on_kept_context(self, name: str, now: float) -> None:
         """Take up the context from before a restart, unless a newer one has come."""
@@ -194,6 +194,12 @@ class MindPart(Part):
         for reactions in self.rate_limiter.release(now):
             self._publish(reactions)
 
+    def _set_lasting_state(self, state: str) -> None:
+        repeat = self.mind.state in ("", self._lasting_state)  # a goal's state is told only once
+        self._lasting_state = state
+        self._hold("lasting_state", state)
+        self._settle_state(repeat)
+
     def _settle_state(self, repeat: bool = False) -> None:
         """Hold the state of the `state` topic, or else that of the first goal in rank."""
         of_goals = self.goals.state(overruled=bool(self._lasting_state))
@@ -218,7 +224,7 @@ class MindPart(Part):
         change()
         self.start()
         if self.mind.state != state:
-            self.on_state(self.mind.state, self.host.time)
+            self._set_lasting_state(self.mind.state)
         if self.mind.context != context:
             self._hold("held_context", self.mind.context)
         if math.isfinite(self.host.time):

@@ -231,6 +231,8 @@ class Inputs:
             goals = any(self.bag.topics[topic].count for topic in self._topics("express_goal"))
             topics = lasting if lasting or goals else topics
         held = next(self.bag.messages(topics), None)
+        if held and name == "state" and not held.message.data:  # it may come at any time
+            return None
         said = next(self.bag.messages(self._topics(name)), None)
         return held if held and (not said or said.time - held.time > percepts.NEAR * 1e9) else None
 
