@@ -10,8 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from face_behaviour.animation.acting import STARTLE, Acting
-from face_behaviour.animation.arbiter import Arbiter, Claim
-from face_behaviour.animation.goals import Goals
+from face_behaviour.animation.directing.arbiter import Arbiter, Claim
+from face_behaviour.animation.directing.goals import Goals
+from face_behaviour.animation.directing.reactions import Reactions
+from face_behaviour.animation.directing.tags import Tags
 from face_behaviour.animation.layers import FaceChannels, Layer
 from face_behaviour.animation.layers.blinks import Blinks
 from face_behaviour.animation.layers.constraints import Constraints
@@ -26,7 +28,6 @@ from face_behaviour.animation.layers.speech import Speech
 from face_behaviour.animation.layers.sway import Sway
 from face_behaviour.animation.performer import Performer
 from face_behaviour.animation.player import Phase, Playback, Player, StepAndLook
-from face_behaviour.animation.reactions import Reactions
 from face_behaviour.animation.repertoire import (
     Repertoire,
     mood_looks,
@@ -35,7 +36,6 @@ from face_behaviour.animation.repertoire import (
 )
 from face_behaviour.animation.scheduler import Scheduler
 from face_behaviour.animation.speech_cues import SpeechCues
-from face_behaviour.animation.tags import Tags
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.names import find, require
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, stream

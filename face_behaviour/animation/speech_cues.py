@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from face_behaviour.animation.directing.tags import Tags
 from face_behaviour.animation.layers.blinks import Blinks
 from face_behaviour.animation.layers.gaze import Gaze
 from face_behaviour.animation.layers.gestures import Gestures
 from face_behaviour.animation.layers.prosody import NOTICE, Prosody
 from face_behaviour.animation.scheduler import first_after
-from face_behaviour.animation.tags import Tags
 from face_behaviour.core.errors import InputError
 from face_behaviour.speech.utterance import MOST_CUES, ROUNDING, Cue, Utterance, look_directions
 

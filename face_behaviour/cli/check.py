@@ -12,7 +12,7 @@ from pathlib import Path
 
 import click
 
-from face_behaviour.animation.prompt import tag_prompt
+from face_behaviour.animation.directing.prompt import tag_prompt
 from face_behaviour.animation.repertoire import Repertoire, unplayable_warning
 from face_behaviour.avatars.drawing import load_looks
 from face_behaviour.cli import options

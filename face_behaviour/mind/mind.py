@@ -15,14 +15,14 @@ from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, draw, stream
 from face_behaviour.core.timeline import RESOLUTION, Timeline
 from face_behaviour.mind import choice
 from face_behaviour.mind.appraisal import Appraiser, teaching
-from face_behaviour.mind.causes import Causes
+from face_behaviour.mind.dialogue.causes import Causes
+from face_behaviour.mind.dialogue.tone import Tone
 from face_behaviour.mind.events import EXPRESS, Event, Mood, Reaction, Step, Stimulus
 from face_behaviour.mind.habituation import Habits
 from face_behaviour.mind.memory import Memory
 from face_behaviour.mind.mind_map import Action, MindMap, State
 from face_behaviour.mind.mood import BiasedMood, WeightedMood, traits
 from face_behaviour.mind.person import Person
-from face_behaviour.mind.tone import Tone
 
 # Between characters. Each answer to an answer is weaker, and the last is not answered, so any
 # exchange ends. One thing is noticed at a time, so a crowd cannot multiply it.

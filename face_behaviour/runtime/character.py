@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from face_behaviour.animation.animator import Animator
+from face_behaviour.animation.directing.prompt import tag_prompt
 from face_behaviour.animation.layers import Layer
-from face_behaviour.animation.prompt import tag_prompt
 from face_behaviour.core.errors import InputError
 from face_behaviour.core.names import require
 from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, settle_seed
@@ -23,11 +23,11 @@ from face_behaviour.files.text import PathLike
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.character_file import load_mind_map
 from face_behaviour.mind.database import Database
+from face_behaviour.mind.dialogue.mood_text import MoodText
 from face_behaviour.mind.events import Event, Mood, Reaction, Stimulus, check_range
 from face_behaviour.mind.goals import ExpressGoal, Priority
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
-from face_behaviour.mind.mood_text import MoodText
 from face_behaviour.perception.recognition import Recogniser
 from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.perception.words import TextAppraiser

@@ -9,8 +9,8 @@ from kit.examples import ada, ada_text
 
 from face_behaviour import Character
 from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
+from face_behaviour.mind.dialogue.tone import emotions_in
 from face_behaviour.mind.events import Stimulus
-from face_behaviour.mind.tone import emotions_in
 from face_behaviour.speech.utterance import Cue, Utterance
 
 POET = """
@@ -26,6 +26,7 @@ reactions:
 expressions:
   wistful: {pose: {browInnerUp: 0.5}}
   beaming: {blend: {happy: 1}}
+  toothy: {pose: {mouthSmileLeft: 0.9, mouthSmileRight: 0.9}}
 gestures:
   sniff: {keyframes: {noseSneer: [[0.2, 0.5]]}}
 """
@@ -65,6 +66,15 @@ def test_a_replys_emotion_moves_the_mood_a_little_once_and_brings_nothing_else(m
     assert (milo.mood(30), events, len(milo.mind.memory.labels)) == (resting, [], 0)
 
 
+def test_a_models_own_word_moves_the_mood_from_a_text_or_a_cue(built_in):
+    told, cued = (Character.load(graph=built_in, seed=1) for _ in range(2))
+    told.say("[amused] That is funny. It really is.", 0)
+    told.frame(3)
+    reply(cued, "a", 0, "amused")
+    assert told.mood(3)["happiness"] == pytest.approx(cued.mood(3)["happiness"], abs=0.01)
+    assert cued.mood(3)["happiness"] > 0.25
+
+
 def test_a_long_talk_has_a_ceiling_and_prolongs_no_other_emotion(milo):
     milo.perceive("insult", 0)
     for number in range(100):
@@ -86,6 +96,7 @@ def test_a_long_talk_has_a_ceiling_and_prolongs_no_other_emotion(milo):
         ("grumpy", "scared", {}),
         ("poet", "happy", {"glee": 1}),
         ("poet", "beaming", {"glee": 1}),
+        ("poet", "toothy", {"glee": 1}),
         ("poet", "wistful", {"nostalgia": 1}),
     ],
 )

@@ -9,18 +9,19 @@ from itertools import count
 from typing import Any
 
 from face_behaviour.core.errors import InputError
-from face_behaviour.core.names import find, require
+from face_behaviour.core.names import find, loose, require
+from face_behaviour.mind.dialogue.mood_text import MoodText
 from face_behaviour.mind.events import EXPRESS, Mood, Reaction, Stimulus
 from face_behaviour.mind.goals import ExpressGoal, ExpressStatus, Outcome, Priority
 from face_behaviour.mind.mind import Mind
 from face_behaviour.mind.mind_map import MindMap
-from face_behaviour.mind.mood_text import MoodText
 from face_behaviour.mind.rate_limiter import RankedRateLimiter
 from face_behaviour.runtime.host import Part
 from face_behaviour.runtime.messages import TimedUtterance
 from face_behaviour.runtime.parts.goals import OpenGoals
 from face_behaviour.runtime.parts.peers import Peers
 from face_behaviour.runtime.stamps import event_time
+from face_behaviour.speech.text.scanning.vocabulary import FEELINGS
 
 MOOD_PERIOD = 0.1  # seconds between samples of the mood
 _HEARTBEAT = 1.0  # seconds between messages of a mood that does not change
@@ -87,8 +88,9 @@ class MindPart(Part):
     def on_utterance(self, timed: TimedUtterance, now: float) -> None:
         """Let the emotion of its own words move the mood, as they are about to be said."""
         utterance = timed.utterance
-        cues = [(cue.value, cue.intensity) for cue in utterance.cues if cue.kind == "expression"]
-        if cues:
+        if cues := [
+            (self._named(c.value), c.intensity) for c in utterance.cues if c.kind == "expression"
+        ]:
             self.mind.speak(utterance.id, cues, now, now + utterance.duration)
 
     def on_state(self, name: str, _now: float) -> None:
@@ -183,6 +185,12 @@ class MindPart(Part):
             self._publish(reactions)
             self.sample(now)
         self.answer = reactions
+
+    def _named(self, word: str) -> str:
+        """Another TTS may pass on a model's own word, such as `amused`, as the voice never does."""
+        own = (*self.mind.map.expressions, *self.mind.map.emotions)
+        usual = FEELINGS.get(loose(word), word)
+        return word if usual == word or find(word, own) else usual
 
     def _describe(self, now: float) -> None:
         if "mood_text" in self.host.wanted and math.isfinite(now):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from face_behaviour.animation.acting import Acting
-from face_behaviour.animation.arbiter import Arbiter, Claim
+from face_behaviour.animation.directing.arbiter import Arbiter, Claim
 from face_behaviour.animation.player import Phase, Playback, Player
 from face_behaviour.mind.events import Reaction
 from face_behaviour.mind.rate_limiter import RankedRateLimiter

@@ -20,6 +20,9 @@ _MOST = 0.35  # the share of the mood that its own words can take, however long 
 _STEP = 0.6  # of the way there for one reply, times β: for most characters, a sixth of the mood
 _REPLY_GAP = 10.0  # seconds of silence after which an id that comes again is that of a new reply
 _MOST_CUES = 256  # that are remembered as felt
+# Of a bare pose, only the corners of the mouth tell an emotion; knit brows may be mere thought.
+_MOUTH_CORNERS = {"mouthSmile": "happiness", "mouthFrown": "sadness"}
+_PLAIN = 0.5  # the weight from which they do
 _NEAR = 0.8  # cosine in PAD; an emotion that lies more than 37° off is no stand-in
 
 
@@ -104,7 +107,7 @@ def _written(text: str) -> dict[str, float]:
 
 
 def _emotions_in(name: str, mind_map: MindMap, trail: tuple[str, ...]) -> Floats:
-    """By its name, or by the reactions that show it, or by what it is a blend of."""
+    """By its name, or by the reactions that show it, or by its blend or its pose."""
     basic = emotion_of(name)
     aliases = [
         alias
@@ -128,6 +131,10 @@ def _emotions_in(name: str, mind_map: MindMap, trail: tuple[str, ...]) -> Floats
             for part, amount in _written(written).items()
         )
         return sum(parts, np.zeros(len(mind_map.emotions)))
+    if look and name not in (*pad.POINTS, *trail) and not basic:
+        for shape, emotion in _MOUTH_CORNERS.items():
+            if sum(look.pose.get(shape + side, 0.0) for side in ("Left", "Right")) / 2 >= _PLAIN:
+                return _emotions_in(emotion, mind_map, (*trail, name))
     return _nearest(pad.POINTS.get(basic or name), mind_map.points)
 
 

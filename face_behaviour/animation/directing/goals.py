@@ -6,9 +6,9 @@ from collections import deque
 
 import numpy as np
 
-from face_behaviour.animation.arbiter import Claim
+from face_behaviour.animation.directing.arbiter import Claim
+from face_behaviour.animation.directing.reactions import Reactions
 from face_behaviour.animation.player import Phase, Playback
-from face_behaviour.animation.reactions import Reactions
 from face_behaviour.core.errors import quote
 from face_behaviour.core.random_streams import draw
 from face_behaviour.mind.events import EXPRESS, TAG, Reaction, Step

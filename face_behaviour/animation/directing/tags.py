@@ -6,9 +6,9 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from face_behaviour.animation.arbiter import Arbiter, Claim
+from face_behaviour.animation.directing.arbiter import Arbiter, Claim
+from face_behaviour.animation.directing.reactions import Reactions
 from face_behaviour.animation.layers.gestures import Gestures
-from face_behaviour.animation.reactions import Reactions
 from face_behaviour.mind.events import LONGEST_HOLD, TAG, Reaction, Step
 from face_behaviour.mind.goals import Priority
 from face_behaviour.mind.mind_map import Expression
