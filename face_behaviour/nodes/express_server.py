@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import time
+from collections import deque
 from itertools import count
 from typing import Any, NamedTuple
 
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.clock import Clock, ClockType
+from rclpy.qos import QoSProfile
 from rclpy.task import Future
 
 from face_behaviour.action import Express
@@ -19,8 +22,12 @@ from face_behaviour.runtime.parts.goals import GoalHandle
 from face_behaviour.runtime.parts.mind import MindPart
 
 _STARTING = 5.0  # real seconds that a goal waits for an animator, which starts later than the mind
-_LOOK_PERIOD = 0.05  # real seconds between looks for it
+# Real seconds between looks for it, and between two results. By default a client keeps only ten
+# results, so it would lose some of those that a flood or a reset ends together.
+_PERIOD = 0.025
+_REQUESTS = QoSProfile(depth=1000)  # so that a burst of goals or cancels is not lost either
 _DELIVERY = 0.2  # real seconds for the last results to leave, as the node stops
+_LONGEST_CLOSING = 2.0  # real seconds, however many results are left
 
 
 def goal_prefix(node: FaceNode) -> str:
@@ -41,9 +48,11 @@ class ExpressServer:
         self._prefix, self._numbers = goal_prefix(node), count(1)
         self._requests: dict[bytes, _Request] = {}  # by the client's id
         self._waiting: dict[GoalHandle, float] = {}  # for an animator, each until a steady time
+        self._ended: deque[tuple[Future, Outcome, str]] = deque()  # whose results are yet to go
         self._closes: float | None = None
+        self._answered = -math.inf  # when, since `close`, a client last waited for its result
         self._timer = node.create_timer(
-            _LOOK_PERIOD, self._submit, clock=Clock(clock_type=ClockType.STEADY_TIME)
+            _PERIOD, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME)
         )
         self._timer.cancel()
         self._server = ActionServer(
@@ -54,16 +63,21 @@ class ExpressServer:
             handle_accepted_callback=self._accept,
             cancel_callback=self._cancel,
             callback_group=ReentrantCallbackGroup(),
+            goal_service_qos_profile=_REQUESTS,
+            result_service_qos_profile=_REQUESTS,
+            cancel_service_qos_profile=_REQUESTS,
         )
 
     @property
     def closed(self) -> bool:
-        """Whether every client has had its result, after `close`."""
-        return not self._requests and time.monotonic() >= (self._closes or 0.0)
+        """Whether every client has had its result, after `close`, or time is up."""
+        if self._requests:
+            self._answered = time.monotonic()
+        return time.monotonic() >= min(self._answered + _DELIVERY, self._closes or math.inf)
 
     def close(self) -> None:
         """End every goal, as the node is to stop."""
-        self._closes = time.monotonic() + (_DELIVERY if self._requests else 0.0)
+        self._closes = time.monotonic() + _LONGEST_CLOSING
         self._submit()
         with self._part.host.at(self._node.now()):
             self._part.end_goals(Outcome.LOST, "the mind is stopping")
@@ -80,7 +94,7 @@ class ExpressServer:
             handle = GoalHandle(ExpressGoal(f"{self._prefix}{next(self._numbers)}", *fields))
         except InputError as error:
             self._node.drop("express", error)
-            result.set_result((Outcome.REFUSED, str(error)))
+            self._end(result, Outcome.REFUSED, str(error))
         self._requests[bytes(client.goal_id.uuid)] = _Request(handle, result)
         client.execute()
         if handle:
@@ -103,10 +117,27 @@ class ExpressServer:
                     self._part.goals.submit(handle)
             elif time.monotonic() > deadline:
                 handle.update(outcome=Outcome.LOST, message="no animator is running")
-        if not self._waiting:
-            self._timer.cancel()
-        elif self._timer.is_canceled():
+        if self._waiting and self._timer.is_canceled():
             self._timer.reset()
+
+    def _tick(self) -> None:
+        if self._waiting:
+            self._submit()
+        if self._ended:
+            self._send_result()
+        elif not self._waiting:
+            self._timer.cancel()
+
+    def _end(self, result: Future, outcome: Outcome, message: str) -> None:
+        self._ended.append((result, outcome, message))
+        if self._timer.is_canceled():
+            self._timer.reset()
+            self._send_result()
+
+    def _send_result(self) -> None:
+        result, outcome, message = self._ended.popleft()
+        result.set_result((outcome, message))
+        self._node.executor.wake()
 
     def _cancel(self, client: Any) -> CancelResponse:
         handle, _ = self._requests.get(bytes(client.goal_id.uuid), (None, None))
@@ -124,8 +155,7 @@ class ExpressServer:
             client.publish_feedback(Express.Feedback(phase=handle.phase))
         else:
             self._waiting.pop(handle, None)
-            result.set_result((handle.outcome, handle.message))
-            self._node.executor.wake()
+            self._end(result, handle.outcome, handle.message)
 
     async def _execute(self, client: Any) -> Any:
         key = bytes(client.goal_id.uuid)

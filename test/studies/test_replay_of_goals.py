@@ -57,6 +57,11 @@ def test_goals_their_cancels_and_their_states_replay_to_the_same_face(replay, ru
     ]
 
 
+def test_a_bag_of_nothing_but_goals_shows_its_namespace(replay):
+    replay([goal(1, "a", state="thinking")], "--remap", "/face:=/pip")
+    assert read("out.mcap", "held_state", "/pip")[0].data == "thinking"
+
+
 def test_a_goal_that_waits_for_its_cancel_still_holds_at_a_later_start(replay):
     rows = [
         mind(0, "first"),

@@ -52,7 +52,7 @@ class Tone:
 
     def colour_numbers(self, numbers: list[float], time: float) -> list[float]:
         """The same for a list of the weights, and then pleasure, arousal and dominance."""
-        if self.at(time) is None:
+        if self._shares is None or self.at(time) is None:
             return numbers
         coloured = self.colour(weights := np.array(numbers[:-3]), time)
         point = np.clip(numbers[-3:] + (coloured - weights) @ self._map.points, -1.0, 1.0)

@@ -21,7 +21,9 @@ from face_behaviour.runtime.topics import TOPICS
 log = logging.getLogger(__name__)
 
 # These topics show which namespaces of a bag are characters.
-_CHARACTER_TOPICS = {name: TOPICS[name].type for name in ("stimulus", "reaction", conditions.TOPIC)}
+_CHARACTER_TOPICS = {
+    name: TOPICS[name].type for name in ("stimulus", "reaction", "express_goal", conditions.TOPIC)
+}
 
 
 @dataclass
