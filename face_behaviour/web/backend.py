@@ -9,7 +9,7 @@ from face_behaviour.core.names import require
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.events import Reaction
 from face_behaviour.mind.mind_map import MindMap
-from face_behaviour.speech.markup import parse_markup
+from face_behaviour.speech.markup import SentenceReader
 from face_behaviour.web import events
 from face_behaviour.web.commands import Command
 from face_behaviour.web.hub import Hub
@@ -55,9 +55,19 @@ class Backend(ABC):
         elif kind == "express":
             self._repertoire.resolve(value)
         elif kind == "say":
-            parse_markup(value)
+            self._check_markup(value)
         elif kind in ("state", "context") and value.strip():
             require(kind, value, self._map.states if kind == "state" else self._map.contexts)
+
+    def _check_markup(self, text: str) -> None:
+        """Broken markup is said all the same, and a voice in another process would only log it."""
+        reader = SentenceReader(**self._repertoire.by_kind)
+        reader.write(text)
+        reader.close()
+        while reader.read():
+            pass
+        if reader.warnings:
+            self.hub.send(events.notice("; ".join(reader.warnings)))
 
     @abstractmethod
     def obey(self, command: Command) -> None:

@@ -11,7 +11,10 @@ from aiohttp import web
 from aiohttp.test_utils import make_mocked_request
 from kit.web import Server, tell
 
+from face_behaviour import Character
 from face_behaviour.core.errors import InputError
+from face_behaviour.web.backend import Backend
+from face_behaviour.web.commands import parse_command
 from face_behaviour.web.guard import Guard
 from face_behaviour.web.hub import BACKLOG, Hub, Viewer
 
@@ -114,6 +117,16 @@ def test_beyond_loopback_there_is_always_a_token(address):
 )
 def test_a_wrong_command_is_answered_with_its_problem(server, command, problem):
     assert problem in tell(server.url, command, until=lambda e: e["type"] == "notice")[-1]["text"]
+
+
+def test_a_backend_tells_of_broken_markup_though_the_voice_is_elsewhere(monkeypatch):
+    monkeypatch.setattr(Backend, "__abstractmethods__", frozenset())
+    character, sent = Character.load(seed=1), []
+    backend = Backend(character.animator.graph, character.mind.map, 30.0)
+    backend.hub.send = sent.append
+    for text in ("<excited>Fine.</excited> [wink]", "<happy>Broken."):
+        backend.check(parse_command(json.dumps({"type": "say", "text": text})))
+    assert [event["text"].partition(";")[0] for event in sent] == ["<happy> is not closed"]
 
 
 def test_a_message_has_a_size_limit(server):
