@@ -1,7 +1,7 @@
 """Text with markup, as people and language models write it, read into sentences.
 
-A text passes through a `ReasoningFilter` as it is written, and through a `Scanner` and a
-`Composer` as it is read. See docs/markup.md.
+A text passes through a `ReasoningFilter` and a `StructuredReply` as it is written, and through a
+`Scanner` and a `Composer` as it is read. See docs/markup.md.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from face_behaviour.speech.text.scanning.cursor import Cursor, MoreNeeded
 from face_behaviour.speech.text.scanning.directions import Directions
 from face_behaviour.speech.text.scanning.reasoning import ReasoningFilter
 from face_behaviour.speech.text.scanning.scanner import Scanner
+from face_behaviour.speech.text.scanning.structured import StructuredReply
 from face_behaviour.speech.text.sentence import Sentence
 
 LONGEST_TEXT = 131_072  # characters, without the reasoning
@@ -54,8 +55,8 @@ class SentenceReader:
 
     @property
     def reasoning(self) -> bool:
-        """Whether the text so far ends within reasoning or a tool call."""
-        return bool(self._filter.opener)
+        """Whether the text so far ends within reasoning, a tool call or JSON."""
+        return bool(self._filter.opener) or self._structure.is_open
 
     def write(self, piece: str) -> None:
         """Add the next piece of the text.
@@ -72,12 +73,12 @@ class SentenceReader:
                 f"the text has {self._length} characters, and the limit is {LONGEST_TEXT};"
                 " say it in parts"
             )
-        self._cursor.append(text)
+        self._cursor.append(self._structure.feed(text))
 
     def close(self) -> None:
         """End the text."""
         text = self._filtered("", last=True)
-        self._cursor.append(text)
+        self._cursor.append(self._structure.feed(text, last=True))
         self._cursor.closed = True
 
     def read(self, paused: bool = False) -> Sentence | None:
@@ -85,7 +86,7 @@ class SentenceReader:
 
         Args:
             paused: The stream has stalled. A plain word and its `.`, `!` or `?` then end a
-                sentence, though no space has followed.
+                sentence, whatever may follow.
         """
         ready = self._composer.draft.ready
         try:
@@ -94,13 +95,15 @@ class SentenceReader:
             if self._cursor.closed and self._cursor.caught_up and not self._at_end:
                 self._step()
         except MoreNeeded:
+            for event in self._scanner.give_up_waiting() if paused else ():
+                self._composer.add(event)
             if paused and self._cursor.caught_up:
                 self._composer.end_if_plain()
         self._has_given |= bool(ready)
         return ready.popleft() if ready else None
 
     def _begin(self) -> None:
-        self._cursor = Cursor()
+        self._structure, self._cursor = StructuredReply(), Cursor()
         self._scanner = Scanner(self._cursor, self._directions)
         self._composer = Composer(self._directions, self._warn)
         self._warned: set[str] = set()

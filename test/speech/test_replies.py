@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from face_behaviour import Character
 from face_behaviour.core.errors import InputError
 from face_behaviour.mind.expression_file import common
 from face_behaviour.speech.markup import LONGEST_TEXT, MOST_WARNINGS, SentenceReader, parse_markup
@@ -78,7 +79,9 @@ def test_a_real_models_replies_are_read_rightly_token_by_token():
 def test_asides_and_markdown_are_said_as_a_person_would():
     for case in records("asides_and_lists.jsonl"):
         said = (read_aloud(sentence.words) for sentence in parse_markup(case["text"]))
-        assert [" ".join(" ".join(w) for w in words).lower() for words in said] == case["right"]
+        assert [" ".join(w for each in words for w in each).lower() for words in said] == case[
+            "right"
+        ]
 
 
 def test_plain_text_gets_no_cue():
@@ -130,6 +133,26 @@ def test_an_emotion_lasts_through_the_pauses_and_a_trailing_one_is_seen():
     assert [(cue.value, cue.end - cue.start) for cue in last.utterance.cues] == [("happy", 1)]
 
 
+@pytest.mark.parametrize("text", ["That is wonderful news! 😊", "That is wonderful news (smiles)."])
+def test_an_emotion_that_follows_its_words_is_on_the_face_while_they_are_said(text):
+    character = Character.load(seed=3)
+    for index, piece in enumerate([*text, ""]):
+        character.say_stream(piece, now=index / 100)
+    smiles = [character.frame(now=step / 10).blendshapes["mouthSmileLeft"] for step in range(4, 14)]
+    assert max(smiles) > 0.45
+
+
+def test_speech_waits_for_a_laugh_and_a_break_replaces_the_pause_of_a_full_stop():
+    def starts(text):
+        timed = Character.load(seed=3).say(text, now=0.0)
+        return [at + c.start for at, s in timed for c in s.utterance.cues if c.kind == "word"]
+
+    one, two = starts("One. Two.")
+    assert starts("*laughs* One. Two.") == pytest.approx([one + 1, two + 1])
+    assert starts("One. 😂 Two.") == pytest.approx([one, two])
+    assert starts('One. <break time="100ms"/> Two.') == pytest.approx([one, two - 0.4])
+
+
 @pytest.mark.parametrize(
     "hidden",
     [
@@ -143,11 +166,23 @@ def test_an_emotion_lasts_through_the_pauses_and_a_trailing_one_is_seen():
         "<|channel|>analysis<|message|>{}<|end|><|start|>assistant<|channel|>final<|message|>",
         '<tool_call>{{"say": "{}"}}</tool_call>',
         "<function=search>{}</function>",
+        "<antThinking>{}</antThinking>",
+        "&lt;think&gt;{}&lt;/think&gt;",
+        '<details type="reasoning"><summary>{0}</summary>{0}</details>',
+        "[thinking]{}[/thinking]",
+        "(Inner thought: {0} (so) {0})",
+        "analysis{}assistantfinal",
+        "Thinking...\n{}\n...done thinking.\n",
+        "Thought: {}\n\n**Final Answer:** ",
+        '{{"thoughts": {{"text": "{0}"}}, "myReasoning": "{0}"}}',
+        '{{"text": "\\u003cthink\\u003e{}"}}',
     ],
 )
 def test_reasoning_leaves_no_trace(hidden):
     secret = "Secret. [sad] *nods* <secret a='1'> secret. "
-    sentences, warnings = streamed([hidden.format(secret) + "Hello.<think>" + secret])
+    text = hidden.format(secret) + "Hello.<think>" + secret
+    sentences, warnings = streamed([text])
+    assert streamed(text, reads=lambda: False)[0] == sentences
     assert shown(sentences) == "Hello."
     assert "secret" not in str(warnings).lower()
     assert "<think> is not closed" in warnings[-1]
@@ -158,7 +193,7 @@ def test_reasoning_does_not_count_towards_the_limit():
     reader.write("Well. <thi")
     reader.write("nk>" + "hm " * LONGEST_TEXT)
     assert reader.reasoning
-    reader.write("</think>Yes. ")
+    reader.write("</think>Yes. A")
     assert not reader.reasoning
     with pytest.raises(InputError, match="say it in parts"):
         reader.write("a" * LONGEST_TEXT)
@@ -169,24 +204,26 @@ def test_a_lone_closing_tag_retracts_what_was_read():
     reader = SentenceReader()
     reader.write("[sad] The user greets me. I should answer. ")
     assert reader.read().text == "The user greets me."
-    reader.write("</think>Hello. ")
+    reader.write("</think>Hello. A")
     assert (reader.retractions, shown(iter(reader.read, None))) == (1, "Hello.")
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "Hello there. ",
-        "Hi!\n",
-        "It is 5. ",
+        "Hello there. A",
+        "Hello there. *",
+        "Hello there. 😊 A",
+        "Hi!\n\n",
+        "It is 5. A",
         "# Tea\n",
         "- tea\n",
         "| a | b |\n",
         "You need:\n",
-        "[happy] Good (smiles). ",
-        "<sad>Oh.</sad> ",
-        "**Well done.** ",
-        "If a < b, go. ",
+        "[happy] Good (smiles). A",
+        "<sad>Oh.</sad> A",
+        "**Well done.** A",
+        "If a < b, go. A",
         "Ask the Dr. Then ",
         "你好。再",
         "Hello there.<think>",
@@ -200,6 +237,7 @@ def test_a_sentence_is_given_as_soon_as_it_is_certain(text):
     ("text", "whole"),
     [
         *((text, True) for text in ("Hi.", "Is it you?", "[happy] That's it!", "<sad>Oh.</sad>")),
+        *((text, True) for text in ("It is 3. ", "Hi!\n", "Hi. T")),
         *((text, False) for text in ("It is 3.", "Ask Dr.", "See No. ", "Hello", "Go (now.")),
     ],
 )
@@ -226,6 +264,7 @@ PARTS = [
     "<hapy>", "</hapy>", "<break time=", "<!--", "-->", "<![CDATA[", "]]>", "<!DOCTYPE", "<emotion>",
     '<prosody rate="0">', "<think>a. b</think>", "<think>", "<tool_call>", "</tool_call>", "<|im_end|>",
     "<|im_start|>", "assistant", "Assistant:", '{"name"', "\\frac{1}{2}", "word " * 30, "x" * 150,
+    '{"text": "', '", "mood": "sad"}', "Thought: ", "\nAnswer:", "Mood: sad", "(Thinking: ", "Pip: ",
 ]  # fmt: skip
 
 

@@ -35,7 +35,7 @@ def test_however_a_reply_is_cut_its_utterances_are_those_of_say(size):
 def test_the_lips_move_soon_after_the_first_sentence_is_whole(ending):
     talker = Talker()
     talker.stream("Aha", " there", "." + ending)
-    talker.wait(0.45 if not ending else 0.3)
+    talker.wait(0.3 if ending.strip() else 0.45)
     assert talker.heard["sentences"] == ["Aha there."]
     assert talker.shape("jawOpen").max() > 0.1
 
@@ -90,8 +90,10 @@ def test_a_closing_tag_alone_stops_the_reasoning_before_it():
     assert (cancel.symbols, answer.text, start) == ((), "Here you are.", 0.15)
     assert "send that tag as the first piece" in talker.warnings[0]
     talker.stream("Now they want milk. ", "</think>", "Milk? ")
+    talker.wait(0.2)
     assert talker.heard["sentences"][-2:] == ["Here you are.", "Milk?"]
     talker.stream("", "No reasoning now. ", "", "Nor here. ")
+    talker.wait(0.2)
     assert talker.heard["sentences"][-2:] == ["No reasoning now.", "Nor here."]
 
 

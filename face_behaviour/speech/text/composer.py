@@ -42,7 +42,7 @@ class Composer:
         self._token = ""  # the characters since the last space
         self._stressed = self._after_tag = False
         self._unshown: Marks | None = None  # an expression, until its words come
-        self._trailing: Mark | None = None  # an emotion after the last word of a sentence under way
+        self._trailing: Mark | None = None  # an emotion after a sentence's last word so far
         self._directed_at = -1  # how many words came before the last emotion
         self._sentence_start = 0
         self._unknown: set[str] = set()
@@ -162,7 +162,7 @@ class Composer:
             self.draft.colour(self._trailing)
             if self._unshown and self._unshown.get("expression") == self._trailing:
                 self._unshown = None
-            self._trailing = None
+            self._trailing, self._directed_at = None, -1
 
     def _direct(self, direction: Direction) -> None:
         if direction.unknown:
@@ -170,8 +170,9 @@ class Composer:
         if emotion := direction.emotion:
             mark = None if emotion.value == NEUTRAL else emotion
             self._scopes.set_everywhere("expression", mark)
-            self._unshown = {"expression": mark} if mark else None
-            if self.draft.is_under_way and self._directed_at < self._sentence_start:
+            self._unshown = {"expression": mark} if mark and not self.draft.ends_in(mark) else None
+            follows = self.draft.has_words if direction.is_emoji else self.draft.is_under_way
+            if follows and (self._trailing or self._directed_at < self._sentence_start):
                 self._trailing = mark
             self._directed_at = self.draft.count
         for gesture in direction.gestures:

@@ -35,9 +35,18 @@ class Draft:
         self._has_letters = False
 
     @property
+    def has_words(self) -> bool:
+        """Whether it has a word that has not been given."""
+        return self._last is not None
+
+    @property
     def is_under_way(self) -> bool:
         """Whether it has words, and no mark has ended them."""
         return self._last is not None and not splitting.closes(self._words[self._last])
+
+    def ends_in(self, mark: Mark) -> bool:
+        """Whether a mark is over its last word."""
+        return self._last is not None and self._over[self._last].get(mark.kind) == mark
 
     def add(self, word: Word, marks: Marks) -> None:
         """Add a word or a pause. That may show that the words before it are a sentence."""

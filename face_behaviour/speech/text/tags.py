@@ -24,7 +24,7 @@ ACTIVE = (
 )  # fmt: skip
 UNSPOKEN = ("desc", "metadata")
 HTML_BLOCKS = ("div", "li", "ul", "ol", "tr", "hr", "blockquote", *(f"h{n}" for n in range(1, 7)))
-HTML = (*HTML_BLOCKS, "span", "sup", "kbd", "img", "td", "th", "small", "del")
+HTML = (*HTML_BLOCKS, "span", "sup", "kbd", "img", "td", "th", "small", "del", "details", "summary")
 _PASSED = (
     "speak", "vhml", "voice", "lang", "phoneme", "audio", "mark", "bookmark", "lexicon", "lookup",
     "meta", "token", "w", "par", "seq", "media", "embed", "b", "i", "u", "em", "strong", "br",

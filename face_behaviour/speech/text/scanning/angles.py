@@ -10,9 +10,10 @@ from collections.abc import Callable
 
 from face_behaviour.core.errors import quote
 from face_behaviour.speech.text.scanning.cursor import LONGEST_MARKUP, Cursor
-from face_behaviour.speech.text.scanning.directions import Directions, Place
+from face_behaviour.speech.text.scanning.directions import Directions
 from face_behaviour.speech.text.scanning.escapes import unescaped
 from face_behaviour.speech.text.scanning.events import BlockEnd, Event, Problem, Reading, Text
+from face_behaviour.speech.text.scanning.places import Place
 from face_behaviour.speech.text.scanning.vocabulary import LABELS
 from face_behaviour.speech.text.tags import HTML, KNOWN, UNSPOKEN, Tag
 
@@ -46,6 +47,8 @@ def read_angle(
         return _unfinished(inside, head)
     length = len(inside) + 2
     if _TOKEN.fullmatch(inside):
+        if directions.is_expression(name := inside.strip("|")):
+            return length, [directions.of_words(name)]
         role = cursor.run("a-z", length, 12) if _HEADER.search(inside) else ""
         return length + len(role) * (role in _ROLES), [BlockEnd()]
     if _ADDRESS.fullmatch(inside):

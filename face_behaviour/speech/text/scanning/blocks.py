@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 
 from face_behaviour.speech.text.scanning.cursor import LONGEST_MARKUP, Cursor
-from face_behaviour.speech.text.scanning.emoji import PICTURES
+from face_behaviour.speech.text.scanning.emoji import PICTURE
 from face_behaviour.speech.text.scanning.events import BlockEnd, ItemNumber, Problem, Reading, Text
+from face_behaviour.speech.text.scanning.phrases import is_expressive
 
-_OPENING = 16  # characters of space and tokens that may come before a reply's first word
 _BULLETS = "-*+•◦‣⁃·–"
 _RULE = r"-=*_|:+ \t\r"
 _ROLE = re.compile(
     r"\**(?:(assistant)|ai|bot|robot|chatbot|model|response|reply)\**", re.IGNORECASE
 )
 _CALL = re.compile(r'\[?\{\s*"(?:name|tool|function|tool_calls?|function_call|tool_name)"')
-_PICTURE = re.compile(f"[{PICTURES}]")
+# `Pip: *waves*` and `Pip (smiling):` name a speaker, whereas `Pip: Hello` is like `Note: Hot`.
+_SPEAKER = re.compile(r"\**[A-Z][a-z]+(?:\**:\** (?=[*\[(](\w+))|\** (?=\((\w+)[\w ,]*\)\**:))")
 
 
 class Blocks:
@@ -40,8 +41,14 @@ class Blocks:
         """Whether what comes next is for `skip_code`."""
         return bool(self._fence or self._depth)
 
-    def start(self, cursor: Cursor, said: str) -> Reading:
-        """Read one of the signs that open a line, given the end of what was said before it."""
+    def start(self, cursor: Cursor, said: str, has_begun: bool) -> Reading:
+        """Read one of the signs that open a line.
+
+        Args:
+            cursor: At the sign.
+            said: The end of what was said before it, in this block.
+            has_begun: The text has had words.
+        """
         first = cursor.peek()
         if first != "\n" and (first.isspace() or first == "\ufeff"):
             return 1, []
@@ -50,10 +57,10 @@ class Blocks:
             return 1, []
         if reading := self._unspoken_line(cursor, first) or self._marker(cursor, first, said):
             return reading
-        if length := self._role(cursor):
+        if length := self._role(cursor, has_begun):
             return length, [BlockEnd()]
         # A bold line is a heading in all but name, and an emoji may be a bullet.
-        apart = cursor.starts_with("**") or bool(_PICTURE.match(first))
+        apart = cursor.starts_with("**") or bool(PICTURE.match(first))
         self._ends_with_line |= apart
         self.at_start = False
         ends = apart or first == "\n" or self._quoted != self._was_quoted
@@ -117,12 +124,13 @@ class Blocks:
         self._depth += (first in "{[") - (first in "}]")
         return 1, []
 
-    def _role(self, cursor: Cursor) -> int:
+    def _role(self, cursor: Cursor, has_begun: bool) -> int:
         """The length of a prefix such as `Assistant:`, which only a reply's start has for sure."""
         role = cursor.run("A-Za-z*", limit=16)
+        opens_reply = not (has_begun or self.listed)
         if not (found := _ROLE.fullmatch(role)):
-            return 0
-        opens_reply = cursor.position < _OPENING and not self.listed
+            named = opens_reply and role and _SPEAKER.match(cursor.run(r"\w :,*\[()", limit=48))
+            return named.end() if named and is_expressive(named[1] or named[2]) else 0
         if cursor.peek(len(role)) == ":" and (found[1] or opens_reply):
             return len(role) + 1 + len(cursor.run("*", len(role) + 1, role.count("*")))
         # A server that strips special tokens leaves the role on a line of its own.

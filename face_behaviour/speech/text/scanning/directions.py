@@ -1,46 +1,33 @@
-"""Tells a stage direction, such as `*nods*`, from words in real brackets or real emphasis.
+"""Reads stage directions, such as `*nods*`, into expressions, gestures and pauses.
 
-The words decide first: `(with a warm smile)` has only words of the vocabulary, and `*leans on the
-desk*` starts with one of its verbs. Then the place decides: `I am *happy*` needs its last word. In
-doubt the words are said, since a lost word is the worse mistake.
+The words decide first whether some brackets hold one (`phrases`), and then their place (`places`).
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from face_behaviour.core.names import loose
-from face_behaviour.speech.text.scanning import phrases, vocabulary
-from face_behaviour.speech.text.scanning.phrases import CLAUSE, Form, stem, words_of
-from face_behaviour.speech.text.scanning.vocabulary import ACTS, BODY, words
+from face_behaviour.speech.text.scanning import phrases, places, vocabulary
+from face_behaviour.speech.text.scanning.phrases import Form, stem, words_of
+from face_behaviour.speech.text.scanning.places import MOST_UNKNOWN_WORDS, Place
+from face_behaviour.speech.text.scanning.vocabulary import ACTS
 from face_behaviour.speech.text.sentence import Mark
 
 PAUSE = 0.7  # seconds of `[pause]`, a little more than that of a full stop
 LONG_PAUSE = 1.5  # seconds
 LONGEST_PAUSE = 10.0  # seconds; a model's `[pause 600s]` is not to stop the robot
-MOST_UNKNOWN_WORDS = 4  # more than these in square brackets are more likely a remark
+# Seconds for which speech waits for an act that needs the mouth: up to a laugh's last note, to the
+# middle of a sigh's breath out, and until a yawn's jaw is closing. A fainter act gets less.
+MOUTH_TIMES = {"laugh": 1.0, "sigh": 1.4, "yawn": 3.2}
 
 _LABEL = re.compile(r"(\w+) ?[:=] ?(.+)")
 _SECONDS = re.compile(r"[:=]? ?(\d{1,4}(?:\.\d+)?) ?(ms|s|secs?|seconds?)\b")
 _INTENSITY = re.compile(r"[ :=,] ?\(?(\d{1,3}(?:\.\d+)?|\.\d+)(%?)\)?$")
+_NEGATION = re.compile(r"\b(?:not|without|never|stops|no longer|\w+n['’]t)\b")
 _SHIPPED = vocabulary.EXPRESSIONS | vocabulary.GESTURES
-_KEYS = words("press click hit tap type select")  # what follows is a button
-# What a remark in brackets often says of a thing, as in `(takes a while)` and `(opens early)`
-_OF_THINGS = words("take look start begin make stand open close give cover offer turn hold")
-# After these, a starred verb or noun is needed by its sentence.
-_NEEDS_A_VERB = words("""
-    he she it who which one everyone nobody someone always never often just really only also still
-    even and of for with many some no more love need want word called
-""")
-_NEEDS_MORE = CLAUSE | _NEEDS_A_VERB | words("""
-    a an the this that these those my your his her its our their any in on at to by from about
-    loves see am i'm you're it's big little say says not keep stop all
-""")  # fmt: skip
-# These interrupt a sentence anywhere, as in `That is *sighs* too bad`.
-_NOISES = words("sigh gasp cough ahem wink yawn pause chuckle giggle laugh")
-_GOES_ON = CLAUSE - {"like", "if"} | words("at of on with to from a when because has have :")
 
 
 @dataclass(frozen=True)
@@ -50,45 +37,16 @@ class Direction:
     Attributes:
         emotion: An expression that holds from here on.
         gestures: Each is made once, here.
-        pause: Seconds of silence.
+        pause: Seconds of silence, after the gestures have begun.
+        is_emoji: It is a picture, which tells of the words before it.
         unknown: Its text, if none of that is in the vocabulary.
     """
 
     emotion: Mark | None = None
     gestures: tuple[Mark, ...] = ()
     pause: float = 0.0
+    is_emoji: bool = False
     unknown: str = ""
-
-
-@dataclass(frozen=True)
-class Place:
-    """Where some brackets stand.
-
-    Attributes:
-        before: The end of the text before them, without trailing space.
-        after: Gives the next word or sign, or nothing at a line's end. It may have to wait.
-        listed: They are in a heading, a list or a table.
-    """
-
-    before: str
-    after: Callable[[], str]
-    listed: bool = False
-
-    @property
-    def word_before(self) -> str:
-        """The word just before, in lower case, unless punctuation parts them."""
-        last = self.before.rpartition(" ")[2]
-        return last.lower().replace("’", "'") if last[-1:].isalnum() else ""
-
-    def starts_sentence(self) -> bool:
-        """Whether no sentence is under way."""
-        return self.before.rstrip("\"'”’)")[-1:] in ("", *".!?…。！？")
-
-    def stands_alone(self) -> bool:
-        """Whether they are between sentences, and part of neither."""
-        return self.starts_sentence() and not re.match(r"[.,;:!?=–—-]", after := self.after()) and (
-            not after[:1].islower()
-        )  # fmt: skip
 
 
 class Directions:
@@ -118,6 +76,11 @@ class Directions:
         """The direction for a cue of the vocabulary, such as `happy:0.7+wink`."""
         return self._direction([cue], 1.0, PAUSE)
 
+    def of_emoji(self, cue: str, name: str = "") -> Direction:
+        """The direction for a picture, by its cue or else its name. Speech does not wait for it."""
+        direction = self.of_cue(cue) if cue else self.of_words(name)
+        return replace(direction, pause=0.0, is_emoji=True)
+
     def of_words(self, text: str) -> Direction:
         """The direction for words that are known to be one."""
         text, size = text.lower(), 1.0
@@ -127,7 +90,7 @@ class Directions:
             size = min(size / 100 if number[2] or size > 1 else size, 1.0)
         if name := self._name(text):
             return self._direction([], size, PAUSE, [name])
-        found = words_of(re.split(r"\b(?:not|without)\b", text)[0])
+        found = words_of(_NEGATION.split(text)[0])
         stems = [stem(word) for word in found if word not in self._own]
         size *= min((vocabulary.DEGREES.get(each, 1.0) for each in stems), default=1.0)
         pause = LONG_PAUSE if vocabulary.LONG.intersection(stems) else PAUSE * size
@@ -158,14 +121,14 @@ class Directions:
             return self.of_label(text) if is_sure else None
         form = self._form(_INTENSITY.sub("", text) if bracket in "[{" else text)
         if is_square:
-            fits = _fits_in_square_brackets(text, form, place, may_guess=bracket != "<")
+            fits = places.fits_in_square_brackets(text, form, place, may_guess=bracket != "<")
             return self.of_label(text) if fits else None
-        if form is Form.NOUN and _is_request(text):
+        if form is Form.NOUN and places.is_request(text):
             return None
         if bracket == "(":
-            fits = _fits_in_parentheses(text, form, place, bool(self._name(text)))
+            fits = places.fits_in_parentheses(text, form, place, bool(self._name(text)))
         else:
-            fits = _fits_between_stars(text, form, place, is_bold=bracket == "**")
+            fits = places.fits_between_stars(text, form, place, is_bold=bracket == "**")
         return self.of_words(text) if fits else None
 
     def is_cut_off(self, bracket: str, text: str, place: Place) -> bool:
@@ -206,92 +169,14 @@ class Directions:
         for name, _, share in [*((name, "", "") for name in own), *parts]:
             intensity = round(size * float(share or 1), 2)
             if name == "pause":
-                silence = pause
+                silence = max(silence, pause)
             elif name.startswith("look="):
                 gestures.append(Mark("look", 0, 0, name.removeprefix("look=")))
             elif name in ("nod", "shake", "blink"):
                 gestures.append(Mark(name, 0, 0, "", intensity))
             elif self.is_gesture(name):
                 gestures.append(Mark("expression", 0, 0, name, intensity))
+                silence = max(silence, MOUTH_TIMES.get(name, 0.0) * intensity)
             else:
                 emotion = emotion or Mark("expression", 0, 0, name, intensity)
         return Direction(emotion, tuple(gestures), silence)
-
-
-def _is_request(text: str) -> bool:
-    """Whether it tells the listener to do something, as `*Smile!*` and `(Think again.)` do."""
-    found = words_of(text)
-    is_sentence = text.endswith("!") or (text.endswith(".") and len(found) > 1)
-    return is_sentence and bool(found) and found[0] in ACTS.keys() - _NOISES
-
-
-def _fits_in_square_brackets(text: str, form: Form, place: Place, may_guess: bool) -> bool:
-    """Prose has little use for these, so most of what a model puts in them is a direction."""
-    found = words_of(text)
-    if place.word_before in _KEYS:
-        return False
-    if form is Form.DEED:
-        return len(found) > 1 or place.stands_alone()
-    if form not in (Form.GUESS, Form.PROSE):
-        return True
-    if form is Form.GUESS and (may_guess or len(found) > 1):
-        return place.stands_alone()
-    if not (may_guess and phrases.is_plain(text) and len(found) <= MOST_UNKNOWN_WORDS):
-        return False
-    describes = text[0].islower() or re.search("(?:ly|ic|ful|ous|ive|ed)$", found[0])
-    shows = phrases.cues([stem(found[-1])])
-    return bool(describes or shows) and len(text) > 2 and place.stands_alone()
-
-
-def _fits_in_parentheses(text: str, form: Form, place: Place, is_name: bool) -> bool:
-    """Prose is full of these, so the words must be those of the vocabulary."""
-    is_list = text.count(",") > 1 and not place.starts_sentence()
-    if form in (Form.GUESS, Form.PROSE) or is_list:
-        return False
-    stems = [stem(word) for word in words_of(text)] or [text]
-    if form is Form.DEED:
-        is_remark = stems[0] in _OF_THINGS and stems[1:2] not in (["the"], ["out"], ["off"])
-        is_remark = is_remark or words_of(text)[0].endswith("ing")
-        return not (is_remark or place.listed) and len(stems) > 1 and place.stands_alone()
-    if form is Form.ACT or place.starts_sentence():
-        return stems != ["sorry"]
-    if form is Form.NOUN:  # but not "a sound (music)"
-        return is_name or any(each in ACTS or each == "laughter" for each in stems)
-    if form is Form.MOVE:
-        is_sure = any(cue for cue in phrases.cues(stems) if not cue.startswith("look"))
-        return is_sure or not (place.listed or place.after()[:1].islower())
-    # A feeling within a sentence may be a gloss or a remark: "feliz (happy)", "it is shut (sadly)".
-    if len(stems) > 1 and not is_name:
-        return bool(BODY.intersection(stems))
-    return is_name and not place.listed and not re.match("[a-z,:;]", place.after())
-
-
-def _fits_between_stars(text: str, form: Form, place: Place, is_bold: bool) -> bool:
-    """These also stress a word, so the sentence must be whole without what they hold."""
-    if form is Form.PROSE or (form in (Form.FEELING, Form.GUESS) and text[-1] in "!?"):
-        return False
-    found, is_lower = words_of(text) or [text], text[0].islower()
-    if is_bold:  # most often a heading
-        is_verb = form in (Form.ACT, Form.MOVE) or (is_lower and form is Form.DEED)
-        is_heading = place.listed or (not is_lower and len(found) > 1 and text.istitle())
-        return (
-            is_verb and not is_heading and place.stands_alone() and bool(is_lower or place.after())
-        )
-    if place.stands_alone():
-        if place.listed:
-            return form in (Form.ACT, Form.MOVE) and (is_lower or bool(place.after()))
-        return not (form in (Form.DEED, Form.GUESS) and text.istitle())
-    interrupts = form is Form.ACT and found[0].endswith("s")
-    interrupts = interrupts and (stem(found[0]) in _NOISES or len(found) > 1)
-    if form is Form.FEELING or place.word_before in (_NEEDS_A_VERB if interrupts else _NEEDS_MORE):
-        return False
-    if form in (Form.DEED, Form.GUESS):
-        is_apart = is_lower and found[0].endswith("s") and not place.word_before
-        return is_apart and len(found) > 1 and place.after() not in _GOES_ON
-    if form is Form.NOUN:
-        is_noise = stem(found[-1]) in _NOISES - {"laugh"}
-        if not (is_noise or (is_lower and not place.word_before)):
-            return False
-    elif found[0].endswith("ing") and len(found) == 1 and (place.word_before or not is_lower):
-        return False
-    return len(found) > 1 or place.after() not in _GOES_ON

@@ -15,6 +15,8 @@ PICTURES = (
     "\u2139\u2194-\u2199\u21a9\u21aa\u231a\u231b\u2328\u23cf\u23e9-\u23fa\u24c2\u2934\u2935"
     "\u3030\u303d\u3297\u3299"
 )
+PICTURE = re.compile(f"[{PICTURES}]")
+KAOMOJI = re.compile(r"\W{1,6}[‿◡◕ᴗω▽‸﹏]\W{1,6}")  # the inside of a face such as (◕‿◕)
 _JOINER = "\u200d"
 _MODIFIERS = "\U0001f3fb-\U0001f3ff\ufe0e\ufe0f"
 _ONE = re.compile(f".[{_MODIFIERS}]*(?:{_JOINER}.?[{_MODIFIERS}]*)*")

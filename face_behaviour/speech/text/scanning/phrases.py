@@ -11,12 +11,16 @@ from face_behaviour.speech.text.scanning.vocabulary import ACTS, BODY, MOVES, SO
 
 # Words that make a statement of a phrase, as in `smiling is healthy`
 CLAUSE = words("is are was were be can will would may might should must or if than like")
+# Acts whose third person is also a common plural, as in `ripples (waves)`
+THINGS = words("wave beam bow gesture dance muse whistle hiccup cheer beep")
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][a-z]+)?")
 _PROSE = re.compile(r"[^\w\s,;.!+&…'’—–-]|\d|\w\.\w|[a-z][A-Z]")  # prose and code have these
 _LINKS = words("at to toward towards into on over as through from off by you along before when")
 _SAID = words("hello hi goodbye yes no")
 _SUBJECTS = words("he she i the robot assistant")
+_SOMEONE = words("he she his her its")
+_ANYONE = words("it who what everyone everybody nobody the his her my all no")
 _OBJECTS = words("a an the his her its my your up down out over back off at into")
 _NO_VERBS = words("always thanks perhaps sometimes nothing something everything anything during")
 _FIGURES = words("one two three four five six seven eight nine ten twelve twenty thirty noon")
@@ -66,6 +70,11 @@ def stem(word: str) -> str:
     return next((each for each in stems if each in _KNOWN), word)
 
 
+def is_expressive(word: str) -> bool:
+    """Whether a word is a feeling or an act, in any form."""
+    return (found := stem(word.lower())) in ACTS or found in vocabulary.FEELINGS
+
+
 def starts_a_word(fragment: str) -> bool:
     """Whether a word of the vocabulary starts so."""
     return any(word.startswith(fragment) for word in (*_VERBS, *vocabulary.FEELINGS))
@@ -95,6 +104,22 @@ def form_of(text: str) -> Form:
     return _led_by_verb(found) or _of_vocabulary(found) or _guess(text, found)
 
 
+def is_narration(text: str) -> bool:
+    """Whether it tells of someone's look or act, as `Luna tilts her head` does."""
+    found = words_of(text)
+    if len(found) < 2 or not is_plain(text) or (CLAUSE | {"your"}).intersection(found):
+        return False
+    if found[0] == "i":  # I lean against the wall
+        return found[1] in MOVES and ("my" in found or "the" in found[2:])
+    if _VERBS.get(found[1]) in ACTS and found[1].endswith("s") and found[0] not in _ANYONE:
+        return stem(found[1]) not in THINGS or found[2:4] == ["at", "you"]
+    stems = [stem(word) for word in found]
+    is_of_someone = _SOMEONE.intersection(found) or any(
+        word.endswith(("'s", "’s")) for word in found[1:2]
+    )
+    return bool(is_of_someone and (BODY | ACTS.keys() - THINGS).intersection(stems))
+
+
 def _led_by_verb(found: Sequence[str]) -> Form | None:
     """The form of words that start with a verb, or with its subject or adverb."""
     at = 0
@@ -102,9 +127,10 @@ def _led_by_verb(found: Sequence[str]) -> Form | None:
         at += 1
     verb, rest = _VERBS.get(found[at], found[at]), found[at + 1 :]
     is_finite = found[at] in _VERBS and not found[at].endswith("ed")
-    if not (is_finite or (found[0] == "i" and verb in ACTS and verb != "think")):
-        return None
     stems = [stem(word) for word in rest]
+    moves_body = verb in MOVES and rest[:1] == ["my"] and BODY.intersection(stems[:3])
+    if not (is_finite or (found[0] == "i" and (verb in ACTS or moves_body) and verb != "think")):
+        return None
     if verb in ACTS and not CLAUSE.intersection(rest[:1]) and not {"is", "are"} & {*rest}:
         if verb == "think" and rest[:1] == ["about"]:
             return Form.DEED

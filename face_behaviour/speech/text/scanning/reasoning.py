@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 
+from face_behaviour.speech.text.scanning.cursor import LONGEST_MARKUP, Cursor
+
 LONGEST_ATTRIBUTES = 200  # characters
+MOST_BRACKETS = 32  # within reasoning in brackets, which is searched anew as each piece comes
 
 _THOUGHTS = "think|thinking|thoughts?|seed:think"  # models mix these up, so each closes any
 _REASONING = (
-    f"{_THOUGHTS}|reason|reasoning|reflection|analysis|scratch_?pad|thought_process"
-    "|thinking_process|chain_of_thought|(?:inner_|internal_)?monologue|(?:inner|internal)_thoughts?"
+    f"{_THOUGHTS}|reason|reflection|analysis|scratch_?pad|chain[_-]of[_-]thought"
+    "|(?:(?:inner|internal|private|hidden|my|ant|mm)[_:-]?)?"
+    "(?:think|thinking|thoughts?|reasoning|monologue)(?:[_-]?(?:process|steps))?"
 )
 _TOOLS = "(?:tool|function)_?(?:calls?|use|code|response|results?|outputs?)|function|tool|invoke"
 _NAMED = rf"< ?(?P<closes>/ ?)?(?P<name>(?P<reasoning>{_REASONING})|{_TOOLS})"
@@ -19,13 +23,17 @@ _TAG = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _UNFINISHED_TAG = re.compile(
-    rf"<[ /]{{0,3}}[\w:]{{0,24}}\Z|{_NAMED}[\s=][^<>]{{0,{LONGEST_ATTRIBUTES + 24}}}\Z",
+    rf"<[ /]{{0,3}}[\w:-]{{0,32}}\Z|{_NAMED}[\s=][^<>]{{0,{LONGEST_ATTRIBUTES + 24}}}\Z",
     re.IGNORECASE | re.ASCII,
 )
 
 # The special tokens that open such a part in some chat template, and those that close it.
 _REASONING_TOKENS = {
     "[THINK]": ("[/THINK]",),
+    "[REASONING]": ("[/REASONING]",),
+    "[reasoning]": ("[/reasoning]",),
+    "&lt;think&gt;": ("&lt;/think&gt;",),
+    "<unused94>": ("<unused95>",),
     "◁think▷": ("◁/think▷",),
     "<|think|>": ("<|/think|>",),
     "<|thinking|>": ("<|/thinking|>",),
@@ -36,6 +44,7 @@ _REASONING_TOKENS = {
 _TOKENS = _REASONING_TOKENS | {
     "<|channel|>analysis": ("<|end|>", "<|call|>", "<|channel|>final"),
     "<|channel|>commentary": ("<|end|>", "<|call|>", "<|channel|>final"),
+    '<details type="reasoning"': ("</details>",),
     "[TOOL_CALLS]": ("</s>", "[/TOOL_CALLS]"),
     "<|python_tag|>": ("<|eom_id|>", "<|eot_id|>"),
     "<|tool_call|>": ("<|/tool_call|>", "<|end|>"),
@@ -50,11 +59,21 @@ _TOKENS = _REASONING_TOKENS | {
     "<<SYS>>": ("<</SYS>>",),
 }
 _REASONING_ENDS = {end for ends in _REASONING_TOKENS.values() for end in ends}
-_ALL_TOKENS = sorted({*_TOKENS, *(end for ends in _TOKENS.values() for end in ends)})
+# `[thinking]` is a face, so only its closing tag shows that it opened reasoning.
+_REASONING_ENDS |= {"[/think]", "[/thinking]", "[/THINKING]", "[/thought]"}
+_ALL_TOKENS = sorted(
+    {*_TOKENS, *_REASONING_ENDS, *(end for ends in _TOKENS.values() for end in ends)}
+)
 _TOKEN = re.compile("|".join(map(re.escape, _ALL_TOKENS)))
 _UNFINISHED_TOKENS = {token[:stop] for token in _ALL_TOKENS for stop in range(1, len(token))}
 _LONGEST_TOKEN = max(map(len, _ALL_TOKENS))
-_START = re.compile(r"[<\[◁]")
+_START = re.compile(r"[<\[◁&]")
+
+_ASIDE_CLOSERS = {"[": "]", "(": ")", "*": "*", "（": "）"}
+_ASIDE_LABEL = re.compile(
+    "(?:inner |internal |private )?(?:thinks|thinking|thoughts?|reasoning|monologue)",
+    re.IGNORECASE,
+)
 
 
 class ReasoningFilter:
@@ -118,7 +137,7 @@ class ReasoningFilter:
             if key in self._ends:
                 self.opener, self._has_reasoned = "", True
         elif ends:
-            self._passed.append(" ")
+            self._passed.append("\t")  # after a space, a sentence would wait for what follows
             self.opener, self._ends = opener, ends
         elif not ends_reasoning:
             self._passed.append(key if found.re is _TOKEN else " ")
@@ -130,6 +149,25 @@ class ReasoningFilter:
     def _restart(self) -> None:
         self._passed.clear()
         self._restarts, self._has_reasoned, self._in_doubt = True, True, False
+
+
+def aside_length(cursor: Cursor) -> int:
+    """The length of the reasoning in brackets that comes next, as in `(Thinking: …)`, or 0."""
+    opener = cursor.peek()
+    if not (closer := _ASIDE_CLOSERS.get(opener)):
+        return 0
+    label = cursor.run("A-Za-z ", 1, 24)
+    length, depth = 1 + len(label), 1
+    if not (_ASIDE_LABEL.fullmatch(label) and re.fullmatch(r": \D", cursor.peek(length, 3))):
+        return 0
+    for _ in range(MOST_BRACKETS):
+        length += len(cursor.run("^" + re.escape(opener + closer), length, LONGEST_MARKUP))
+        sign = cursor.peek(length)
+        depth += -1 if sign == closer else sign == opener
+        length += len(sign)
+        if not (depth and sign):
+            break
+    return length
 
 
 def _is_unfinished(text: str, at: int) -> bool:

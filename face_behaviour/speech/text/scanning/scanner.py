@@ -6,29 +6,24 @@ import re
 from collections.abc import Callable
 
 from face_behaviour.core.errors import quote
-from face_behaviour.core.names import NEUTRAL
 from face_behaviour.speech.text.scanning import emoji
 from face_behaviour.speech.text.scanning.angles import read_angle
 from face_behaviour.speech.text.scanning.blocks import Blocks
-from face_behaviour.speech.text.scanning.cursor import LONGEST_MARKUP, Cursor
-from face_behaviour.speech.text.scanning.directions import Directions, Place
+from face_behaviour.speech.text.scanning.cursor import Cursor
+from face_behaviour.speech.text.scanning.directions import Directions
 from face_behaviour.speech.text.scanning.escapes import read_entity, read_escape
 from face_behaviour.speech.text.scanning.events import BlockEnd, Event, Problem, Reading, Text
+from face_behaviour.speech.text.scanning.places import Place
+from face_behaviour.speech.text.scanning.reasoning import aside_length
+from face_behaviour.speech.text.scanning.square_brackets import CITATION, SquareBrackets
 
 MOST_STRESSED_WORDS = 3  # a longer stretch in italics or bold is a title or a quotation
 REMEMBERED = 40  # characters of what was said, to tell where a bracket stands
 
 _PLAIN = rf"^\s¯*_~`\[\](（{{【<>&\\|:;=^!#$\-{emoji.PICTURES}"
-_PICTURE = re.compile(f"[{emoji.PICTURES}]")
 _CLOSERS = {"(": ")", "（": "）", "{": "}", "【": "】"}
-_TEMPLATE_TOKEN = re.compile(r"/?(?:INST|SYS|TOOL_CALLS)|END|EOS|DONE|end of text")
-_CITATION = re.compile(
-    r"\^\w+|[0-9]{1,3}(?P<more>(?:(?:, ?|[-–])[0-9]{1,3})*)|.*†.*|citation needed"
-    r"|(?:cite|citation|source|ref|doc)(?:[: _]*[0-9, ]*|:.*)",
-    re.IGNORECASE,
-)
-_ARRAY = re.compile(r"[a-z]|\w*_\w*|\w*(?:arr|array|list|args|argv)|items|data|nums|values")
-_BEFORE_A_LIST = ("is", "are", "list", "array", "interval", "range", "vector", "of", "get", "like")
+_SENTENCE_END = re.compile(r"[.!?…。！？][\"'”’)]* *\Z")
+_SPACE = Text(" ")
 
 
 class Scanner:
@@ -36,16 +31,18 @@ class Scanner:
 
     def __init__(self, cursor: Cursor, directions: Directions) -> None:
         self._cursor, self._directions, self._blocks = cursor, directions, Blocks()
-        self._said = ""
+        self._said, self._has_begun = "", False
         # Positions in the text of the signs that close what is open
-        self._stress_end = self._emphasis_end = self._index_end = self._formula_end = -1
+        self._stress_end = self._emphasis_end = self._formula_end = -1
+        self._holds_space = False  # after a sentence's mark, until it is known what follows
+        squares = SquareBrackets(cursor, directions, self._place, self._cut_off)
         self._readers: dict[str, Callable[[], Reading | None]] = {
             **dict.fromkeys("*_", self._emphasis),
             **dict.fromkeys(_CLOSERS, self._bracket),
             **dict.fromkeys("`~", self._code),
             **dict.fromkeys("!#$", self._spare_sign),
-            "[": self._square_bracket,
-            "]": self._link_end,
+            "[": squares.opening,
+            "]": squares.closing,
             "<": self._angle,
             "&": lambda: read_entity(cursor),
             "\\": lambda: read_escape(cursor, self._said),
@@ -59,28 +56,51 @@ class Scanner:
         first = self._cursor.peek()
         if not first:
             return None
+        if self._holds_space and first != " ":
+            trails = self._trails(first)
+            self._holds_space = False
+            if not trails:
+                return [_SPACE]
         length, events = self._read(first)
         self._cursor.skip(length)
         for event in events:
             if isinstance(event, Text):
                 self._said = (self._said + event.text)[-REMEMBERED:]
+                self._has_begun |= not event.text.isspace()
             elif isinstance(event, BlockEnd):
                 self._said = ""
+        if first in " \n" and events == [_SPACE] and _SENTENCE_END.search(self._said):
+            self._holds_space = True
+            return []
         return events
+
+    def give_up_waiting(self) -> list[Event]:
+        """Let a sentence end without knowing whether an emoji or a break follows it."""
+        held, self._holds_space = self._holds_space, False
+        return [_SPACE] * held
 
     def problems_at_end(self) -> list[Event]:
         """What is wrong with a text that ends here."""
         return [Problem("a code block is not closed, and is left out")] * self._blocks.in_code
+
+    def _trails(self, first: str) -> bool:
+        """Whether what comes next belongs to the sentence before, as in `Well done! 😊`."""
+        if emoji.PICTURE.match(first) or any(map(self._cursor.starts_with, ("<break", "<pause"))):
+            return True
+        is_face = first in emoji.EMOTICON_STARTS and self._emoticon(first)
+        return bool(is_face or (first == ":" and self._shortcode()))
 
     def _read(self, first: str) -> Reading:
         cursor = self._cursor
         if self._blocks.in_code:
             return self._blocks.skip_code(cursor)
         if self._blocks.at_start:
-            return self._blocks.start(cursor, self._said.rstrip())
-        if _PICTURE.match(first):
+            return self._blocks.start(cursor, self._said.rstrip(), self._has_begun)
+        if emoji.PICTURE.match(first):
             length, cue = emoji.emoji_at(cursor)
-            return length, [self._directions.of_cue(cue)]
+            return length, [self._directions.of_emoji(cue)]
+        if length := aside_length(cursor):
+            return length, [_SPACE]
         if first in emoji.EMOTICON_STARTS and (reading := self._emoticon(first)):
             return reading
         if first in self._readers and (reading := self._readers[first]()):
@@ -88,7 +108,7 @@ class Scanner:
         if first in "123456789" and (reading := self._blocks.number(cursor, self._said.rstrip())):
             return reading
         if first.isspace():
-            return 1, [Text(" ")]
+            return 1, [_SPACE]
         text = cursor.run_so_far(_PLAIN) or first
         return len(text), [Text(text, cursor.position < self._stress_end)]
 
@@ -115,13 +135,12 @@ class Scanner:
                 or re.match(r"[.,]\d", self._cursor.run(r".,\d", 2, 2))
             ):
                 return None
-        return (len(face), [self._directions.of_cue(emoji.EMOTICONS[face])]) if face else None
+        return (len(face), [self._directions.of_emoji(emoji.EMOTICONS[face])]) if face else None
 
     def _shortcode(self) -> Reading | None:
         if not (name := emoji.shortcode_at(self._cursor)):
             return None
-        cue, directions = emoji.SHORTCODES.get(name), self._directions
-        return len(name) + 2, [directions.of_cue(cue) if cue else directions.of_words(name)]
+        return len(name) + 2, [self._directions.of_emoji(emoji.SHORTCODES.get(name, ""), name)]
 
     def _emphasis(self) -> Reading | None:
         """Stars or underscores: a direction, emphasis, or a sign within a sum or a name."""
@@ -154,7 +173,7 @@ class Scanner:
         self._emphasis_end = cursor.position + len(signs + inside)
         is_label = not self._said.strip() and (self._blocks.listed or bracket == "**")
         is_brief = len(inside.split()) <= MOST_STRESSED_WORDS and max(inside, default="") < "\u3040"
-        if is_brief and not is_label and not inside.endswith(":"):
+        if is_brief and not is_label and not inside.endswith((":", " ")):
             self._stress_end = self._emphasis_end
         return dropped
 
@@ -182,69 +201,12 @@ class Scanner:
         if not cursor.starts_with(closer, len(doubled + inside)):
             return self._cut_off(kind, inside, doubled)
         length = len(doubled + inside + closer)
-        if opener == "【" and _CITATION.fullmatch(inside):
+        if (opener == "【" and CITATION.fullmatch(inside)) or emoji.KAOMOJI.fullmatch(inside):
             return length, []
         if opener == "(" and cursor.previous.isalnum() and not inside.endswith("s"):  # sigh(x)
             return None
         direction = self._directions.read(kind, inside, self._place(length))
         return (length, [direction]) if direction else None
-
-    def _square_bracket(self) -> Reading | None:
-        cursor = self._cursor
-        if cursor.previous == "\x1b":  # a terminal's colour code
-            return None
-        if cursor.starts_with("[!["):  # a picture that is a link
-            return 1, []
-        opener = cursor.run(r"\[", limit=2)
-        inside = cursor.run(r"^\[\]\n", len(opener))
-        if not cursor.starts_with("]" * len(opener), len(opener + inside)):
-            return self._cut_off("[", inside, opener)
-        length = len(inside) + 2 * len(opener)
-        place, citation = self._place(length), _CITATION.fullmatch(inside)
-        attached = cursor.previous.isalnum() or cursor.position == self._index_end + 1 > 0
-        is_array = cursor.previous == "]" or _ARRAY.fullmatch(place.word_before) or inside == "0"
-        if _TEMPLATE_TOKEN.fullmatch(inside):
-            return length, [BlockEnd()]
-        if citation and not (attached and is_array):
-            is_list = place.word_before in _BEFORE_A_LIST or place.before.endswith(("=", ":"))
-            if not (is_list and (citation["more"] or place.before.endswith("="))):
-                return length + self._target(length), []
-        elif not attached and cursor.peek(length) == "(" and self._target(length):
-            return len(opener), []
-        if inside[:1] == "/" and self._directions.is_expression(inside[1:]):
-            return length, [self._directions.of_cue(NEUTRAL)]
-        if re.fullmatch(r"![A-Z]+|/[A-Za-z_ ]+", inside):
-            return length, [Text(" ")]  # the kind of a quoted note, or the end of `[nod]`
-        if not (attached and is_array) and (found := self._directions.read("[", inside, place)):
-            return length, [found]
-        if attached:
-            self._index_end = cursor.position + length - 1
-        elif self._target(length):
-            return len(opener), []
-        return None
-
-    def _link_end(self) -> Reading | None:
-        length = self._cursor.position != self._index_end and self._target(1)
-        return (1 + length, []) if length else None
-
-    def _target(self, offset: int) -> int:
-        """The length of a link's `(address)` or `[reference]`, if one is there."""
-        cursor = self._cursor
-        if cursor.peek(offset) == "[":
-            name = cursor.run(r"a-z0-9_\-", offset + 1, 24)
-            is_reference = cursor.peek(offset + 1 + len(name)) == "]"
-            return len(name) + 2 if is_reference and not self._directions.shows(name) else 0
-        if cursor.peek(offset) != "(":
-            return 0
-        inside = cursor.run(r"^)\s", offset + 1, LONGEST_MARKUP)
-        if "(" in inside and cursor.peek(offset + 1 + len(inside)) == ")":
-            inside += ")" + cursor.run(r"^)\s", offset + 2 + len(inside))
-        if cursor.starts_with(' "', offset + 1 + len(inside)):  # its title
-            inside += cursor.run(r"^)\n", offset + 1 + len(inside))
-        whole = inside + cursor.peek(offset + 1 + len(inside))
-        if not whole.endswith(")"):  # broken off; an address is still not for reading out
-            return 1 + len(inside) if inside.startswith("http") else 0
-        return 1 + len(whole) if not (inside.isalpha() and self._directions.shows(inside)) else 0
 
     def _code(self) -> Reading | None:
         """Backticks or tildes. Code within a line is said just as it is written."""

@@ -117,6 +117,16 @@ ACTS = rows("""
         sing inhale breathe stammer stutter beep boop whir whirr buzz chirp purr gesture salute
         fidget snore hiccup dance twirl
 """)
+# The commonest acts in Chinese, Japanese, French, German and Spanish
+ACTS |= rows("""
+    happy:0.7 = 微笑 微笑着 微笑む sourit lächelt sonríe
+    laugh:0.6 = 笑 轻笑 大笑 rit lacht ríe
+    nod = 点头 点点头 うなずく nickt asiente
+    shake = 摇头 摇摇头
+    sigh = 叹气 ため息 soupire seufzt suspira
+    wink = 眨眼 眨眨眼 zwinkert guiña
+    head_tilt = 歪头
+""")
 # A thing can do these too, as in `(takes a minute)`, so they need more to make a direction.
 MOVES = words("""
     look glance gaze stare peer lean tilt cock turn raise lift lower arch shake roll take clear tap
@@ -127,7 +137,7 @@ MOVES = words("""
     move sway bob soften brighten sparkle twinkle glow drop hang swallow blow tear pound slam knock
     push press pour sip drink eat chew lick set hand kneel crouch run rush flap flex crack shuffle
     pace swivel rotate zoom beckon motion mime juggle polish flip toss catch touch squeeze tug hide
-    peek
+    peek fade falter
 """)
 # Two words that make a cue together, in any order and any form.
 PAIRS = rows("""
@@ -146,6 +156,7 @@ PAIRS = rows("""
     excited = light&eye light&face sparkle&eye
     happy = twinkle&eye
     sad = tear&eye hang&head
+    neutral = smile&fade smile&falter grin&fade
     - = clear&throat
 """)
 LOOKS = words("look glance gaze stare peer")
