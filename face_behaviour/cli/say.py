@@ -48,7 +48,7 @@ _INPUTS = ("graph", "character", "servos", "head", "looks", "sound", "timings")
 @format_options
 @options.voice("espeak-ng where it is installed")
 @click.option("--speed", type=options.Number(SLOWEST, FASTEST), help="Times the usual rate.")
-@click.option("--sound", type=options.FILE, help="Follow a WAV file; TEXT is its transcript.")
+@click.option("--sound", type=options.FILE, help="Follow a WAV file; any TEXT is its words.")
 @click.option("--timings", type=options.FILE, help="Follow a Praat TextGrid, or Rhubarb's cues.")
 @click.option("--tier", help="Which of the TextGrid's.")
 @click.option("--expression", help="One to hold throughout, such as happiness.")
@@ -102,6 +102,7 @@ def say(text: str | None, output: Path, fps: float, **given: Any) -> None:
         "phonemes": [
             {"symbol": symbol, "start": start + begins, "end": start + ends}
             for start, one in timed
+            if one.alphabet != "pose"
             for symbol, begins, ends in zip(one.symbols, one.starts, one.ends, strict=True)
         ],
     }

@@ -21,7 +21,7 @@ def shipped(name: str) -> Path:
 
 
 def built_in(kind: str) -> Path:
-    """The path of the synthetic `graph` or `recogniser`."""
+    """The path of the synthetic `graph`, `recogniser` or `lips`."""
     return shipped(f"synthetic_{kind}.npz")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.io import wavfile
 
-from face_behaviour.core.errors import FileError
+from face_behaviour.core.errors import FileError, InputError
 from face_behaviour.speech.lips import phonemes
 from face_behaviour.speech.sound import Sound, read_wav, write_wav
 from face_behaviour.speech.sources import from_sound, read_cues
@@ -159,19 +159,16 @@ def test_a_written_wav_reads_back_and_a_broken_one_is_refused(tmp_path):
             read_wav(path)
 
 
-@pytest.mark.parametrize("gain", [1, 0.05])
-def test_sound_alone_gives_its_loudness_whatever_the_gain(gain):
-    hiss = np.random.default_rng(0).normal(0, 0.01, 24000)
-    sound = Sound.from_floats(gain * (np.concatenate([TONE, 0 * TONE, TONE / 2]) + hiss), 8000)
-    utterance = from_sound(sound)
-    loud, silent, soft = np.array(utterance.symbols, float).reshape(3, 50)
-    assert (utterance.alphabet, utterance.duration, silent.max()) == ("level", 3, 0)
-    np.testing.assert_allclose([loud, 2 * soft], 1, atol=0.05)
+@pytest.mark.parametrize("count", [0, 1, 160, 161, 1000])
+def test_sound_alone_gives_poses_for_as_long_as_it_lasts(count):
+    utterance = from_sound(Sound(np.zeros(count, np.int16), 8000))
+    assert utterance.alphabet == "pose"
+    assert utterance.symbols == ("0 0 0 0 0 0 0",) * -(-count // 160)
 
 
-@pytest.mark.parametrize("count", [0, 1, 1000])
-def test_silence_has_no_loudness(count):
-    assert set(from_sound(Sound(np.zeros(count, np.int16), 8000)).symbols) <= {"0"}
+def test_a_sound_that_is_too_long_is_refused():
+    with pytest.raises(InputError, match="lasts 2001 s, and the limit is 2000 s"):
+        from_sound(Sound(np.zeros(2001_000, np.int16), 1000))
 
 
 @pytest.mark.parametrize("error", ["#VALUE!", "#DIV/0!", "#N/A"])

@@ -3,52 +3,86 @@
 from __future__ import annotations
 
 import copy
+import math
 
 import numpy as np
 from numpy.typing import NDArray
 
-from face_behaviour.speech.lips import visemes
-from face_behaviour.speech.lips.poses import STEP, Poses
+from face_behaviour.core.arrays import Floats
+from face_behaviour.speech.lips.network import DELAY, built_in_network
+from face_behaviour.speech.lips.poses import LEAST, STEP, Poses
+from face_behaviour.speech.lips.spectrum import BANDS, FRAMES, Adaptation, MelSpectrum
+from face_behaviour.speech.lips.visemes import ARTICULATORS, HOLD
 from face_behaviour.speech.sound import FULL_SCALE, Sound
 
 __all__ = ["LOOK_AHEAD", "STEP", "LipTracker", "Poses"]
 
-DELAY = 6  # steps of sound that are heard after a pose, before it is final
-LOOK_AHEAD = 0.14  # seconds: the delay, and a step that is not yet whole
+LOOK_AHEAD = round((DELAY + 1) * STEP, 6)  # seconds: the network's, and a step that is not whole
 
-_SETTLING = 20  # steps of silence after which the mouth is at rest
-_SILENCE, _FADING = 0.003, 0.995
+_FRAME_RATE = round(FRAMES / STEP)  # frames a second
+_BLOCK = 100  # steps that are worked on at once, which bounds the memory
+_SETTLING = 30  # steps of silence after which the mouth is at rest
+_JAW, _SEAL = ARTICULATORS.index("jaw"), ARTICULATORS.index("seal")
+# The network's chances, between which the mouth goes from rest to speech, and the lips from apart
+# to shut. A missed closure shows more than one too many, so the lips shut on less than even odds.
+_SPEAKING, _SHUTTING = (0.45, 0.9), (0.08, 0.3)
 
 
 class LipTracker:
-    """Reads the poses of the mouth from one stream of sound, of `rate` samples a second."""
+    """Reads the poses of the mouth from one stream of sound, of `rate` samples a second.
+
+    Raises:
+        InputError: The rate is not one that a `Sound` may have.
+    """
 
     def __init__(self, rate: int) -> None:
-        self._rate = rate
-        self._waiting = Sound(np.zeros(0, np.int16), rate).samples
+        self._rate = Sound(np.zeros(0, np.int16), rate).rate
+        self._spectrum, self._network = MelSpectrum(rate), built_in_network()
+        # The state. It is replaced and never changed in place, so a shallow copy is a whole one.
         self._steps = 0
-        self._peak = 0.0
-        self._levels = (0.0,) * (DELAY + 10)
+        self._samples = np.zeros(self._spectrum.size, np.int16)  # from a frame before the next step
+        self._adaptation, self._history = Adaptation(), self._network.start()
 
     def feed(self, samples: NDArray[np.int16]) -> Poses:
         """Take the next piece of sound, of any length, and give the poses that are now final."""
-        start, rows = (self._steps - DELAY) * STEP, []
-        waiting = np.concatenate([self._waiting, Sound(samples, self._rate).samples])
-        while len(waiting) >= (size := self._edge(self._steps + 1) - self._edge(self._steps)):
-            level, waiting = float(waiting[:size].std()) / FULL_SCALE, waiting[size:]
-            self._peak, self._steps = max(self._peak * _FADING, level), self._steps + 1
-            self._levels = (*self._levels[1:], level / self._peak if level > _SILENCE else 0.0)
-            own = self._levels[-1 - DELAY]
-            row = visemes.TARGETS[visemes.INDEX[visemes.LOUDEST]] * np.mean(self._levels[-8:-3])
-            row[visemes.HOLD] = any(self._levels)
-            rows.append((*row, own > 0))
-        self._waiting = waiting
-        table = np.array(rows, float).reshape(-1, len(visemes.ARTICULATORS) + 1)
-        return Poses(start, table[:, :-1], table[:, -1])
+        start, blocks = (self._steps - DELAY) * STEP, [np.zeros((0, len(ARTICULATORS) + 1))]
+        self._samples = np.concatenate([self._samples, Sound(samples, self._rate).samples])
+        heard = self._steps * FRAMES * self._rate // _FRAME_RATE
+        heard += len(self._samples) - self._spectrum.size
+        whole = heard * _FRAME_RATE // (FRAMES * self._rate)
+        while self._steps < whole:
+            blocks.append(self._advance(min(whole - self._steps, _BLOCK)))
+        return Poses(start, *_decide(np.concatenate(blocks)))
 
     def preview(self) -> Poses:
         """The poses that would follow if silence came next, until the mouth is at rest."""
-        return copy.copy(self).feed(np.zeros(self._edge(_SETTLING), np.int16))
+        poses = copy.copy(self).feed(np.zeros(math.ceil(_SETTLING * STEP * self._rate), np.int16))
+        moving = np.flatnonzero(poses.values.any(axis=1))
+        count = max(DELAY + 1, *(moving[-1:] + 2), 0)  # all that was heard, and one pose of rest
+        return Poses(poses.start, poses.values[:count], poses.voiced[:count])
 
-    def _edge(self, step: int) -> int:
-        return round(step * STEP * self._rate)
+    def _advance(self, steps: int) -> Floats:
+        """The network's outputs for some more steps."""
+        edges = (self._steps * FRAMES + np.arange(steps * FRAMES + 1)) * self._rate // _FRAME_RATE
+        ends = edges[1:] - edges[0]
+        frames = self._samples[ends[:, None] + np.arange(self._spectrum.size)] / FULL_SCALE
+        bands = self._spectrum.bands(frames).reshape(steps, FRAMES, BANDS)
+        features, self._adaptation = self._adaptation.hear(bands)
+        outputs, self._history = self._network.run(features, self._history)
+        self._samples, self._steps = self._samples[ends[-1] :], self._steps + steps
+        return outputs
+
+
+def _decide(outputs: Floats) -> tuple[Floats, Floats]:
+    """The articulators and `voiced`. The network hedges, but lips must be shut or at rest outright.
+
+    Its outputs for the seal, the hold and `voiced` are logits.
+    """
+    chances = 0.5 + 0.5 * np.tanh(outputs / 2)
+    speaking = np.interp(chances[:, HOLD], _SPEAKING, (0.0, 1.0))
+    values = np.clip(outputs[:, :-1], LEAST, 1.0)
+    values[:, _SEAL] = np.interp(chances[:, _SEAL], _SHUTTING, (0.0, 1.0))
+    values[:, _JAW] *= 1 - values[:, _SEAL]
+    values[:, HOLD] = 1.0
+    # Rounding takes away the last digits, which depend on how the sound was cut.
+    return (values * speaking[:, None]).round(3), (chances[:, -1] * speaking).round(3)

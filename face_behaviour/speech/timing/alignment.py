@@ -113,5 +113,5 @@ def _joined(sentences: Sequence[Sentence]) -> Sentence:
 def _mismatch() -> InputError:
     return InputError(
         "the transcript cannot be aligned with the sound; check that it has the same English words,"
-        " or leave it out to follow the loudness"
+        " or leave it out to go by the sound alone"
     )
