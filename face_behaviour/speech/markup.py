@@ -58,6 +58,11 @@ class SentenceReader:
         """Whether the text so far ends within reasoning, a tool call or JSON."""
         return bool(self._filter.opener) or self._structure.is_open
 
+    @property
+    def awaits_emoji(self) -> bool:
+        """Whether a sentence's mark and a space have come, and it waits only for what trails it."""
+        return self._scanner.holds_space
+
     def write(self, piece: str) -> None:
         """Add the next piece of the text.
 

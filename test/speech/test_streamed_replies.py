@@ -40,6 +40,20 @@ def test_the_lips_move_soon_after_the_first_sentence_is_whole(ending):
     assert talker.shape("jawOpen").max() > 0.1
 
 
+def test_a_sentence_waits_only_a_moment_for_an_emoji_however_slow_the_model():
+    talker = Talker()
+    talker.stream("Aha ", gap=0.5)
+    talker.stream("there. ", gap=0.12)
+    assert talker.heard["sentences"] == ["Aha there."]
+
+
+def test_a_laugh_has_the_jaw_while_speech_waits_for_it():
+    talker = Talker()
+    talker.stream("*laughs* Maybe.", "")
+    talker.wait(1.0)
+    assert talker.shape("jawOpen").max() > 0.25
+
+
 def test_a_slow_model_is_not_taken_to_have_ended_a_sentence_within_an_address_or_a_number():
     talker = Talker()
     talker.stream("See", " example", ".", "com", " at", " 3", ".", gap=0.4)

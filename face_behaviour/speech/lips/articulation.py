@@ -157,6 +157,6 @@ class Articulation:
         since, until = first - _HELD * STEP, first + (kept + _AHEAD) * STEP
         segments: list[Segment] = []
         for passage in self.during(since, until):
-            segments.append(Segment(max(passage.start, since), min(passage.end, until), "pause"))
+            segments.extend(Segment(*span, "pause") for span in passage.holds(since, until))
             segments.extend(passage.segments(since, until))
         return solve(goals(segments, first, kept + _AHEAD), self._knots[-2:].T).T[:kept].copy()

@@ -88,6 +88,19 @@ class Passage:
                 start += length
             yield Segment(start, end, last)
 
+    def holds(self, since: float, until: float) -> Iterator[tuple[float, float]]:
+        """The parts of a span in which speech has the mouth. A long pause leaves it to gestures."""
+        said, start, quiet = self.utterance, self.start, self.start
+        for index in self._indices(since - _LONG_PAUSE, until + _LONG_PAUSE, earlier=1):
+            sound = self.start + said.starts[index]
+            if sound - quiet > _LONG_PAUSE:
+                if max(start, since) < min(quiet, until, self.end):
+                    yield max(start, since), min(quiet, until, self.end)
+                start = sound
+            quiet = self.start + said.ends[index]
+        if max(start, since) < min(quiet, until, self.end):
+            yield max(start, since), min(quiet, until, self.end)
+
     def accents(self, since: float, until: float) -> Iterator[tuple[float, float]]:
         """The start and the strength, up to 1, of each stressed syllable in a span of time."""
         judge = self._peak if self.utterance.alphabet == "level" else self._stress

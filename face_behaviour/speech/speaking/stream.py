@@ -15,6 +15,7 @@ TIMEOUT = 5.0  # seconds without a piece, after which a reply is finished as it 
 REASONING_PATIENCE = 4  # times the timeout
 
 _PAUSE = (0.15, 1.5)  # seconds: the least and the most that count as a stall
+_EMOJI_WAIT = 0.11  # seconds for which a sentence and its space wait for an emoji, at any pace
 _STALL = 3.0  # times the usual gap between two pieces
 _SMOOTHING = 0.25  # the newest gap's share in the usual one
 
@@ -55,6 +56,8 @@ class TokenStream:
         if self._reader is None:
             return math.inf
         if self._line and not self._line.paused:
+            if self._reader.awaits_emoji:
+                return self._heard + min(_EMOJI_WAIT, self.timeout)
             return self._heard + min(max(_STALL * self._gap, _PAUSE[0]), _PAUSE[1], self.timeout)
         return self._heard + self._patience
 

@@ -34,7 +34,7 @@ class Scanner:
         self._said, self._has_begun = "", False
         # Positions in the text of the signs that close what is open
         self._stress_end = self._emphasis_end = self._formula_end = -1
-        self._holds_space = False  # after a sentence's mark, until it is known what follows
+        self.holds_space = False  # after a sentence's mark, until it is known what follows
         squares = SquareBrackets(cursor, directions, self._place, self._cut_off)
         self._readers: dict[str, Callable[[], Reading | None]] = {
             **dict.fromkeys("*_", self._emphasis),
@@ -56,9 +56,9 @@ class Scanner:
         first = self._cursor.peek()
         if not first:
             return None
-        if self._holds_space and first != " ":
+        if self.holds_space and first != " ":
             trails = self._trails(first)
-            self._holds_space = False
+            self.holds_space = False
             if not trails:
                 return [_SPACE]
         length, events = self._read(first)
@@ -70,13 +70,13 @@ class Scanner:
             elif isinstance(event, BlockEnd):
                 self._said = ""
         if first in " \n" and events == [_SPACE] and _SENTENCE_END.search(self._said):
-            self._holds_space = True
+            self.holds_space = True
             return []
         return events
 
     def give_up_waiting(self) -> list[Event]:
         """Let a sentence end without knowing whether an emoji or a break follows it."""
-        held, self._holds_space = self._holds_space, False
+        held, self.holds_space = self.holds_space, False
         return [_SPACE] * held
 
     def problems_at_end(self) -> list[Event]:
