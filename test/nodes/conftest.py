@@ -1,11 +1,14 @@
 import importlib.util
 import os
 import sys
+from pathlib import Path
 
 import pytest
 from kit import draws
 
 from face_behaviour.nodes.hosting.loopback import LAST_DOMAIN, loopback
+
+DOUBLES = Path(__file__).parents[1] / "kit" / "doubles"
 
 if importlib.util.find_spec("rclpy") is None:
     if os.environ.get("CI"):
@@ -28,6 +31,15 @@ def ros(request, tmp_path, monkeypatch):
     ros.close()
     for process in ros.processes:
         assert "Traceback" not in process.output
+
+
+@pytest.fixture
+def tf2(monkeypatch):
+    """The module tf2_ros, which the nodes that a test then starts find too."""
+    if importlib.util.find_spec("tf2_ros"):
+        return importlib.import_module("tf2_ros")
+    monkeypatch.setenv("PYTHONPATH", str(DOUBLES), prepend=os.pathsep)
+    return importlib.import_module("kit.doubles.tf2_ros")
 
 
 @pytest.fixture(scope="session")

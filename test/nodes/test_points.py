@@ -1,9 +1,7 @@
 """Points to look at in other frames: on tf2 where it is installed, and else on its double."""
 
-import importlib.util
 import math
 import os
-from pathlib import Path
 
 import pytest
 from geometry_msgs.msg import Point, PointStamped, TransformStamped
@@ -14,17 +12,7 @@ from std_msgs.msg import Header
 
 from face_behaviour.nodes.hosting.host import to_header
 
-DOUBLES = Path(__file__).parents[1] / "kit" / "doubles"
 STILL = ada_text(life={"gaze": 0, "glances": 0, "sway": 0, "idle": False})
-
-
-@pytest.fixture
-def tf2(monkeypatch):
-    """The module tf2_ros, which the nodes that a test then starts find too."""
-    if importlib.util.find_spec("tf2_ros"):
-        return importlib.import_module("tf2_ros")
-    monkeypatch.setenv("PYTHONPATH", str(DOUBLES), prepend=os.pathsep)
-    return importlib.import_module("kit.doubles.tf2_ros")
 
 
 def link(parent, child, time=0.0, x=0.0, y=0.0, yaw=0.0):

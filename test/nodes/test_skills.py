@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from action_msgs.msg import GoalStatus
-from geometry_msgs.msg import Point, PointStamped
+from geometry_msgs.msg import Point, PointStamped, TransformStamped
 from kit import hri_msgs
 from kit.examples import ada_text
 from kit.live import weight
@@ -17,6 +17,7 @@ from std_msgs.msg import Empty, Header
 
 from face_behaviour import msg
 from face_behaviour.core.errors import InputError
+from face_behaviour.nodes.hosting.host import to_header
 from face_behaviour.nodes.launching.scope import LaunchScope
 from face_behaviour.nodes.launching.settings import Settings, crowd
 
@@ -140,6 +141,21 @@ def check_look_at(ros, look):
     turns(ros, 0)
 
 
+def check_frames(ros, look, tf2):
+    broadcaster = tf2.TransformBroadcaster(ros.node)
+    cup = PointStamped(header=Header(frame_id="cup"))
+    assert look.outcome(look.ask(target=cup)) == FAILED
+    assert "tf2 cannot take 'cup'" in look.message
+    ros.wait_for_discovery()
+    for time, y in ((1.0, 0.5), (2.0, -0.5)):
+        link = TransformStamped(header=to_header(time, "face"), child_frame_id="cup")
+        link.transform.translation.y = y
+        broadcaster.sendTransform(link)
+        if y > 0:
+            look.ask(target=cup)
+        shows(ros, "look_at", lambda message, y=y: message.point.y == y)
+
+
 def check_set_expression(ros, process, kind):
     def send(name, priority=0, **fields):
         message = kind()
@@ -158,13 +174,14 @@ def check_set_expression(ros, process, kind):
     send("", valence=-0.6, arousal=-0.5)
     shows(ros, "playback", lambda m: (m.expression, m.phase) == ("sadness", "apex"))
     send("neutral")
-    ros.first("playback", lambda m: (m.expression, m.phase) == ("sadness", "offset"))
+    ros.first("playback", lambda m: (m.expression, m.phase) == ("neutral", "offset"))
+    shows(ros, "blendshapes", lambda m: weight(m, "mouthFrownLeft") < 0.05)
     goals = [m for m in ros.heard["express_goal"] if not m.cancel]
     assert [m.priority for m in goals if m.expression == "happy"] == [128]
     assert not [m for m in ros.heard["playback"] if (m.expression, m.phase) == ("sad", "apex")]
 
 
-def test_the_skills_speak_look_and_set_the_expression(ros, types, write):
+def test_the_skills_speak_look_and_set_the_expression(ros, types, tf2, write):
     ros.listen("head", "blendshapes", "playback")
     ros.listen("express_goal", message_type=msg.ExpressGoal)
     ros.listen("utterance", message_type=msg.Utterance)
@@ -173,6 +190,7 @@ def test_the_skills_speak_look_and_set_the_expression(ros, types, write):
     say, look = Skill(ros, types[0], "/skill/say"), Skill(ros, types[1], "/skill/look_at")
     check_say(ros, say)
     check_look_at(ros, look)
+    check_frames(ros, look, tf2)
     check_set_expression(ros, process, types[2])
 
     speaking, looking = say.speak_at_length(), look.ask(target=point(1.0))

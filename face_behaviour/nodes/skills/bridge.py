@@ -13,7 +13,7 @@ from face_behaviour.nodes.hosting.base import FaceNode
 from face_behaviour.nodes.skills.look_at import LookAtSkill
 from face_behaviour.nodes.skills.relay import servers_of
 from face_behaviour.nodes.skills.say import SaySkill
-from face_behaviour.nodes.skills.server import Code, SkillServer
+from face_behaviour.nodes.skills.server import SkillServer
 from face_behaviour.nodes.skills.set_expression import SetExpressionSkill
 
 _PERIOD = 0.05  # seconds of the wall's clock, so that a cancel works while a simulation is paused
@@ -57,7 +57,9 @@ class Skills:
             self._servers.append(say := SaySkill(node, kind, resolve("say"), self._wake))
             if self._expression:  # the tags of the text would be outranked by what is held
                 say.on_expression = self._expression.release
-        self._all = [*self._servers, *filter(None, [self._expression])]
+        self._all: list[SkillServer | SetExpressionSkill] = [*self._servers]
+        if self._expression:
+            self._all.append(self._expression)
         node.health.trouble = self._rivals
 
     @property
@@ -67,13 +69,11 @@ class Skills:
 
     def wind_down(self) -> None:
         """End every goal, and let go of the voice, the gaze and the expression."""
-        if any(skill.busy for skill in self._all):
-            self._ends = time.monotonic() + _FAREWELL
+        self._ends = time.monotonic() + _FAREWELL
         for server in self._servers:
-            for call in server.running:
-                call.end(Code.INTERRUPTED, "the node is shutting down")
+            server.close()
         if self._expression:
-            self._expression.release()
+            self._expression.close()
 
     def destroy(self) -> None:
         """Destroy the servers and the clients."""

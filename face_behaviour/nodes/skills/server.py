@@ -65,6 +65,7 @@ class SkillServer:
     ) -> None:
         self.node, self.action_type, self.name, self._wake = node, action_type, name, wake
         self._calls: list[Call] = []
+        self._closed = False
         self._server = ActionServer(
             node,
             action_type,
@@ -106,6 +107,12 @@ class SkillServer:
             if call.handle.is_cancel_requested:
                 call.end(Code.CANCELLED, "cancelled")
 
+    def close(self) -> None:
+        """End every goal, and any that still comes."""
+        self._closed = True
+        for call in self.running:
+            call.end(Code.INTERRUPTED, "the node is shutting down")
+
     def destroy(self) -> None:
         """A node does not destroy its action servers."""
         self._server.destroy()
@@ -121,7 +128,10 @@ class SkillServer:
         self._calls.append(call := Call(handle))
         self._wake()
         try:
-            self.start(call)
+            if self._closed:
+                self.close()
+            else:
+                self.start(call)
         except InputError as error:
             unsupported = isinstance(error, NotSupportedError)
             call.end(Code.NOT_SUPPORTED if unsupported else Code.BAD_MESSAGE, str(error))

@@ -15,6 +15,10 @@ from face_behaviour.perception import ros4hri
 
 NORMAL_PRIORITY = 128  # of std_skills/Meta; it lies between a reaction's and an operator's
 
+# Seconds. `neutral` is a goal and not a cancel, so that it also ends what this node held before it
+# was killed and started again.
+_RELAX = 0.1
+
 
 class SetExpressionSkill:
     """Holds each expression until another takes its place. `neutral` lets go.
@@ -33,6 +37,8 @@ class SetExpressionSkill:
     ) -> None:
         self._node, self._name, self._wake = node, name, wake
         self._mind = Relay(node, Express, "express", "mind")
+        self._last: tuple[str, Any] | None = None
+        self._closed = False
         node.listen(message_type, name, self._on_message, qos.SENSORS)
 
     @property
@@ -40,10 +46,10 @@ class SetExpressionSkill:
         """Whether an expression is held, or waits for the mind."""
         return bool(self._mind.goals)
 
-    def release(self, meta: Any = None) -> None:
+    def release(self, meta: Any) -> None:
         """Let go of what is held, unless it outranks the caller whose `meta` is given."""
         for held in list(self._mind.goals):
-            if meta is None or held.goal.priority <= _priority(meta):
+            if held.goal.priority <= _priority(meta):
                 self._mind.cancel(held)
 
     def tick(self) -> None:
@@ -51,22 +57,28 @@ class SetExpressionSkill:
         if self.busy:
             self._mind.tick()
 
+    def close(self) -> None:
+        """Let go of all that is held, and hold nothing more."""
+        self._closed = True
+        for held in list(self._mind.goals):
+            self._mind.cancel(held)
+
     def destroy(self) -> None:
         """Destroy the client."""
         self._mind.destroy()
 
     def _on_message(self, message: Any) -> None:
         name, strength = ros4hri.expression(message.expression)
-        if name == NEUTRAL:
-            self.release(message.meta)
+        repeated, self._last = self._last == (name, message.meta), (name, message.meta)
+        if name == NEUTRAL and repeated:  # a stream of it must not keep the reactions from showing
             return
         goal = Express.Goal(
             expression=name,
             intensity=round(strength, 1),  # so that a stream of nearby values is one expression
-            duration=Express.Goal.UNTIL_CANCELLED,
+            duration=_RELAX if name == NEUTRAL else Express.Goal.UNTIL_CANCELLED,
             priority=_priority(message.meta),
         )
-        if not self.busy or self._mind.goals[-1].goal != goal:
+        if not (self._closed or (self.busy and self._mind.goals[-1].goal == goal)):
             self._mind.send(RelayedGoal(goal, self._on_result, self._drop))
             self._wake()
 
