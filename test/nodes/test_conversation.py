@@ -1,0 +1,112 @@
+"""The example, as a real process between a scripted server and the real nodes."""
+
+import json
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from kit.live import PATIENCE
+from std_msgs.msg import String
+
+from face_behaviour import msg
+from face_behaviour.nodes.hosting import qos
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "conversation.py"
+
+
+def delta(**fields):
+    return f"data: {json.dumps({'choices': [{'delta': fields}]})}"
+
+
+FIRST = [
+    ": keep-alive",
+    delta(role="assistant", content=None),
+    delta(reasoning_content="A secret."),
+    *(delta(content=piece) for piece in ("[ha", "ppy] It is $3", "", ".50 today.", " And")),
+    None,  # here the server waits for the test
+    delta(content=" you?").replace("data: ", "data:"),
+    'data: {"choices": [], "usage": {}}',
+    "data: [DONE]",
+]
+BROKEN = [delta(content="Well"), 'data: {"error": {"message": "out of memory"}}']
+REPLIES = [FIRST, 503, BROKEN, [delta(content="Bye."), "data: [DONE]"]]
+
+
+class Endpoint(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        reply = REPLIES[len(self.server.asked)]
+        self.server.asked.append((self.path, self.headers["Authorization"], body))
+        self.send_response(reply if isinstance(reply, int) else 200)
+        self.end_headers()
+        for line in () if isinstance(reply, int) else reply:
+            if line is None:
+                self.server.go_on.wait(PATIENCE)
+            else:
+                self.wfile.write(f"{line}\n\n".encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Endpoint) as server:
+        server.asked, server.go_on = [], threading.Event()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1/")
+        monkeypatch.setenv("OPENAI_API_KEY", "key")
+        monkeypatch.setenv("OPENAI_MODEL", "scripted")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield server
+        server.go_on.set()
+        server.shutdown()
+
+
+def test_the_example_has_under_60_lines():
+    assert len(EXAMPLE.read_text().splitlines()) < 60
+
+
+def test_the_example_holds_a_conversation_and_outlives_a_failing_endpoint(ros, endpoint):
+    def texts(topic):
+        return [message.data for message in ros.heard[topic]]
+
+    def hold(state):
+        ros.until(lambda: texts("held_state")[-1:] == [state])
+
+    def tell(words, answer):
+        ros.publish("heard", String(data=words), subscribers=2)
+        ros.logged(example, answer)
+
+    ros.listen("sentences", "state", message_type=String)
+    ros.listen("held_state", message_type=String, profile=qos.LATCHED)
+    ros.listen("utterance", message_type=msg.Utterance)
+    ros.start("composed", voice="none", rate=5, stream_timeout=60)
+    ros.wait_for_discovery()
+    command = [sys.executable, EXAMPLE, "--ros-args", "-r", f"__ns:={ros.namespace}"]
+    example = ros.run(command, is_node=True)
+    ros.publish("heard", String(data="How much is it?"), subscribers=2)
+
+    spoken = ros.first("utterance", lambda message: message.cues)  # before the reply is over
+    assert "happy" in [cue.value for cue in spoken.cues]
+    endpoint.go_on.set()
+    ros.until(lambda: texts("sentences") == ["It is $3.50 today.", "And you?"])
+    assert "thinking" in texts("state")
+    hold("listening")
+
+    tell("Again?", "HTTP Error 503")
+    tell("And now?", "out of memory")
+    tell("Goodbye.", "Bye.")
+    ros.until(lambda: texts("sentences")[-1] == "Bye.")
+    hold("listening")
+    path, key, body = endpoint.asked[-1]
+    assert (path, key, body["model"]) == ("/v1/chat/completions", "Bearer key", "scripted")
+    system, *turns = (message["content"] for message in body["messages"])
+    assert "[happy] [sad]" in system
+    assert system.splitlines()[-1].startswith("You feel")
+    assert turns == ["How much is it?", "[happy] It is $3.50 today. And you?", "Goodbye."]
+
+    assert example.stop() == 0
+    hold("")
