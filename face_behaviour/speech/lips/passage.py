@@ -23,6 +23,7 @@ _FULL_ACCENT = 0.18  # seconds of vowel
 _PEAK_REACH, _PEAK_LEVEL = 0.2, 0.55  # a peak is the loudest within these seconds, and this loud
 _AUDIBLE = 0.05  # the least loudness that is a sound
 _PAUSE = 0.18  # seconds of silence that end a phrase; the closure of a stop is shorter
+_LONG_PAUSE = 0.55  # seconds; longer than that of a full stop, and shorter than a chuckle
 REMAINDER = 0.6  # a phrase is not cut where less than this share of its length would be left
 _SYLLABLE = 0.2  # seconds from the start of a stressed vowel to the end of its syllable
 
