@@ -162,8 +162,6 @@ class Animator:
         time = self._event_time(now)
         self.goals.cancel(goal.id, time)
         if goal.expression and not goal.cancel:
-            if goal.state:
-                require("state", goal.state, self.map.states)
             self.goals.start(goal, self.repertoire.resolve(goal.expression), self.map.hold, time)
 
     def end_goals(self, outcome: Outcome, message: str, now: float) -> None:

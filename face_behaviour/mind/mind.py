@@ -126,15 +126,13 @@ class Mind:
         """What it knows of a stimulus's source."""
         return self._appraiser.person(stimulus)
 
-    def speak(self, reply: str, cues: Iterable[tuple[str, float]], now: float, end: float) -> None:
-        """Let the expressions in a part of its own reply move the mood a little.
+    def speak(self, reply: str, cues: Iterable[tuple[str, float]], now: float) -> None:
+        """Let the expressions in its own reply, as names and intensities, move the mood a little.
 
-        `cues` are their names and intensities, and the part is said until `end`. It leads to no
-        reaction and no insight, and nothing is learned.
+        It leads to no reaction and no insight, and nothing is learned.
         """
         if not self.ignoring:
-            time = self._timeline.place(now)
-            self._tone.take(reply, cues, time, time + end - now)
+            self._tone.take(reply, cues, self._timeline.place(now))
 
     def perceive(self, stimulus: Stimulus, now: float) -> list[Reaction]:
         """Let a stimulus move the mood, and return the answer.

@@ -106,7 +106,7 @@ class ExpressServer:
         """Pass on the goals that need no animator, or have one to hear them."""
         node = self._node
         heard = node.count_publishers(node.resolve_topic_name("express_status")) and (
-            node.count_subscribers(node.resolve_topic_name("express_goal")) > 1  # one is the mind
+            node.count_subscribers(node.resolve_topic_name("accepted_goal"))
         )
         for handle, deadline in list(self._waiting.items()):
             if self._closes is not None:

@@ -59,8 +59,7 @@ class Topic:
 _ROWS = (
     Topic("stimulus", STIMULUS, Qos.EVENTS, "anyone perception web", "mind"),
     Topic("express", STRING, Qos.EVENTS, "anyone perception web", "mind"),
-    Topic("express_goal", EXPRESS_GOAL, Qos.EVENTS, "anyone mind", "mind animator"),
-    Topic("express_status", EXPRESS_STATUS, Qos.EVENTS, "animator", "mind"),
+    Topic("express_goal", EXPRESS_GOAL, Qos.EVENTS, "anyone mind", "mind"),
     Topic("state", STRING, Qos.EVENTS, "anyone perception web animator", "mind animator"),
     Topic("context", STRING, Qos.EVENTS, "anyone web", "mind"),
     Topic("say", STRING, Qos.EVENTS, "anyone web", "voice"),
@@ -68,7 +67,7 @@ _ROWS = (
     Topic("speech_audio", SOUND, Qos.EVENTS, "anyone", "voice"),
     Topic("hush", EMPTY, Qos.EVENTS, "anyone web", "voice"),
     Topic("reaction", REACTION, Qos.EVENTS, "anyone mind web", "animator"),
-    Topic("utterance", UTTERANCE, Qos.EVENTS, "anyone voice", "animator mind"),
+    Topic("utterance", UTTERANCE, Qos.EVENTS, "anyone voice", "animator"),
     Topic("speaking", BOOL, Qos.SENSOR, "anyone perception animator", "animator"),
     Topic("speech_level", FLOAT, Qos.SENSOR, "anyone", "animator"),
     Topic("look_at", POINT, Qos.SENSOR, "anyone", "animator"),
@@ -87,8 +86,11 @@ _ROWS = (
     Topic("held_context", STRING, Qos.LATCHED, "mind", "animator web"),
     Topic("kept_state", STRING, Qos.LATCHED, "animator", "mind"),
     Topic("kept_context", STRING, Qos.LATCHED, "animator", "mind"),
-    # Viewers watch these two, and not the inputs. `ros2 topic pub --once` sends as soon as it has
-    # found one subscriber, which must be the node that acts.
+    # `ros2 topic pub --once` sends as soon as it has found one subscriber, which must be the node
+    # that acts. So that node passes on what the others need of an input.
+    Topic("accepted_goal", EXPRESS_GOAL, Qos.EVENTS, "mind", "animator"),
+    Topic("express_status", EXPRESS_STATUS, Qos.EVENTS, "animator", "mind"),
+    Topic("spoken_tags", UTTERANCE, Qos.EVENTS, "animator", "mind"),
     Topic("perceived", STIMULUS, Qos.EVENTS, "mind", "web", on_demand=True),
     Topic("played", REACTION, Qos.EVENTS, "animator", "web", on_demand=True),
     Topic("playback", PLAYBACK, Qos.EVENTS, "animator", "web"),

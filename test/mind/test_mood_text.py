@@ -66,6 +66,17 @@ def test_a_replys_emotion_moves_the_mood_a_little_once_and_brings_nothing_else(m
     assert (milo.mood(30), events, len(milo.mind.memory.labels)) == (resting, [], 0)
 
 
+def test_the_mind_is_sent_an_expression_once_in_a_reply_however_many_pieces_that_has(milo):
+    sent = []
+    milo.host.watch(["spoken_tags"], lambda _topic, tags, _now: sent.append(tags.utterance))
+    for now in range(30):  # the words without a tag keep the reply alive
+        reply(milo, "a", now, *(["sad"] if now in (0, 1, 28) else ["happy"] if now == 29 else []))
+    reply(milo, "a", 45, "sad")
+    assert [[cue.value for cue in one.cues] for one in sent] == [["sad"], ["happy"], ["sad"]]
+    assert sent[0].id == sent[1].id != sent[2].id
+    assert not any(one.symbols for one in sent)
+
+
 def test_a_models_own_word_moves_the_mood_from_a_text_or_a_cue(built_in):
     told, cued = (Character.load(graph=built_in, seed=1) for _ in range(2))
     told.say("[amused] That is funny. It really is.", 0)

@@ -94,7 +94,7 @@ def test_a_recorded_goal_replays_and_the_mood_is_told_in_words(ros, run, tmp_pat
     recorder = ros.run([*COMMAND, "record", "-o", bag, "--namespace", ros.namespace])
     face = ros.start("composed")
     ros.logged(recorder, "Recording")
-    ros.until(lambda: ros.node.count_subscribers("express_goal") == 3)
+    ros.until(lambda: ros.node.count_subscribers("express_goal") == 2)
     director = Director(ros)
     held = director.send(expression="sad", state="thinking", duration=UNTIL_CANCELLED)
     ros.until(lambda: "apex" in held.phases)

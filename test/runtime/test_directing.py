@@ -265,6 +265,12 @@ def test_goals_keep_their_durations_when_the_clock_jumps_back(milo, start):
     assert [goal.outcome for goal in goals] == ["ended"] * 2
 
 
+def test_a_state_that_ends_with_its_expression_is_not_told_as_held_again(milo):
+    seen = phases(milo.direct("sad", 0.0, state="thinking", duration=3))
+    milo.frame(4.0)
+    assert seen[-2:] == ["offset", "ended"]
+
+
 def test_directed_frames_are_the_same_at_any_rate(built_in):
     def face(rate):
         one = Character.load(graph=built_in, seed=2)

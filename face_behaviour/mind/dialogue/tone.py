@@ -18,8 +18,7 @@ from face_behaviour.mind.mind_map import MindMap
 
 _MOST = 0.35  # the share of the mood that its own words can take, however long it talks
 _STEP = 0.6  # of the way there for one reply, times β: for most characters, a sixth of the mood
-_REPLY_GAP = 10.0  # seconds of silence after which an id that comes again is that of a new reply
-_MOST_CUES = 256  # that are remembered as felt
+_MOST_REPLIES = 256  # whose emotions are remembered as felt
 # Of a bare pose, only the corners of the mouth tell an emotion; knit brows may be mere thought.
 _MOUTH_CORNERS = {"mouthSmile": "happiness", "mouthFrown": "sadness"}
 _PLAIN = 0.5  # the weight from which they do
@@ -36,7 +35,7 @@ class Tone:
         self._map = mind_map
         self._shares: Floats | None = None
         self._since = 0.0
-        self._replies = BoundedMapping[tuple[float, set[str]]](_MOST_CUES)
+        self._felt = BoundedMapping[set[int]](_MOST_REPLIES)
 
     def at(self, time: float) -> Floats | None:
         """The share (emotions,) of the mood that it gives to each; None once it has faded."""
@@ -58,23 +57,17 @@ class Tone:
         point = np.clip(numbers[-3:] + (coloured - weights) @ self._map.points, -1.0, 1.0)
         return [*coloured.tolist(), *point.tolist()]
 
-    def take(self, reply: str, cues: Iterable[tuple[str, float]], time: float, end: float) -> None:
-        """Feel expressions and their intensities, in a part of a reply that is said until `end`.
+    def take(self, reply: str, cues: Iterable[tuple[str, float]], time: float) -> None:
+        """Feel some of a reply's expressions, each with its intensity.
 
-        Each emotion counts once in a reply, under whatever names and however often it comes.
+        Each emotion counts once in a reply, under whatever names it comes.
         """
-        until, felt = self._replies.get(reply) or (end, set())
-        if time > until + _REPLY_GAP or len(felt) > _MOST_CUES:
-            felt = set()
-        self._replies.put(reply, (max(until, end), felt))
+        self._felt.put(reply, felt := self._felt.get(reply, set()))
         for name, intensity in cues:
-            if intensity and name not in felt:
-                weights = emotions_in(name, self._map)
-                emotion = self._map.emotions[int(weights.argmax())]
-                if weights.any() and emotion not in felt:
-                    self._stir(weights, intensity, time)
-                    felt.add(emotion)
-                felt.add(name)
+            weights = emotions_in(name, self._map)
+            if weights.any() and (emotion := int(weights.argmax())) not in felt:
+                self._stir(weights, intensity, time)
+                felt.add(emotion)
 
     def _stir(self, weights: Floats, intensity: float, time: float) -> None:
         shares, total = self.at(time), float(weights.sum())

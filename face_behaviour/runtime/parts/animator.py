@@ -22,6 +22,7 @@ from face_behaviour.perception.percept import Place
 from face_behaviour.runtime.host import Part
 from face_behaviour.runtime.messages import Sample, TimedUtterance
 from face_behaviour.runtime.parts.points import PendingPoints
+from face_behaviour.runtime.parts.spoken_tags import SpokenTags
 from face_behaviour.runtime.stamps import UtteranceClock, event_time
 from face_behaviour.runtime.watchdog import Watchdog
 
@@ -44,7 +45,7 @@ class AnimatorPart(Part):
     def __init__(self, animator: Animator, points: PendingPoints | None = None) -> None:
         super().__init__()
         self.animator, self._points = animator, points
-        self._numbers, self._utterances = count(1), UtteranceClock()
+        self._numbers, self._utterances, self._tags = count(1), UtteranceClock(), SpokenTags()
         self._state = ""  # as the mind holds it; its character may come later
         self._lasting_state = ""  # that of the `state` topic, which outlives the mind
         self._has_mind, self._asked_state = False, ""
@@ -118,7 +119,7 @@ class AnimatorPart(Part):
             self._mind_silent = False
             self._rest(now)
 
-    def on_express_goal(self, goal: ExpressGoal, now: float) -> None:
+    def on_accepted_goal(self, goal: ExpressGoal, now: float) -> None:
         """Show a goal's expression, or let go of it."""
         try:
             self.animator.direct(goal, now)
@@ -144,6 +145,8 @@ class AnimatorPart(Part):
         elif sender is not None:
             start = self._believed_start(timed, sender, now)
         self.animator.say(utterance, now, 0.0 if start is None else start - now)
+        if tags := self._tags.new_in(utterance, now):
+            self.host.publish("spoken_tags", TimedUtterance(tags))
         try:
             self.animator.check(utterance)
         except InputError as error:
@@ -225,6 +228,7 @@ class AnimatorPart(Part):
         self._confirmation_due -= seconds
         self._schedule()
         self._utterances.silent_from -= seconds
+        self._tags.rewind(seconds)
         if self._points:
             self._points.rewind(seconds)
 

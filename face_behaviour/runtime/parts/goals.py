@@ -71,7 +71,7 @@ class _Open:
 
 
 class OpenGoals:
-    """The mind and the animator both take `express_goal`, and the mind has the last word on it."""
+    """Takes `express_goal`, and passes on to the animator all that it does not refuse."""
 
     def __init__(self, part: MindPart) -> None:
         self._part = part
@@ -89,13 +89,14 @@ class OpenGoals:
         self._part.host.publish("express_goal", handle.goal)
 
     def cancel(self, goal_id: str) -> None:
-        """Publish a cancel, which the animator and a bag need too."""
+        """Publish a cancel, which a bag needs too."""
         self._part.host.publish("express_goal", ExpressGoal(goal_id, cancel=True))
 
     def receive(self, goal: ExpressGoal, now: float) -> None:
         """Open a goal, or cancel one."""
         if goal.cancel:
             self._end(goal.id, Outcome.CANCELLED)
+            self._part.host.publish("accepted_goal", goal)
             return
         self._end(goal.id, Outcome.CUT_OFF, "cut off by a goal with the same id")
         handle = self._submitted.pop(goal.id, None) or GoalHandle(goal)
@@ -108,6 +109,8 @@ class OpenGoals:
             one.state = goal.state and require("state", goal.state, self._part.mind.map.states)
         except InputError as error:
             self._abort(goal.id, Outcome.REFUSED, str(error))
+        else:
+            self._part.host.publish("accepted_goal", goal)
 
     def follow(self, status: ExpressStatus, now: float) -> None:
         """Take the animator's word on a goal's expression."""
@@ -119,8 +122,8 @@ class OpenGoals:
                 self._part.announce(one.handle.goal, now)
             one.shown = status.phase
             one.handle.update(status.phase)
-        if status.outcome is Outcome.ENDED and one.state:  # which outlasts the expression
-            one.watchdog, one.standing = None, ""
+        if status.outcome is Outcome.ENDED and one.state and one.ends > now + RESOLUTION:
+            one.watchdog, one.standing = None, ""  # the state outlasts the expression
         elif status.outcome:
             self._end(status.id, status.outcome, status.message)
 

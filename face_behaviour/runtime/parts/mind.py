@@ -85,13 +85,10 @@ class MindPart(Part):
         self.goals.follow(status, now)
         self._settle_state()
 
-    def on_utterance(self, timed: TimedUtterance, now: float) -> None:
+    def on_spoken_tags(self, tags: TimedUtterance, now: float) -> None:
         """Let the emotion of its own words move the mood, as they are about to be said."""
-        utterance = timed.utterance
-        if cues := [
-            (self._named(c.value), c.intensity) for c in utterance.cues if c.kind == "expression"
-        ]:
-            self.mind.speak(utterance.id, cues, now, now + utterance.duration)
+        cues = [(self._named(cue.value), cue.intensity) for cue in tags.utterance.cues]
+        self.mind.speak(tags.utterance.id, cues, now)
 
     def on_state(self, name: str, _now: float) -> None:
         """Hold a state, or release it with an empty name."""

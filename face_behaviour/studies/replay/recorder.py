@@ -24,6 +24,8 @@ from face_behaviour.servos.head import Head
 _LEFT_OUT = (
     *ECHOED.values(),
     *TO_THE_VOICE,
+    "accepted_goal",
+    "spoken_tags",
     "sentences",
     "repertoire",
     "sound",
