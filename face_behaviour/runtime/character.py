@@ -295,11 +295,10 @@ class Character:
         return part
 
     def _ask(self, topic: str, value: Any, now: float) -> list[Reaction]:
-        """Send a value to the mind, and take its answer before its reactions are passed on."""
+        """Send a value to the mind, and return the reactions that it chose, shown or not."""
         self._advance_together(now)
         with self.host.at(now):
-            self.host.deliver(topic, value, now)
-            return self.host.mind.answer
+            return self.host.deliver(topic, value, now) or []
 
     def _advance_together(self, now: float) -> None:
         """Run the ticks of characters who see each other in the order of their times."""

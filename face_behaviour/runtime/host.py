@@ -43,9 +43,9 @@ class Part:
     def start(self) -> None:
         """Publish what others must know from the start. It is called once there is a host."""
 
-    def receive(self, topic: str, value: Any, now: float) -> None:
-        """Take a value of one of the `subscriptions`."""
-        getattr(self, f"on_{topic}")(value, now)
+    def receive(self, topic: str, value: Any, now: float) -> Any:
+        """Take a value of one of the `subscriptions`, and return the handler's answer, if any."""
+        return getattr(self, f"on_{topic}")(value, now)
 
     def tick(self, now: float) -> None:
         """Do what was `due`, and set the next such time. No tick is ever skipped."""
@@ -164,11 +164,15 @@ class Host:
     def transmit(self, topic: str, value: Any, now: float) -> None:
         """Send a part's value beyond this host. Only a host on a network has more to do."""
 
-    def deliver(self, topic: str, value: Any, now: float) -> None:
-        """Give a value to the subscribers and the watchers, without moving the clock."""
-        self._newest[topic] = value
+    def deliver(self, topic: str, value: Any, now: float) -> Any:
+        """Give a value to the subscribers and the watchers, without moving the clock.
+
+        Returns a subscriber's answer, such as the mind's reactions to a stimulus, or None.
+        """
+        self._newest[topic], answer = value, None
         for part in self.parts:
             if topic in part.subscriptions:
-                part.receive(topic, value, now)
+                answer = part.receive(topic, value, now) or answer
         for watcher in self._watchers.get(topic, ()):
             watcher(topic, value, now)
+        return answer

@@ -271,6 +271,14 @@ def test_a_state_that_ends_with_its_expression_is_not_told_as_held_again(milo):
     assert seen[-2:] == ["offset", "ended"]
 
 
+@pytest.mark.parametrize("topic", ["express", "stimulus"])
+def test_a_call_gets_its_own_answer_though_a_watcher_makes_another(milo, topic):
+    calls = [lambda: milo.perceive("bang", 0.0)]
+    milo.host.watch([topic], lambda *_: calls and calls.pop()())
+    answer = milo.express("sad", 0.0) if topic == "express" else milo.perceive("gift", 0.0)
+    assert (answer.cause, calls) == ("express" if topic == "express" else "gift", [])
+
+
 def test_directed_frames_are_the_same_at_any_rate(built_in):
     def face(rate):
         one = Character.load(graph=built_in, seed=2)

@@ -33,7 +33,6 @@ class MindPart(Part):
     Attributes:
         peers: The other characters that it knows of.
         goals: Those of the action `express` that are open.
-        answer: The reactions that it chose for the last stimulus or `express`, shown or not.
     """
 
     role = "mind"
@@ -43,7 +42,6 @@ class MindPart(Part):
         self.mind, self.peers = mind, Peers(self, mind.namespace)
         self.rate_limiter = RankedRateLimiter[list[Reaction]]()
         self.goals = OpenGoals(self)
-        self.answer: list[Reaction] = []
         self._lasting_state = mind.state  # that of the `state` topic, which wins over any goal's
         self._numbers, self._finished = count(1), False
         self._held: set[str] = set()  # which topics of the state and the context it has published
@@ -54,26 +52,27 @@ class MindPart(Part):
         """Publish the character."""
         self.host.publish("character", self.mind.map.text)
 
-    def receive(self, topic: str, value: Any, now: float) -> None:
+    def receive(self, topic: str, value: Any, now: float) -> Any:
         """Take a value of the character's own topics, or of a peer's."""
+        answer = None
         if "/" in topic:
             self.peers.receive(topic, value, now)
         else:
-            super().receive(topic, value, now)
+            answer = super().receive(topic, value, now)
         self._schedule()
+        return answer
 
-    def on_stimulus(self, stimulus: Stimulus, now: float) -> None:
+    def on_stimulus(self, stimulus: Stimulus, now: float) -> list[Reaction]:
         """Perceive a stimulus, unless it must first be learned from the character that sent it."""
         if not stimulus.id:
             stimulus = replace(stimulus, id=f"stimulus-{next(self._numbers)}")
         self.host.publish("perceived", stimulus)
-        self.answer = []
-        if taught := self.peers.teach(stimulus, now):
-            self._perceive(taught, now)
+        taught = self.peers.teach(stimulus, now)
+        return self._perceive(taught, now) if taught else []
 
-    def on_express(self, expression: str, now: float) -> None:
+    def on_express(self, expression: str, now: float) -> list[Reaction]:
         """Show an expression, whatever the mood."""
-        self._admit([self.mind.express(expression, now)], now)
+        return self._admit([self.mind.express(expression, now)], now)
 
     def on_express_goal(self, goal: ExpressGoal, now: float) -> None:
         """Open a goal, or cancel it."""
@@ -172,16 +171,17 @@ class MindPart(Part):
         self._finished = True
         self.due = math.inf
 
-    def _perceive(self, stimulus: Stimulus, now: float) -> None:
-        self._admit(self.mind.perceive(stimulus, event_time(stimulus.time, now)), now)
+    def _perceive(self, stimulus: Stimulus, now: float) -> list[Reaction]:
+        return self._admit(self.mind.perceive(stimulus, event_time(stimulus.time, now)), now)
 
-    def _admit(self, reactions: list[Reaction], now: float) -> None:
+    def _admit(self, reactions: list[Reaction], now: float) -> list[Reaction]:
+        """Publish reactions unless a flood holds them back, and return them either way."""
         now = max(now, self.host.time)  # a late event cannot end a flood
         priority = Priority.OPERATOR if reactions and reactions[0].commanded else Priority.REACTION
         if reactions and self.rate_limiter[priority].admit(reactions, now):
             self._publish(reactions)
             self.sample(now)
-        self.answer = reactions
+        return reactions
 
     def _named(self, word: str) -> str:
         """Another TTS may pass on a model's own word, such as `amused`, as the voice never does."""
