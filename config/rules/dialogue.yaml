@@ -16,9 +16,10 @@ rules:
     equals: speaking
     on_change: true
 
+  # Not `express`, which would hold off the character's own reactions while the emotion shows.
   - topic: /agent/status
     type: std_msgs/msg/String
-    to: express
+    to: reaction
     field: data.status
     equals: speaking
     label: {field: data.reply.emotion}

@@ -8,7 +8,15 @@ from face_behaviour.core.arrays import Floats
 from face_behaviour.mind.events import Stimulus
 
 Output = Literal[
-    "stimulus", "express", "state", "speaking", "attention", "attended_at", "eyes_at", "mirror"
+    "stimulus",
+    "express",
+    "reaction",
+    "state",
+    "speaking",
+    "attention",
+    "attended_at",
+    "eyes_at",
+    "mirror",
 ]
 
 

@@ -36,6 +36,7 @@ _TESTS: dict[str, Wanted] = {
 _UNUSED_BY = {
     "stimulus": (),
     "express": ("source", "intensity", "words"),
+    "reaction": ("source", "intensity", "words"),
     "state": ("source", "intensity", "words", "cooldown"),
     "speaking": ("source", "intensity", "words", "cooldown", "label"),
 }

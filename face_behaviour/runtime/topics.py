@@ -66,7 +66,7 @@ _ROWS = (
     Topic("say_stream", STRING, Qos.EVENTS, "anyone", "voice"),
     Topic("speech_audio", SOUND, Qos.EVENTS, "anyone", "voice"),
     Topic("hush", EMPTY, Qos.EVENTS, "anyone web", "voice"),
-    Topic("reaction", REACTION, Qos.EVENTS, "anyone mind web", "animator"),
+    Topic("reaction", REACTION, Qos.EVENTS, "anyone perception mind web", "animator"),
     Topic("utterance", UTTERANCE, Qos.EVENTS, "anyone voice", "animator"),
     Topic("speaking", BOOL, Qos.SENSOR, "anyone perception animator", "animator"),
     Topic("speech_level", FLOAT, Qos.SENSOR, "anyone", "animator"),

@@ -69,7 +69,8 @@ def play_faces(ros, clock, hri, clips):
 
 @pytest.mark.skipif(hri_msgs.INSTALLED, reason="hri_msgs is installed")
 def test_without_hri_msgs_it_says_so_once_and_yaml_alone_connects_a_dialogue_agent(ros):
-    ros.listen("state", "express", message_type=String)
+    ros.listen("state", message_type=String)
+    ros.listen("reaction")
     ros.listen("speaking", message_type=Bool)
     process = start(ros, rules=shipped("rules/dialogue.yaml"))
     ros.publish("/agent/status", String(data="{oops"))
@@ -78,7 +79,7 @@ def test_without_hri_msgs_it_says_so_once_and_yaml_alone_connects_a_dialogue_age
     ros.first("state")
     answer = String(data=json.dumps({"status": "speaking", "reply": {"emotion": "happy"}}))
     ros.publish("/agent/status", answer)
-    assert ros.first("express").data == "happy"
+    assert ros.first("reaction").steps[0].expression == "happy"
     ros.first("speaking", lambda message: message.data)
     ros.until(lambda: [message.data for message in ros.heard["state"]] == ["thinking", ""])
     ros.listen("eyes_at", message_type=PointStamped)

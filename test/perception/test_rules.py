@@ -185,7 +185,7 @@ def test_the_example_of_a_dialogue_agent_drives_state_speech_and_expression():
     *status, heard = load_rules(shipped("rules/dialogue.yaml")).rules
     assert sent(status, stream) == [
         *[("state", "listening"), ("speaking", False), ("state", "thinking")],
-        *[("state", ""), ("speaking", True), ("express", "happy")],
+        *[("state", ""), ("speaking", True), ("reaction", "happy")],
         ("speaking", False),
     ]
     assert sent([heard], [{"speaker": "sam", "text": "Thank you"}]) == [("thanks", "sam")]

@@ -111,6 +111,23 @@ def test_what_a_rule_sent_without_an_origin_counts_once(replay, source, lag):
 
 
 @pytest.mark.parametrize("source", ["raw", "stimuli"])
+def test_a_rules_reaction_counts_once_and_holds_off_no_other(replay, source):
+    rules = "rules: [{topic: /tone, type: std_msgs/String, to: reaction, label: {field: data}}]"
+    step = make("face_behaviour/msg/Step", expression="sad", intensity=1.0, hold=-1.0, share=1.0)
+    fields = {"name": "sad", "steps": [step], "origin": "/face/perception"}
+    rows = [
+        said(0, "perception", files={"rules": File.of(rules)}),
+        (1, "/tone", text("sad")),
+        (1.01, "reaction", ("face_behaviour/msg/Reaction", fields)),
+        (1.5, "stimulus", ("face_behaviour/msg/Stimulus", {"label": "gift", "intensity": 1.0})),
+        END,
+    ]
+    replay(rows, "--from", source)
+    onsets = [one.expression for one in read("out.mcap", "playback") if one.phase == "onset"]
+    assert onsets[:2] == ["sad", "happiness"]
+
+
+@pytest.mark.parametrize("source", ["raw", "stimuli"])
 def test_a_point_for_the_robots_eyes_counts_once(replay, source):
     place = make("geometry_msgs/msg/Point", x=1.0, y=0.4, z=0.17)
     point = "geometry_msgs/msg/PointStamped", {"point": place}

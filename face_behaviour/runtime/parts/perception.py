@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from face_behaviour.face import arkit
-from face_behaviour.mind.events import Stimulus
+from face_behaviour.mind.events import Reaction, Step, Stimulus
 from face_behaviour.perception.perceiver import Perceiver
 from face_behaviour.perception.percept import Percept
 from face_behaviour.perception.recognition import Recogniser
@@ -42,7 +42,7 @@ class PerceptionPart(Part):
             rule_set.words.appraiser = guarded_appraiser(
                 appraiser, lambda text: self.host.warn("appraiser", text)
             )
-        for topic in {"state", "speaking"} - {rule.output for rule in rule_set.rules}:
+        for topic in {"reaction", "state", "speaking"} - {rule.output for rule in rule_set.rules}:
             del self.publications[topic]
 
     def feed(self, topic: str, message: Any, now: float) -> None:
@@ -62,6 +62,9 @@ class PerceptionPart(Part):
         for topic, value in percepts:
             if isinstance(value, Stimulus):
                 self.host.publish(topic, replace(value, origin=self._origin))
+            elif topic == "reaction" and isinstance(value, str):
+                shown = Reaction(value, (Step(value),), time=now, origin=self._origin)
+                self.host.publish(topic, shown)
             elif isinstance(value, np.ndarray):
                 self.host.publish(topic, Sample(now, value, arkit.NAMES))
             else:

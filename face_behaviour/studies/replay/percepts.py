@@ -19,13 +19,14 @@ from face_behaviour.runtime.topics import TOPICS
 from face_behaviour.studies.replay.recorded import RecordedRun
 
 NEAR = 0.25  # seconds, either way: a recorder may store an answer before its question
+_SIGNED = ("stimulus", "reaction")  # whose messages have an `origin`
 _ECHOED = ("express", "state", "speaking", "eyes_at")
 
 
 def echoing_rules(recorded: RecordedRun) -> RuleSet:
-    """Those of the run's rules whose messages have no `origin`, as they are no stimuli."""
+    """Those of the run's rules whose messages have no `origin`."""
     rule_set = read_rules(recorded.rules())
-    return replace(rule_set, rules=[rule for rule in rule_set.rules if rule.output != "stimulus"])
+    return replace(rule_set, rules=[rule for rule in rule_set.rules if rule.output not in _SIGNED])
 
 
 def follows_people(perceived: Collection[str]) -> bool:
@@ -55,7 +56,7 @@ def without_percepts(
             with suppress(InputError):
                 last_face = entry.time if entry.message.faces else last_face
         name = own.get(entry.topic)
-        if name == "stimulus":
+        if name in _SIGNED:
             return not recorded.made_by("perception", entry)
         if name == "mirror":
             return not (locates or FACES in perceived)
