@@ -13,11 +13,12 @@ from face_behaviour.animation.acting import STARTLE, Acting
 from face_behaviour.animation.directing.arbiter import Arbiter, Claim
 from face_behaviour.animation.directing.goals import Goals
 from face_behaviour.animation.directing.reactions import Reactions
+from face_behaviour.animation.directing.states import States
 from face_behaviour.animation.directing.tags import Tags
 from face_behaviour.animation.layers import FaceChannels, Layer
 from face_behaviour.animation.layers.blinks import Blinks
 from face_behaviour.animation.layers.constraints import Constraints
-from face_behaviour.animation.layers.gaze import Gaze, Mode
+from face_behaviour.animation.layers.gaze import Gaze
 from face_behaviour.animation.layers.gestures import Gestures
 from face_behaviour.animation.layers.idle import Idle
 from face_behaviour.animation.layers.inputs import LayerInputs
@@ -44,7 +45,7 @@ from face_behaviour.face.frame import Frame
 from face_behaviour.graph.model import MotionGraph
 from face_behaviour.mind.events import Mood, Reaction
 from face_behaviour.mind.goals import ExpressGoal, Outcome, Priority
-from face_behaviour.mind.mind_map import Expression, MindMap, State
+from face_behaviour.mind.mind_map import Expression, MindMap
 from face_behaviour.speech.utterance import Utterance, look_directions
 
 _PLAYBACK_KEPT = 256  # for a caller that never asks for it
@@ -76,7 +77,6 @@ class Animator:
             return stream(seed, purpose, namespace)
 
         self.graph = graph
-        self.state = ""
         self.insights: deque[Reaction] = deque(maxlen=_PLAYBACK_KEPT)
         self._performer = performer = Performer.of(graph)
         self._timeline = Timeline()
@@ -108,6 +108,8 @@ class Animator:
         self._arbiter = arbiter = Arbiter(self._player, self._gestures)
         self._reactions = Reactions(self._player, arbiter, self._acting, self._report)
         self.goals = Goals(own("goals"), self._reactions)
+        layers_at_rest = self._blinks, self._sway, self._mirror, self._gaze
+        self._states = States(self._player, self._reactions, self._acting, *layers_at_rest)
         tags = Tags(arbiter, self._reactions, self._gestures, self._look)
         self._cues = SpeechCues(
             own("cues"), self._gestures, self._prosody, self._gaze, self._blinks, tags
@@ -117,6 +119,11 @@ class Animator:
         )
         self.rate_limiter = self._reactions.rate_limiter
         self.adopt(mind_map)
+
+    @property
+    def state(self) -> str:
+        """The state that the face rests on; empty for none."""
+        return self._states.held
 
     @property
     def busy(self) -> bool:
@@ -140,7 +147,8 @@ class Animator:
         self._inputs.mood = self._inputs.temperament = mind_map.temperament
         self._gestures.known, looks = mind_map.gestures, mood_looks(mind_map, self.repertoire)
         self._mood.adopt(looks, mind_map.named(mind_map.personality), self._scheduler.time)
-        self._enter(find(self.state, mind_map.states) or "", self._scheduler.time)
+        state = find(self.state, mind_map.states) or ""
+        self._states.rest_on(state, mind_map, self.repertoire, self._scheduler.time)
         self._scheduler.reschedule()
 
     def play(self, reaction: Reaction, now: float) -> None:
@@ -179,12 +187,8 @@ class Animator:
         """
         state = require("state", name, self.map.states) if name.strip() else ""
         time = self._event_time(now)
-        if state == self.state:
-            return
-        self._enter(state, time)
-        for part, size in self.map.states[state].look.blend.items() if state else ():
-            if not self.repertoire.lacks(part):
-                self._acting.gesture(self.repertoire.resolve(part), size, time)
+        if state != self.state:
+            self._states.begin(state, self.map, self.repertoire, time)
 
     def drop_insights(self, now: float) -> None:
         """Forget the insights that are waiting, as the mood that they speak for is gone."""
@@ -302,20 +306,3 @@ class Animator:
         time = self._scheduler.advance(self._timeline.place(now))
         self._scheduler.reschedule()
         return time
-
-    def _enter(self, state: str, time: float) -> None:
-        held = self.map.states.get(state) or State()
-        look = self.repertoire.combine(held.look)
-        cover = 1.0 if held.ignore_stimuli else min(sum(look.blend.values()), 1.0)
-        self._player.rest_on(look, cover, time)
-        self.state = state
-        if held.ignore_stimuli:
-            self._reactions.drop_insights(time)
-        self._blinks.enabled, self._sway.awake = held.blinks, not held.ignore_stimuli
-        self._mirror.settings = None if held.ignore_stimuli else self.map.mirroring
-        looks = any(name.startswith(("gaze_", "eyeLook")) for name in look.pose)
-        self._gaze.mode = (
-            Mode.ASLEEP if held.ignore_stimuli else Mode.STEADY if looks else Mode.FREE
-        )
-        for layer in (self._blinks, self._sway, self._mirror, self._gaze):
-            layer.due = time

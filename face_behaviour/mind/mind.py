@@ -15,20 +15,15 @@ from face_behaviour.core.random_streams import DEFAULT_NAMESPACE, draw, stream
 from face_behaviour.core.timeline import RESOLUTION, Timeline
 from face_behaviour.mind import choice
 from face_behaviour.mind.appraisal import Appraiser, teaching
-from face_behaviour.mind.dialogue.causes import Causes
+from face_behaviour.mind.dialogue.causes import Cause, Causes
 from face_behaviour.mind.dialogue.tone import Tone
 from face_behaviour.mind.events import EXPRESS, Event, Mood, Reaction, Step, Stimulus
 from face_behaviour.mind.habituation import Habits
 from face_behaviour.mind.memory import Memory
 from face_behaviour.mind.mind_map import Action, MindMap, State
 from face_behaviour.mind.mood import BiasedMood, WeightedMood, traits
+from face_behaviour.mind.overhearing import Overhearing, as_stimulus
 from face_behaviour.mind.person import Person
-
-# Between characters. Each answer to an answer is weaker, and the last is not answered, so any
-# exchange ends. One thing is noticed at a time, so a crowd cannot multiply it.
-NOTICING = 0.8  # seconds
-MOST_HOPS = 4
-_FADING = 0.7
 
 _NOTHING = Stimulus("nothing")
 
@@ -42,7 +37,7 @@ class Mind:
     """
 
     _last: Stimulus  # the one that the mood is decaying from
-    _overheard: tuple[float, Stimulus] | None  # and when it will be noticed
+    _overhearing: Overhearing
     _next_insight: float
 
     def __init__(
@@ -69,8 +64,7 @@ class Mind:
     @property
     def due(self) -> float:
         """When `tick` next has something to do, in the caller's seconds."""
-        noticing = self._overheard[0] if self._overheard else inf
-        return self._timeline.clock(min(noticing, self._next_insight))
+        return self._timeline.clock(min(self._overhearing.due, self._next_insight))
 
     @property
     def ignoring(self) -> bool:
@@ -97,8 +91,7 @@ class Mind:
         if fold(self._last.source) == fold(source):
             self._last = replace(self._last, source="")
         self._causes.forget(source)
-        if self._overheard and fold(self._overheard[1].source) == fold(source):
-            self._overheard = None
+        self._overhearing.forget(source)
         return self._appraiser.strangers.remove(fold(source)) | self.memory.people.remove(
             fold(source)
         )
@@ -111,7 +104,7 @@ class Mind:
         """The mood. Asking changes nothing."""
         return self._mood_at(self._timeline.peek(now))
 
-    def cause(self, emotion: str) -> Stimulus | None:
+    def cause(self, emotion: str) -> Cause | None:
         """The stimulus that last had much to do with an emotion."""
         return self._causes.by_emotion.get(self.map.emotions.index(emotion))
 
@@ -151,27 +144,14 @@ class Mind:
 
         An unknown name is learned from the other's mind map. If that lacks it too, it is ignored.
         """
-        if reaction.insight or not reaction.name.strip() or reaction.hops >= MOST_HOPS:
+        if not self._overhearing.heeds(reaction, self._timeline.peek(now)):
             return
-        if self._overheard and self._overheard[1].hops <= reaction.hops + 1:
-            return
-        # Those who answer one thing together do not hear each other, whichever of them is first.
-        if abs(self._timeline.peek(now) - self._noticed) < RESOLUTION:
-            return
-        weights = (
-            teaching(teacher, reaction.name) if teacher and not self.knows(reaction.name) else {}
-        )
-        stimulus = Stimulus(
-            reaction.name,
-            source,
-            _FADING ** (reaction.hops + 1),
-            weights,
-            reaction.id,
-            reaction.hops + 1,
-        )
+        name = reaction.name
+        weights = teaching(teacher, name) if teacher and not self.knows(name) else {}
+        stimulus = as_stimulus(reaction, source, weights)
         with suppress(InputError):
-            noticed = replace(stimulus, label=self._appraiser.label(stimulus))
-            self._overheard = (self._timeline.place(now) + NOTICING, noticed)
+            known = replace(stimulus, label=self._appraiser.label(stimulus))
+            self._overhearing.hear(known, self._timeline.place(now))
 
     def tick(self, now: float) -> list[Reaction]:
         """The insights and answers that have fallen due. Each bears its own time, not `now`."""
@@ -179,9 +159,8 @@ class Mind:
         due: list[Reaction] = []
         while True:
             insight = self._next_insight
-            if self._overheard and self._overheard[0] <= min(insight, until):
-                (time, stimulus), self._overheard = self._overheard, None
-                self._noticed = time
+            if noticed := self._overhearing.notice(min(insight, until)):
+                stimulus, time = noticed
                 due += self._feel(stimulus, self._timeline.place(self._timeline.clock(time)))
             elif insight <= until:
                 self._next_insight = next(self._insights, inf)
@@ -221,7 +200,7 @@ class Mind:
         self._last, self._causes, self._tone = _NOTHING, Causes(), Tone(self.map)
         self._insights: Iterator[float] = iter(())
         self._next_insight = inf
-        self._overheard, self._noticed = None, -inf
+        self._overhearing = Overhearing()
 
     def _mood_at(self, time: float) -> Mood:
         numbers = self._tone.colour_numbers(self._mood.numbers(time), time)
@@ -245,7 +224,7 @@ class Mind:
         self._next_insight = next(self._insights, inf)
 
         after, rest = self._mood.at(time), mind_map.personality
-        self._causes.note(stimulus, appraisal.felt, before - rest, after - rest)
+        self._causes.note(stimulus, appraisal, background - rest, before - rest, after - rest)
         before, mood = self._tone.colour(before, time), self._tone.colour(after, time)
         index = choice.reacting_emotion(mind_map, mood, appraisal.weights, appraisal.felt)
         options = choice.candidates(mind_map, mind_map.emotions[index], float(mood[index]))

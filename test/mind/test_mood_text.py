@@ -2,15 +2,20 @@
 
 import json
 import re
+from contextlib import suppress
 
 import numpy as np
 import pytest
 from kit.examples import ada, ada_text
 
 from face_behaviour import Character
+from face_behaviour.core.errors import InputError
 from face_behaviour.mind.character_file import load_mind_map, parse_mind_map
+from face_behaviour.mind.dialogue.mood_text import MoodText
 from face_behaviour.mind.dialogue.tone import emotions_in
 from face_behaviour.mind.events import Stimulus
+from face_behaviour.mind.mind import Mind
+from face_behaviour.perception.rules_file import load_rules
 from face_behaviour.speech.utterance import Cue, Utterance
 
 POET = """
@@ -142,6 +147,29 @@ def test_the_text_fits_other_temperaments_and_emotions(built_in):
         'You have a feeling of nostalgia, because of "old song" from Sam. '
         "You associate Sam with nostalgia."
     )
+
+
+def test_a_kind_deed_is_not_blamed_for_what_its_source_or_the_context_stirs(built_in):
+    shy = Character.load("shy", graph=built_in, seed=0)
+    for now in (0, 4, 8):
+        shy.perceive("insult", now, source="Mal")
+    shy.perceive("apology", 60, source="Mal")
+    assert re.match(r"You feel [a-z ]*sad, because of Mal\.", shy.mood_text(60))
+    anxious = Character(ada(contexts={"dark": {"sadness": 1}}, update={"alpha": 0.1}), built_in)
+    anxious.set_context("dark", 0)
+    anxious.perceive("gift", 0, source="Sam")
+    assert re.fullmatch(r"You feel [a-z ]*sad\.", anxious.mood_text(0))
+
+
+@pytest.mark.parametrize("name", [None, "cheerful", "grumpy", "occ", "shy", "stoic", "study"])
+def test_the_shipped_emotions_and_labels_are_all_put_in_english(name):
+    mind_map = load_mind_map(name)
+    taught = [Stimulus(label, "Sam", weights=w) for label, w in load_rules().weights.items()]
+    for stimulus in [*(Stimulus(label, "Sam") for label in mind_map.stimuli), *taught]:
+        mind = Mind(mind_map, 0)
+        with suppress(InputError):  # it stirs none of this character's emotions
+            mind.perceive(stimulus, 0)
+        assert re.fullmatch(r"You feel [A-Za-z ,.']+", MoodText(mind).at(0))
 
 
 def test_a_temporary_id_is_no_name_and_a_forgotten_name_leaves_the_topic_at_once(milo):

@@ -52,9 +52,14 @@ def test_the_action_has_the_names_and_the_defaults_of_the_core():
 def test_every_goal_ends_and_says_how(ros):
     ros.listen("blendshapes")
     ros.listen("express_goal", message_type=msg.ExpressGoal)
-    ros.listen("held_state", message_type=String, profile=qos.LATCHED)
+    ros.listen("held_state", "mood_text", message_type=String, profile=qos.LATCHED)
     mind, animator = ros.start("mind"), ros.start("animator")
     director = Director(ros)
+
+    cue = msg.Cue(kind="expression", end=0.1, value="angry", intensity=1.0)
+    ros.publish("utterance", msg.Utterance(cues=[cue]))
+    ros.first("mood_text", lambda text: "angry, after what you have just said" in text.data)
+    assert ros.node.count_subscribers("utterance") == 1
 
     timed = director.send(expression="sad", duration=0.5)
     assert director.result(timed) == Express.Result(success=True, outcome="ended")

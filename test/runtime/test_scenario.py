@@ -6,7 +6,7 @@ import pytest
 from kit.examples import ada_text
 from PIL import Image
 
-from face_behaviour.mind.mind import MOST_HOPS
+from face_behaviour.mind.overhearing import MOST_HOPS
 from face_behaviour.recordings.read import read_recording
 from face_behaviour.runtime.scenario import Scenario
 

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.names import fold
+from face_behaviour.mind.appraisal import Appraisal
 from face_behaviour.mind.events import Stimulus
 
 _MAJOR = 0.5  # of a stimulus's strongest emotion; one with less is a side effect
+
+
+class Cause(NamedTuple):
+    """A stimulus. If it is `personal`, its source stirred the emotion, and not what they did."""
+
+    stimulus: Stimulus
+    personal: bool
 
 
 class Causes:
@@ -19,23 +28,38 @@ class Causes:
     """
 
     def __init__(self) -> None:
-        self.by_emotion: dict[int, Stimulus] = {}
+        self.by_emotion: dict[int, Cause] = {}
 
-    def note(self, stimulus: Stimulus, felt: Floats, before: Floats, after: Floats) -> None:
-        """Take a stimulus as it was felt, and how far each emotion was and is above its rest."""
+    def note(
+        self,
+        stimulus: Stimulus,
+        appraisal: Appraisal,
+        context: Floats,
+        before: Floats,
+        after: Floats,
+    ) -> None:
+        """Take a stimulus, with how far the context and the mood raise each emotion over its rest.
+
+        An emotion that only the context has raised has no cause.
+        """
         if stimulus.formerly:
             self._rename(stimulus.formerly, stimulus.source, stimulus.anonymous)
-        major = _MAJOR * float(felt.max())
-        rows = zip(felt.tolist(), before.tolist(), after.tolist(), strict=True)
-        for index, (weight, old, new) in enumerate(rows):
-            if new > 2 * max(old, 0.0) or (weight >= major and new >= old):
-                self.by_emotion[index] = stimulus
+        major = _MAJOR * float(appraisal.felt.max())
+        columns = appraisal.weights, appraisal.felt, context, before, after
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        for index, (own, felt, ambient, old, new) in enumerate(rows):
+            if new > 2 * max(old, 0.0) or (felt >= major and new >= old):
+                if felt or ambient <= 0:
+                    self.by_emotion[index] = Cause(stimulus, personal=felt > 0 and not own)
+                else:
+                    self.by_emotion.pop(index, None)
 
     def forget(self, source: str) -> None:
         """Erase a person's name."""
         self._rename(source, "", anonymous=False)
 
     def _rename(self, old: str, new: str, anonymous: bool) -> None:
-        for index, cause in self.by_emotion.items():
-            if fold(cause.source) == fold(old):
-                self.by_emotion[index] = replace(cause, source=new, anonymous=anonymous)
+        for index, (stimulus, personal) in self.by_emotion.items():
+            if fold(stimulus.source) == fold(old):
+                renamed = replace(stimulus, source=new, anonymous=anonymous)
+                self.by_emotion[index] = Cause(renamed, personal)

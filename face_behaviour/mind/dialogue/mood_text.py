@@ -6,6 +6,7 @@ import re
 from bisect import bisect
 
 from face_behaviour.core.names import NEUTRAL, loose
+from face_behaviour.mind.dialogue.causes import Cause
 from face_behaviour.mind.events import Stimulus
 from face_behaviour.mind.mind import Mind
 
@@ -41,9 +42,23 @@ _ADJECTIVES = {
     "hate": "hostile",
     "sorry_for": "sympathetic",
     "resentment": "resentful",
+    "embarrassment": "embarrassed",
+    "shame": "ashamed",
+    "guilt": "guilty",
+    "anxiety": "anxious",
+    "amusement": "amused",
+    "boredom": "bored",
+    "confusion": "confused",
+    "curiosity": "curious",
+    "excitement": "excited",
+    "despaired": "desperate",
 }
-# Names that an author may give to an emotion, and that are adjectives already.
-_OWN_ADJECTIVES = {*_ADJECTIVES.values(), "calm", "scared", "bored", "excited", "curious", "tired"}
+# Names that an author or ROS4HRI gives to an emotion, and that are adjectives already.
+_OWN_ADJECTIVES = {
+    *_ADJECTIVES.values(),
+    *("amazed", "annoyed", "calm", "furious", "horrified", "rejected", "scared", "skeptical"),
+    *("suspicious", "tired", "vulnerable"),
+}
 # What the source of each usual stimulus did. Any other label is quoted.
 _DEEDS = {
     "greeting": "greeted you",
@@ -64,21 +79,33 @@ _DEEDS = {
     "too_close": "came too close",
     "boast": "boasted",
     "lie": "lied",
+    "promise": "made a promise",
+    "cruelty": "was cruel",
+    "wave": "waved",
+    "smile": "smiled",
+    "beam": "beamed",
+    "glare": "glared",
+    "startle": "was startled",
+    "sorrow": "looked sad",
     "arrived": "arrived",
     "recognised": "is here",
     "left": "left",
     "engaged": "paid attention to you",
     "disengaged": "lost interest",
+    "saw_asleep": "fell asleep",
+    "saw_pleading": "gave you a pleading look",
     "positive_words": "said something positive",
     "negative_words": "said something negative",
-    **{f"saw_{emotion}": f"looked {word}" for emotion, word in _ADJECTIVES.items()},
-    **{f"heard_{emotion}": f"sounded {word}" for emotion, word in _ADJECTIVES.items()},
 }
+_SENSES = {"saw": "looked", "heard": "sounded"}  # as in `saw_anger`
 _HAPPENINGS = {
     "bang": "a bang",
     "bad_smell": "a bad smell",
     "mess": "a mess",
-    "novelty": "a novelty",
+    "novelty": "something new",
+    "own_mistake": "your own mistake",
+    "rival_wins": "a rival's win",
+    "rival_loses": "a rival's loss",
 }
 
 
@@ -118,7 +145,7 @@ class MoodText:
             return f"You {feeling}, after what you have just said."
         if (cause := mind.cause(emotion)) is None:
             return f"You {feeling}."
-        return f"You {feeling}, because {_reason(cause)}. {self._regard(cause)}".rstrip()
+        return f"You {feeling}, because {_reason(cause)}. {self._regard(cause.stimulus)}".rstrip()
 
     def _regard(self, cause: Stimulus) -> str:
         """The standing feeling for a stimulus's source, if there is one."""
@@ -162,12 +189,21 @@ def _feeling(emotion: str, level: int) -> str:
     return f"have a {('slight ', '', 'strong ')[level]}feeling of {_plain(emotion)}"
 
 
-def _reason(cause: Stimulus) -> str:
-    who, label = _who(cause), loose(cause.label)
-    if deed := _DEEDS.get(label):
+def _reason(cause: Cause) -> str:
+    who, label = _who(cause.stimulus), loose(cause.stimulus.label)
+    if cause.personal:
+        return f"of {who or _SOMEONE}"
+    if deed := _deed(label):
         return f"{who or _SOMEONE} {deed}"
-    what = _HAPPENINGS.get(label) or f'"{_plain(cause.label)}"'
+    what = _HAPPENINGS.get(label) or f'"{_plain(cause.stimulus.label)}"'
     return f"of {what} from {who}" if who else f"of {what}"
+
+
+def _deed(label: str) -> str:
+    sense, _, emotion = label.partition("_")
+    if sense in _SENSES and (word := _adjective(emotion)):
+        return f"{_SENSES[sense]} {word}"
+    return _DEEDS.get(label, "")
 
 
 def _who(cause: Stimulus) -> str:

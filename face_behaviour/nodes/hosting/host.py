@@ -12,7 +12,8 @@ from face_behaviour.nodes.hosting import qos
 from face_behaviour.nodes.hosting.base import FaceNode
 from face_behaviour.nodes.hosting.message_types import load_type
 from face_behaviour.runtime.host import Host, Part
-from face_behaviour.runtime.messages import ARRAY_FIELDS, MessageWriter, Sample, read_message
+from face_behaviour.runtime.message_writer import MessageWriter
+from face_behaviour.runtime.messages import ARRAY_FIELDS, Sample, read_message
 from face_behaviour.runtime.topics import JOINT_STATE, Topic
 
 _class_of = cache(load_type)

@@ -11,7 +11,7 @@ from rclpy.node import Node
 
 from face_behaviour import msg
 from face_behaviour.core.errors import InputError
-from face_behaviour.mind.mind import NOTICING
+from face_behaviour.mind.overhearing import NOTICING
 from face_behaviour.nodes.hosting import qos
 from face_behaviour.nodes.hosting.message_types import load_type
 from face_behaviour.runtime.messages import read_message

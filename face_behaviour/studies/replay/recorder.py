@@ -14,7 +14,8 @@ from face_behaviour.files.shipped import built_in
 from face_behaviour.perception.percept import Place
 from face_behaviour.runtime.character_host import CharacterHost
 from face_behaviour.runtime.conditions import Conditions, File
-from face_behaviour.runtime.messages import ARRAY_FIELDS, MessageWriter, Sample
+from face_behaviour.runtime.message_writer import MessageWriter
+from face_behaviour.runtime.messages import ARRAY_FIELDS, Sample
 from face_behaviour.runtime.parts.servos import SimulatedServosPart
 from face_behaviour.runtime.scenario import Characters
 from face_behaviour.runtime.topics import ECHOED, TO_THE_VOICE, TOPICS, Qos, Topic
