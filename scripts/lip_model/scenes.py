@@ -29,7 +29,7 @@ _SPECTRUM = MelSpectrum(RATE)
 _PAD = round(MARGIN / HOP)  # rows of the teacher's before a clip's first frame
 _AT_REST = np.array([*np.zeros(len(visemes.ARTICULATORS)), 0, visemes.INDEX["pause"]], np.float32)
 _ESPEAK_CLOSURE = 0.045  # seconds; espeak-ng starts p, t and k at the burst, after the closure
-_NOISES = 400
+_NOISES = 1000
 
 
 class Clip(NamedTuple):
@@ -68,7 +68,7 @@ class Scenes:
     ) -> None:
         self._voices, self._chances, self._rng = voices, chances / chances.sum(), rng
         filters = mel_filters(_SPECTRUM.frequencies)
-        self._noises = [_power(_noise(rng))[5 : 5 + _LENGTH] @ filters for _ in range(_NOISES)]
+        self._noises = [_power(_noise(rng))[:_LENGTH] @ filters for _ in range(_NOISES)]
         self._tracts = [mel_filters(_warped(rng)).astype(np.float32) for _ in range(1000)]
 
     def draw(self) -> tuple[Floats, Floats]:
@@ -78,6 +78,9 @@ class Scenes:
         power = power ** rng.uniform(0.85, 1.15) * self._wobble(rng.uniform(0, 3.5))
         power *= _gain(_curve(rng, 4, 6) + _curve(rng, 12, rng.uniform(0, 4)))
         power /= max(power.sum(axis=1).max(), 1e-9)
+        if rng.random() < 0.4:  # some bands are lost, so that the network relies on none
+            lowest = rng.integers(BANDS)
+            power[:, lowest : lowest + rng.integers(1, 6)] *= _gain(rng.uniform(-25, -5))
         if rng.random() < 0.4:
             fading = _gain(-60 * HOP / rng.uniform(0.1, 0.7))  # by the reverberation time
             echo = lfilter([0, 0, 1 - fading], [1, -fading], power, axis=0)
@@ -120,13 +123,15 @@ class Scenes:
     def _background(self, level: float, interrupted: float = 0.3) -> Floats:
         """A steady noise, which may start late and may stop early."""
         rng = self._rng
-        noise = np.roll(self._noises[rng.integers(_NOISES)], rng.integers(_LENGTH), axis=0)
-        noise = noise * _gain(_curve(rng, 5, 4))
+        noise = self._noises[rng.integers(_NOISES)]
+        start = rng.integers(_LENGTH // 2) if rng.random() < interrupted else 0
+        noise = np.roll(noise, start, axis=0) * _gain(_curve(rng, 5, 4))
         noise *= level / noise.sum(axis=1).mean()
+        noise[:start] = 0
         if rng.random() < interrupted:
-            noise[: rng.integers(_LENGTH // 2)] = 0
-        if rng.random() < interrupted:
-            noise[rng.integers(_LENGTH // 2, _LENGTH) :] = 0
+            stop = rng.integers(_LENGTH // 2, _LENGTH)
+            noise[stop:] = 0
+            noise[stop] = noise[start + 1] * rng.random()  # it clicks as it does at its start
         return noise
 
     def _wobble(self, decibels: float, knots: int = _LENGTH // 8) -> Floats:
@@ -179,15 +184,15 @@ def _noise(rng: np.random.Generator) -> Floats:
     colour = np.maximum(frequencies, 20) ** -rng.choice([0, 0.5, 1, rng.uniform(-0.3, 1.5)])
     hiss = np.fft.irfft(np.fft.rfft(rng.normal(size=count)) * colour, count)
     sound = hiss / hiss.std()
-    if rng.random() < 0.5:
-        pitch, fall = rng.choice([50, 60, 100, 120, np.exp(rng.uniform(3.5, 7))]), rng.uniform(0, 2)
+    if rng.random() < 0.55:
+        pitch, fall = rng.choice([50, 60, 100, 120, *np.exp(rng.uniform(3.5, 7.2, 5))]), rng.uniform(0, 2)
         hum = sum(
             rng.lognormal(0, 0.7)
             * n**-fall
             * np.sin(2 * np.pi * (n * pitch * times + rng.random()))
-            for n in range(1, 1 + min(rng.choice([1, 3, 6, 12, 30]), int(RATE / 2 / pitch)))
+            for n in range(1, 1 + min(rng.choice([1, 1, 3, 6, 12, 30]), int(RATE / 2 / pitch)))
         )
-        sound = hum / hum.std() + sound * np.sqrt(_gain(rng.uniform(-70, 10)))
+        sound = hum / hum.std() + sound * np.sqrt(_gain(rng.uniform(-90, 10)))
     if rng.random() < 0.3:
         sound *= 1 + rng.uniform(0, 0.4) * np.sin(2 * np.pi * np.exp(rng.uniform(0, 4)) * times)
     return sound

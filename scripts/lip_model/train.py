@@ -22,7 +22,7 @@ from lip_model.scenes import Scenes, prepare
 SEED = 2005
 WIDTH, BATCH = 128, 16
 POOL, FRESH = 1000, 7  # scenes to choose from, and new ones for each batch; they are dear to draw
-LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 3e-3, 0.1, 0.05
+LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 3e-3, 0.15, 0.1
 # Each voice's share of the scenes, by its engine. Kokoro is many speakers.
 SHARES = {"kokoro": 6.0, "festival": 1.5, "piper": 1.5, "flite": 1.0, "espeak": 1.5}
 OUTPUTS = len(visemes.ARTICULATORS) + 1  # and `voiced`
@@ -30,6 +30,7 @@ CHANCES = [visemes.ARTICULATORS.index("seal"), visemes.HOLD, OUTPUTS - 1]  # the
 # What a squared error costs: jaw, seal, round, flare, tuck, tongue, hold, voiced
 COSTS = torch.tensor([30.0, 0.0, 6.0, 4.0, 3.0, 2.0, 0.0, 0.0])
 CHANCE_COSTS = torch.tensor([3.0, 1.5, 0.5])
+STIRRING_COST = 3.0  # times more, for a mouth that moves where it should rest
 CENTRE, SCALE = 0.45, 4.0  # bring the features to about unit size
 
 
@@ -82,6 +83,7 @@ def losses(model: Model, features: torch.Tensor, taught: torch.Tensor) -> torch.
     chances = functional.binary_cross_entropy_with_logits(
         outputs[:, CHANCES], taught[:, CHANCES].clamp(0, 1), reduction="none"
     )
+    chances[:, 1] *= 1 + STIRRING_COST * (taught[:, visemes.HOLD] < 0.02)
     viseme = functional.cross_entropy(outputs[:, OUTPUTS:], taught[:, -1].long())
     return torch.stack([squares.mean(0) @ COSTS, chances.mean(0) @ CHANCE_COSTS, viseme / 2])
 
@@ -98,7 +100,7 @@ def read_scenes(folders: list[Path], rng: np.random.Generator) -> Scenes:
     return Scenes(voices, np.array([SHARES.get(f.name.split("-")[0], 1.0) for f in folders]), rng)
 
 
-def main(corpus: str, output: str, batches: str = "12000") -> None:
+def main(corpus: str, output: str, batches: str = "14000") -> None:
     """Train, and print the losses on the voices that are held out."""
     torch.manual_seed(SEED)
     torch.set_num_threads(1)
