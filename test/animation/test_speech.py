@@ -161,7 +161,7 @@ def test_after_a_cancel_the_next_utterance_is_as_if_alone(told):
         film(layer, [told])
         layer.say(timed("B L UW1 M AE1 P"), 1.0, told)
         films.append(weights(film(layer, span(told, 2)))[-60:])
-    assert films[0].max() > 0.4
+    assert films[0].max() > 0.3
     assert np.array_equal(*films)
 
 
@@ -303,3 +303,9 @@ def test_an_utterance_of_levels_opens_the_jaw_with_no_lag():
     layer = speech(said)
     assert np.corrcoef(shape(film(layer, starts + 0.21)), levels)[0, 1] > 0.98
     assert 3 <= len(layer.accents) <= 6
+
+
+def test_an_open_vowel_does_not_narrow_the_mouth():
+    rest, wide = film(speech(timed("AA1 AA1 AA1")), [0.0, 0.4])
+    widths = [np.linalg.norm(f.landmarks[48] - f.landmarks[54]) for f in (rest, wide)]
+    assert 0 < 1000 * (widths[1] - widths[0]) < 2

@@ -28,9 +28,11 @@ _ACTIONS: dict[str, tuple[dict[str, float], dict[str, float]]] = {
         dict.fromkeys((*_PARTING, *_SNARL, "tongueOut"), 1.0),
     ),
     "lips over an open jaw": ({"mouthClose": 1.0}, {}),
-    "round": ({"mouthPucker": 0.43}, dict.fromkeys((*_WIDENING, "mouthUpperUp"), 0.4)),
-    "funnel": ({"mouthFunnel": 0.42}, {}),
-    "spread": ({"mouthStretch": 0.13}, {"mouthPucker": 1.0}),
+    # `jawOpen` draws the corners in, but a talker's mouth gets a little wider as it opens.
+    "corners of an open jaw": ({"mouthStretch": 0.45, "mouthDimple": 0.35}, {}),
+    "round": ({"mouthPucker": 0.36}, dict.fromkeys((*_WIDENING, "mouthUpperUp"), 0.4)),
+    "funnel": ({"mouthFunnel": 0.35}, {}),
+    "spread": ({"mouthStretch": 0.25}, {"mouthPucker": 1.0}),
     "bare": ({"mouthUpperUp": 0.35, "mouthLowerDown": 0.45}, {}),
     "tuck": (
         {"mouthRollLower": 0.7, "mouthUpperUp": 0.2, "mouthShrugLower": 0.2},
@@ -92,6 +94,7 @@ class Lips:
                 jaw,
                 seal,
                 jaw * seal,
+                jaw * (1 - rounding),
                 rounding,
                 flare * rounding * apart,
                 spread,
