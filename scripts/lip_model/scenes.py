@@ -1,6 +1,7 @@
 """Training examples: a few sentences in a random room, through a random microphone.
 
-All of it is done to power spectra, which is many times quicker than to the sound.
+All of it is done to power spectra, which is many times quicker than to the sound. Levels are in
+decibels, and each range is meant to be wider than what real recordings show.
 """
 
 from __future__ import annotations
@@ -88,10 +89,8 @@ class Scenes:
         for _ in range(rng.choice([0, 1, 1, 1, 2])):
             power += self._background(_gain(rng.triangular(-70, -45, -12)))
         for _ in range(rng.choice([0, 0, 1, 3])):  # breaths and clicks
-            at, length = rng.integers(_LENGTH), rng.choice([2, 3, 15, 30])
-            power[at : at + length] += self._background(_gain(rng.uniform(-60, -30)), 0)[
-                at : at + length
-            ]
+            span = slice(at := rng.integers(_LENGTH), at + rng.choice([2, 3, 15, 30]))
+            power[span] += self._background(_gain(rng.uniform(-60, -30)), 0)[span]
         power *= self._band_limits() * _gain(rng.uniform(-50, -5))
         if rng.random() < 0.7:  # the rounding to 16 bits
             power += _gain(-125 + 10 * np.linspace(0, 1, BANDS)) * self._wobble(2, _LENGTH)
@@ -113,9 +112,7 @@ class Scenes:
             power[sounds] += clip.power[own[sounds]] @ tract * _gain(rng.normal(0, 4))
             own = np.round((frames - late - at) * pace).astype(int) + _PAD
             rows = clip.taught[own.clip(0, len(clip.taught) - 1)]
-            firmer = rows[:, visemes.HOLD : -1].sum(axis=1) > taught[:, visemes.HOLD : -1].sum(
-                axis=1
-            )
+            firmer = (rows - taught)[:, visemes.HOLD : -1].sum(axis=1) > 0  # by hold and `voiced`
             taught[firmer] = rows[firmer]
             at += round(len(clip.power) / pace) + rng.choice([2, 10, 30, rng.integers(150)])
         return power, taught
@@ -185,7 +182,10 @@ def _noise(rng: np.random.Generator) -> Floats:
     hiss = np.fft.irfft(np.fft.rfft(rng.normal(size=count)) * colour, count)
     sound = hiss / hiss.std()
     if rng.random() < 0.55:
-        pitch, fall = rng.choice([50, 60, 100, 120, *np.exp(rng.uniform(3.5, 7.2, 5))]), rng.uniform(0, 2)
+        pitch, fall = (
+            rng.choice([50, 60, 100, 120, *np.exp(rng.uniform(3.5, 7.2, 5))]),
+            rng.uniform(0, 2),
+        )
         hum = sum(
             rng.lognormal(0, 0.7)
             * n**-fall

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import subprocess
 import tempfile
@@ -132,8 +133,6 @@ def _for_kokoro(word: str) -> str:
 
 @cache
 def _kokoro() -> tuple[Any, dict[str, int]]:
-    import json  # noqa: PLC0415
-
     import onnxruntime  # noqa: PLC0415
     from huggingface_hub import hf_hub_download  # noqa: PLC0415
 

@@ -22,12 +22,12 @@ from face_behaviour.speech.lips.passage import Passage, Segment
 
 LEAD = 0.15  # seconds before a passage in which the mouth gets ready
 MOST_QUEUED = 10_000
-STILL = 2e-3  # a pose so near to rest is rest
 
 _TAIL = 0.22  # seconds after a passage in which it comes to rest
 _KEPT, _AHEAD = 160, 24  # knots of a window that are played, and that only look ahead
 _GRAIN = 8  # knots; windows come in few lengths, for the solver's cache
 _HELD = 4  # knots that a range lasts at least: a closure then spans a frame at 30 fps
+_STILL = 2e-3  # a pose so near to rest is rest
 _AT_REST = np.zeros((2, len(visemes.ARTICULATORS)))  # the two knots before a motion from rest
 
 
@@ -112,7 +112,7 @@ class Articulation:
         while self._passages and self._passages[0].end <= time - (_HELD + 1) * STEP:
             self._passages.popleft()
         waking = self._next_start(time) - LEAD
-        if waking > time and np.abs(self._knots[-2:]).max() < STILL:
+        if waking > time and np.abs(self._knots[-2:]).max() < _STILL:
             self._knots, self.due = _AT_REST, waking
         else:
             knots = self._ready[time] if time in self._ready else self._solve(time)

@@ -16,7 +16,7 @@ import numpy as np
 
 from face_behaviour.core.arrays import Floats
 from face_behaviour.core.errors import InputError
-from face_behaviour.speech.lips.articulation import STILL, spline
+from face_behaviour.speech.lips.articulation import spline
 from face_behaviour.speech.lips.passage import REMAINDER, Ending, Phrase
 from face_behaviour.speech.lips.poses import STEP, parse_pose
 from face_behaviour.speech.lips.visemes import ACCELERATION, ARTICULATORS, HOLD
@@ -28,6 +28,7 @@ MOST_QUEUED = 2 * MOST_SYMBOLS  # poses
 _JAW = ARTICULATORS.index("jaw")
 _PUSH = ACCELERATION * STEP**2  # the most that one step between knots may differ from the last
 _FADING = 0.6  # the share of a pose that is left a step after the poses have stopped
+_STILL = 5e-5  # a pose so near to rest is rest
 _SPEAKS = 0.5  # of `hold`: above it there is speech
 _FULL_STOP = 0.2  # seconds for which speech has let go of the mouth at the end of a sentence
 _ACCENT, _FULL_ACCENT = 0.22, 0.4  # of the jaw: opening past the first is a stress
@@ -100,7 +101,7 @@ class PoseTrack:
             del self._poses[: bisect_left(self._poses, time - _MEMORY, key=_END)]
         knots = np.zeros((3, len(ARTICULATORS))) if self._knots is None else self._knots
         since, until = time + STEP, time + 2 * STEP  # the step that the knot stands for
-        if np.abs(knots[1:]).max() < STILL and not self.covers(time, until):
+        if np.abs(knots[1:]).max() < _STILL and not self.covers(time, until):
             self._knots, self._aim = None, np.zeros(len(ARTICULATORS))
             self._rest(time)
             return
