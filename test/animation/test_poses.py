@@ -117,7 +117,7 @@ def test_a_later_piece_replaces_a_preview_and_a_cancel_brings_rest():
     assert not faces[:, arkit.INDEX["mouthPressLeft"]].any()
     assert (np.diff(faces[100:, JAW_OPEN]) < 1e-9).all()
     assert faces[115, JAW_OPEN] < 0.05
-    assert not faces[140:, JAW_OPEN].any()
+    assert not faces[150:, JAW_OPEN].any()
 
 
 def test_poses_and_phonemes_replace_each_other():

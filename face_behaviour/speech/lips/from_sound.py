@@ -22,6 +22,7 @@ LOOK_AHEAD = round((DELAY + 1) * STEP, 6)  # seconds: the network's, and a step 
 _FRAME_RATE = round(FRAMES / STEP)  # frames a second
 _BLOCK = 100  # steps that are worked on at once, which bounds the memory
 _SETTLING = 30  # steps of silence after which the mouth is at rest
+_AUDIBLE = 0.25  # of the spectrum's depth, or about 50 dB below its peak; less is never voiced
 _JAW, _SEAL = ARTICULATORS.index("jaw"), ARTICULATORS.index("seal")
 # The network's chances, between which the mouth goes from rest to speech, and the lips from apart
 # to shut. A missed closure shows more than one too many, so the lips shut on less than even odds.
@@ -42,6 +43,7 @@ class LipTracker:
         self._steps = 0
         self._samples = np.zeros(self._spectrum.size, np.int16)  # from a frame before the next step
         self._adaptation, self._history = Adaptation(), self._network.start()
+        self._audible = np.zeros(DELAY, bool)  # of the steps whose poses are still to come
 
     def feed(self, samples: NDArray[np.int16]) -> Poses:
         """Take the next piece of sound, of any length, and give the poses that are now final."""
@@ -69,6 +71,8 @@ class LipTracker:
         bands = self._spectrum.bands(frames).reshape(steps, FRAMES, BANDS)
         features, self._adaptation = self._adaptation.hear(bands)
         outputs, self._history = self._network.run(features, self._history)
+        audible = np.append(self._audible, features[:, : FRAMES * BANDS].max(axis=1) > _AUDIBLE)
+        outputs[~audible[:steps], -1], self._audible = -np.inf, audible[steps:]
         self._samples, self._steps = self._samples[ends[-1] :], self._steps + steps
         return outputs
 
