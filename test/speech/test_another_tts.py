@@ -154,6 +154,14 @@ def test_a_tts_that_never_answers_is_named_and_the_next_reply_works():
     assert_follows(talker, firsts)
 
 
+def test_a_tts_that_says_less_than_it_was_given_still_ends_the_reply():
+    talker = Talker(tts=True)
+    talker.stream("[happy] Good news: it has come, at www.example.com, 1,234,567 times over.", "")
+    talker.play(sound_of("Good news, it has come."))
+    talker.wait(8.0)
+    assert (talker.heard["playback"][-1].phase, talker.refusals) == ("idle", [])
+
+
 def test_sound_without_a_text_moves_the_lips_and_nothing_is_invented():
     talker = Talker()
     talker.play(sound_of(WORDS[0]) / 32768, 0.02, 1.0)

@@ -15,6 +15,7 @@ from face_behaviour.speech.speaking.line import Line
 from face_behaviour.speech.speaking.muting import Muting
 from face_behaviour.speech.speaking.playout import Playout, Stretch
 from face_behaviour.speech.speaking.speaker import Output, Speaker
+from face_behaviour.speech.speaking.spelling import shapes_of
 from face_behaviour.speech.utterance import Cue, Utterance
 
 PATIENCE = 10.0  # seconds without the sound of a sentence, after which its text is given up
@@ -24,6 +25,7 @@ _STOCK = 30.0  # seconds of words that the TTS has in hand at most, as they cann
 _BREATH = 0.5  # seconds of silence after which speech is over, if no more words are expected
 _BROKEN_OFF = 1.0  # seconds without sound, after which a sentence's last word is taken to be over
 _NEARLY = 1.0  # seconds of words that may be left then
+_LAST_WORDS = 3.0  # seconds without speech that end the last sentence, however much seems left
 _VOICED = 0.5  # the least probability that counts as speech
 _AT_REST = 0.01  # articulators below this are not worth a message
 
@@ -113,7 +115,8 @@ class ExternalSpeaker(Speaker):
 
     @property
     def _give_up(self) -> float:
-        return max(self._expecting, self._spoke) + PATIENCE if self._follower.ahead else math.inf
+        patience = _LAST_WORDS if self._follower.in_last_sentence else PATIENCE
+        return max(self._expecting, self._spoke) + patience if self._follower.ahead else math.inf
 
     def _give_sentences(self) -> None:
         if self._line is None:
@@ -146,8 +149,8 @@ class ExternalSpeaker(Speaker):
     def _run_dry(self, guess: Stretch) -> None:
         """No sound has come in time, so its last moments were as guessed."""
         self._guess = None
-        for voiced in self._unheard(guess.poses, self._playout.end - guess.zero)[1]:
-            self._follower.hear(voiced)
+        for shape in self._unheard(guess.poses, self._playout.end - guess.zero)[1]:
+            self._follower.hear(shape)
         if self._follower.silence:
             self._follower.pause()
 
@@ -177,8 +180,8 @@ class ExternalSpeaker(Speaker):
         last = self._playout.end - stretch.zero if stretch.ends_sentence else math.inf
         first, steps = (0, []) if self._guess else self._unheard(poses, last)
         shown = [follower.expression] * first
-        for number, voiced in enumerate(steps, first):
-            follower.hear(voiced)
+        for number, shape in enumerate(steps, first):
+            follower.hear(shape)
             cues += self._reached(line, stretch.zero + poses.start, number * STEP)
             shown.append(follower.expression)
         if stretch.ends_sentence:
@@ -195,14 +198,15 @@ class ExternalSpeaker(Speaker):
             line.until = max(line.until, self._spoke)
         return sorted(cues, key=lambda cue: cue.start)
 
-    def _unheard(self, poses: Poses, until: float) -> tuple[int, list[bool]]:
-        """The first of some poses that the follower has not had, and whether each is voiced."""
+    def _unheard(self, poses: Poses, until: float) -> tuple[int, list[int | None]]:
+        """The first of some poses that the follower has not had, and the shapes from there on."""
         count = len(poses.voiced)
         first, stop = (
             round(within((time - poses.start) / STEP, 0, count)) for time in (self._followed, until)
         )
         self._followed = max(self._followed, poses.start + stop * STEP)
-        return first, (poses.voiced[first:stop] > _VOICED).tolist()
+        steps = zip(shapes_of(poses.values[first:stop]), poses.voiced[first:stop], strict=True)
+        return first, [int(shape) if voiced > _VOICED else None for shape, voiced in steps]
 
     def _reached(self, line: Line, origin: float, at: float) -> list[Cue]:
         """The cues that the follower has come to, `at` seconds into an utterance from `origin`."""

@@ -2,7 +2,8 @@
 
 The TTS says nothing of which sound is which word. So this is a hidden Markov model, filtered
 forwards, with a state for each letter at each of several tempos. Speech moves it on. A pause is
-evidence that a sentence, or less surely a clause, has just ended. Neither needs the language.
+evidence that a sentence, or less surely a clause, has just ended, and the shape of the lips is
+evidence of the letter. None of that needs the language.
 """
 
 from __future__ import annotations
@@ -10,29 +11,30 @@ from __future__ import annotations
 import math
 from collections import deque
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from face_behaviour.core.arrays import Floats
+from face_behaviour.speech.speaking.spelling import LIKELIHOODS, UNKNOWN, letters_of
 from face_behaviour.speech.text.sentence import Sentence
-from face_behaviour.speech.text.splitting import LETTERS_A_SECOND, spoken_letters
+from face_behaviour.speech.text.splitting import LETTERS_A_SECOND
 from face_behaviour.speech.utterance import Cue
 
 _TEMPOS = np.geomspace(0.35, 3.0, 12)  # times `LETTERS_A_SECOND`
-_USUAL_TEMPO, _TEMPO_SPREAD = 1.15, 0.3  # the spread is that of the logarithm
+_USUAL_TEMPO, _TEMPO_SPREAD = 1.3, 0.3  # the spread is that of the logarithm
 _TEMPO_DRIFT = 0.15  # changes to a neighbouring tempo a second
-_SHORT, _LONG = 0.1, 0.3  # seconds of silence that are a pause, and that are a long one
+_SHORT, _LONG = 0.03, 0.13  # seconds of silence that may be a pause, and that surely are one
 _LEAST = 1e-9  # probability of any state within reach, so that the filter recovers from a mistake
 _LONE_EXPRESSION = 1.0  # seconds for one that has no words to last through
 _REACH = 100  # letters, behind the place found and ahead of it
 
-# What follows a letter: how likely a pause is there; a long one, given a pause; and running on.
+# What follows a letter: how likely a short silence is there; a long one, given that; and none.
 _IN_A_WORD, _WORD, _CLAUSE, _SENTENCE = range(4)
-_PAUSES = np.array([0.002, 0.01, 0.5, 1.0])
-_LONG_PAUSES = np.array([0.2, 0.2, 0.5, 1.0])
-_RUNS_ON = np.array([1.0, 1.0, 0.5, 0.03])
+_PAUSES = np.array([0.02, 0.05, 0.5, 1.0])
+_LONG_PAUSES = np.array([0.05, 0.1, 0.7, 1.0])
+_RUNS_ON = np.array([1.0, 1.0, 1.0, 0.4])
 _ONLY_A_SENTENCE = np.array([1e-12, 1e-12, 1e-12, 1.0])
 
 
@@ -60,7 +62,7 @@ class TextFollower:
         self.place, self.silence = 0, math.inf
         self._step, self._last_start = step, 0
         # State 0 is before the first letter, and state n is in letter n, or in the pause after it.
-        self._after = np.array([_SENTENCE])
+        self._kinds, self._after = np.array([UNKNOWN]), np.array([_SENTENCE])
         prior = np.exp(-0.5 * (np.log(_TEMPOS / _USUAL_TEMPO) / _TEMPO_SPREAD) ** 2)
         self._belief: Floats = (prior / prior.sum())[:, None]  # (tempos, states)
         self._moving = np.minimum(_TEMPOS * LETTERS_A_SECOND * step, 1.0)[:, None]
@@ -81,7 +83,7 @@ class TextFollower:
     @property
     def paused(self) -> bool:
         """Whether the speech is in a pause."""
-        return self.silence >= _SHORT
+        return self.silence >= _LONG
 
     @property
     def expression(self) -> Cue | None:
@@ -92,8 +94,9 @@ class TextFollower:
     def add(self, sentence: Sentence) -> None:
         """Expect a sentence after the others."""
         first = len(self._after) - 1
-        lengths = [spoken_letters(word) if word.text else 0 for word in sentence.words]
-        edges = list(accumulate(lengths, initial=0))
+        letters = [letters_of(word) for word in sentence.words]
+        edges = list(accumulate(map(len, letters), initial=0))
+        self._kinds = np.append(self._kinds, np.fromiter(chain(*letters), int))
         after = np.full(edges[-1], _IN_A_WORD)
         for word, end in zip(sentence.words, edges[1:], strict=True):
             if word.text:
@@ -107,11 +110,12 @@ class TextFollower:
             last = cue.start == edges[-1]
             self._cues.append(_Placed(cue, first + cue.start, first + cue.end, last))
 
-    def hear(self, voiced: bool) -> None:
-        """Take one step of the sound."""
+    def hear(self, shape: int | None) -> None:
+        """Take one step of the sound: the shape of the lips, or None for silence."""
+        voiced = shape is not None
         before, self.silence = self.silence, 0.0 if voiced else self.silence + self._step
-        if self.silence < _SHORT:  # which may be the closure of a stop
-            self._advance(resuming=before >= _SHORT)
+        if self.silence < _SHORT:
+            self._advance(shape, resuming=before >= _SHORT)
         elif before < _SHORT:
             self._weigh(_PAUSES)
         elif before < _LONG <= self.silence:
@@ -120,7 +124,7 @@ class TextFollower:
     def pause(self) -> None:
         """Learn that the silence that has begun is a long one."""
         while self.silence < _LONG:
-            self.hear(voiced=False)
+            self.hear(None)
 
     def skip_to_end(self) -> None:
         """Take it that all has been said."""
@@ -157,7 +161,7 @@ class TextFollower:
     def _near(self) -> slice:
         return slice(max(self.place - _REACH, 0), self.place + _REACH)
 
-    def _advance(self, resuming: bool) -> None:
+    def _advance(self, shape: int | None, resuming: bool) -> None:
         belief, after = self._belief[:, self._near], self._after[self._near]
         if resuming:  # a pause has been paid for already, and it ends with the next letter
             leaving, arriving = belief.copy(), belief.copy()
@@ -170,6 +174,8 @@ class TextFollower:
         drifting = _TEMPO_DRIFT * self._step * np.diff(belief, axis=0)
         belief[:-1] += drifting
         belief[1:] -= drifting
+        if shape is not None:
+            belief *= LIKELIHOODS[shape][self._kinds[self._near]]
         self._settle(belief)
 
     def _weigh(self, likelihoods: Floats) -> None:

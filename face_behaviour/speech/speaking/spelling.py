@@ -1,0 +1,59 @@
+"""What a word's spelling tells of the mouth: how long it takes, and what the lips do on the way."""
+
+from __future__ import annotations
+
+import unicodedata
+
+import numpy as np
+from numpy.typing import NDArray
+
+from face_behaviour.core.arrays import Floats
+from face_behaviour.speech.lips.visemes import ARTICULATORS
+from face_behaviour.speech.text.sentence import Word
+from face_behaviour.speech.text.splitting import LETTERS_AN_IDEOGRAPH
+
+SHAPES = SEALED, TUCKED, ROUNDED, OPEN, PLAIN = range(5)
+UNKNOWN = len(SHAPES)  # the letter of a figure, or of a script that is not listed
+
+_LETTERS = {SEALED: "bmpбмпμπ", TUCKED: "fvвфβφ", ROUNDED: "ouwоуюοω", OPEN: "aаяα"}
+_SHAPE_OF = {letter: shape for shape, letters in _LETTERS.items() for letter in letters}
+_LAST_LISTED = "\u04ff"  # the end of Latin, Greek and Cyrillic
+_LETTERS_A_FIGURE = 6
+_LENGTHENING = 3  # letters more for the last word of a clause
+# The least value of an articulator for each shape but `PLAIN`, the first that fits.
+_THRESHOLDS = (("seal", 0.5), ("tuck", 0.4), ("round", 0.35), ("jaw", 0.25))
+# How often each shape (columns) is seen during each kind of letter (rows). Spelling is only a
+# hint, and the shapes of neighbouring sounds overlap.
+_SEEN = np.array(
+    [
+        [0.55, 0.04, 0.12, 0.06, 0.23],
+        [0.08, 0.35, 0.12, 0.08, 0.37],
+        [0.04, 0.03, 0.50, 0.13, 0.30],
+        [0.04, 0.03, 0.12, 0.38, 0.43],
+        [0.03, 0.03, 0.14, 0.10, 0.70],
+        [0.08, 0.04, 0.20, 0.13, 0.55],
+    ]
+)
+_INDEPENDENCE = 0.5  # one pose is much like the last, so it counts for only so much
+LIKELIHOODS = (_SEEN**_INDEPENDENCE).T  # (shapes, kinds of letter)
+
+
+def letters_of(word: Word) -> list[int]:
+    """The kind of each letter that it would take to write how a word is said."""
+    kinds = []
+    for character in unicodedata.normalize("NFD", word.text.lower()):
+        if character.isalpha() and character <= _LAST_LISTED:
+            kinds.append(_SHAPE_OF.get(character, PLAIN))
+        elif character.isalpha():
+            kinds += [UNKNOWN] * (LETTERS_AN_IDEOGRAPH if character >= "\u3040" else 1)
+        elif unicodedata.category(character)[0] in "NS" or character in "%&#@":
+            kinds += [UNKNOWN] * _LETTERS_A_FIGURE
+    if not word.text:
+        return []
+    return [*kinds, *[UNKNOWN] * (1 + _LENGTHENING * bool(word.ending))]
+
+
+def shapes_of(poses: Floats) -> NDArray[np.intp]:
+    """The shape (n,) of each pose (n, articulators)."""
+    fits = [poses[:, ARTICULATORS.index(name)] > least for name, least in _THRESHOLDS]
+    return np.argmax([*fits, np.ones(len(poses), bool)], axis=0)
