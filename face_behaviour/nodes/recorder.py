@@ -138,7 +138,8 @@ class RecorderNode(Node):
         unasked = {medium_of(topic, one, _definition(one)) for one in types} - {None, *self._media}
         if unasked:
             self._refused.add(topic)
-            if topic in self._inputs:  # so a replay from the raw inputs will lack it
+            # A replay from the raw inputs will lack it. Of a TTS's sound, `utterance` has enough.
+            if topic in self._inputs and not topic.endswith("/speech_audio"):
                 log.warning("%s is recorded only with --%s or --topic", topic, unasked.pop())
         return not unasked
 

@@ -84,6 +84,22 @@ def test_a_card_with_a_rate_of_its_own_plays_at_the_right_speed(monkeypatch, lis
     assert not loudspeaker.problem
 
 
+def test_the_pieces_of_one_sound_have_no_seams_on_such_a_card(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sounddevice", card := Card(listed=True))
+    loudspeaker = Loudspeaker()
+    wave = (10000 + 5000 * np.sin(np.arange(4410) * 2 * np.pi * 200 / 22050)).astype(np.int16)
+    with loudspeaker._changed:
+        for number, piece in enumerate(np.array_split(wave, 13)):
+            loudspeaker.play("a", Sound(piece, 22050), 0.03 * number, joined=number > 0)
+    blocks = []
+    while (block := card.blocks.get(timeout=30)).any() or not blocks:
+        blocks += [block] if block.any() else []
+    loudspeaker.close()
+    played = np.concatenate(blocks).astype(int)
+    assert len(played) == pytest.approx(9600, abs=2)
+    assert np.abs(np.diff(played[760:])).max() < 140  # the steepest slope of the tone
+
+
 @pytest.mark.parametrize("rate", [16000, 48000])
 def test_resampling_keeps_a_tone(rate):
     def tone(rate):

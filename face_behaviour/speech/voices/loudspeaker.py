@@ -27,6 +27,7 @@ class _Clip:
     name: str
     sound: Sound
     start: float  # on the monotonic clock
+    joined: bool  # it is the next piece of the sound before it
     played: int = 0  # samples
 
 
@@ -43,6 +44,10 @@ class Loudspeaker:
         self._clips: deque[_Clip] = deque()
         self._changed, self._closed = Condition(), False
         self._searched = -math.inf
+        self._last, self._phase = (
+            0,
+            0.0,
+        )  # of resampling: a sample, and the next one's place past it
         # PortAudio's search for devices is slow, and would make the first sound late.
         with suppress(Exception):
             import_module("sounddevice")
@@ -56,7 +61,7 @@ class Loudspeaker:
         """
         with self._changed:
             start = -math.inf if joined and self._clips else time.monotonic() + delay
-            self._clips.append(_Clip(name, sound, start))
+            self._clips.append(_Clip(name, sound, start, joined))
             self._changed.notify()
 
     def stop(self, name: str) -> None:
@@ -118,7 +123,17 @@ class Loudspeaker:
         with self._changed:
             clip = self._clips[0] if self._clips else None
         if clip and clip.sound.rate != rate:
-            clip.sound = clip.sound.resampled(rate)
+            source = clip.sound
+            clip.sound = self._interpolated(source, rate) if clip.joined else source.resampled(rate)
+            self._last = int(source.samples[-1]) if len(source.samples) else 0
+
+    def _interpolated(self, piece: Sound, rate: int) -> Sound:
+        """Go on from the last piece. To resample each alone would click at every seam."""
+        step, count = piece.rate / rate, len(piece.samples)
+        places = np.arange(self._phase, count, step)
+        self._phase += len(places) * step - count
+        samples = np.interp(places, np.arange(count + 1), np.append(self._last, piece.samples))
+        return Sound(samples.round().astype(np.int16), rate)
 
     def _next_block(self, rate: int, heard: float) -> Any:
         """Sound, or silence up to the next one's start."""
