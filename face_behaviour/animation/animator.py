@@ -6,6 +6,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -107,7 +108,7 @@ class Animator:
         self._constraints = Constraints(graph.space.rig)
         self._arbiter = arbiter = Arbiter(self._player, self._gestures)
         self._reactions = Reactions(self._player, arbiter, self._acting, self._report)
-        self.goals = Goals(own("goals"), self._reactions)
+        self.goals = Goals(partial(stream, seed, "goals", namespace), self._reactions)
         layers_at_rest = self._blinks, self._sway, self._mirror, self._gaze
         self._states = States(self._player, self._reactions, self._acting, *layers_at_rest)
         tags = Tags(arbiter, self._reactions, self._gestures, self._look)

@@ -38,7 +38,8 @@ class Repertoire:
         self._labels = {loose(label): label for label in (*labels, *stand_ins(labels))}
         self._borrowed = borrowed(labels)
         shared = {n: look for n, look in common().expressions.items() if n not in self._labels}
-        self._defined = {loose(name): look for name, look in (*shared.items(), *own.items())}
+        # The common names are loose already, and so a crowd shares those strings.
+        self._defined = shared | {loose(name): look for name, look in own.items()}
         self._postures = postures or {}
         self._resolved: dict[str, Expression] = {}
 

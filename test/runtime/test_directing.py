@@ -279,6 +279,20 @@ def test_a_call_gets_its_own_answer_though_a_watcher_makes_another(milo, topic):
     assert (answer.cause, calls) == ("express" if topic == "express" else "gift", [])
 
 
+def test_a_character_has_no_voice_until_it_speaks_which_a_listener_may_make_it_do(milo):
+    kinds = []
+
+    def greet(event):
+        kinds.append(event.type)
+        if event.type == "stimulus":
+            milo.send("say", "Hello there.", event.time)
+
+    milo.listeners.append(greet)
+    assert [part.role for part in milo.host.parts] == ["animator", "mind"]
+    milo.perceive("greeting", 0.0)
+    assert (kinds, milo.host.voice.busy) == (["stimulus", "reaction"], True)
+
+
 def test_directed_frames_are_the_same_at_any_rate(built_in):
     def face(rate):
         one = Character.load(graph=built_in, seed=2)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -26,11 +28,16 @@ class Goals:
         news: Each change of a status, for the caller to take.
     """
 
-    def __init__(self, rng: np.random.Generator, reactions: Reactions) -> None:
+    def __init__(self, stream: Callable[[], np.random.Generator], reactions: Reactions) -> None:
         self.open: dict[str, ExpressStatus] = {}
         self.news: deque[ExpressStatus] = deque(maxlen=_NEWS_KEPT)
-        self._rng, self._reactions = rng, reactions
+        self._stream, self._reactions = stream, reactions
         self._playing: dict[str, Reaction] = {}
+
+    @cached_property
+    def _rng(self) -> np.random.Generator:
+        """It is made when first needed, as most of a crowd is never directed."""
+        return self._stream()
 
     def start(
         self, goal: ExpressGoal, look: Expression, hold: Interval | None, time: float
