@@ -76,7 +76,7 @@ class CharacterHost(Host):
 
     def restart(self, part: MindPart | VoicePart, now: float = 0.0) -> None:
         """Put a new mind or voice in the old one's place, as when its node is started again."""
-        self.parts.remove(getattr(self, part.role))
+        self.parts = [other for other in self.parts if other.role != part.role]
         if isinstance(part, MindPart):
             self.mind = part
         else:
