@@ -95,9 +95,12 @@ class RosHarness:
         self.processes = []
         self.heard = defaultdict(list)
 
-    def add_node(self, name):
+    def add_node(self, name, namespace=None):
         node = rclpy.create_node(
-            name, namespace=self.namespace, context=self._context, start_parameter_services=False
+            name,
+            namespace=namespace or self.namespace,
+            context=self._context,
+            start_parameter_services=False,
         )
         self._executor.add_node(node)
         return node

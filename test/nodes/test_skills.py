@@ -12,8 +12,9 @@ from geometry_msgs.msg import Point, PointStamped, TransformStamped
 from kit import hri_msgs
 from kit.examples import ada_text
 from kit.live import weight
-from rclpy.action import ActionClient
-from std_msgs.msg import Empty, Header
+from rclpy.action import ActionClient, ActionServer
+from std_msgs.msg import Empty, Header, String
+from std_srvs.srv import Trigger
 
 from face_behaviour import msg
 from face_behaviour.core.errors import InputError
@@ -164,21 +165,50 @@ def check_set_expression(ros, process, kind):
             setattr(message.expression, field, value)
         ros.publish("/skill/set_expression", message)
 
+    def phases():
+        return [(m.expression, m.phase) for m in ros.heard["playback"]]
+
+    def reaches(expression, phase):
+        ros.until(lambda: (expression, phase) in phases())
+
+    def gives_way_and_comes_back(expression, topic, message):
+        ros.heard["playback"].clear()
+        ros.publish(topic, message)
+        ros.first("playback", lambda m: m.expression != expression and m.phase == "onset")
+        ros.until(lambda: phases()[-1] == (expression, "apex"))
+
+    def asked(expression):
+        goals = ros.heard["express_goal"]
+        return [m.priority for m in goals if m.expression == expression and not m.cancel]
+
     send("happy")
     send("happy")
     shows(ros, "blendshapes", lambda m: weight(m, "mouthSmileLeft") > 0.4)
+    ros.until(lambda: asked("happy")[:2] == [128, 0])  # a command, and then the resting face
+    send("happy")
+    gives_way_and_comes_back("happy", "say", String(data="[surprised] Oh!"))
+    assert asked("happy").count(128) == 1
+
+    send("", priority=200, valence=-0.6, arousal=-0.5)
+    reaches("sadness", "apex")
     send("sad", priority=10)
     send("neutral", priority=10)
     send("winsome")
     ros.logged(process, "winsome")
-    send("", valence=-0.6, arousal=-0.5)
-    shows(ros, "playback", lambda m: (m.expression, m.phase) == ("sadness", "apex"))
-    send("neutral")
-    ros.first("playback", lambda m: (m.expression, m.phase) == ("neutral", "offset"))
-    shows(ros, "blendshapes", lambda m: weight(m, "mouthFrownLeft") < 0.05)
-    goals = [m for m in ros.heard["express_goal"] if not m.cancel]
-    assert [m.priority for m in goals if m.expression == "happy"] == [128]
-    assert not [m for m in ros.heard["playback"] if (m.expression, m.phase) == ("sad", "apex")]
+    send("neutral", priority=200)
+    reaches("neutral", "idle")
+    assert ("sad", "apex") not in phases()
+    assert ("sadness", "offset") not in phases()  # it held until it was cut off
+    send("nod")
+    reaches("nod", "idle")
+    send("angry")
+    ros.until(lambda: 0 in asked("angry"))
+    assert (asked("sadness"), asked("nod")) == ([200], [128])
+
+    gives_way_and_comes_back("angry", "stimulus", msg.Stimulus(label="gift"))
+    shows(ros, "blendshapes", lambda m: weight(m, "browDownLeft") > 0.2)
+    ros.call("reset", Trigger, Trigger.Request())
+    shows(ros, "blendshapes", lambda m: weight(m, "browDownLeft") < 0.05)
 
 
 def test_the_skills_speak_look_and_set_the_expression(ros, types, tf2, write):
@@ -186,7 +216,7 @@ def test_the_skills_speak_look_and_set_the_expression(ros, types, tf2, write):
     ros.listen("express_goal", message_type=msg.ExpressGoal)
     ros.listen("utterance", message_type=msg.Utterance)
     ros.listen("look_at", message_type=PointStamped)
-    process = ros.start("composed", voice="none", rate=10, character=write("still.yaml", STILL))
+    process = ros.start("composed", voice="none", rate=5, character=write("still.yaml", STILL))
     say, look = Skill(ros, types[0], "/skill/say"), Skill(ros, types[1], "/skill/look_at")
     check_say(ros, say)
     check_look_at(ros, look)
@@ -199,8 +229,9 @@ def test_the_skills_speak_look_and_set_the_expression(ros, types, tf2, write):
     assert process.wait() == 0
 
 
-def test_a_goal_fails_without_its_node_and_the_next_works_once_that_is_there(ros, types):
-    ros.run([*ros.command("perception", skills="skill"), "-r", "skill/say:=tts/say"], is_node=True)
+def test_a_goal_fails_without_its_node_and_an_action_is_left_to_another_server(ros, types):
+    command = [*ros.command("perception", skills="skill"), "-r", "skill/say:=tts/say"]
+    perception = ros.run(command, is_node=True)
     say, look = Skill(ros, types[0], "tts/say"), Skill(ros, types[1], "skill/look_at")
     speaking, looking = say.ask(input="Hello."), look.ask(target=point(1.0))
     assert (say.outcome(speaking), say.message) == (FAILED, "the voice node is not running")
@@ -212,6 +243,25 @@ def test_a_goal_fails_without_its_node_and_the_next_works_once_that_is_there(ros
     voice.stop(signal.SIGKILL)
     ros.start("voice", voice="none")
     assert (say.outcome(speaking), say.message) == (FAILED, "the voice node has stopped")
+
+    def serve(kind, action, name, namespace):
+        node = ros.add_node(name, namespace)
+        return ActionServer(node, kind, f"{ros.namespace}/{action}", lambda _: kind.Result())
+
+    def servers(action):
+        found = ros.node.get_publishers_info_by_topic(f"{ros.namespace}/{action}/_action/status")
+        return sorted((server.node_namespace, server.node_name) for server in found)
+
+    ros.wait_for_discovery()
+    speaking = say.speak_at_length()
+    serve(types[1], "skill/look_at", "perception", "/zoe")
+    serve(types[0], "tts/say", "dialogue_manager", "/zoe")
+    assert say.outcome(speaking) == INTERRUPTED
+    ros.logged(perception, "/tts/say is left to /zoe/dialogue_manager")
+    ros.until(lambda: servers("tts/say") == [("/zoe", "dialogue_manager")])
+    assert len(servers("skill/look_at")) == 2
+    serve(types[1], "skill/look_at", "perception", "/ada")
+    ros.logged(perception, "/skill/look_at is left to /ada/perception")
 
 
 def test_each_character_of_a_crowd_has_skills_of_its_own_and_they_can_be_switched_off():

@@ -11,7 +11,6 @@ from rclpy.clock import Clock, ClockType
 
 from face_behaviour.nodes.hosting.base import FaceNode
 from face_behaviour.nodes.skills.look_at import LookAtSkill
-from face_behaviour.nodes.skills.relay import servers_of
 from face_behaviour.nodes.skills.say import SaySkill
 from face_behaviour.nodes.skills.server import SkillServer
 from face_behaviour.nodes.skills.set_expression import SetExpressionSkill
@@ -29,7 +28,7 @@ class Skills:
         frame: The face's own frame in tf2.
 
     Attributes:
-        names: Of the skills that are served.
+        names: Of the skills that are served at the start.
     """
 
     def __init__(self, node: FaceNode, namespace: str, frame: str) -> None:
@@ -57,10 +56,11 @@ class Skills:
             self._servers.append(say := SaySkill(node, kind, resolve("say"), self._wake))
             if self._expression:  # the tags of the text would be outranked by what is held
                 say.on_expression = self._expression.release
-        self._all: list[SkillServer | SetExpressionSkill] = [*self._servers]
-        if self._expression:
-            self._all.append(self._expression)
-        node.health.trouble = self._rivals
+        node.health.checks.append(self._give_way)
+
+    @property
+    def _all(self) -> list[SkillServer | SetExpressionSkill]:
+        return [*self._servers, self._expression] if self._expression else [*self._servers]
 
     @property
     def wound_down(self) -> bool:
@@ -71,7 +71,7 @@ class Skills:
         """End every goal, and let go of the voice, the gaze and the expression."""
         self._ends = time.monotonic() + _FAREWELL
         for server in self._servers:
-            server.close()
+            server.close("the node is shutting down")
         if self._expression:
             self._expression.close()
 
@@ -80,14 +80,18 @@ class Skills:
         for skill in self._all:
             skill.destroy()
 
-    def _rivals(self) -> str:
-        """Two servers of one action both answer each goal, which confuses its client."""
-        shared = [s.name for s in self._servers if len(servers_of(self._node, s.name)) > 1]
-        if not shared:
-            return ""
-        trouble = f"another node also serves {' and '.join(shared)}"
-        self._node.warn("skills", f"{trouble}; give one of them other names, as with skills:=skill")
-        return trouble
+    def _give_way(self) -> None:
+        """Leave an action to any other server of it, since both would answer each goal."""
+        for server in list(self._servers):
+            if rival := server.rival():
+                server.close(f"{rival} serves {server.name} instead")
+                if not server.busy:  # else its last results leave first
+                    self._servers.remove(server)
+                    server.destroy()
+                    self._node.get_logger().warning(
+                        f"{server.name} is left to {rival}; to serve it too, under this"
+                        " character's namespace, give skills:=skill"
+                    )
 
     def _wake(self) -> None:
         if self._timer.is_canceled():

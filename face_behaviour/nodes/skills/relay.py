@@ -33,12 +33,6 @@ class RelayedGoal:
     handle: Any = None
 
 
-def servers_of(node: Node, action: str) -> frozenset[bytes]:
-    """The ids in DDS of an action's servers. A node that is started again has a new one."""
-    found = node.get_publishers_info_by_topic(f"{action}/_action/status")
-    return frozenset(bytes(publisher.endpoint_gid) for publisher in found)
-
-
 class Relay:
     """A client of one action. rclpy's alone would wait for ever for a server that has gone.
 
@@ -69,7 +63,7 @@ class Relay:
 
     def tick(self) -> None:
         """Send what waits for the server, and give up what will get no answer."""
-        servers = servers_of(self._node, self._action)
+        servers = self._servers()
         ready = bool(servers) and self._client.server_is_ready()
         for relayed in list(self.goals):
             if relayed.servers is not None and (not servers or servers - relayed.servers):
@@ -85,6 +79,11 @@ class Relay:
     def destroy(self) -> None:
         """A node does not destroy its action clients."""
         self._client.destroy()
+
+    def _servers(self) -> frozenset[bytes]:
+        """Their ids in DDS. A node that is started again has a new one."""
+        found = self._node.get_publishers_info_by_topic(f"{self._action}/_action/status")
+        return frozenset(bytes(publisher.endpoint_gid) for publisher in found)
 
     def _on_answer(self, relayed: RelayedGoal, answer: Any) -> None:
         handle = answer.result()

@@ -13,6 +13,8 @@ from rclpy.task import Future
 from face_behaviour.core.errors import InputError
 from face_behaviour.nodes.hosting.base import FaceNode
 
+_UNKNOWN_NODE = "_NODE_NAME_UNKNOWN_"  # DDS may find a server before it learns whose that is
+
 
 class Code(IntEnum):
     """The values of `error_code` in std_skills/Result."""
@@ -65,7 +67,7 @@ class SkillServer:
     ) -> None:
         self.node, self.action_type, self.name, self._wake = node, action_type, name, wake
         self._calls: list[Call] = []
-        self._closed = False
+        self._closed = ""  # why it takes no more goals
         self._server = ActionServer(
             node,
             action_type,
@@ -107,11 +109,23 @@ class SkillServer:
             if call.handle.is_cancel_requested:
                 call.end(Code.CANCELLED, "cancelled")
 
-    def close(self) -> None:
+    def rival(self) -> str:
+        """The name of another node that serves this action and goes first, if there is one.
+
+        Among characters, the first namespace in the alphabet does. Any other node goes before them.
+        """
+        own_name, own_namespace = self.node.get_name(), self.node.get_namespace()
+        for server in self.node.get_publishers_info_by_topic(f"{self.name}/_action/status"):
+            name, namespace = server.node_name, server.node_namespace
+            if name != _UNKNOWN_NODE and (name != own_name or namespace < own_namespace):
+                return f"{namespace.rstrip('/')}/{name}"
+        return ""
+
+    def close(self, why: str) -> None:
         """End every goal, and any that still comes."""
-        self._closed = True
+        self._closed = why
         for call in self.running:
-            call.end(Code.INTERRUPTED, "the node is shutting down")
+            call.end(Code.INTERRUPTED, why)
 
     def destroy(self) -> None:
         """A node does not destroy its action servers."""
@@ -129,7 +143,7 @@ class SkillServer:
         self._wake()
         try:
             if self._closed:
-                self.close()
+                call.end(Code.INTERRUPTED, self._closed)
             else:
                 self.start(call)
         except InputError as error:
