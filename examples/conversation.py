@@ -1,59 +1,59 @@
-"""Talk with a language model, by typing or on `heard`. See docs/language-models.md."""
+"""Answer what comes on `heard` with a language model. See docs/language-models.md."""
 
-import json
-from os import getenv, read
-from select import select
-from urllib.request import Request, urlopen
+import os
 
-import rclpy
+import rclpy.qos
+from openai import OpenAI
 from std_msgs.msg import Empty, String
 
 from face_behaviour import Character
 
-URL = getenv("OPENAI_BASE_URL", "http://127.0.0.1:8080/v1").rstrip("/") + "/chat/completions"
-HEAD = {"Content-Type": "application/json", "Authorization": f"Bearer {getenv('OPENAI_API_KEY')}"}
-RULES = f"You are a robot. Be brief.\n{Character.load(getenv('FACE_CHARACTER')).tag_prompt()}\n"
+MODEL = os.getenv("OPENAI_MODEL", "default")
+PROMPT = "You are a robot. Be brief.\n" + Character.load(os.getenv("FACE_CHARACTER")).tag_prompt()
+LATCHED = rclpy.qos.QoSProfile(depth=1, durability=rclpy.qos.DurabilityPolicy.TRANSIENT_LOCAL)
 
-
-def tokens(messages):  # without the reasoning, and without empty pieces, which would end the reply
-    body = {"model": getenv("OPENAI_MODEL", "default"), "messages": messages, "stream": True}
-    with urlopen(Request(URL, json.dumps(body).encode(), HEAD), timeout=120) as lines:
-        for event in (json.loads(e[5:]) for e in lines if e.startswith(b"data:") and b"{" in e):
-            assert "error" not in event, event["error"]
-            yield from filter(None, (c.get("delta", {}).get("content") for c in event["choices"]))
-
-
+client = OpenAI(timeout=120)  # reads OPENAI_BASE_URL and OPENAI_API_KEY
 rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)  # to still publish after Ctrl-C
-node, system, history, heard = rclpy.create_node("conversation", namespace="face"), {}, [], []
-out = {name: node.create_publisher(String, name, 1000) for name in ("say_stream", "state", "heard")}
-hush, listening = node.create_publisher(Empty, "hush", 10), String(data="listening")
-qos = rclpy.qos.QoSProfile(depth=1, durability=rclpy.qos.DurabilityPolicy.TRANSIENT_LOCAL)
-node.create_subscription(String, "mood_text", lambda m: system.update(content=RULES + m.data), qos)
-node.create_subscription(String, "heard", lambda m: m.data.strip() and heard.append(m.data), 10)
-node.create_subscription(String, "sentences", lambda _: out["state"].publish(listening), 10)
-try:
-    while not (system and all(out[name].get_subscription_count() for name in out)):
-        rclpy.spin_once(node, timeout_sec=0.1)  # what is sent before the face is found is lost
-    while True:
-        out["state"].publish(listening)
-        while not heard:
-            rclpy.spin_once(node, timeout_sec=0.05)
-            if select([0], [], [], 0)[0] and (typed := read(0, 4096).decode(errors="ignore")):
-                out["heard"].publish(String(data=typed.strip()))  # the character hears it too
-        hush.publish(Empty())  # the last reply may still be under way
-        rclpy.spin_until_future_complete(node, rclpy.Future(), timeout_sec=0.2)  # for the new mood
-        out["state"].publish(String(data="thinking"))
-        question, reply = {"role": "user", "content": heard.pop(0)}, ""
-        try:
-            for token in tokens([{"role": "system", **system}, *history[-20:], question]):
-                out["say_stream"].publish(String(data=token))
+node = rclpy.create_node("conversation", namespace="face")
+say = node.create_publisher(String, "say_stream", 1000)
+state = node.create_publisher(String, "state", 10)
+hush = node.create_publisher(Empty, "hush", 10)
+heard, moods, history = [], [], []  # words to answer, each mood so far, and the past turns
+node.create_subscription(String, "heard", heard.append, 10)
+node.create_subscription(String, "mood_text", moods.append, LATCHED)
+
+
+def answer(question):
+    """Stream the model's reply to the face, until it ends or the person speaks again."""
+    system = {"role": "system", "content": f"{PROMPT}\n{moods[-1].data}"}
+    messages = [system, *history[-20:], question]
+    reply = ""
+    with client.chat.completions.create(model=MODEL, messages=messages, stream=True) as chunks:
+        for chunk in chunks:
+            if chunk.choices and (token := chunk.choices[0].delta.content):
+                say.publish(String(data=token))
                 reply += token
-                rclpy.spin_once(node, timeout_sec=0)
-            history += [question, {"role": "assistant", "content": reply}]
+            rclpy.spin_once(node, timeout_sec=0)
+            if heard:
+                break
+    history.extend([question, {"role": "assistant", "content": reply or "…"}])
+
+
+try:
+    while not (moods and state.get_subscription_count()):  # wait for the face
+        rclpy.spin_once(node, timeout_sec=0.1)
+    while True:
+        state.publish(String(data="listening"))
+        while not heard:
+            rclpy.spin_once(node, timeout_sec=0.1)
+        hush.publish(Empty())  # the face may still be saying the last reply
+        state.publish(String(data="thinking"))
+        rclpy.spin_once(node, timeout_sec=0.2)  # the words may change the mood
+        try:
+            answer({"role": "user", "content": heard.pop(0).data})
         except Exception as error:
-            reply += f"\nerror: {URL}: {error}"
+            node.get_logger().error(f"{client.base_url}: {error}")
         finally:
-            out["say_stream"].publish(String())
-        print(reply, flush=True)
+            say.publish(String())  # an empty piece ends the reply
 except KeyboardInterrupt:
-    out["state"].publish(String())
+    state.publish(String())  # an empty name releases the state

@@ -20,7 +20,8 @@ EXTRAS = {
     "tracker": "mediapipe",
     "vmc": "pythonosc",
 }
-MODULES = {*EXTRAS.values(), "cmudict", "cv2", "flatbuffers", "mcap", "mcap_ros2", "playwright"}
+OTHERS = ("cmudict", "cv2", "flatbuffers", "mcap", "mcap_ros2", "openai", "playwright")
+MODULES = {*EXTRAS.values(), *OTHERS}
 
 
 def lacking(text):

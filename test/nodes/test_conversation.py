@@ -3,10 +3,14 @@
 import json
 import sys
 import threading
+import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import chain, repeat
 from pathlib import Path
 
 import pytest
+from kit import optional
 from kit.live import PATIENCE
 from std_msgs.msg import String
 
@@ -31,7 +35,8 @@ FIRST = [
     "data: [DONE]",
 ]
 BROKEN = [delta(content="Well"), 'data: {"error": {"message": "out of memory"}}']
-REPLIES = [FIRST, 503, BROKEN, [delta(content="Bye."), "data: [DONE]"]]
+ENDLESS = chain([delta(content="Once upon a time. There")], repeat(delta(content="")))
+REPLIES = [FIRST, 404, BROKEN, ENDLESS, [delta(content="Bye."), "data: [DONE]"]]
 
 
 class Endpoint(BaseHTTPRequestHandler):
@@ -41,11 +46,13 @@ class Endpoint(BaseHTTPRequestHandler):
         self.server.asked.append((self.path, self.headers["Authorization"], body))
         self.send_response(reply if isinstance(reply, int) else 200)
         self.end_headers()
-        for line in () if isinstance(reply, int) else reply:
-            if line is None:
-                self.server.go_on.wait(PATIENCE)
-            else:
-                self.wfile.write(f"{line}\n\n".encode())
+        with suppress(ConnectionError):  # the example hangs up when it is interrupted
+            for line in () if isinstance(reply, int) else reply:
+                if line is None:
+                    self.server.go_on.wait(PATIENCE)
+                else:
+                    self.wfile.write(f"{line}\n\n".encode())
+                    time.sleep(0.01)
 
     def log_message(self, *_):
         pass
@@ -53,6 +60,7 @@ class Endpoint(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def endpoint(monkeypatch):
+    optional.skip_if_lacking("No module named 'openai'")
     with ThreadingHTTPServer(("127.0.0.1", 0), Endpoint) as server:
         server.asked, server.go_on = [], threading.Event()
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -69,36 +77,40 @@ def test_the_example_has_under_60_lines():
     assert len(EXAMPLE.read_text().splitlines()) < 60
 
 
-def test_the_example_holds_a_conversation_and_outlives_a_failing_endpoint(ros, endpoint):
+def test_the_example_holds_a_conversation_through_failures_and_interruptions(ros, endpoint):
     def texts(topic):
         return [message.data for message in ros.heard[topic]]
 
     def hold(state):
         ros.until(lambda: texts("held_state")[-1:] == [state])
 
-    def tell(words, answer):
+    def tell(words):
         ros.publish("heard", String(data=words), subscribers=2)
-        ros.logged(example, answer)
 
-    ros.listen("sentences", "state", message_type=String)
+    ros.listen("sentences", message_type=String)
     ros.listen("held_state", message_type=String, profile=qos.LATCHED)
     ros.listen("utterance", message_type=msg.Utterance)
     ros.start("composed", voice="none", rate=5, stream_timeout=60)
     ros.wait_for_discovery()
     command = [sys.executable, EXAMPLE, "--ros-args", "-r", f"__ns:={ros.namespace}"]
     example = ros.run(command, is_node=True)
-    ros.publish("heard", String(data="How much is it?"), subscribers=2)
+    hold("listening")
+    tell("How much is it?")
 
     spoken = ros.first("utterance", lambda message: message.cues)  # before the reply is over
     assert "happy" in [cue.value for cue in spoken.cues]
+    hold("thinking")
     endpoint.go_on.set()
     ros.until(lambda: texts("sentences") == ["It is $3.50 today.", "And you?"])
-    assert "thinking" in texts("state")
     hold("listening")
 
-    tell("Again?", "HTTP Error 503")
-    tell("And now?", "out of memory")
-    tell("Goodbye.", "Bye.")
+    tell("Again?")
+    ros.logged(example, "404")
+    tell("And now?")
+    ros.logged(example, "out of memory")
+    tell("A story!")
+    ros.until(lambda: "Once upon a time." in texts("sentences"))
+    tell("Goodbye.")
     ros.until(lambda: texts("sentences")[-1] == "Bye.")
     hold("listening")
     path, key, body = endpoint.asked[-1]
@@ -106,7 +118,8 @@ def test_the_example_holds_a_conversation_and_outlives_a_failing_endpoint(ros, e
     system, *turns = (message["content"] for message in body["messages"])
     assert "[happy] [sad]" in system
     assert system.splitlines()[-1].startswith("You feel")
-    assert turns == ["How much is it?", "[happy] It is $3.50 today. And you?", "Goodbye."]
+    assert turns[::2] == ["How much is it?", "A story!", "Goodbye."]
+    assert turns[1::2] == ["[happy] It is $3.50 today. And you?", "Once upon a time. There"]
 
     assert example.stop() == 0
     hold("")
