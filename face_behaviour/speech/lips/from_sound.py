@@ -26,7 +26,9 @@ _AUDIBLE = 0.25  # of the spectrum's depth, or about 50 dB below its peak; less 
 _JAW, _SEAL = ARTICULATORS.index("jaw"), ARTICULATORS.index("seal")
 # The network's chances, between which the mouth goes from rest to speech, and the lips from apart
 # to shut. A missed closure shows more than one too many, so the lips shut on less than even odds.
-_SPEAKING, _SHUTTING = (0.45, 0.9), (0.08, 0.3)
+_SPEAKING, _SHUTTING = (0.6, 0.9), (0.05, 0.18)
+# They open again as that chance falls to these shares of its highest in the recent steps.
+_RELEASING, _RECENT = (0.3, 0.8), 3
 
 
 class LipTracker:
@@ -44,17 +46,19 @@ class LipTracker:
         self._samples = np.zeros(self._spectrum.size, np.int16)  # from a frame before the next step
         self._adaptation, self._history = Adaptation(), self._network.start()
         self._audible = np.zeros(DELAY, bool)  # of the steps whose poses are still to come
+        self._seals = np.zeros(_RECENT)  # the last chances that the lips are shut
 
     def feed(self, samples: NDArray[np.int16]) -> Poses:
         """Take the next piece of sound, of any length, and give the poses that are now final."""
-        start, blocks = (self._steps - DELAY) * STEP, [np.zeros((0, len(ARTICULATORS) + 1))]
+        start = (self._steps - DELAY) * STEP
+        blocks: list[Floats] = [np.zeros((0, len(ARTICULATORS) + 1))]
         self._samples = np.concatenate([self._samples, Sound(samples, self._rate).samples])
         heard = self._steps * FRAMES * self._rate // _FRAME_RATE
         heard += len(self._samples) - self._spectrum.size
         whole = heard * _FRAME_RATE // (FRAMES * self._rate)
         while self._steps < whole:
             blocks.append(self._advance(min(whole - self._steps, _BLOCK)))
-        return Poses(start, *_decide(np.concatenate(blocks)))
+        return Poses(start, *self._decide(np.concatenate(blocks)))
 
     def preview(self) -> Poses:
         """The poses that would follow if silence came next, until the mouth is at rest."""
@@ -76,17 +80,20 @@ class LipTracker:
         self._samples, self._steps = self._samples[ends[-1] :], self._steps + steps
         return outputs
 
+    def _decide(self, outputs: Floats) -> tuple[Floats, Floats]:
+        """The articulators and `voiced`. The network hedges, but lips must shut or rest outright.
 
-def _decide(outputs: Floats) -> tuple[Floats, Floats]:
-    """The articulators and `voiced`. The network hedges, but lips must be shut or at rest outright.
-
-    Its outputs for the seal, the hold and `voiced` are logits.
-    """
-    chances = 0.5 + 0.5 * np.tanh(outputs / 2)
-    speaking = np.interp(chances[:, HOLD], _SPEAKING, (0.0, 1.0))
-    values = np.clip(outputs[:, :-1], LEAST, 1.0)
-    values[:, _SEAL] = np.interp(chances[:, _SEAL], _SHUTTING, (0.0, 1.0))
-    values[:, _JAW] *= 1 - values[:, _SEAL]
-    values[:, HOLD] = 1.0
-    # Rounding takes away the last digits, which depend on how the sound was cut.
-    return (values * speaking[:, None]).round(3), (chances[:, -1] * speaking).round(3)
+        Its outputs for the seal, the hold and `voiced` are logits.
+        """
+        chances = 0.5 + 0.5 * np.tanh(outputs / 2)
+        seals = np.append(self._seals, seal := chances[:, _SEAL])
+        highest = np.max([seals[n : n + len(seal)] for n in range(_RECENT + 1)], axis=0)
+        self._seals = seals[-_RECENT:]
+        kept = np.interp(seal / np.maximum(highest, _SHUTTING[0]), _RELEASING, (0.0, 1.0))
+        values = np.clip(outputs[:, :-1], LEAST, 1.0)
+        values[:, _SEAL] = np.interp(seal, _SHUTTING, (0.0, 1.0)) * kept
+        values[:, _JAW] *= 1 - values[:, _SEAL] ** 3
+        values[:, HOLD] = 1.0
+        speaking = np.interp(chances[:, HOLD], _SPEAKING, (0.0, 1.0))
+        # Rounding takes away the last digits, which depend on how the sound was cut.
+        return (values * speaking[:, None]).round(3), (chances[:, -1] * speaking).round(3)
