@@ -23,7 +23,8 @@ _FRAME_RATE = round(FRAMES / STEP)  # frames a second
 _BLOCK = 100  # steps that are worked on at once, which bounds the memory
 _SETTLING = 30  # steps of silence after which the mouth is at rest
 _AUDIBLE = 0.25  # of the spectrum's depth, or about 50 dB below its peak; less is never voiced
-_JAW, _SEAL = ARTICULATORS.index("jaw"), ARTICULATORS.index("seal")
+_JAW, _SEAL, _ROUND = map(ARTICULATORS.index, ("jaw", "seal", "round"))
+_PURSING = 0.7  # the share of the opening that rounding takes, as it does in filmed speakers
 # The network's chances, between which the mouth goes from rest to speech, and the lips from apart
 # to shut. A missed closure shows more than one too many, so the lips shut on less than even odds.
 _SPEAKING, _SHUTTING = (0.6, 0.9), (0.05, 0.18)
@@ -92,7 +93,7 @@ class LipTracker:
         kept = np.interp(seal / np.maximum(highest, _SHUTTING[0]), _RELEASING, (0.0, 1.0))
         values = np.clip(outputs[:, :-1], LEAST, 1.0)
         values[:, _SEAL] = np.interp(seal, _SHUTTING, (0.0, 1.0)) * kept
-        values[:, _JAW] *= 1 - values[:, _SEAL] ** 3
+        values[:, _JAW] *= (1 - values[:, _SEAL] ** 3) * (1 - _PURSING * values[:, _ROUND].clip(0))
         values[:, HOLD] = 1.0
         speaking = np.interp(chances[:, HOLD], _SPEAKING, (0.0, 1.0))
         # Rounding takes away the last digits, which depend on how the sound was cut.
