@@ -96,7 +96,7 @@ def test_the_pieces_of_one_sound_have_no_seams_on_such_a_card(monkeypatch):
         blocks += [block] if block.any() else []
     loudspeaker.close()
     played = np.concatenate(blocks).astype(int)
-    assert len(played) == pytest.approx(9600, abs=2)
+    assert (len(played), loudspeaker.problem) == (pytest.approx(9600, abs=2), "")
     assert np.abs(np.diff(played[760:])).max() < 140  # the steepest slope of the tone
 
 

@@ -44,10 +44,8 @@ class Loudspeaker:
         self._clips: deque[_Clip] = deque()
         self._changed, self._closed = Condition(), False
         self._searched = -math.inf
-        self._last, self._phase = (
-            0,
-            0.0,
-        )  # of resampling: a sample, and the next one's place past it
+        self._last = 0  # the last sample that was resampled
+        self._phase = 0.0  # samples from that one to the next that is wanted
         # PortAudio's search for devices is slow, and would make the first sound late.
         with suppress(Exception):
             import_module("sounddevice")
@@ -142,7 +140,7 @@ class Loudspeaker:
             if not self._clips or self._clips[0].sound.rate != rate:
                 return np.zeros(size, np.int16)
             clip = self._clips[0]
-            if not clip.played and (early := round((clip.start - heard) * rate)) > 0:
+            if not clip.played and (early := round(max(clip.start - heard, 0.0) * rate)):
                 return np.zeros(min(early, size), np.int16)
             block = clip.sound.samples[clip.played : clip.played + size]
             clip.played += size
