@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from rclpy.action import ActionServer, CancelResponse
@@ -26,7 +27,8 @@ from face_behaviour.speech.speaking.line import CANCELLED, INTERRUPTED, Line
 from face_behaviour.speech.voices.loudspeaker import Loudspeaker
 from face_behaviour.speech.voices.synthesist import Synthesist
 
-_PERIOD = 0.02  # seconds between samples, while there is something to say
+_PERIOD = 0.02  # seconds between samples, while sentences are being made or a goal is open
+_SOON = 0.001  # seconds: the shortest wait for a deadline
 
 
 class VoiceNode(FaceNode):
@@ -53,11 +55,11 @@ class VoiceNode(FaceNode):
             self._part.has_tts = lambda: external or self._finds_tts()
         kind, rate = audio_type(declare("speech_audio_type")), declare("speech_audio_rate")
         if kind != SOUND:
-            self._part.subscriptions.pop("speech_audio")
+            self._part.subscriptions.pop("speech_audio")  # so that the host does not subscribe
         self._goals: dict[Line, Any] = {}
-        self._timer = self.create_timer(_PERIOD, self._tick)
+        self._timer, self._polling = self.create_timer(_PERIOD, self._tick), True
         self._host = RosHost(self, self._part)
-        self._host.watch(TO_THE_VOICE, lambda *_: self._wake())
+        self._host.watch(TO_THE_VOICE, lambda *_: self._schedule())
         if kind != SOUND:
             self._listen_to(kind, AudioCommon(rate))
         self._action = ActionServer(
@@ -96,12 +98,16 @@ class VoiceNode(FaceNode):
 
     def _listen_to(self, kind: str, reader: AudioCommon) -> None:
         def take(message: Any) -> None:
-            if timed := reader.read(message):
-                self._host.send("speech_audio", timed, self.now())
+            if timed := reader.read(message, now := self.now()):
+                with self._host.at(now):
+                    self._part.on_speech_audio(timed, now)
+                self._schedule()
 
+        message_type = load_type(kind)
+        reader.read(message_type(), self.now())  # refuses the other package's type of that name
         # The nodes that have this message send it without a promise of delivery.
         profile = qos.EVERY_READING if kind == AUDIO_STAMPED else qos.EVERY_EVENT
-        self.listen(load_type(kind), "speech_audio", take, profile)
+        self.listen(message_type, "speech_audio", take, profile)
 
     async def _execute(self, goal: Any) -> Any:
         def tell(word: str, index: int) -> None:
@@ -114,8 +120,8 @@ class VoiceNode(FaceNode):
                 line = self._part.line(request.text, request.speed)
                 line.on_word, line.on_end = tell, ended.set_result
                 self._part.add(line, request.interrupt)
-            self._wake()
             self._goals[line] = goal
+            self._schedule()
             problem = await ended
             del self._goals[line]
         except InputError as error:
@@ -124,8 +130,14 @@ class VoiceNode(FaceNode):
         (goal.canceled if goal.is_cancel_requested else goal.abort if problem else goal.succeed)()
         return Say.Result(success=not problem, message=problem or self._part.silence)
 
-    def _wake(self) -> None:
-        if self._timer.is_canceled():
+    def _schedule(self) -> None:
+        """Set the timer. Another TTS's pieces keep putting off its deadline, so it seldom fires."""
+        was_polling, self._polling = self._polling, bool(self._goals) or self._part.synthesising
+        wait = _PERIOD if self._polling else max(self._part.due - self.now(), _SOON)
+        if wait == math.inf:
+            self._timer.cancel()
+        elif not (self._polling and was_polling):
+            self._timer.timer_period_ns = math.ceil(wait * 1e9)
             self._timer.reset()
 
     def _tick(self) -> None:
@@ -134,5 +146,4 @@ class VoiceNode(FaceNode):
                 if goal.is_cancel_requested:
                     self._part.cancel(line)
             self._part.sample(now)
-        if not self._part.busy:
-            self._timer.cancel()
+        self._schedule()

@@ -6,6 +6,7 @@ That of ros-drivers sends bytes, in `AudioData` or `AudioDataStamped`. That of m
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -31,12 +32,16 @@ _FORMATS = {
     32: ("uint8_data", 2**7, 2**7),
 }
 _TELLING_PIECES = 3  # in a row that begin like MP3 frames; one alone may be samples by chance
+_NEW_STREAM = 2.0  # seconds without a message, after which a fault in the last ones is forgotten
 
 
 def audio_type(name: str) -> str:
     """The full name of a type that `speech_audio` can have, given that or its last part."""
     types = {kind.rpartition("/")[2]: kind for kind in (SOUND, *TYPES)}
-    return types[require("speech_audio_type", name.rpartition("/")[2] or "Sound", types)]
+    kind = types[require("speech_audio_type", name.rpartition("/")[2] or "Sound", types)]
+    if "/" in name and name.partition("/")[0] != kind.partition("/")[0]:
+        raise InputError(f"speech_audio_type cannot be {name}; the type of that name is {kind}")
+    return kind
 
 
 class AudioCommon:
@@ -50,16 +55,19 @@ class AudioCommon:
         self._encoding = Encoding("<", 1, 1, rate, 2)
         self._left = b""  # of a sample that was cut in two
         self._compressed, self._alike = "", 0
+        self._heard = -math.inf
 
-    def read(self, message: Any) -> TimedSound | None:
+    def read(self, message: Any, now: float) -> TimedSound | None:
         """A message's sound; none in it ends a sentence. None if it has not yet a whole sample."""
         audio = getattr(message, "audio", message)
         if hasattr(audio, "info"):
             return TimedSound("", 0.0, _from_arrays(audio))
         if not hasattr(audio, "data"):
-            raise InputError("this AudioData has no rate; use its package's AudioStamped")
-        if not (content := bytes(audio.data)):
+            raise InputError("this AudioData has no rate; set speech_audio_type to AudioStamped")
+        content, gap, self._heard = bytes(audio.data), abs(now - self._heard), now
+        if not content or gap > _NEW_STREAM or has_header(content):
             self._left, self._compressed = b"", ""
+        if not content:
             return TimedSound("", 0.0)
         try:
             samples = self._decode(content)
@@ -71,7 +79,6 @@ class AudioCommon:
 
     def _decode(self, content: bytes) -> NDArray[np.float32]:
         if has_header(content):
-            self._left, self._compressed = b"", ""
             self._encoding, content = split_header(content)
         kind = compressed_kind(content)
         self._alike = self._alike + 1 if kind else 0
@@ -87,6 +94,8 @@ class AudioCommon:
 
 def _from_arrays(audio: Any) -> Sound | None:
     info = audio.info
+    if not any(len(getattr(audio.audio_data, field, ())) for field, _, _ in _FORMATS.values()):
+        return None
     if info.format not in _FORMATS:
         formats = ", ".join(f"{number} for {field}" for number, (field, _, _) in _FORMATS.items())
         raise InputError(f"a sound's format must be one of {formats}; not {info.format}")
@@ -95,5 +104,5 @@ def _from_arrays(audio: Any) -> Sound | None:
     if info.channels < 1 or len(values) % info.channels:
         raise InputError(f"{len(values)} samples are not {info.channels} channels of equal length")
     if not len(values):
-        return None
+        raise InputError(f"a sound of format {info.format} must have its samples in {field}")
     return Sound.from_samples(values.reshape(-1, info.channels).mean(axis=1), info.rate)

@@ -13,11 +13,12 @@ from geometry_msgs.msg import Point, PointStamped
 from kit.live import seconds, weight
 from kit.replies import RATE, sound_of
 from rclpy.action import ActionClient
-from std_msgs.msg import Bool, Empty, Float32, Header, String
+from std_msgs.msg import Bool, Empty, Float32, Header, String, UInt8MultiArray
 
 from face_behaviour import msg
 from face_behaviour.action import Say
 from face_behaviour.nodes.hosting import qos
+from face_behaviour.nodes.main import WRONG_INPUT
 
 LONG = "This is a sentence that takes a while. " * 200
 
@@ -180,6 +181,25 @@ def test_a_streamed_reply_goes_to_a_tts_that_is_there_and_the_face_follows_its_s
     ros.until(lambda: len(ros.heard["sentences"]) > 1)
     assert [message.data for message in ros.heard["sentences"]] == ["Aha, a map.", "Next."]
     assert ros.report("voice")[1]["dropped"] == 1
+
+
+def test_sound_comes_in_the_type_that_is_named_and_a_missing_type_stops_the_node(
+    ros, tmp_path, monkeypatch
+):
+    """A real message with the same field stands for `AudioData`, whose package is not at hand."""
+    (package := tmp_path / "audio_common_msgs").mkdir()
+    (package / "__init__.py").touch()
+    (package / "msg.py").write_text("from std_msgs.msg import UInt8MultiArray as AudioData\n")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    missing = ros.start("voice", voice="external", speech_audio_type="AudioStamped")
+    assert missing.popen.wait(60) == WRONG_INPUT
+    ros.logged(missing, "unknown message of audio_common_msgs 'AudioStamped'")
+    ros.listen("sound", message_type=msg.Sound)
+    ros.start("voice", voice="external", sound_device="none", speech_audio_type="AudioData")
+    samples = np.arange(4000, dtype="<i2")
+    ros.publish("speech_audio", UInt8MultiArray(data=samples.tobytes()))
+    sound = ros.first("sound")
+    assert (sound.rate, list(sound.samples)) == (16000, samples.tolist())
 
 
 def test_look_at_turns_the_head_and_another_frame_gets_a_warning(ros):

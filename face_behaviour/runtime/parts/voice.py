@@ -216,7 +216,7 @@ class VoicePart(Part):
 class LiveVoicePart(VoicePart):
     """Has its sentences synthesised in another process, so that no frame waits for them.
 
-    While it is `busy`, it must be sampled 50 times a second.
+    While it is `synthesising`, it must be sampled 50 times a second.
 
     Args:
         synthesist: Makes the sentences.
@@ -238,9 +238,16 @@ class LiveVoicePart(VoicePart):
         self._warned, self._sound_ends = "", -math.inf
 
     @property
+    def synthesising(self) -> bool:
+        """Whether its own voice has anything to say."""
+        return self._own.busy
+
+    @property
     def silence(self) -> str:
         """Why there is no sound, if that is so."""
-        why = self._synthesist.silence or (self._loudspeaker and self._loudspeaker.problem)
+        why = self._synthesist.silence
+        if not why or self.has_tts():
+            why = self._loudspeaker.problem if self._loudspeaker else ""
         return f"the mouth moves in silence, as {why}" if why else ""
 
     def on_hush(self, _: None, _now: float) -> None:

@@ -133,7 +133,7 @@ class BagPlayer:
         elif name == conditions.TOPIC:
             self._keep_up(Conditions.parse(entry.message.data), now)
         elif name == "speech_audio" and inputs.bag.topics[entry.topic].message_type != SOUND:
-            if timed := self._audio.read(entry.message):
+            if timed := self._audio.read(entry.message, now):
                 self._host.send(name, timed, now)
         elif name or entry.topic in inputs.peers:
             row = TOPICS[name or entry.topic.rpartition("/")[2]]
