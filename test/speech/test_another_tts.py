@@ -1,6 +1,7 @@
 """`sentences` out and `speech_audio` back, with espeak-ng as the other TTS."""
 
 import shutil
+from contextlib import suppress
 from types import SimpleNamespace as Message
 
 import numpy as np
@@ -154,6 +155,76 @@ def test_a_tts_that_never_answers_is_named_and_the_next_reply_works():
     assert_follows(talker, firsts)
 
 
+def test_the_next_text_goes_out_when_one_is_given_up():
+    talker = Talker(tts=True)
+    talker.stream("One.", "", "Two.", "")
+    talker.character.frame(10.1)
+    assert talker.heard["sentences"] == ["One.", "Two."]
+
+
+class EndlessFlow:
+    """A TTS that sends noise of some level, or silence, whenever it has no speech to send."""
+
+    def __init__(self, level):
+        self.talker, self.answers = Talker(), True
+        self._level, self._speech, self._draw = level, EMPTY, np.random.default_rng(0)
+        self.talker.character.use_tts(self._speak)
+
+    def _speak(self, words, _now):
+        if self.answers:
+            self._speech = np.append(self._speech, sound_of(words.split(" at www")[0]))
+
+    def run(self, seconds, pace=1.0):
+        size = RATE // 5
+        for _ in range(round(5 * seconds)):
+            speech, self._speech = self._speech[:size], self._speech[size:]
+            piece = np.pad(speech, (0, size - len(speech))) / 32768
+            piece += self._draw.normal(0, self._level, size)
+            self.talker.character.speech_audio(piece, RATE, self.talker.now)
+            self.talker.wait(pace / 5, fps=2)
+
+
+@pytest.mark.parametrize(("level", "lead"), [(0.0, 0), (0.004, 0), (0.004, 2)])
+def test_texts_begin_and_end_within_a_flow_that_never_stops(level, lead):
+    flow = EndlessFlow(level)
+    talker, ada = flow.talker, flow.talker.character
+    flow.run(lead, pace=0.0)
+    flow.run(2)
+    ada.say("[angry] " + WORDS[0], talker.now)
+    flow.run(lead + 1)
+    ada.hush(talker.now)
+    ada.say("[happy] Good news at www.example.com, 1,234,567 times over.", talker.now)
+    ada.say("[sad] Oh no.", talker.now)
+    flow.run(12)
+    assert [name for name, _ in talker.onsets()] == ["angry", "happy", "sad"]
+    assert (talker.heard["playback"][-1].phase, talker.refusals) == ("idle", [])
+    flow.answers = False
+    ada.say("Anybody there?", talker.now)
+    flow.run(11)
+    assert "no sound came back" in talker.refusals[0]
+
+
+def test_a_long_silence_is_skipped_so_that_a_flow_catches_up():
+    talker = Talker()
+    talker.play(np.zeros(60 * RATE, np.int16))
+    talker.wait(6.0)
+    talker.play(sound_of("Aha."))
+    talker.wait(1.0)
+    assert talker.shape("jawOpen", since=6.0).max() > 0.2
+
+
+@pytest.mark.parametrize(("offset", "wait"), [(0.0, 0.3), (2.0, 2.0)])
+def test_hush_stops_all_the_sound_that_has_been_sent(offset, wait):
+    talker = Talker()
+    talker.character.host.voice.offset = offset
+    for rate in (RATE, 24000):
+        talker.character.speech_audio(sound_of("Aha.", pause=0.0), rate, 0.0)
+    talker.wait(wait)
+    talker.character.hush(talker.now)
+    stopped = {timed.id for timed in talker.heard["sound"] if not timed.sound}
+    assert {timed.id for timed in talker.sounds} <= stopped
+
+
 def test_a_tts_that_says_less_than_it_was_given_still_ends_the_reply():
     talker = Talker(tts=True)
     talker.stream("[happy] Good news: it has come, at www.example.com, 1,234,567 times over.", "")
@@ -203,7 +274,8 @@ def test_bad_sound_is_named_and_the_next_is_played(samples, rate, named):
 
 def stamped(field, values, number, channels=1):
     info = Message(format=number, channels=channels, rate=24000)
-    return Message(audio=Message(info=info, audio_data=Message(**{field: values})))
+    arrays = {f"{kind}_data": [] for kind in ("float32", "int32", "int16", "int8", "uint8")}
+    return Message(audio=Message(info=info, audio_data=Message(**arrays | {field: values})))
 
 
 @pytest.mark.parametrize(
@@ -219,23 +291,42 @@ def stamped(field, values, number, channels=1):
     ],
 )
 def test_each_message_of_audio_common_gives_the_same_sound(message):
-    sound = AudioCommon(24000).read(message).sound
+    sound = AudioCommon(24000).read(message, 0.0).sound
     assert (sound.samples.tolist(), sound.rate) == ([16384, -8192], 24000)
 
 
 def test_audio_commons_bytes_may_be_cut_anywhere_and_compressed_ones_are_named():
     reader = AudioCommon(16000)
     header = Encoding("<", 1, 2, 44100, 4).wrap(b"")
-    pieces = [reader.read(Message(data=data)) for data in (header, b"\x00\x40\x00", b"\x40\x00")]
+    pieces = [
+        reader.read(Message(data=data), 0.0) for data in (header, b"\x00\x40\x00", b"\x40\x00")
+    ]
     assert pieces[:2] == [None, None]
     assert (pieces[2].sound.samples.tolist(), pieces[2].sound.rate) == ([16384], 44100)
     for data in (b"OggS" + bytes(40), bytes(40)):
         with pytest.raises(InputError, match="an Ogg file"):
-            reader.read(Message(data=data))
-    assert reader.read(Message(data=b"")).sound is None
-    assert reader.read(Message(data=bytes(40))).sound.duration > 0
+            reader.read(Message(data=data), 0.0)
+    assert reader.read(Message(data=b""), 0.0).sound is None
+    assert reader.read(Message(data=bytes(40)), 0.0).sound.duration > 0
     with pytest.raises(InputError, match="format must be one of"):
-        reader.read(stamped("int16_data", [1], 4))
+        reader.read(stamped("int16_data", [1], 4), 0.0)
     assert audio_type("audio_common_msgs/AudioData") == "audio_common_msgs/msg/AudioData"
     with pytest.raises(InputError, match="AudioStamped"):
         audio_type("sensor_msgs/Image")
+    with pytest.raises(InputError, match="is audio_common_msgs/msg/AudioData"):
+        audio_type("my_msgs/msg/AudioData")
+
+
+def test_audio_commons_arrays_must_match_their_format_unless_all_are_empty():
+    reader = AudioCommon(16000)
+    assert reader.read(stamped("int16_data", [], 0, channels=0), 0.0).sound is None
+    with pytest.raises(InputError, match="its samples in float32_data"):
+        reader.read(stamped("int16_data", [1], 1), 0.0)
+
+
+@pytest.mark.parametrize("bad", [b"\x01", b"ID3" + bytes(41)], ids=["half a sample", "MP3"])
+def test_a_bad_piece_of_audio_common_does_not_spoil_the_next_reply(bad):
+    reader = AudioCommon(16000)
+    with suppress(InputError):
+        reader.read(Message(data=bad), 0.0)
+    assert reader.read(Message(data=b"\x00\x40"), 3.0).sound.samples.tolist() == [16384]
