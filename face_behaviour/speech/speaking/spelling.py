@@ -56,4 +56,4 @@ def letters_of(word: Word) -> list[int]:
 def shapes_of(poses: Floats) -> NDArray[np.intp]:
     """The shape (n,) of each pose (n, articulators)."""
     fits = [poses[:, ARTICULATORS.index(name)] > least for name, least in _THRESHOLDS]
-    return np.argmax([*fits, np.ones(len(poses), bool)], axis=0)
+    return np.asarray(np.argmax([*fits, np.ones(len(poses), bool)], axis=0))
