@@ -98,26 +98,31 @@ class Format:
         foreign = FileError(path, f"is not a {self.noun}; {advice}")
         if not content.startswith(b"PK"):
             raise foreign
-        try:
-            with zipfile.ZipFile(io.BytesIO(content)) as packed, np.errstate(invalid="raise"):
-                if sum(entry.file_size for entry in packed.infolist()) > self.largest:
-                    raise FileError(path, f"unpacks to more than {self.largest // 2**20} MiB")
-                archive = Archive(packed)
-                if archive.header.get("format") != self.name:
-                    raise foreign
-                if (version := archive.header["version"]) > self.version:
-                    raise FileError(
-                        path,
-                        f"is a {self.noun} of format version {version}, newer than this release "
-                        f"reads ({self.version}); upgrade face_behaviour",
-                    )
-                yield archive
-        except _DAMAGE as error:
-            problem = f"is truncated or damaged ({error}); copy it again, or train it again"
-            raise FileError(path, problem) from None
+        with unpacking(path, content, self.largest, "copy it again, or train it again") as archive:
+            if archive.header.get("format") != self.name:
+                raise foreign
+            if (version := archive.header["version"]) > self.version:
+                raise FileError(
+                    path,
+                    f"is a {self.noun} of format version {version}, newer than this release "
+                    f"reads ({self.version}); upgrade face_behaviour",
+                )
+            yield archive
+
+
+@contextmanager
+def unpacking(path: PathLike, content: bytes, largest: int, advice: str) -> Iterator[Archive]:
+    """Open a file's content. An error within the block is reported as damage, with the advice."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as packed, np.errstate(invalid="raise"):
+            if sum(entry.file_size for entry in packed.infolist()) > largest:
+                raise FileError(path, f"unpacks to more than {largest // 2**20} MiB")
+            yield Archive(packed)
+    except _DAMAGE as error:
+        raise FileError(path, f"is truncated or damaged ({error}); {advice}") from None
 
 
 def expect(holds: bool, part: str) -> None:
-    """Within `Format.open`, refuse the file as damaged unless something holds."""
+    """Within `unpacking` or `Format.open`, refuse the file as damaged unless something holds."""
     if not holds:
         raise ValueError(f"{part} cannot be right")

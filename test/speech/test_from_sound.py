@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 from kit.lips import judge, read_talks
 
-from face_behaviour.core.errors import InputError
+from face_behaviour import Character
+from face_behaviour.core.errors import FileError, InputError
+from face_behaviour.files.shipped import built_in
+from face_behaviour.speech.lips import network
 from face_behaviour.speech.lips.from_sound import LOOK_AHEAD, STEP, LipTracker
 from face_behaviour.speech.markup import parse_markup
 from face_behaviour.speech.sound import Sound
@@ -127,6 +130,33 @@ def test_bad_sound_is_refused_and_the_stream_goes_on():
     with pytest.raises(InputError, match="one row of int16"):
         tracker.feed(np.zeros(160))
     assert tracker.feed(np.zeros(160, np.int16)).start == pytest.approx(STEP - LOOK_AHEAD)
+
+
+@pytest.mark.parametrize("damage", ["missing", "empty", "cut", "flipped", "other", "nan", "shape"])
+def test_a_damaged_network_gives_one_clear_error(damage, tmp_path, monkeypatch):
+    path, whole = tmp_path / "lips.npz", built_in("lips").read_bytes()
+    contents = {
+        "empty": b"",
+        "cut": whole[:100_000],
+        "flipped": whole[:5000] + bytes(8) + whole[5008:],
+        "other": built_in("graph").read_bytes(),
+    }
+    biases = {"nan": np.full(network.WIDTH, np.nan), "shape": np.zeros(1)}
+    if damage in contents:
+        path.write_bytes(contents[damage])
+    elif damage in biases:
+        with np.load(built_in("lips")) as stored:
+            np.savez(path, **{**stored, "biases_3": biases[damage]})
+    monkeypatch.setattr(network, "built_in", lambda _kind: path)
+    network.built_in_network.cache_clear()
+    character, samples = Character.load(), np.ones(8000, np.int16)
+    told = r"lips\.npz: is .*install face_behaviour again$"
+    with pytest.raises(FileError, match=told):
+        from_sound(Sound(samples, 8000))
+    with pytest.raises(FileError, match=told):
+        character.speech_audio(samples, 8000, 0.0)
+    character.say("Hello there.", 1.0)
+    assert max(character.frame(1 + n / 10).blendshapes["jawOpen"] for n in range(10)) > 0.1
 
 
 def test_the_lips_move_as_a_filmed_speakers_do(data):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from face_behaviour.core.arrays import Floats
-from face_behaviour.speech.lips.network import DELAY, built_in_network
+from face_behaviour.speech.lips.network import DELAY, OUTPUTS, built_in_network
 from face_behaviour.speech.lips.poses import LEAST, STEP, Poses
 from face_behaviour.speech.lips.spectrum import BANDS, FRAMES, Adaptation, MelSpectrum
 from face_behaviour.speech.lips.visemes import ARTICULATORS, HOLD
@@ -37,6 +37,7 @@ class LipTracker:
 
     Raises:
         InputError: The rate is not one that a `Sound` may have.
+        FileError: The network's file is missing or damaged.
     """
 
     def __init__(self, rate: int) -> None:
@@ -52,7 +53,7 @@ class LipTracker:
     def feed(self, samples: NDArray[np.int16]) -> Poses:
         """Take the next piece of sound, of any length, and give the poses that are now final."""
         start = (self._steps - DELAY) * STEP
-        blocks: list[Floats] = [np.zeros((0, len(ARTICULATORS) + 1))]
+        blocks: list[Floats] = [np.zeros((0, OUTPUTS))]
         self._samples = np.concatenate([self._samples, Sound(samples, self._rate).samples])
         heard = self._steps * FRAMES * self._rate // _FRAME_RATE
         heard += len(self._samples) - self._spectrum.size

@@ -12,27 +12,44 @@ from pathlib import Path
 import numpy as np
 
 from face_behaviour.core.arrays import Floats
+from face_behaviour.core.errors import FileError
+from face_behaviour.files.archive import unpacking
 from face_behaviour.files.shipped import built_in
+from face_behaviour.files.text import read_bytes
+from face_behaviour.speech.lips.spectrum import FEATURES
+from face_behaviour.speech.lips.visemes import ARTICULATORS
 
 DELAY = 6  # steps by which its outputs trail what it hears
 DILATIONS = (1, 1, 2, 4, 1, 8, 2, 1)  # steps between the three taps of each layer
+WIDTH = 128  # of each layer
+OUTPUTS = len(ARTICULATORS) + 1  # and `voiced`
+
+_SHAPES = ((FEATURES, WIDTH), *[(3 * WIDTH, WIDTH)] * len(DILATIONS), (WIDTH, OUTPUTS))
+_LARGEST = 16 * 2**20  # bytes
+_ADVICE = "lips cannot be read from sound without it, so install face_behaviour again"
 
 History = tuple[Floats, ...]  # each layer's last inputs
 
 
 class Network:
-    """Has weights and no state, so that all streams share one."""
+    """Has weights and no state, so that all streams share one.
+
+    Raises:
+        FileError: The file is missing or damaged.
+    """
 
     def __init__(self, path: Path) -> None:
-        with np.load(path) as stored:
+        if not path.exists():
+            raise FileError(path, f"is missing; {_ADVICE}")
+        with unpacking(path, read_bytes(path, _LARGEST), _LARGEST, _ADVICE) as stored:
             self._first, *self._layers, self._last = (
-                (stored[f"weights_{n}"].astype(float), stored[f"biases_{n}"].astype(float))
-                for n in range(len(DILATIONS) + 2)
+                (stored.floats(f"weights_{n}", shape), stored.floats(f"biases_{n}", shape[1:]))
+                for n, shape in enumerate(_SHAPES)
             )
 
     def start(self) -> History:
         """The history before any sound."""
-        return tuple(np.zeros((2 * gap, len(self._first[1]))) for gap in DILATIONS)
+        return tuple(np.zeros((2 * gap, WIDTH)) for gap in DILATIONS)
 
     def run(self, features: Floats, history: History) -> tuple[Floats, History]:
         """A row for each step, of the articulators and `voiced`; and the history after them."""

@@ -13,6 +13,7 @@ from face_behaviour.core.arrays import within
 from face_behaviour.core.errors import InputError
 from face_behaviour.speech.agenda import AHEAD
 from face_behaviour.speech.lips.from_sound import STEP, LipTracker, Poses
+from face_behaviour.speech.lips.network import built_in_network
 from face_behaviour.speech.sound import Sound
 
 DELAY = 0.2  # seconds from a sound's arrival to its start, in which the lips look ahead
@@ -86,6 +87,8 @@ class Playout:
         """Take the next piece, or None at the end of a sentence."""
         if sound and self._seconds + sound.duration > MOST_WAITING:
             raise InputError(f"at most {MOST_WAITING:g} s of sound can wait to be played")
+        if sound:
+            built_in_network()  # if its file is damaged, the piece is refused now and not in a tick
         if sound or not self._waiting or self._waiting[-1]:
             self._waiting.append(sound)
             self._seconds += sound.duration if sound else 0.0
