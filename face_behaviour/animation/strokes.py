@@ -64,8 +64,9 @@ class Strokes:
 
     def at(self, time: float) -> float:
         """The value at a time that has not been forgotten."""
-        for start, duration, goal, offset, reach in self._strokes:
-            if time >= start:
+        for stroke in self._strokes:
+            if time >= stroke.start:
+                start, duration, goal, offset, reach = stroke
                 if (done := (time - start) / duration) >= 1.0:
                     return goal
                 left, rising = 1.0 - done, 1.0 + 3.0 * done

@@ -15,7 +15,7 @@ _WIDENING = ("mouthSmile", "mouthStretch", "mouthDimple")
 
 # For each action: the weights that it adds, and the share of the expression's that it takes away.
 # A name stands for every shape that begins with it. Rounding and spreading are sized so that the
-# mouth's width ranges over about 10 mm, as a person's does. No action smiles: that is the mood's.
+# mouth's width ranges over about 11 mm, as a person's does. No action smiles: that is the mood's.
 _ACTIONS: dict[str, tuple[dict[str, float], dict[str, float]]] = {
     "jaw": ({"jawOpen": 1.0}, {}),
     "seal": (
@@ -58,8 +58,21 @@ def _weights(shapes: dict[str, float]) -> Floats:
     return weights
 
 
-_ADDED = np.array([_weights(added) for added, _ in _ACTIONS.values()])
-_TAKEN = np.array([_weights(taken) for _, taken in _ACTIONS.values()])
+def _effects() -> Floats:
+    """The matrix that takes the actions' amounts, and a last 1, to rows of weights end to end.
+
+    The first row is what the actions add. Each other is the share of the expression that one of
+    them leaves. So a frame needs only one product for it all.
+    """
+    takers = [(n, taken) for n, (_, taken) in enumerate(_ACTIONS.values()) if taken]
+    effects = np.zeros((len(_ACTIONS) + 1, 1 + len(takers), arkit.COUNT))
+    effects[:-1, 0] = [_weights(added) for added, _ in _ACTIONS.values()]
+    for row, (action, taken) in enumerate(takers, 1):
+        effects[action, row], effects[-1, row] = -_weights(taken), 1.0
+    return effects.reshape(len(effects), -1)
+
+
+_EFFECTS = _effects()
 
 
 class Lips:
@@ -82,31 +95,33 @@ class Lips:
         self._shape_gaps = (self._gaps @ shapes).reshape(arkit.COUNT, -1)
 
     def shape(self, pose: Floats, face: Floats) -> None:
-        """Lay the articulators of `speech.visemes` over the channels, in place."""
+        """Lay the articulators of `speech.lips.visemes` over the channels, in place."""
         jaw, seal, rounding, flare, tuck, tongue, hold = pose.tolist()
         jaw, seal, flare, tuck, tongue, hold, spread, rounding = [
             0.0 if value < 0.0 else 1.0 if value > 1.0 else value
             for value in (jaw, seal, flare, tuck, tongue, hold, -rounding, rounding)
         ]
-        apart = 1 - seal
+        apart, unrounded = 1.0 - seal, 1.0 - rounding
         amounts = np.array(  # in the order of the actions
             (
                 jaw,
                 seal,
                 jaw * seal,
-                jaw * (1 - rounding),
+                jaw * unrounded,
                 rounding,
                 flare * rounding * apart,
                 spread,
-                flare * (1 - rounding) * apart,
+                flare * unrounded * apart,
                 tuck * apart,
                 tongue * apart,
                 hold,
+                1.0,
             )
         )
+        effects = amounts.dot(_EFFECTS).reshape(-1, arkit.COUNT)
         weights = face[channels.WEIGHTS]
-        weights *= np.multiply.reduce(1 - amounts[:, None] * _TAKEN)
-        weights += amounts.dot(_ADDED)
+        weights *= np.multiply.reduce(effects[1:])
+        weights += effects[0]
         if len(detail := face[channels.DETAIL]):
             detail *= 1 - hold * self._yielded
             if seal:

@@ -49,6 +49,7 @@ class Speech:
         self._rig, self._rng, self._inputs, self._prosody = rig, rng, inputs, prosody
         self._timed, self._babble, self._loudness = Articulation(), Articulation(), LevelFollower()
         self._posed = PoseTrack()
+        self._sources = (self._timed, self._posed, self._loudness, self._babble)  # the best first
         self._lips: Lips | None = None  # made when first needed, as most of a crowd never speaks
         self._speaking = False
         self._said = self._talked = -math.inf  # the last review in an utterance, and in any speech
@@ -104,11 +105,12 @@ class Speech:
         self._lips = self._lips or Lips(self._rig)
         if time >= self._next_review:
             self._review(time)
-        sources = (self._timed, self._posed, self._babble, self._loudness)
-        for source in sources:
+        self.due = self._next_review
+        for source in self._sources:
             if source.due <= time:
                 source.plan(time)
-        self.due = min(self._next_review, *[source.due for source in sources])
+            if source.due < self.due:
+                self.due = source.due
 
     def prepare(self, time: float) -> None:
         """Solve now what the mouth needs by `time`."""
@@ -118,9 +120,11 @@ class Speech:
     def apply(self, time: float, face: Floats) -> None:
         """Move the mouth of the channels, in place."""
         if self._lips and self.due < math.inf:
-            untimed = _over(self._loudness.pose(time), self._babble.pose(time))
-            timed = _over(self._timed.pose(time), self._posed.pose(time))
-            if (pose := _over(timed, untimed)) is not None:
+            pose = None
+            for source in self._sources:
+                if source.due < math.inf and (lower := source.pose(time)) is not None:
+                    pose = lower if pose is None else _over(pose, lower)
+            if pose is not None:
                 self._lips.shape(pose, face)
 
     def _has_timing(self, time: float) -> bool:
@@ -153,8 +157,6 @@ class Speech:
         self._next_review = time + _REVIEW if self._inputs.talking or self.busy(time) else math.inf
 
 
-def _over(upper: Floats | None, lower: Floats | None) -> Floats | None:
+def _over(upper: Floats, lower: Floats) -> Floats:
     """One pose, and as much of another as it leaves room for."""
-    if upper is None or lower is None:
-        return lower if upper is None else upper
     return upper + max(1 - float(upper[HOLD]), 0.0) * lower

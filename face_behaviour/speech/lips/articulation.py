@@ -9,8 +9,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -34,10 +33,10 @@ _AT_REST = np.zeros((2, len(visemes.ARTICULATORS)))  # the two knots before a mo
 def goals(segments: Iterable[Segment], first: float, knots: int) -> Goals:
     """What the segments ask of knots from the time `first` on. A later one overrides."""
     aims, sizes = np.full(knots, visemes.INDEX["rest"]), np.ones(knots)
-    lowest, highest = np.tile(visemes.LOWEST, (knots, 1)), np.tile(visemes.HIGHEST, (knots, 1))
+    lowest, highest = (bound[None].repeat(knots, 0) for bound in (visemes.LOWEST, visemes.HIGHEST))
     for start, end, name, size in segments:
         since, until, viseme = (start - first) / STEP, (end - first) / STEP, visemes.INDEX[name]
-        span = slice(max(math.ceil(since), 0), max(math.ceil(until), 0))
+        span = slice(math.ceil(since) if since > 0 else 0, math.ceil(until) if until > 0 else 0)
         aims[span] = viseme
         if name == visemes.LOUDEST:
             sizes[span] = size
@@ -47,16 +46,16 @@ def goals(segments: Iterable[Segment], first: float, knots: int) -> Goals:
             middle = slice(max(begin, 0), max(begin + held, 0))
             np.maximum(lowest[middle], visemes.RANGES[viseme][0], out=lowest[middle])
             np.minimum(highest[middle], visemes.RANGES[viseme][1], out=highest[middle])
-    targets = visemes.TARGETS[aims]
-    loud = aims == visemes.INDEX[visemes.LOUDEST]
-    targets[loud, : visemes.HOLD] *= sizes[loud, None]
-    return Goals(targets.T, visemes.DOMINANCES[aims].T, lowest.T, highest.T)
+    targets = visemes.TARGETS.take(aims, axis=0)
+    if (loud := aims == visemes.INDEX[visemes.LOUDEST]).any():
+        targets[loud, : visemes.HOLD] *= sizes[loud, None]
+    return Goals(targets.T, visemes.DOMINANCES.take(aims, axis=0).T, lowest.T, highest.T)
 
 
 def spline(knots: Floats, place: float) -> Floats:
     """A point from 0 to 1 along the quadratic B-spline of three knots. It keeps their bounds."""
-    first, last = (1 - place) ** 2 / 2, place**2 / 2
-    pose: Floats = np.array((first, 1 - first - last, last)).dot(knots)
+    first, last = (1.0 - place) * (1.0 - place) * 0.5, place * place * 0.5
+    pose: Floats = np.array((first, 1.0 - first - last, last)).dot(knots)
     return pose
 
 
@@ -94,14 +93,22 @@ class Articulation:
 
     def cancel(self, utterance_id: str, now: float) -> None:
         """Drop the passages with that id, or all of them if it is empty."""
+        if not self._passages:
+            return
         kept = deque(p for p in self._passages if utterance_id not in ("", p.utterance.id))
         if len(kept) < len(self._passages):
             self._passages = kept
             self._replan(now, now)
 
-    def during(self, since: float, until: float) -> Iterator[Passage]:
+    def during(self, since: float, until: float) -> list[Passage]:
         """The passages that have a part in a span of time."""
-        return (p for p in takewhile(lambda p: p.start <= until, self._passages) if p.end > since)
+        found = []
+        for passage in self._passages:
+            if passage.start > until:
+                break
+            if passage.end > since:
+                found.append(passage)
+        return found
 
     def sounds(self, since: float, until: float) -> bool:
         """Whether any passage has a part in a span of time."""
@@ -129,7 +136,8 @@ class Articulation:
         if self._knots is _AT_REST:
             return None
         place = (time - self._origin) / STEP
-        index = min(int(place), len(self._knots) - 3)
+        if (index := int(place)) > (last := len(self._knots) - 3):
+            index = last
         return spline(self._knots[index : index + 3], place - index)
 
     def _next_start(self, time: float) -> float:

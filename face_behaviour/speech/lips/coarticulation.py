@@ -23,7 +23,7 @@ from face_behaviour.speech.lips.visemes import ACCELERATION, SLUGGISHNESS
 STEP = 1 / 80  # seconds
 
 _BEND = np.array([1.0, -2.0, 1.0])
-_SIDES = np.array([[1.0], [-1.0]])  # each bound is a pair: from above, and from below
+_DIAGONAL, _BESIDE = np.array([1.0, 4.0, 1.0]), np.array([2.0, 2.0])  # of `_BEND` times itself
 _PINNED = 1e11  # the dominance of a knot that is already on display
 # How far a bound gives under a unit of force. Where speech begins so suddenly that a range is out
 # of reach, it is the range that gives, not the limit on acceleration.
@@ -55,20 +55,27 @@ def solve(goals: Goals, before: Floats) -> Floats:
     cost = effort.copy(order="F")
     cost[0] += dominances.ravel()
     pull = (dominances * targets).ravel()
-    bounds = np.ones((2, len(give)))
+    bounds = np.ones(give.shape)
     ranges = np.array([goals.highest, -goals.lowest])
     ranges[..., :2] = 2.0
     bounds[:, :size] = ranges.reshape(2, -1)
 
     def bounded(path: Floats) -> Floats:
-        sides: Floats = _SIDES * np.concatenate([path, scale * np.correlate(path, _BEND)])
+        """Each knot and each bend, as it is bounded from above and from below."""
+        sides = np.empty(bounds.shape)
+        sides[0, :size] = path
+        np.multiply(scale, np.correlate(path, _BEND), out=sides[0, size:])
+        np.negative(sides[0], out=sides[1])
         return sides
 
     def newton(factor: Floats, stiffness: Floats, offset: Floats) -> tuple[Floats, Floats]:
         net = offset[0] - offset[1]
         right = pull - net[:size] - np.correlate(scale * net[size:], _BEND, "full")
         path = dpbtrs(factor, right, lower=1, overwrite_b=1)[0]
-        return path, offset + stiffness * bounded(path)
+        forces = bounded(path)
+        forces *= stiffness
+        forces += offset
+        return path, forces
 
     path: Floats = dpbtrs(dpbtrf(cost, lower=1)[0], pull, lower=1)[0]
     slack = np.maximum(bounds - bounded(path), 0.2)
@@ -110,8 +117,8 @@ def _factorise(cost: Floats, stiffness: Floats, scale: Floats) -> Floats:
 
 def _add_bending(bands: Floats, weights: Floats) -> None:
     """Add Σ weights (Δ²x)² to the lower bands (3, knots) of a quadratic form."""
-    bands[0] += np.correlate(weights, (1.0, 4.0, 1.0), "full")
-    bands[1, :-1] -= np.correlate(weights, (2.0, 2.0), "full")
+    bands[0] += np.correlate(weights, _DIAGONAL, "full")
+    bands[1, :-1] -= np.correlate(weights, _BESIDE, "full")
     bands[2, :-2] += weights
 
 
@@ -125,4 +132,5 @@ def _structure(knots: int) -> tuple[Floats, Floats, Floats]:
     effort = np.array([speed + np.roll(speed, 1), -speed, np.zeros_like(speed)], order="F")
     _add_bending(effort, (lag**4 * within)[:-2])
     scale = (within / np.repeat(ACCELERATION * STEP**2, knots))[:-2]
-    return effort, scale, np.repeat([_RANGE_GIVE, _LIMIT_GIVE], [len(place), len(scale)])
+    give = np.repeat([_RANGE_GIVE, _LIMIT_GIVE], [len(place), len(scale)])
+    return effort, scale, np.array([give, give])

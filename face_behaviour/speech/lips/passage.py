@@ -15,6 +15,7 @@ from face_behaviour.speech.text.questions import sentence_ends
 from face_behaviour.speech.utterance import ROUNDING, Utterance
 
 _MOST_A_SECOND = 200  # symbols; of more than any mouth can show, some are passed over
+_SHORTEST_SPAN = 0.1  # seconds; a shorter one may have as many symbols as this one
 _NUCLEUS = 0.6  # the share of a diphthong that its first target takes
 _MARKS_IN_A_ROW = 4
 _NEIGHBOURS = 8  # symbols on each side, that a vowel's length is compared with
@@ -83,24 +84,26 @@ class Passage:
                 yield Segment(start, end, LOUDEST, float(said.symbols[index]))
                 continue
             *firsts, last = self._visemes(index)
-            length = (end - start) * (_NUCLEUS if len(firsts) == 1 else 1 / (len(firsts) + 1))
-            for viseme in firsts:
-                yield Segment(start, start + length, viseme)
-                start += length
+            if firsts:
+                length = (end - start) * (_NUCLEUS if len(firsts) == 1 else 1 / (len(firsts) + 1))
+                for viseme in firsts:
+                    yield Segment(start, start + length, viseme)
+                    start += length
             yield Segment(start, end, last)
 
     def holds(self, since: float, until: float) -> Iterator[tuple[float, float]]:
         """The parts of a span in which speech has the mouth. A long pause leaves it to gestures."""
-        said, start, quiet = self.utterance, self.start, self.start
+        starts, ends = self.utterance.starts, self.utterance.ends
+        spans, first, quiet = [], 0.0, 0.0  # in the utterance's own time
         for index in self._indices(since - _LONG_PAUSE, until + _LONG_PAUSE, earlier=1):
-            sound = self.start + said.starts[index]
-            if sound - quiet > _LONG_PAUSE:
-                if max(start, since) < min(quiet, until, self.end):
-                    yield max(start, since), min(quiet, until, self.end)
-                start = sound
-            quiet = self.start + said.ends[index]
-        if max(start, since) < min(quiet, until, self.end):
-            yield max(start, since), min(quiet, until, self.end)
+            if starts[index] - quiet > _LONG_PAUSE:
+                spans.append((first, quiet))
+                first = starts[index]
+            quiet = ends[index]
+        for begins, stops in (*spans, (first, quiet)):
+            start, end = max(self.start + begins, since), min(self.start + stops, until, self.end)
+            if start < end:
+                yield start, end
 
     def accents(self, since: float, until: float) -> Iterator[tuple[float, float]]:
         """The start and the strength, up to 1, of each stressed syllable in a span of time."""
@@ -155,10 +158,13 @@ class Passage:
         return self._phoneme(index) is not phonemes.SILENCE
 
     def _indices(self, since: float, until: float, earlier: int = 0) -> range:
-        starts, until = self.utterance.starts, min(until, self.end)
-        first = max(bisect_left(starts, since - self.start) - earlier, 0)
+        starts, until = self.utterance.starts, until if until < self.end else self.end
+        first = bisect_left(starts, since - self.start)
+        first = first - earlier if first > earlier else 0
         last = bisect_left(starts, until - self.start)
-        most = _MOST_A_SECOND * max(until - since, 0.1)
+        if last - first <= _MOST_A_SECOND * _SHORTEST_SPAN:
+            return range(first, last)
+        most = _MOST_A_SECOND * max(until - since, _SHORTEST_SPAN)
         return range(first, last, max(int((last - first) / most), 1))
 
     def _phoneme(self, index: int) -> Phoneme:

@@ -123,8 +123,11 @@ class PoseTrack:
 
     def next_sound(self, since: float, until: float) -> float | None:
         """The first time in a span at which there is speech, if there is one."""
-        spoken = (p for p in self._during(since, until) if p.values[HOLD] > _SPEAKS)
-        return next((max(pose.start, since) for pose in spoken if since < until), None)
+        if self._poses and since < until:
+            for pose in self._during(since, until):
+                if pose.values[HOLD] > _SPEAKS:
+                    return max(pose.start, since)
+        return None
 
     def phrase(self, start: float, length: float) -> Phrase:
         """The phrase from a sound on: to a pause if one is in sight, or else of that length."""
