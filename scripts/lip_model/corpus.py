@@ -67,4 +67,6 @@ def main(folder: str, kokoro_voices: str, *names: str) -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
     main(*sys.argv[1:])

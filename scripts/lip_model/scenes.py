@@ -30,7 +30,7 @@ _SPECTRUM = MelSpectrum(RATE)
 _PAD = round(MARGIN / HOP)  # rows of the teacher's before a clip's first frame
 _AT_REST = np.array([*np.zeros(len(visemes.ARTICULATORS)), 0, visemes.INDEX["pause"]], np.float32)
 _ESPEAK_CLOSURE = 0.045  # seconds; espeak-ng starts p, t and k at the burst, after the closure
-_NOISES = 1000
+_NOISES = _TRACTS = 1000  # of each are made beforehand, as they are dear to make
 
 
 class Clip(NamedTuple):
@@ -70,7 +70,7 @@ class Scenes:
         self._voices, self._chances, self._rng = voices, chances / chances.sum(), rng
         filters = mel_filters(_SPECTRUM.frequencies)
         self._noises = [_power(_noise(rng))[:_LENGTH] @ filters for _ in range(_NOISES)]
-        self._tracts = [mel_filters(_warped(rng)).astype(np.float32) for _ in range(1000)]
+        self._tracts = [mel_filters(_warped(rng)).astype(np.float32) for _ in range(_TRACTS)]
 
     def draw(self) -> tuple[Floats, Floats]:
         """The features of each step, and what the network should make of them by then."""

@@ -13,7 +13,7 @@ from face_behaviour.speech.utterance import Utterance
 MARGIN = 0.5  # seconds before and after the sound, in which the mouth may move
 HOP = 0.01  # seconds between two rows
 
-_PARTING = 0.1  # seconds before a phrase in which they part; the network hears no further ahead
+_PARTING = 0.1  # seconds before a phrase in which the lips part; the network hears no further
 _LINGERING = 0.2  # seconds after it for which speech keeps the mouth
 _LONGEST_CLOSURE = 0.14  # seconds; an aligner may take the pause before a p for part of it
 

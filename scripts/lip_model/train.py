@@ -14,24 +14,24 @@ from torch import nn
 from torch.nn import functional
 
 from face_behaviour.speech.lips import visemes
-from face_behaviour.speech.lips.network import DILATIONS
+from face_behaviour.speech.lips.network import DILATIONS, OUTPUTS, WIDTH
 from face_behaviour.speech.lips.spectrum import FEATURES
 from lip_model.corpus import HELD_OUT
 from lip_model.scenes import Scenes, prepare
 
 SEED = 2005
-WIDTH, BATCH = 128, 16
+BATCH = 16  # scenes
 POOL, FRESH = 1000, 7  # scenes to choose from, and new ones for each batch; they are dear to draw
 LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 3e-3, 0.15, 0.1
 # Each voice's share of the scenes, by its engine. Kokoro is many speakers.
 SHARES = {"kokoro": 6.0, "festival": 1.5, "piper": 1.5, "flite": 1.0, "espeak": 1.5}
-OUTPUTS = len(visemes.ARTICULATORS) + 1  # and `voiced`
 CHANCES = [visemes.ARTICULATORS.index("seal"), visemes.HOLD, OUTPUTS - 1]  # these are logits
 # What a squared error costs: jaw, seal, round, flare, tuck, tongue, hold, voiced
 COSTS = torch.tensor([30.0, 0.0, 6.0, 4.0, 3.0, 2.0, 0.0, 0.0])
 CHANCE_COSTS = torch.tensor([3.0, 1.5, 0.5])
 STIRRING_COST = 3.0  # times more, for a mouth that moves where it should rest
 CENTRE, SCALE = 0.45, 4.0  # bring the features to about unit size
+SHRINKING = 4.0  # brings the sum of the residual layers to about unit size
 
 
 class Model(nn.Module):
@@ -56,7 +56,7 @@ class Model(nn.Module):
             taps = torch.cat([inputs[:, : -2 * gap], inputs[:, gap:-gap], hidden], dim=2)
             hidden = hidden + norm(layer(taps.flatten(0, 1))).relu().view_as(hidden)
         with torch.autocast("cpu", enabled=False):
-            return self.last(functional.dropout(hidden.float(), DROPOUT, self.training) / 4)
+            return self.last(functional.dropout(hidden.float(), DROPOUT, self.training) / SHRINKING)
 
     @torch.no_grad()
     def save(self, path: str) -> None:
@@ -66,7 +66,7 @@ class Model(nn.Module):
         for layer, norm in zip(self.layers, self.norms, strict=True):
             scale = norm.weight / (norm.running_var + norm.eps).sqrt()
             pairs.append((layer.weight * scale[:, None], norm.bias - norm.running_mean * scale))
-        pairs.append((self.last.weight[:OUTPUTS] / 4, self.last.bias[:OUTPUTS]))
+        pairs.append((self.last.weight[:OUTPUTS] / SHRINKING, self.last.bias[:OUTPUTS]))
         arrays = {}
         for n, (weights, biases) in enumerate(pairs):
             arrays[f"weights_{n}"] = weights.T.contiguous().half().numpy()
@@ -130,4 +130,6 @@ def main(corpus: str, output: str, batches: str = "14000") -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) not in (3, 4):
+        sys.exit(__doc__)
     main(*sys.argv[1:])
