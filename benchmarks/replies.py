@@ -29,7 +29,7 @@ ALLOWED = 0.3  # seconds beyond the voice's own time
 TRIALS, TOKEN = 15, 0.04  # seconds between two tokens
 TOKENS = ("I", " can", " help", " with", " that", ".", " The", " lift")
 ENDING = TOKENS.index(".")
-MOVED = 0.02  # of jawOpen
+MOVED = 0.03  # of jawOpen, from where it was as the sentence ended
 PIECE, STREAMED = 0.02, 20.0  # seconds
 
 
@@ -51,19 +51,21 @@ def own_time(name: str) -> float:
     return float(np.median([harness.timed(lambda: voice.speak(sentence))[0] for _ in range(7)]))
 
 
-def trial(probe: Probe, jaws: list[tuple[float, float]]) -> float:
-    """The seconds until a frame with an open mouth has arrived."""
+def trial(probe: Probe, jaws: list[tuple[float, float]], speak: bool = True) -> float:
+    """The seconds until a frame has arrived in which the jaw has moved."""
     probe.spin(random.uniform(1.5, 1.6))
     for number, token in enumerate(TOKENS):
         if number == ENDING:
+            rest = jaws[-1][1] if jaws else 0.0
             jaws.clear()
             ended = time.perf_counter()
-        probe.publish("say_stream", String(data=token))
+        if speak:
+            probe.publish("say_stream", String(data=token))
         probe.spin(TOKEN)
-    probe.spin(3.0, lambda: any(jaw > MOVED for _, jaw in jaws))
+    probe.spin(1.0, lambda: any(abs(jaw - rest) > MOVED for _, jaw in jaws))
     probe.publish("hush", Empty())
     probe.publish("say_stream", String())
-    return next((at for at, jaw in jaws if jaw > MOVED), np.inf) - ended
+    return next((at for at, jaw in jaws if abs(jaw - rest) > MOVED), np.inf) - ended
 
 
 def stream_cost(probe: Probe, pids: list[int]) -> list[float]:
@@ -101,6 +103,9 @@ def measure(voice: str) -> None:
         figure = f"median {np.median(delays):.3f}, longest {max(delays):.3f} s"
         target = f"at most {ALLOWED} s + the voice's own {own:.3f} s"
         harness.row(f"first lip motion, {voice}", figure, target, max(delays) <= ALLOWED + own)
+        if voice == "none":
+            idle = sum(trial(probe, jaws, speak=False) < ALLOWED for _ in range(TRIALS))
+            harness.row("the same with nothing said", f"{idle} of {TRIALS} count as motion")
         if voice == "external":
             probe.spin(11.0)  # the sound of the hushed reply is no longer owed
             shares = stream_cost(probe, [process.pid for process in started])

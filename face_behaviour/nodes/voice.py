@@ -20,14 +20,13 @@ from face_behaviour.nodes.hosting.host import RosHost
 from face_behaviour.nodes.hosting.message_types import load_type
 from face_behaviour.nodes.main import NotAskedForError
 from face_behaviour.runtime.audio_common import AUDIO_STAMPED, AudioCommon, audio_type
-from face_behaviour.runtime.parts.voice import LiveVoicePart
+from face_behaviour.runtime.parts.voice import PERIOD, LiveVoicePart
 from face_behaviour.runtime.topics import SOUND, TO_THE_VOICE
 from face_behaviour.speech.agenda import EXTERNAL, NO_VOICE
 from face_behaviour.speech.speaking.line import CANCELLED, INTERRUPTED, Line
 from face_behaviour.speech.voices.loudspeaker import Loudspeaker
 from face_behaviour.speech.voices.synthesist import Synthesist
 
-_PERIOD = 0.02  # seconds between samples, while sentences are being made or a goal is open
 _SOON = 0.001  # seconds: the shortest wait for a deadline
 
 
@@ -57,7 +56,7 @@ class VoiceNode(FaceNode):
         if kind != SOUND:
             self._part.subscriptions.pop("speech_audio")  # so that the host does not subscribe
         self._goals: dict[Line, Any] = {}
-        self._timer, self._polling = self.create_timer(_PERIOD, self._tick), True
+        self._timer, self._period = self.create_timer(PERIOD, self._tick), PERIOD
         self._host = RosHost(self, self._part)
         self._host.watch(TO_THE_VOICE, lambda *_: self._schedule())
         if kind != SOUND:
@@ -132,11 +131,14 @@ class VoiceNode(FaceNode):
 
     def _schedule(self) -> None:
         """Set the timer. Another TTS's pieces keep putting off its deadline, so it seldom fires."""
-        was_polling, self._polling = self._polling, bool(self._goals) or self._part.synthesising
-        wait = _PERIOD if self._polling else max(self._part.due - self.now(), _SOON)
+        before, self._period = self._period, self._part.period
+        if self._goals:  # they may be cancelled at any time
+            self._period = min(self._period, PERIOD)
+        polling = self._period < math.inf
+        wait = self._period if polling else max(self._part.due - self.now(), _SOON)
         if wait == math.inf:
             self._timer.cancel()
-        elif not (self._polling and was_polling):
+        elif not (polling and self._period == before):
             self._timer.timer_period_ns = math.ceil(wait * 1e9)
             self._timer.reset()
 

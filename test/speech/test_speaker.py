@@ -102,4 +102,4 @@ def test_the_first_sentence_of_a_stream_is_made_before_the_rest_has_come(voice):
     for piece in ("Good mor", "ning. ", "How"):
         voice.host.send("say_stream", piece, 0.0)
     voice.until(lambda: voice.said)
-    assert (voice.said, voice.sent[0].start) == (["Good morning."], 0.25)
+    assert (voice.said, voice.sent[0].start) == (["Good morning."], pytest.approx(0.18))

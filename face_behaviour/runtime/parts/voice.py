@@ -26,6 +26,9 @@ from face_behaviour.speech.voices.loudspeaker import Loudspeaker
 from face_behaviour.speech.voices.spoken import Spoken, Voice, check_speed
 from face_behaviour.speech.voices.synthesist import Synthesist
 
+PERIOD = 0.02  # seconds between samples of a live voice, which tell each word as it begins
+
+_URGENT = 0.005  # the same, while a listener waits for the sentence that is being made
 _SEAM = 1e-4  # seconds between two sounds that are pieces of one
 _SPEAKS_TWICE = (
     "the character's own voice is speaking; for another TTS, launch with voice:=external"
@@ -216,8 +219,6 @@ class VoicePart(Part):
 class LiveVoicePart(VoicePart):
     """Has its sentences synthesised in another process, so that no frame waits for them.
 
-    While it is `synthesising`, it must be sampled 50 times a second.
-
     Args:
         synthesist: Makes the sentences.
         loudspeaker: Plays their sound, if this machine is to.
@@ -234,13 +235,13 @@ class LiveVoicePart(VoicePart):
     ) -> None:
         super().__init__(origin, prefix)
         self._synthesist, self._loudspeaker = synthesist, loudspeaker
-        self._own = LiveSpeaker(self, synthesist)
+        self._own: LiveSpeaker = LiveSpeaker(self, synthesist)
         self._warned, self._sound_ends = "", -math.inf
 
     @property
-    def synthesising(self) -> bool:
-        """Whether its own voice has anything to say."""
-        return self._own.busy
+    def period(self) -> float:
+        """Seconds within which it must be sampled again; infinite while its own voice is idle."""
+        return _URGENT if self._own.awaited else PERIOD if self._own.busy else math.inf
 
     @property
     def silence(self) -> str:

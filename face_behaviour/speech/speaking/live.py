@@ -8,12 +8,12 @@ from face_behaviour.speech.speaking.speaker import Output, Speaker
 from face_behaviour.speech.voices.spoken import Spoken
 from face_behaviour.speech.voices.synthesist import Reply, Synthesist
 
-_NOTICE = LEAD + 0.1  # seconds from sending a sentence to its start, for the lips and the network
+_NOTICE = LEAD + 0.03  # seconds from sending a sentence to its start, for the lips and the network
 _STOCK = 6.0  # seconds of speech in hand, below which the next sentence is made
 
 
 class LiveSpeaker(Speaker):
-    """Has the sentences made in another process. While it is busy, tick it 50 times a second.
+    """Has the sentences made in another process. While it is busy, it must be ticked often.
 
     A text's first sentence is made while the text before still sounds, so that no silence comes
     between them. It is sent only when its turn has come, as the text before may yet be cancelled.
@@ -24,6 +24,12 @@ class LiveSpeaker(Speaker):
         self._synthesist = synthesist
         self._asked: Line | None = None  # whose sentence is being made, or waits in `_made`
         self._made: Spoken | None = None
+
+    @property
+    def awaited(self) -> bool:
+        """Whether a sentence is being made that has no speech before it to wait for."""
+        line = self._asked
+        return bool(line and not self._made and line is self.lines[0] and not line.words)
 
     def _speak(self, time: float) -> None:
         if self.busy:

@@ -22,6 +22,7 @@ VOICED = 0.5  # the least probability that counts as speech
 
 _LONGEST_DELAY = 1.6  # seconds to which the delay doubles, while a slow TTS keeps breaking off
 _SLICE = 0.5  # seconds that are worked on at once
+_BATCH = 0.035  # seconds that are gathered if there is time, as a message costs more than its lips
 _TRANSIT = 0.03  # seconds before it is needed at which something must be sent
 _NEW_SPEECH = 2.0  # seconds without sound, after which the next has nothing to do with the last
 _LONGEST_SILENCE = 5.0  # seconds that are played; to skip the rest lets an endless stream catch up
@@ -79,7 +80,7 @@ class Playout:
     @property
     def due(self) -> float:
         """When `release` next has something, unless more sound comes."""
-        if self._waiting and (self._seconds >= STEP or self._waiting[-1] is None or self._guessed):
+        if self._waiting and (self._seconds > _BATCH or self._waiting[-1] is None or self._guessed):
             return self.end - AHEAD
         return math.inf if self._guessed else self._posed - _TRANSIT
 
