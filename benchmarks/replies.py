@@ -30,7 +30,7 @@ TRIALS, TOKEN = 15, 0.04  # seconds between two tokens
 TOKENS = ("I", " can", " help", " with", " that", ".", " The", " lift")
 ENDING = TOKENS.index(".")
 MOVED = 0.03  # of jawOpen, from where it was as the sentence ended
-PIECE, STREAMED = 0.02, 20.0  # seconds
+PIECES, STREAMED = (0.02, 0.1), 15.0  # seconds
 
 
 def sound_of(text: str) -> Sound:
@@ -68,17 +68,17 @@ def trial(probe: Probe, jaws: list[tuple[float, float]], speak: bool = True) -> 
     return next((at for at, jaw in jaws if abs(jaw - rest) > MOVED), np.inf) - ended
 
 
-def stream_cost(probe: Probe, pids: list[int]) -> list[float]:
+def stream_cost(probe: Probe, pids: list[int], seconds: float) -> list[float]:
     """Each process's share of a core while sound comes in real time, less that at rest."""
     sound, shares = sound_of(SENTENCE), []
-    size = round(PIECE * sound.rate)
-    samples = np.resize(sound.samples, round(STREAMED / PIECE) * size).reshape(-1, size)
+    size = round(seconds * sound.rate)
+    samples = np.resize(sound.samples, round(STREAMED / seconds) * size).reshape(-1, size)
     for speaking in (False, True):
         before, start = np.array([harness.cpu_seconds(pid) for pid in pids]), time.monotonic()
         for number, piece in enumerate(samples):
             if speaking:
                 send(probe, piece, sound.rate)
-            probe.spin(start + (number + 1) * PIECE - time.monotonic())
+            probe.spin(start + (number + 1) * seconds - time.monotonic())
         shares.append((np.array([harness.cpu_seconds(pid) for pid in pids]) - before) / STREAMED)
     return (shares[1] - shares[0]).tolist()
 
@@ -108,9 +108,10 @@ def measure(voice: str) -> None:
             harness.row("the same with nothing said", f"{idle} of {TRIALS} count as motion")
         if voice == "external":
             probe.spin(11.0)  # the sound of the hushed reply is no longer owed
-            shares = stream_cost(probe, [process.pid for process in started])
-            figure = "voice {:.1%}, animator {:.1%} of a core".format(*shares)
-            harness.row(f"sound in pieces of {1000 * PIECE:g} ms, over rest", figure)
+            for seconds in PIECES:
+                shares = stream_cost(probe, [process.pid for process in started], seconds)
+                figure = "voice {:.1%}, animator {:.1%} of a core".format(*shares)
+                harness.row(f"sound in pieces of {1000 * seconds:g} ms, over rest", figure)
 
 
 def main() -> None:
