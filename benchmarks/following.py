@@ -56,7 +56,7 @@ def errors(text: str, voice: Voice, speed: float, gap: float) -> np.ndarray:
     for at in range(0, len(samples), size):
         ada.speech_audio(samples[at : at + size], rate, at / rate)
     ada.frame(length + 15)
-    truth = np.array(truths)
+    truth, followed = np.array(truths), followed + [np.inf] * (len(truths) - len(followed))
     return np.array([np.array(followed) - 0.2 - truth, ruled - truth - ruled[0] + truth[0], firsts])
 
 
@@ -70,7 +70,7 @@ def main() -> None:
             for what, chosen in (("sentences", found[2] > 0), ("words", found[2] >= 0)):
                 own, ruled = (f"{np.mean(np.abs(row[chosen]) < NEAR):.0%}" for row in found[:2])
                 label = f"{name}, {gap} s between sentences: {what} within {NEAR} s"
-                harness.row(label, f"{own} of {chosen.sum()}", f"by rule {ruled}")
+                harness.row(label, f"{own} of {chosen.sum()}; by rule {ruled}")
 
 
 if __name__ == "__main__":

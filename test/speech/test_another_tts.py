@@ -233,6 +233,14 @@ def test_a_tts_that_says_less_than_it_was_given_still_ends_the_reply():
     assert (talker.heard["playback"][-1].phase, talker.refusals) == ("idle", [])
 
 
+def test_a_text_whose_place_was_lost_ends_without_blaming_the_tts():
+    talker = Talker(tts=True)
+    talker.stream("[happy] Maybe. Bob bought my blue map. Or so. He says.", "")
+    talker.play(sound_of("Ah, see here, this is a test."))
+    talker.wait(11.0)
+    assert (talker.heard["playback"][-1].phase, talker.refusals) == ("idle", [])
+
+
 def test_sound_without_a_text_moves_the_lips_and_nothing_is_invented():
     talker = Talker()
     talker.play(sound_of(WORDS[0]) / 32768, 0.02, 1.0)

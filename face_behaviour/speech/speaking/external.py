@@ -25,6 +25,7 @@ _BREATH = 0.5  # seconds of silence after which speech is over, if no more words
 _BROKEN_OFF = 1.0  # seconds without speech, after which a sentence's last word is taken to be over
 _NEARLY = 1.0  # seconds of words that may be left then
 _LAST_WORDS = 3.0  # seconds without speech that end the last sentence, however much seems left
+_DOUBT = 6.0  # the same before the last sentence, if there has been speech enough for all of them
 _AT_REST = 0.01  # articulators below this are not worth a message
 
 
@@ -119,7 +120,8 @@ class ExternalSpeaker(Speaker):
 
     @property
     def _give_up(self) -> float:
-        patience = _LAST_WORDS if self._follower.in_last_sentence else PATIENCE
+        patience = _DOUBT if self._follower.may_be_behind else PATIENCE
+        patience = _LAST_WORDS if self._follower.in_last_sentence else patience
         since = max(self._expecting, self._playout.spoke)
         return since + patience if self._follower.ahead else math.inf
 
@@ -141,7 +143,8 @@ class ExternalSpeaker(Speaker):
         """With no speech left to play, show what needs none, and judge whether more is to come."""
         follower, time = self._follower, self._time
         nearly = follower.ahead < _NEARLY and time >= self._playout.spoke + _BROKEN_OFF
-        if follower.in_last_sentence and (nearly or time >= self._give_up):
+        ended = time >= self._give_up and (follower.in_last_sentence or follower.may_be_behind)
+        if ended or (nearly and follower.in_last_sentence):
             follower.skip_to_end()
         start = max(time, self._posed)
         if cues := self._reached(line, start, 0.0):
@@ -191,7 +194,8 @@ class ExternalSpeaker(Speaker):
         """The cues that the follower has come to, `at` seconds into an utterance from `origin`."""
         cues = [replace(cue, start=at, end=at + cue.end) for cue in self._follower.take_cues()]
         for cue in cues:
-            line.until = max(line.until, origin + cue.end)
+            # Only the sound tells how long words take. An expression with none has its own time.
+            line.until = max(line.until, origin + (cue.end if cue.kind == "expression" else at))
             if cue.kind == "word":
                 line.words.append((origin + at, cue.value))
         return cues

@@ -24,6 +24,7 @@ from face_behaviour.speech.utterance import Cue
 
 _TEMPOS = np.geomspace(0.35, 3.0, 12)  # times `LETTERS_A_SECOND`
 _USUAL_TEMPO, _TEMPO_SPREAD = 1.3, 0.3  # the spread is that of the logarithm
+_QUICK = 2.4  # the tempo that is two such spreads above the usual one
 _TEMPO_DRIFT = 0.15  # changes to a neighbouring tempo a second
 _SHORT, _LONG = 0.03, 0.13  # seconds of silence that may be a pause, and that surely are one
 _LEAST = 1e-9  # probability of any state within reach, so that the filter recovers from a mistake
@@ -61,6 +62,7 @@ class TextFollower:
     def __init__(self, step: float) -> None:
         self.place, self.silence = 0, math.inf
         self._step, self._last_start = step, 0
+        self._spoken = 0.0  # seconds of speech so far
         # State 0 is before the first letter, and state n is in letter n, or in the pause after it.
         self._kinds, self._after = np.array([UNKNOWN]), np.array([_SENTENCE])
         prior = np.exp(-0.5 * (np.log(_TEMPOS / _USUAL_TEMPO) / _TEMPO_SPREAD) ** 2)
@@ -81,6 +83,11 @@ class TextFollower:
         return self.place > self._last_start and not over
 
     @property
+    def may_be_behind(self) -> bool:
+        """Whether words seem to be left, though a quick TTS would have said them all by now."""
+        return bool(self.ahead) and self._spoken * _QUICK * LETTERS_A_SECOND >= len(self._after)
+
+    @property
     def paused(self) -> bool:
         """Whether the speech is in a pause."""
         return self.silence >= _LONG
@@ -94,7 +101,7 @@ class TextFollower:
     def add(self, sentence: Sentence) -> None:
         """Expect a sentence after the others."""
         first = len(self._after) - 1
-        letters = [letters_of(word) for word in sentence.words]
+        letters = letters_of(sentence.words)
         edges = list(accumulate(map(len, letters), initial=0))
         self._kinds = np.append(self._kinds, np.fromiter(chain(*letters), int))
         after = np.full(edges[-1], _IN_A_WORD)
@@ -113,6 +120,7 @@ class TextFollower:
     def hear(self, shape: int | None) -> None:
         """Take one step of the sound: the shape of the lips, or None for silence."""
         voiced = shape is not None
+        self._spoken += self._step * voiced
         before, self.silence = self.silence, 0.0 if voiced else self.silence + self._step
         if self.silence < _SHORT:
             self._advance(shape, resuming=before >= _SHORT)
