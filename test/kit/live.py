@@ -59,7 +59,9 @@ class Process:
 
     @property
     def output(self):
-        return self._log.read_text()
+        """Without Fast DDS's own note that another process has a port of shared memory."""
+        lines = self._log.read_text().splitlines(keepends=True)
+        return "".join(line for line in lines if "Failed init_port fastrtps_port" not in line)
 
     def stop(self, number=signal.SIGINT):
         self.popen.send_signal(number)

@@ -1,6 +1,7 @@
 """The example, as a real process between a scripted server and the real nodes."""
 
 import json
+import signal
 import sys
 import threading
 import time
@@ -93,7 +94,10 @@ def test_the_example_holds_a_conversation_through_failures_and_interruptions(ros
     ros.start("composed", voice="none", rate=5, stream_timeout=60)
     ros.wait_for_discovery()
     command = [sys.executable, EXAMPLE, "--ros-args", "-r", f"__ns:={ros.namespace}"]
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     example = ros.run(command, is_node=True)
+    signal.signal(signal.SIGINT, before)
     hold("listening")
     tell("How much is it?")
 

@@ -281,3 +281,8 @@ def test_however_a_text_is_cut_and_read_the_result_is_the_same():
         assert streamed(text) == whole, text
         assert streamed(pieces, lambda: draw.random() < 0.6) == whole, pieces
         assert pickle.loads(pickle.dumps(whole)) == whole
+
+
+def test_white_space_after_the_last_word_changes_nothing():
+    text = "[happy] See you soon (smiles)."
+    assert parse_markup(text) == parse_markup(text + " \n") == parse_markup(text + "\n\n")

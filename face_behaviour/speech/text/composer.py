@@ -86,6 +86,8 @@ class Composer:
         for name in self._scopes.names:
             if name not in _MAY_STAY_OPEN:
                 self._warn(f"<{name}> is not closed; close it with </{name}>, or write <{name}/>")
+        if self._unshown and not self.draft.is_under_way:  # as it would be if a space had come
+            self._end_sentence()
         lone = Word(pause=LONE_EXPRESSION) if self._unshown else None
         self.draft.finish(lone, self._unshown or {})
 
