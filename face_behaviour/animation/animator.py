@@ -160,7 +160,7 @@ class Animator:
         that some stimuli cause.
         """
         time = self._event_time(now)
-        priority = Priority.OPERATOR if reaction.commanded else Priority.REACTION
+        priority = Priority.of(reaction)
         startles = not reaction.insight and find(reaction.cause, self.map.startles)
         if startles and self._arbiter.allows(STARTLE, priority):
             self._acting.startle(reaction.steps[0].intensity if reaction.steps else 1.0, time)

@@ -8,7 +8,7 @@ from enum import Enum, IntEnum
 from numbers import Integral
 
 from face_behaviour.core.errors import InputError
-from face_behaviour.mind.events import LONGEST_HOLD, check_name, check_range
+from face_behaviour.mind.events import LONGEST_HOLD, Reaction, check_name, check_range
 
 UNTIL_CANCELLED = -1.0  # as a duration; infinity means the same
 HELD, WAITING = "held", "waiting"  # the phases of a goal's state: on top, or beneath another
@@ -22,6 +22,11 @@ class Priority(IntEnum):
     TAG = 50
     REACTION = 100
     OPERATOR = 150
+
+    @classmethod
+    def of(cls, reaction: Reaction) -> Priority:
+        """An operator's if one asked for the reaction, and else that of the character's own."""
+        return cls.OPERATOR if reaction.commanded else cls.REACTION
 
 
 class Outcome(str, Enum):

@@ -177,8 +177,7 @@ class MindPart(Part):
     def _admit(self, reactions: list[Reaction], now: float) -> list[Reaction]:
         """Publish reactions unless a flood holds them back, and return them either way."""
         now = max(now, self.host.time)  # a late event cannot end a flood
-        priority = Priority.OPERATOR if reactions and reactions[0].commanded else Priority.REACTION
-        if reactions and self.rate_limiter[priority].admit(reactions, now):
+        if reactions and self.rate_limiter[Priority.of(reactions[0])].admit(reactions, now):
             self._publish(reactions)
             self.sample(now)
         return reactions

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -10,6 +9,7 @@ from functools import partial
 from itertools import count
 
 from face_behaviour.core.errors import InputError
+from face_behaviour.files.extent import parse_json
 from face_behaviour.runtime.host import Part
 from face_behaviour.runtime.messages import TimedSound, TimedUtterance
 from face_behaviour.speech.agenda import AHEAD
@@ -106,8 +106,8 @@ class VoicePart(Part):
     def on_repertoire(self, text: str, _now: float) -> None:
         """Learn the names of what the animator can show."""
         try:
-            names = {kind: list(map(str, some)) for kind, some in json.loads(text).items()}
-        except (ValueError, AttributeError, TypeError, RecursionError):
+            names = {kind: list(map(str, some)) for kind, some in parse_json(text).items()}
+        except (ValueError, AttributeError, TypeError, InputError):
             raise InputError("a repertoire is JSON: a list of names for each kind") from None
         self.repertoire = lambda: names
 

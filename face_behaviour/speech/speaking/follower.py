@@ -18,6 +18,7 @@ import numpy as np
 
 from face_behaviour.core.arrays import Floats
 from face_behaviour.speech.speaking.spelling import LIKELIHOODS, UNKNOWN, letters_of
+from face_behaviour.speech.text.composer import LONE_EXPRESSION
 from face_behaviour.speech.text.sentence import Sentence
 from face_behaviour.speech.text.splitting import LETTERS_A_SECOND
 from face_behaviour.speech.utterance import Cue
@@ -28,7 +29,6 @@ _QUICK = 2.4  # the tempo that is two such spreads above the usual one
 _TEMPO_DRIFT = 0.15  # changes to a neighbouring tempo a second
 _SHORT, _LONG = 0.03, 0.13  # seconds of silence that may be a pause, and that surely are one
 _LEAST = 1e-9  # probability of any state within reach, so that the filter recovers from a mistake
-_LONE_EXPRESSION = 1.0  # seconds for one that has no words to last through
 _REACH = 100  # letters, behind the place found and ahead of it
 
 # What follows a letter: how likely a short silence is there; a long one, given that; and none.
@@ -161,7 +161,7 @@ class TextFollower:
                 self._expression = _Placed(cue, start, end, last)
             else:
                 lone = cue.kind == "expression" and last
-                length = _LONE_EXPRESSION if lone else (end - start) / LETTERS_A_SECOND
+                length = LONE_EXPRESSION if lone else (end - start) / LETTERS_A_SECOND
                 reached.append(replace(cue, start=0.0, end=length))
         return reached
 
